@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ..protocols import BadInput, Limits, Tree
 from ..protocols.errors import check_known
+from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic.theory import Answer, Theory
 from .files import Fetched, StrPath, read_text
@@ -23,7 +24,7 @@ def _theory(logic: str) -> type[Theory]:
     return resolve_name(LOGICS[logic])
 
 
-class BeliefBase(Collection[str]):
+class BeliefBase(Frozen, Collection[str]):
     """An immutable set of beliefs that answers queries. Each belief equals its canonical text."""
 
     def __init__(

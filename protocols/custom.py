@@ -44,6 +44,8 @@ class Custom(Protocol):
         self._last: Move | None = None
         self._contents: list[Any] | None = [] if "target" in self._kinds.values() else None
         self._check_settings()
+        if any(kind in ("belief", "argument") for kind in self._kinds.values()):
+            self.logic = "defeasible"
         if "argument" in self._kinds.values():
             self.topic = read_literal(setup.topic)
         elif not self.topic.strip():

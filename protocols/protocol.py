@@ -49,6 +49,10 @@ class Protocol:
     """Whether the dialogue is over when nobody has a move. If not, silence fails the run."""
     closing_acts: Collection[str] = ("close", "pass")
     """The acts by which an agent says that it has no more to say. The explorer keeps them back."""
+    inconclusive: Collection[str] = ()
+    """The verdicts that establish nothing. Each of them agrees with any other."""
+    logic: str | None = None
+    """The name of the logic that its topic and content are written in, if they are in one."""
     turn_manager: TurnManager
     """The turns as they stand. The `Dialogue` sets this after `__init__`."""
 
@@ -89,6 +93,11 @@ class Protocol:
         """The outcome, were the dialogue to end now."""
         return Outcome("ended", "The dialogue has ended.")
 
+    @classmethod
+    def result(cls, outcome: Outcome) -> Hashable:
+        """What an outcome decides, apart from how it was reached (Amgoud et al., Def. 8)."""
+        return outcome.verdict, outcome.claim, outcome.plan
+
     def trees(self) -> tuple[Tree, ...]:
         """The trees to show a reader: whole where they are small, else their deciding parts."""
         return self.outcome().trees
@@ -112,6 +121,15 @@ class Protocol:
     def beliefs_in(self, move: Move) -> Iterable[str]:
         """The beliefs that a move discloses. A sincere speaker holds or has heard each."""
         return ()
+
+    def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
+        """The claim and support of an argument that a move makes only by what it replies to."""
+        return None
+
+    def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
+        """For a table of moves: the content as the paper writes it, with `{}` for the content
+        itself, and the sets of formulas that the paper shows in further columns."""
+        return None, {}
 
     def options(
         self, speaker: str, beliefs: Collection[str], heard: Sequence[Move]

@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from ..agents.registry import is_registered
 from ..protocols import Dialogue, Move, Outcome, Protocol, Row, Tree, Turns
 from ..protocols.society import Society
-from .families import is_built_in
 from .records import VERSION, Header, MoveRecord, OutcomeRecord, TurnsRecord
 from .scenario import Scenario
 
@@ -18,7 +18,7 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
         format="argusim-log",
         version=VERSION,
         protocol=state.name,
-        built_in=is_built_in(type(state)),
+        built_in=is_registered(type(state)),
         topic=str(state.topic),
         title=scenario.title,
         participants=setup.participants,

@@ -22,6 +22,7 @@ from pydantic import (
 from ..agents import Family, Profile
 from ..agents.files import StrPath
 from ..agents.profile import Origin
+from ..agents.registry import FAMILIES, family_of
 from ..protocols import (
     BadInput,
     Dialogue,
@@ -41,7 +42,6 @@ from ..protocols.society import Society
 from .blame import blaming_users_code
 from .choosing import Choice, choose, load
 from .documents import document
-from .families import FAMILIES, family_of
 from .glossary import by_atom, formula_in
 from .society import (
     Meeting,

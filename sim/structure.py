@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..agents import BeliefBase
+from ..agents.registry import family_of
 from ..protocols import BadInput, Outcome, Turns
 from ..protocols.turns import CLASSES, window
-from .families import family_of
 from .transcript import Transcript
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from ..agents.profile import Origin
+from ..agents.registry import family_of
 from ..protocols import (
     BadInput,
     Commitments,
@@ -21,7 +22,6 @@ from ..protocols.protocol import FUNCTION
 from ..protocols.recorded import Recorded
 from ..protocols.society import Society, commit
 from .encoding import header_data, move_data, outcome_data, turns_of
-from .families import family_of
 from .records import Header
 from .validation import validated
 
@@ -107,6 +107,12 @@ class Transcript:
     @property
     def finished(self) -> bool:
         return self.outcome.verdict != "cut-off"
+
+    @property
+    def rules_checked(self) -> bool:
+        """False if only the turns were checked, since the protocol's own rules were not at hand."""
+        parts = self.dialogues.values()
+        return self.rules is not Recorded and all(part.rules_checked for part in parts)
 
     @cached_property
     def commitments(self) -> Mapping[str, frozenset[str]]:

@@ -10,7 +10,7 @@ import atheris
 with atheris.instrument_imports(include=["argusim"]):
     import readers
 
-    from argusim.sim.families import FAMILIES, family_of
+    from argusim.agents.registry import FAMILIES, family_of
 
     for name in FAMILIES:
         family_of(name)

@@ -15,13 +15,13 @@ from zlib import crc32
 from pydantic_core import to_json
 
 from argusim.agents import BeliefBase
+from argusim.agents.registry import FAMILIES
 from argusim.protocols import ArgusimError, Limits
 from argusim.sim import Scenario, replay, simulate
 from argusim.sim.analysis import metrics
 from argusim.sim.bundled import example_paths
 from argusim.sim.experiments.experiment import Experiment, experiment_paths
 from argusim.sim.exports import FORMATS, export
-from argusim.sim.families import FAMILIES
 from argusim.sim.structure import structure_of
 from argusim.sim.views.report import report
 from argusim.sim.views.terminal import show_transcript

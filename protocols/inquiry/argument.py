@@ -1,5 +1,7 @@
 """Argument inquiry as a dialogue of its own."""
 
+from collections.abc import Hashable
+
 from ..errors import BadInput
 from ..logic.defeasible import read_rule
 from ..logic.defeasible.index import Index
@@ -21,6 +23,10 @@ class ArgumentInquiry(Inquiry):
                 "for a literal, use warrant-inquiry"
             )
         super().__init__(setup, self.rule)
+
+    @classmethod
+    def result(cls, outcome: Outcome) -> Hashable:
+        return super().result(outcome), frozenset(map(str, outcome.arguments))
 
     def outcome(self) -> Outcome:
         return self.outcome_from(self.public)

@@ -1,6 +1,6 @@
 """What both inquiries share: nested argument inquiries and matched closes (Defs. 16 to 26)."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -58,6 +58,7 @@ class Inquiry(Protocol):
     Settings = InquirySettings
     replies = {"open": ("open", "assert", "close"), "assert": (), "close": ()}  # noqa: RUF012
     ends_in_silence = False
+    logic = "defeasible"
 
     def __init__(self, setup: Setup, topic: Rule) -> None:
         super().__init__(setup)
@@ -182,6 +183,12 @@ class Inquiry(Protocol):
         if move.act == "assert":
             return move.content.support
         return (move.content,) if move.act == "open" and move.content != self.topic else ()
+
+    def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
+        if move.act == "assert":
+            return None, {"QS": ()}
+        store = self.opened[move.content].query_store
+        return f"dialogue({'ai' if store else 'wi'}, {{}})", {"QS": store * (move.act == "open")}
 
     def may_tell(self, move: Move) -> bool:
         return move.act == "assert"

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..errors import BadInput
+from ..forking import Frozen
 from ..limits import Limits
 from ..trees import Tree
 from .near_misses import near_miss
@@ -59,7 +60,7 @@ class Answer(ABC):
         return f"<Answer to {self.question}: {self.answer}>"
 
 
-class Theory(Collection[str]):
+class Theory(Frozen, Collection[str]):
     """A fixed set of beliefs in one logic. Each belief equals its canonical text."""
 
     declarations: tuple[object, ...] = ()

@@ -1,6 +1,6 @@
 """The public state that every protocol of the system DG shares (sections 3 and 5)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import ClassVar
 
 from pydantic import JsonValue
@@ -13,13 +13,15 @@ from ..moves import Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..trees import Tree
-from .locutions import Content
+from .locutions import Content, formula_of
 from .record import Assertion, SubDialogue, embedding, proof_trees, structural_class
 
 
 class Public(Protocol):
     """What has been said and agreed, and what follows from that."""
 
+    logic = "classical"
+    inconclusive = ("rejected", "unknown", "no-agreement", "cannot-start")
     undecided: ClassVar[str] = "no-agreement"
     """The verdict until a claim has been decided."""
     after_rejection: ClassVar[str] = "rejected"
@@ -123,6 +125,10 @@ class Public(Protocol):
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
         return move.content if move.act == "assert" and isinstance(move.content, Support) else ()
+
+    def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
+        answers = target and target.act == "challenge" and self.beliefs_in(move)
+        return (formula_of(target.content), move.content) if target and answers else None
 
     def _note(self, move: Move, about: Assertion | None) -> None:
         content: Content = move.content

@@ -30,6 +30,7 @@ RESPONSES = ("accept", "question", "challenge")
 class SpeechActs(Protocol):
     name = "speech-acts"
     Settings = GroundSettings
+    logic = "defeasible"
     replies = {  # noqa: RUF012
         "opendialogue": (*RSVP, "assert", "retract", "justify", "closedialogue"),
         **dict.fromkeys(("assert", "accept", "justify"), RESPONSES),
@@ -179,6 +180,11 @@ class SpeechActs(Protocol):
 
     def beliefs_in(self, move: Move) -> Iterable[Belief]:
         return [item for item in stated_in(move) if isinstance(item, Belief)]
+
+    def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
+        if move.act == "justify" and target and target.act in ("question", "challenge"):
+            return target.content, move.content
+        return None
 
     def outcome(self) -> Outcome:
         return outcome_of(self)

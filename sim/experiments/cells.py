@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from ...agents.registry import family_of
 from ...protocols import BadInput
 from ...protocols.errors import under
 from ..analysis.measuring import Scalar
-from ..families import family_of
 from ..scenario import Scenario
 from ..validation import validated
 from .dealing import Deal, redealt

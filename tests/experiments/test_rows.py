@@ -14,10 +14,10 @@ from helpers import inquiry
 from argusim.agents import BeliefBase
 from argusim.agents.inquiry import exhaustive
 from argusim.agents.inquiry.generator import layered_beliefs
+from argusim.agents.registry import FAMILIES
 from argusim.sim import BadInput, Experiment, batch, example, replay, simulate
 from argusim.sim.analysis import metrics
 from argusim.sim.experiments import bundled_experiment
-from argusim.sim.families import FAMILIES
 
 SMALL = {"use": "defeasible", "size": 12, "depth": 2}
 

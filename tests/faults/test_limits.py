@@ -7,6 +7,7 @@ import pytest
 from helpers import inquiry
 
 from argusim.agents import BeliefBase
+from argusim.agents.registry import FAMILIES
 from argusim.sim import (
     BadInput,
     Experiment,
@@ -20,7 +21,6 @@ from argusim.sim import (
 )
 from argusim.sim.analysis import metrics
 from argusim.sim.bundled import example_paths
-from argusim.sim.families import FAMILIES
 from argusim.sim.log import LogWriter
 
 DEEP = "(" * 100_000 + "a" + ")" * 100_000

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from argusim.agents.registry import FAMILIES
 from argusim.sim import replay
-from argusim.sim.families import FAMILIES
 
 FOLDER = Path(__file__).parents[1] / "fixtures"
 VERDICTS = {

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
+from ...forking import Frozen
 from ..literals import atom_of, complement
 
 _BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4, "~": 5, "": 6}
 
 
-class Formula(str):
+class Formula(Frozen, str):
     """A literal, which has no operator and no parts, or a compound. `Formula.of` builds those."""
 
     __slots__ = ("operator", "parts")
@@ -58,7 +59,7 @@ class Formula(str):
         return Formula, (str(self), self.operator, self.parts)
 
 
-class Belief(str):
+class Belief(Frozen, str):
     """A formula with the number of its stratum, where lower is stronger."""
 
     __slots__ = ("formula", "level")
@@ -74,7 +75,7 @@ class Belief(str):
         return Belief, (self.formula, self.level)
 
 
-class Support(tuple[Belief, ...]):
+class Support(Frozen, tuple[Belief, ...]):
     """A set of beliefs, in the order of their formulas' text."""
 
     __slots__ = ()

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from ...forking import Frozen
 from ..literals import complement
 from .unification import is_ground, substitute
 
@@ -12,7 +13,7 @@ STRICT = 0
 NOT = "not "
 
 
-class Rule(str):
+class Rule(Frozen, str):
     """A rule, or with no premises a fact. It equals its canonical text."""
 
     __slots__ = ("absent", "body", "general", "head")
@@ -78,7 +79,7 @@ class Belief(Rule):
 
 
 @dataclass(frozen=True, slots=True)
-class Argument:
+class Argument(Frozen):
     """A claim with the beliefs that support it."""
 
     support: frozenset[Belief]

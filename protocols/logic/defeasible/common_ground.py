@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ...errors import BadInput, known_name
+from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
 from ..literals import atom_of, complement, put_together
 from .beliefs import Argument, Belief, Rule
@@ -38,7 +39,7 @@ class Priority(NamedTuple):
         return f"has_priority(({self.higher}), ({self.lower}))"
 
 
-class CommonGround:
+class CommonGround(Frozen):
     """DeLP's Π with a comparison criterion. Contradictory strict knowledge is refused."""
 
     def __init__(

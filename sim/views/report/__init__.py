@@ -6,9 +6,9 @@ from pathlib import Path
 
 from jinja2 import Environment
 
+from ....agents.registry import is_registered
 from ....protocols.limits import DEFAULT_LIMITS, Limits
 from ...analysis.sources import Source, dialogues_of
-from ...families import is_built_in
 from ...replaying import replay
 from ...scenario import Scenario
 from ...transcript import Transcript
@@ -28,7 +28,7 @@ def report(
     else:
         # A scenario that names a user's protocol has loaded it, so the log can be read under it.
         each = (scenario.parts.values() or [scenario]) if scenario else ()
-        own = [part.family.protocol for part in each if not is_built_in(part.family.protocol)]
+        own = [part.family.protocol for part in each if not is_registered(part.family.protocol)]
         transcript = replay(source, protocol=own[0] if own else None, limits=limits)
     parts = dialogues_of(transcript)
     script = "\n".join(map(_read, _SCRIPTS))

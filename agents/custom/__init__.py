@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property
 
-from ..protocols import Move
-from ..protocols.custom import Custom
-from ..protocols.limits import Budget
-from ..protocols.logic.defeasible import Argument, Belief
-from .beliefs import BeliefBase
-from .defeasible import index_of
-from .family import Family
-from .view import Mind
+from ...protocols import Move
+from ...protocols.custom import Custom
+from ...protocols.limits import Budget
+from ...protocols.logic.defeasible import Argument, Belief
+from ..beliefs import BeliefBase
+from ..defeasible import index_of
+from ..family import Family
+from ..view import Mind
 
 
 class _Repertoire(Collection[str]):
