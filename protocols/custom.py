@@ -32,6 +32,7 @@ class CustomSettings(Model):
 
 class Custom(Protocol):
     name = "custom"
+    verdicts = ("ended",)
     Settings = CustomSettings
     # A dialogue is not empty (Def. 6), so silence ends it only after the first move.
     ends_in_silence = False

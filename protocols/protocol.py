@@ -49,6 +49,8 @@ class Protocol:
     """Whether the dialogue is over when nobody has a move. If not, silence fails the run."""
     closing_acts: Collection[str] = ("close", "pass")
     """The acts by which an agent says that it has no more to say. The explorer keeps them back."""
+    verdicts: Collection[str] = ()
+    """Every verdict that it can give. Left empty, any is possible."""
     inconclusive: Collection[str] = ()
     """The verdicts that establish nothing. Each of them agrees with any other."""
     logic: str | None = None

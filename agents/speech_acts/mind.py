@@ -1,7 +1,8 @@
 """An agent's inbox, beliefs and events, and the rules for receiving (section III.D)."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from types import MappingProxyType
 from typing import Literal, NamedTuple, cast
 
 from pydantic import StrictBool
@@ -28,6 +29,8 @@ class Event(NamedTuple):
     dialogue: str | None
     source: str
     message: Move | None = None
+    bindings: Mapping[str, str] = MappingProxyType({})
+    """The values that the event gives to the variables in the handler's pattern."""
 
 
 class Invitee(Profile):

@@ -14,6 +14,7 @@ from .nesting import Inquiry
 
 class ArgumentInquiry(Inquiry):
     name = "argument-inquiry"
+    verdicts = ("found", "no-argument")
 
     def __init__(self, setup: Setup) -> None:
         self.rule = ground(read_rule(setup.topic))

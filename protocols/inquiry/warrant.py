@@ -25,6 +25,7 @@ _READABLE = 40
 
 class WarrantInquiry(Inquiry):
     name = "warrant-inquiry"
+    verdicts = ("warranted", "defeated", "no-argument")
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, Rule(read_literal(setup.topic)))

@@ -11,6 +11,7 @@ from .record import Assertion
 
 class Inquiry(Game):
     name = "inquiry"
+    verdicts = ("proved", "failed")
     undecided = "failed"
 
     def __init__(self, setup: Setup) -> None:

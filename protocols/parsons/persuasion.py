@@ -13,6 +13,7 @@ class Persuasion(Game):
     """The hearer either examines p or argues for ¬p. The ban on repetition stops it there."""
 
     name = "persuasion"
+    verdicts = ("accepted", "rejected", "no-agreement", "cannot-start")
 
     def steps(self) -> Steps[None]:
         opening = yield [know(self.opener, self.subject), Cue(self.opener, "assert", U)]

@@ -8,6 +8,7 @@ from .locutions import U
 
 class InformationSeeking(Game):
     name = "information-seeking"
+    verdicts = ("accepted", "rejected", "unknown")
     undecided = "unknown"
 
     def steps(self) -> Steps[None]:

@@ -26,6 +26,7 @@ class PlanCritique(Protocol):
     """The opener proposes until a plan survives. Then the roles swap, and the other selects."""
 
     name = "plan-critique"
+    verdicts = ("selected", "no-agreement")
     Settings = PlanSettings
     replies = {  # noqa: RUF012
         "propose": ("question", "accept"),

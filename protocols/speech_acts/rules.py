@@ -29,6 +29,7 @@ RESPONSES = ("accept", "question", "challenge")
 
 class SpeechActs(Protocol):
     name = "speech-acts"
+    verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
     logic = "defeasible"
     replies = {  # noqa: RUF012
