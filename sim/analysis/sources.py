@@ -1,5 +1,7 @@
 """Transcripts and logs, as the analyses take them."""
 
+import warnings
+
 from ...agents.files import StrPath
 from ...protocols.errors import check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
@@ -9,6 +11,18 @@ from ..transcript import Transcript
 
 Source = Transcript | StrPath
 """A transcript, or the path of a log."""
+
+
+class PartialWarning(UserWarning):
+    """A result comes from a dialogue that is unfinished, or whose rules were not checked."""
+
+
+def warn_if_partial(transcript: Transcript) -> None:
+    """Warn the caller of a function whose own result may not show what it falls short of."""
+    if not transcript.finished:
+        warnings.warn(f"this is partial. {transcript.outcome.reason}", PartialWarning, stacklevel=3)
+    if not transcript.rules_checked:
+        warnings.warn("only the turn rules were checked", PartialWarning, stacklevel=3)
 
 
 def transcript_of(source: Source, limits: Limits = DEFAULT_LIMITS) -> Transcript:
