@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import count, islice
 from random import Random
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ...protocols import BadInput
+from ..dealing import Agents, Count, Share, hands
 
 _FACTS = 0.3
 _TOPICS = 10
@@ -23,6 +24,26 @@ class _Conclusion(NamedTuple):
     level: int
     relied_on: bool
     """Whether rules may use it as a premise."""
+
+
+def defeasible(
+    seed: int,
+    size: Count = 40,
+    depth: Count = 3,
+    conflict: Share = 0.4,
+    cycles: Share = 0.0,
+    agents: Agents = 2,
+    overlap: Share = 0.0,
+    topic: Literal["literal", "rule"] = "literal",
+) -> dict[str, Any]:
+    """The keys of a warrant inquiry over `layered_beliefs`, dealt to `a1`, `a2` and so on."""
+    beliefs, (subject, *_) = layered_beliefs(size, seed, depth, conflict, cycles)
+    if topic == "rule":
+        rules = (belief.partition(" @")[0] for belief in beliefs)
+        subject = next(rule for rule in rules if rule.endswith(f"-> {subject}"))
+    dealt = enumerate(hands(beliefs, agents, overlap, seed), 1)
+    profiles = {f"a{place}": {"beliefs": hand} for place, hand in dealt}
+    return {"protocol": "warrant-inquiry", "topic": subject, "agents": profiles}
 
 
 def layered_beliefs(

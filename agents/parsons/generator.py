@@ -1,5 +1,6 @@
 """Seeded random belief bases for two agents."""
 
+from functools import wraps
 from random import Random
 from typing import Any
 
@@ -66,6 +67,12 @@ def generate(
             for name, hand in hands.items()
         },
     }
+
+
+@wraps(generate, assigned=())
+def persuasion(seed: int, **options: Any) -> dict[str, Any]:
+    """The keys of a persuasion between the agents that `generate` makes from these options."""
+    return {"protocol": "persuasion"} | generate(seed, **options)
 
 
 def _chained(rules: list[tuple[set[str], str]]) -> list[str]:

@@ -1,6 +1,7 @@
 import shlex
 import sys
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Annotated
 
 import typer
@@ -13,6 +14,7 @@ from ..experiments.experiment import experiment_paths
 from ..experiments.extras import extra
 from ..experiments.summary import METHODS
 from ..running import simulate
+from ..views.text import printable
 from . import AsJson, Everything, find_file, finish, print_json
 
 _PICTURES = (".png", ".svg", ".pdf")
@@ -71,11 +73,11 @@ def command(
     if plot:
         _check_picture(plot, overwrite)
     try:
-        with completed(experiment, output, workers, scheduler, logs, overwrite) as rows:
+        with completed(experiment, output, workers, scheduler, logs, overwrite, _tell) as rows:
             summary = Summary(experiment, rows)
     except KeyboardInterrupt:
         advice = f"; run it again{' without --overwrite' * overwrite} to finish" if output else ""
-        print(f"argusim: interrupted{advice}", file=sys.stderr)
+        _tell(f"interrupted{advice}")
         raise typer.Exit(130) from None
     if as_json:
         counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
@@ -92,6 +94,10 @@ def command(
     raise typer.Exit(1 if summary.count("failed") else 3 if summary.count("cut-off") else 0)
 
 
+def _tell(message: str) -> None:
+    print(f"argusim: {printable(message)}", file=sys.stderr)
+
+
 def _check_picture(path: Path, overwrite: bool) -> None:
     """Before the runs, which may take hours."""
     extra("matplotlib", "plot")
@@ -99,6 +105,11 @@ def _check_picture(path: Path, overwrite: bool) -> None:
         raise BadInput(f"the name must end in one of {', '.join(_PICTURES)}", str(path))
     if path.exists() and not overwrite:
         raise BadInput("this file exists; remove it, or name another", str(path))
+    try:
+        with path.open("ab") if path.exists() else TemporaryFile(dir=path.parent):
+            pass
+    except OSError as error:
+        raise unusable(path, error) from None
 
 
 def _show(summary: Summary, command: str, everything: bool) -> None:

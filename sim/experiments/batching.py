@@ -2,9 +2,10 @@
 
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from time import monotonic
+from warnings import warn
 
 from ...agents.files import StrPath, unusable
 from ...protocols import BadInput
@@ -13,6 +14,7 @@ from .experiment import Experiment
 from .extras import extra
 from .journal import Journal, journal_for
 from .pools import carried_out
+from .runs import Result
 from .summary import Summary
 from .tables import columns_of, filled
 
@@ -39,12 +41,12 @@ def batch(
 ) -> Results:
     """Run an experiment, and return a row for each run.
 
-    With `output`, a CSV, JSON Lines or Parquet file, only the rows that it lacks are run.
+    With `output`, a CSV, JSON Lines or Parquet file, only missing and failed rows are run.
     `workers` is the number of processes: by default one for each core, and with 1 this very one.
     `scheduler` is the address of a Dask scheduler, or a cluster object, to use instead.
     `logs` is a folder to get each run's log.
     """
-    with completed(experiment, output, workers, scheduler, logs, overwrite) as journal:
+    with completed(experiment, output, workers, scheduler, logs, overwrite, warn) as journal:
         return Results(experiment, filled(columns_of(journal), journal))
 
 
@@ -56,8 +58,9 @@ def completed(
     scheduler: object,
     logs: StrPath | None,
     overwrite: bool,
+    tell: Callable[[str], None],
 ) -> Generator[Journal]:
-    """As `batch`, but the rows stay on disk."""
+    """As `batch`, but the rows stay on disk. `tell` gets what the user should know of them."""
     if workers is not None and (workers < 1 or scheduler is not None):
         raise BadInput("give a number of workers from 1, or a scheduler, but not both")
     job, folder = experiment.job, None if logs is None else Path(logs)
@@ -67,14 +70,40 @@ def completed(
 
     def missing() -> Iterator[Run]:
         for repetition in range(1, experiment.repetitions + 1):
-            done = journal.done(repetition)
             for run in (Run(cell, repetition) for cell in range(len(job.cells))):
-                if run.cell not in done or ((log := log_of(run)) and not log.exists()):
+                failed = journal.failed(run)
+                if failed and journal.other_release:
+                    continue
+                if failed is not False or ((log := log_of(run)) and not log.exists()):
                     yield run
+
+    def save(results: list[Result]) -> None:
+        """In this order, a kill can leave a row without its log, but never with another run's."""
+        texts: dict[Path, bytes] = {}
+        for run, row, text in results:
+            if log := log_of(run):
+                failed = journal.failed(run)
+                _clear(log, text, overwrite or bool(failed))
+                if text and not (failed is False and row["status"] == "failed"):
+                    texts[log] = text
+        journal.add(results)
+        for log, text in texts.items():
+            _write(log, text)
 
     with journal_for(experiment, None if output is None else Path(output), overwrite) as journal:
         total = experiment.repetitions * len(job.cells)
         left = sum(1 for _ in missing()) if next(iter(journal), None) else total
+        if journal.other_release:
+            made = f"another release of argusim ({journal.other_release}) made these rows"
+            if left:
+                journal.publish()
+                raise BadInput(
+                    f"{made}, and this one cannot add the {left:,} missing rows or logs to them. "
+                    "The file holds every row so far. Finish with that release, name another file, "
+                    "or pass --overwrite (overwrite=True) to start afresh",
+                    str(output),
+                )
+            tell(f"{output}: {made}; they stand as saved, unchecked against today's inputs")
         cores: int = workers or extra("loky").cpu_count()
         # Even a lone run gets a process of its own, in case it is the one that crashes.
         width = min(cores, max(left, 2))
@@ -83,29 +112,36 @@ def completed(
         try:
             with closing(results), _progress(total, total - left) as advance:
                 for some in results if left else ():
-                    for result in some:
-                        if result.log and (log := log_of(result.run)):
-                            _keep(result.log, log, overwrite)
-                    journal.add(some)
+                    save(some)
                     advance(len(some))
                     if (start := monotonic()) > due:
-                        journal.publish()
+                        with suppress(BadInput):  # Only the last attempt has to succeed.
+                            journal.publish()
                         # However long the file grows, writing it takes a fiftieth of the time.
                         due = start + max(5, 50 * (monotonic() - start))
-        finally:
-            journal.publish()
+        except BaseException:
+            with suppress(BadInput):
+                journal.publish()
+            raise
+        journal.publish()
         yield journal
 
 
-def _keep(text: bytes, log: Path, overwrite: bool) -> None:
-    """A kill can leave part of a log, or a log without its row, and then the run comes again."""
-    draft = log.with_suffix(".draft")
+def _clear(log: Path, text: bytes | None, replace: bool) -> None:
     try:
-        if log.exists() and not overwrite and log.read_bytes() != text:
+        if replace:
+            log.unlink(missing_ok=True)
+        elif text and log.exists() and log.read_bytes() != text:
             reason = "a different log is here; name another folder, or pass --overwrite"
             raise BadInput(reason, str(log))
+    except OSError as error:
+        raise unusable(log, error) from None
+
+
+def _write(log: Path, text: bytes) -> None:
+    try:
         log.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(text)
+        (draft := log.with_suffix(".draft")).write_bytes(text)
         draft.replace(log)
     except OSError as error:
         raise unusable(log, error) from None

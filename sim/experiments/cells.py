@@ -11,9 +11,9 @@ from ..analysis.measuring import Scalar
 from ..scenario import Scenario
 from ..validation import validated
 from .dealing import Deal, redealt
-from .generators import Generator, chosen, options_for
+from .generators import Generator, chosen
 from .settings import Keys, changed, label, table_of
-from .user_code import Fingerprint
+from .user_code import fingerprint
 
 Row = dict[str, Scalar]
 
@@ -32,11 +32,13 @@ class Source:
     generator: Generator | None
     options: Keys
     deal: Deal | None
+    registered: bool
+    """Whether its generator was given by name."""
 
     @property
     def digest(self) -> str:
         """Of the beliefs and code behind the instances. The id stands only for their names."""
-        return Fingerprint((self.keys, self.generator, self.options)).digest
+        return fingerprint((self.keys, self.generator, self.options))
 
     def seed(self, repetition: int) -> int:
         # 48 bits, which a spreadsheet or a float still holds exactly.
@@ -50,7 +52,7 @@ class Source:
                 made = table_of(self.generator(seed, **self.options))
                 if made is None:
                     raise BadInput("a generator returns a scenario, or a dict of its keys")
-            keys = keys | made | ({"protocol": protocol} if protocol and self.deal else {})
+            keys = made | ({"protocol": protocol} if protocol and self.deal else {})
         if self.deal:
             keys = redealt(Scenario.model_validate(keys), self.deal, seed)
         return keys | {"seed": seed}
@@ -87,7 +89,7 @@ class Cell:
 
 
 def _carried_over(keys: Keys, protocol: Any) -> Keys:
-    """Without what only the old protocol's strategies read, such as an inquiry's `order`."""
+    """Without what only the old protocol's strategies read."""
     both = (keys["protocol"], protocol)
     if not all(isinstance(name, str) for name in both) or keys.get("dialogues"):
         return keys
@@ -113,7 +115,7 @@ def cell_of(seed: int, scenario: Keys, settings: Keys, labels: Row) -> Cell:
 
 
 def _source(seed: int, keys: Keys, drawing: Keys) -> Source:
-    deal, generator, name, options = None, None, None, Keys()
+    deal, spec, generator, name, options = None, None, None, None, Keys()
     if drawing.get("deal") not in (None, False):
         with under("deal"):
             deal = validated(Deal, drawing["deal"])
@@ -122,10 +124,9 @@ def _source(seed: int, keys: Keys, drawing: Keys) -> Source:
             if keys:
                 raise BadInput("this experiment has a scenario, not a generator")
             given = table_of(drawing["generator"]) or {"use": drawing["generator"]}
-            spec = given.pop("use", None)
-            name, generator, keys = chosen(spec)
-            options = options_for(generator, given, isinstance(spec, str))
-    return Source(_hashed([seed, name, options, deal]), keys, generator, options, deal)
+            name, generator, options = chosen(spec := given.pop("use", None), given)
+    identity = _hashed([seed, name, options, deal])
+    return Source(identity, keys, generator, options, deal, isinstance(spec, str))
 
 
 def _hashed(value: object) -> str:

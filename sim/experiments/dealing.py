@@ -1,36 +1,18 @@
 """Sharing beliefs out among agents."""
 
-from collections.abc import Iterable
 from itertools import count, cycle, islice
-from random import Random
-from typing import Annotated, TypeVar
-
-from pydantic import Field
 
 from ...agents import BeliefBase
+from ...agents.dealing import Agents, Share, hands
 from ...protocols import BadInput, Model
 from ..scenario import Scenario
 from .settings import Keys, table_of
-
-Share = Annotated[float, Field(ge=0, le=1, strict=True)]
-Agents = Annotated[int, Field(ge=2, le=10_000, strict=True)]
-_T = TypeVar("_T")
 
 
 class Deal(Model):
     agents: Agents | None = None
     """By default, as many as take part in the scenario."""
     overlap: Share = 0.0
-
-
-def hands(beliefs: Iterable[_T], agents: int, overlap: float, seed: int) -> list[list[_T]]:
-    """Each belief goes to every agent with chance `overlap`, and otherwise to one."""
-    rng = Random(f"{seed} deal")
-    dealt: list[list[_T]] = [[] for _ in range(agents)]
-    for belief in beliefs:
-        for hand in dealt if rng.random() < overlap else [rng.choice(dealt)]:
-            hand.append(belief)
-    return dealt
 
 
 def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:

@@ -1,6 +1,6 @@
 """An experiment: a scenario or a generator, the settings to vary, and how often."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
 from inspect import signature
 from itertools import product
@@ -21,8 +21,9 @@ from pydantic import (
 
 from ...agents.files import StrPath
 from ...agents.profile import Origin
+from ...agents.registry import is_registered
 from ...protocols import BadInput, Model
-from ...protocols.errors import known_name, suggestion, under
+from ...protocols.errors import known_name, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ..bundled import example_paths
 from ..choosing import load
@@ -31,8 +32,9 @@ from ..scenario import Scenario
 from ..spelling import composed
 from ..validation import bad_input
 from .cells import Cell, Row, Source, cell_of, described
-from .runs import COLUMNS, TEXT, Job, Metric, text_refused
-from .settings import Keys, dotted, label, portable, table_of
+from .measures import Measure
+from .runs import COLUMNS, Job, Metric
+from .settings import Keys, dotted, label, native, portable, table_of
 
 FOLDER = Path(__file__).with_name("bundled")
 MOST_CELLS = 100_000
@@ -57,7 +59,7 @@ class Experiment(Model):
     metrics: Keys = Field(default_factory=Keys)
     """More columns, each a function of a run's transcript and scenario."""
     measures: tuple[str, ...] = ()
-    """What the summary shows: columns of numbers, and shares such as `verdict=accepted`."""
+    """What the summary shows: columns of numbers, and shares, written `COLUMN=VALUE`."""
 
     def __init__(self, /, **keys: Any) -> None:
         super().__init__(**keys)
@@ -94,9 +96,11 @@ class Experiment(Model):
     def job(self) -> Job:
         """All that a worker needs. It names no file."""
         metrics = {name: self._metric(name, spec) for name, spec in self.metrics.items()}
-        return Job(tuple(self._cells()), metrics)
+        cells, verdicts = zip(*self._cells(), strict=True)
+        possible = {verdict for some in verdicts for verdict in some} if all(verdicts) else ()
+        return Job(cells, metrics, tuple(sorted(possible)))
 
-    def _cells(self) -> Iterator[Cell]:
+    def _cells(self) -> Iterator[tuple[Cell, Collection[str]]]:
         with under("scenario"):
             scenario = self._scenario_keys()
         given = {k: v for k in ("generator", "deal") if (v := getattr(self, k)) is not None}
@@ -115,11 +119,11 @@ class Experiment(Model):
             try:
                 cell = cell_of(self.seed, scenario, settings, labels)
                 _check_same(cell.source, sources.setdefault(cell.source.id, cell.source))
-                _try_out(cell)
+                verdicts = _try_out(cell)
             except BadInput as error:
                 error.reason += f" (with {described(labels)})" if labels else ""
                 raise
-            yield cell
+            yield cell, verdicts
 
     def _scenario_keys(self) -> Keys:
         scenario: object = self.scenario
@@ -150,12 +154,13 @@ class Experiment(Model):
                 variants.append(({"variant": name}, portable(settings, self.origin)))
         return [*axes, variants] if variants else axes
 
-    def _steps(self, key: str, values: object) -> Iterator[_Choice]:
+    def _steps(self, key: str, values: Any) -> Iterator[_Choice]:
+        values = values.tolist() if hasattr(values, "tolist") else values
         if not isinstance(values, list | tuple | range) or not values:
             raise BadInput("expected a list with at least one value", key=(key,))
         # The class of turns is a setting, and the number of turns a result.
         column, seen = "scenario.turns" if key == "turns" else key, set[object]()
-        for place, value in enumerate(cast(list[object], values), 1):
+        for place, value in enumerate(map(native, cast(list[object], values)), 1):
             if (name := label(value)) in seen:
                 if isinstance(value, str | int | float):
                     raise BadInput(f"`{value}` is listed twice", key=(key,))
@@ -165,7 +170,7 @@ class Experiment(Model):
 
     def _metric(self, name: str, spec: object) -> Metric:
         with under("metrics", name):
-            if name in (*COLUMNS, *Scenario.model_fields, *self.grid) or "." in name:
+            if name in (*COLUMNS, *self.grid) or "." in name:
                 raise BadInput("this name is kept for a column of our own")
             metric = load(spec, self.origin) if isinstance(spec, str) and ":" in spec else spec
             try:
@@ -174,11 +179,16 @@ class Experiment(Model):
                 raise BadInput("a metric is a function of a transcript and a scenario") from None
         return cast(Metric, metric)
 
+    @field_validator("repetitions", "seed", "deal", "settings", mode="before")
+    @classmethod
+    def _from_numpy(cls, value: object) -> object:
+        return native(value)
+
     @field_validator("variants", mode="before")
     @classmethod
     def _name_variants(cls, variants: object) -> object:
         """In a list, a variant goes by its `name`, or else by its settings."""
-        if not isinstance(variants, list | tuple):
+        if not isinstance(variants := native(variants), list | tuple):
             return variants
         named: dict[object, Keys] = {}
         for variant in cast(list[object], variants):
@@ -202,17 +212,11 @@ class Experiment(Model):
         if info.context:
             cast(Keys, experiment.__dict__).setdefault("origin", info.context)
         try:
-            labels = experiment.job.cells[0].labels
+            job = experiment.job
         except RecursionError:
             raise BadInput("keys, lists or tables are nested too deeply") from None
-        known = [*COLUMNS, *experiment.metrics, *labels]
         for measure in experiment.measures:
-            column = measure.partition("=")[0].strip()
-            if measure.strip() in TEXT:
-                raise text_refused(column)
-            if column not in known and not column.startswith(("moves.", "acts.", "disclosed.")):
-                reason = f"there is no column `{column}`{suggestion(column, known)}"
-                raise BadInput(reason, key=("measures",))
+            Measure(measure, job)
         return experiment
 
 
@@ -222,15 +226,25 @@ def _check_same(source: Source, namesake: Source) -> None:
         raise BadInput(reason, key=("generator",))
 
 
-def _try_out(cell: Cell) -> None:
-    """Refuse now the settings that would fail every run. Any other fault belongs to its row."""
+def _try_out(cell: Cell) -> Collection[str]:
+    """Refuse now the settings that would fail every run. Any other fault belongs to its row.
+
+    Returns the verdicts that the cell's runs can reach, or none if they are not known.
+    """
     try:
         instance = cell.instance(1)
     except BadInput:
         raise
     except Exception:
-        return
-    cell.scenario(instance)
+        return ()
+    scenario = cell.scenario(instance)
+    # The user's own generator may choose another protocol for the next seed.
+    varies = cell.source.generator and not cell.source.registered
+    if scenario.dialogues or (varies and "protocol" not in cell.settings):
+        return ()
+    protocol = scenario.family.protocol
+    # A subclass inherits the list, but may give verdicts of its own.
+    return protocol.verdicts if "verdicts" in vars(protocol) or is_registered(protocol) else ()
 
 
 def experiment_paths() -> dict[str, Path]:

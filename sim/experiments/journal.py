@@ -1,23 +1,28 @@
 """The rows so far, in a SQLite file beside the results, so that a kill loses none of them."""
 
 import json
+import os
 import sqlite3
 from collections.abc import Generator, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
+from shutil import copymode
 
 from ...agents.files import unusable
 from ...protocols import BadInput
-from .cells import Row
+from .cells import Row, Run
 from .experiment import Experiment
 from .pools import VERSION
 from .runs import Result
 from .tables import columns_of, writer_for
-from .user_code import Fingerprint
+from .user_code import NO_SOURCE, fingerprint
 
 _AFRESH = "pass --overwrite (overwrite=True) to start afresh, or name another file"
+_RELEASE = f"{VERSION} source-digests"
+"""Digests compare only within a release. 0.1.0, which hashed bytecode, wrote its bare number."""
 _PAGE = 500
+# `lost` marks a row that failed. Every later release must read these tables.
 _SCHEMA = """
 PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
@@ -41,6 +46,8 @@ def journal_for(
         writer_for(output)
         if output.exists() and not path.exists() and not overwrite:
             raise BadInput(f"this file exists, with no journal to resume; {_AFRESH}", str(output))
+        with suppress(OSError):  # The journal holds the same rows, so it is as private.
+            path.chmod(path.stat().st_mode & (output.stat().st_mode | 0o600))
     try:
         with closing(sqlite3.connect(path or "", timeout=1)) as database:
             database.executescript(_SCHEMA)
@@ -59,6 +66,8 @@ class Journal:
         self, experiment: Experiment, database: sqlite3.Connection, output: Path | None
     ) -> None:
         self._experiment, self._database, self._output = experiment, database, output
+        self.other_release: str | None = None
+        """The release that made the rows, if it is not this one. No row may then be added."""
         self._cells = experiment.job.cells
         self._places = {cell.id: place for place, cell in enumerate(self._cells)}
 
@@ -67,29 +76,40 @@ class Journal:
         inputs = list(self._inputs())
         with self._database as database:
             if overwrite:
-                output.unlink(missing_ok=True)
                 database.execute("DELETE FROM runs")
-            if database.execute("SELECT 1 FROM runs").fetchone():
-                known = dict(database.execute("SELECT name, digest FROM inputs"))
+                # Emptied, not removed, so that it keeps its mode.
+                with suppress(OSError):
+                    os.truncate(output, 0)
+                database.execute("REPLACE INTO outputs VALUES (?)", [_digest(output)])
+            started = database.execute("SELECT 1 FROM runs").fetchone()
+            known = dict(database.execute("SELECT name, digest FROM inputs")) if started else {}
+            if (release := known.get("version", _RELEASE)) != _RELEASE:
+                self.other_release = release.partition(" ")[0]
+            else:
                 for name, digest, what in inputs:
                     if known.get(name, digest) != digest:
-                        reason = f"{what} has changed since these rows were made; {_AFRESH}"
-                        raise BadInput(reason, str(output))
+                        reason = f"{what} has changed since these rows were made"
+                        if digest.startswith(NO_SOURCE):
+                            reason += ", or may have: Python kept no source of it to compare"
+                        raise BadInput(f"{reason}; {_AFRESH}", str(output))
+                database.executemany("REPLACE INTO inputs VALUES (?, ?)", (i[:2] for i in inputs))
             done = database.execute("SELECT cell, MAX(repetition) FROM runs GROUP BY cell")
             most = self._experiment.repetitions
             if any(cell not in self._places or last > most for cell, last in done.fetchall()):
                 reason = f"it has rows that this experiment would not make; {_AFRESH}"
                 raise BadInput(reason, str(output))
-            ours = "SELECT 1 FROM outputs WHERE digest = ?"
-            if output.exists() and not database.execute(ours, [_digest(output)]).fetchone():
-                reason = "this file was changed by something else; move it away, and run again"
-                raise BadInput(reason, str(output))
-            database.executemany("REPLACE INTO inputs VALUES (?, ?)", (i[:2] for i in inputs))
+            self._check_unedited(output)
+
+    def _check_unedited(self, output: Path) -> None:
+        ours = "SELECT 1 FROM outputs WHERE digest = ?"
+        if (found := _digest(output)) and not self._database.execute(ours, [found]).fetchone():
+            reason = "this file was changed by something else; move it away, and run again"
+            raise BadInput(f"{reason} to have it rewritten from the journal", str(output))
 
     def _inputs(self) -> Iterator[tuple[str, str, str]]:
         """What the rows depend on, beyond the settings that their ids stand for."""
-        yield "version", VERSION, "argusim's version"
-        yield "metrics", Fingerprint(self._experiment.job.metrics).digest, "the code of a metric"
+        yield "version", _RELEASE, "argusim's version"
+        yield "metrics", fingerprint(self._experiment.job.metrics), "the code of a metric"
         for source in {cell.source.id: cell.source for cell in self._cells}.values():
             what = (
                 "the generator" if source.generator else "the scenario, a belief file or its code"
@@ -97,22 +117,24 @@ class Journal:
             yield source.id, source.digest, what
         for cell in self._cells:
             what = f"a setting, belief file or code{f' behind {cell}' if cell.labels else ''}"
-            yield cell.id, Fingerprint(dict(sorted(cell.settings.items()))).digest, what
+            yield cell.id, fingerprint(dict(sorted(cell.settings.items()))), what
 
-    def done(self, repetition: int) -> set[int]:
-        query = "SELECT cell FROM runs WHERE repetition = ? AND NOT lost"
-        return {self._places[cell] for (cell,) in self._database.execute(query, [repetition])}
+    def failed(self, run: Run) -> bool | None:
+        """Whether a run's row is a failed one, or None if it has no row."""
+        query = "SELECT lost FROM runs WHERE repetition = ? AND cell = ?"
+        found = self._database.execute(query, self._key(run)).fetchone()
+        return found and bool(found[0])
 
     def add(self, results: Iterable[Result]) -> None:
+        """A new row replaces only one that failed."""
         with self._database as database:
-            database.executemany(
-                "INSERT INTO runs VALUES (?, ?, ?, ?) "
-                "ON CONFLICT DO UPDATE SET lost = excluded.lost, row = excluded.row WHERE lost",
-                (
-                    (run.repetition, self._cells[run.cell].id, lost, json.dumps(row))
-                    for run, row, _, lost in results
-                ),
-            )
+            for run, row, _ in results:
+                if self.failed(run) is not False:
+                    values = (*self._key(run), row["status"] == "failed", json.dumps(row))
+                    database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?)", values)
+
+    def _key(self, run: Run) -> tuple[int, str]:
+        return run.repetition, self._cells[run.cell].id
 
     def __iter__(self) -> Iterator[Row]:
         """By repetition, and within one in the order of the grid."""
@@ -129,18 +151,32 @@ class Journal:
         """Bring the results file up to date. A reader never finds it half written."""
         if not (output := self._output) or not (columns := columns_of(self)):
             return
-        draft = Path(f"{output}.journal-draft")
+        target = output.resolve()
+        draft = Path(f"{target}.journal-draft")
         try:
-            writer_for(output)(draft, columns, iter(self))
+            draft.touch(0o600 if target.exists() else 0o666)
+            writer_for(output)(draft, columns, self)
             with self._database as database:
-                database.execute("REPLACE INTO outputs VALUES (?)", [_digest(draft)])
-            draft.replace(output)
+                database.execute("REPLACE INTO outputs VALUES (?)", [digest := _digest(draft)])
+            if target.exists():
+                copymode(target, draft)
+            if digest != _digest(target):
+                self._check_unedited(output)
+                draft.replace(target)
         except OSError as error:
-            raise unusable(output, error) from None
+            reason = f"{error.strerror or error}; the journal keeps every row, so run this again"
+            raise BadInput(f"{reason} when the file can be written", str(output)) from None
         finally:
-            draft.unlink(missing_ok=True)
+            with suppress(OSError):
+                draft.unlink()
 
 
 def _digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "blake2b").hexdigest()
+    """Empty if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            return file_digest(file, "blake2b").hexdigest()
+    except FileNotFoundError:
+        return ""
+    except OSError as error:
+        raise unusable(path, error) from None

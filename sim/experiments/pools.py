@@ -6,11 +6,12 @@ import signal
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import closing
+from contextlib import closing, suppress
 from importlib.metadata import version
 from itertools import islice
+from multiprocessing import Pipe
 from threading import Thread, local
-from time import perf_counter, sleep
+from time import perf_counter
 from typing import Any, NamedTuple
 
 from ...protocols import ArgusimError, BadInput
@@ -122,8 +123,9 @@ class _Processes(_Pool):
         self._start()
 
     def _start(self) -> None:
+        self._lifeline = Pipe(duplex=False)
         self._loky = extra("loky").ProcessPoolExecutor(
-            self.width, initializer=_serve, initargs=(os.getpid(),)
+            self.width, initializer=_serve, initargs=(self._lifeline[0],)
         )
         self.executor = self._loky
 
@@ -133,14 +135,16 @@ class _Processes(_Pool):
 
     def close(self) -> None:
         self._loky.shutdown(kill_workers=True)
+        for end in self._lifeline:
+            end.close()
 
 
-def _serve(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+def _serve(lifeline: Any) -> None:
+    """Leave Ctrl-C to the parent, and end when its end of the pipe closes, as on a kill."""
 
     def watch() -> None:
-        while os.getppid() == parent:
-            sleep(0.5)
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
         os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)

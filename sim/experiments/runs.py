@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from math import isfinite
 from numbers import Integral, Real
 from pathlib import Path
+from sys import float_info
 from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from ...protocols import ArgusimError, BadInput, LimitReached, Outcome
+from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
 from ..analysis.measuring import Scalar, metrics
 from ..running import simulate
 from ..scenario import Scenario
 from ..transcript import Transcript
 from .cells import Cell, Row, Run
-from .settings import Keys
+from .settings import Keys, native
 
 Metric = Callable[[Transcript, Scenario], object]
 
@@ -30,22 +31,19 @@ COLUMNS = ("run", "instance", "repetition", "seed", "variant", *_BLANK)
 """Beside these, a row has the settings, counts by agent and by act, and the user's metrics."""
 TEXT = ("run", "instance", "variant", *(column for column in _BLANK if _BLANK[column] == ""))
 
-# Parsons's dialogues have several ways to establish nothing, and pooled beliefs only one.
-_UNDECIDED = {"rejected", "unknown", "no-agreement", "cannot-start"}
-
 
 class Result(NamedTuple):
     run: Run
     row: Row
     log: bytes | None = None
-    lost: bool = False
-    """Whether its worker died, which may be no fault of the run's."""
 
 
 @dataclass(frozen=True)
 class Job:
     cells: tuple[Cell, ...]
     metrics: Mapping[str, Metric]
+    verdicts: tuple[str, ...]
+    """Every verdict that a run can reach, or none if that is not known."""
 
     def results(self, runs: Iterable[Run], logged: bool) -> Iterator[Result]:
         """Logs come back as bytes, since the folder that they go to may be on another machine."""
@@ -61,7 +59,7 @@ class Job:
 
     def lost(self, run: Run) -> Result:
         row = self._blank(run) | {"status": "failed", "error": "its worker process died"}
-        return Result(run, row, lost=True)
+        return Result(run, row)
 
     def _blank(self, run: Run) -> Row:
         about = self.cells[run.cell].about(run.repetition)
@@ -88,11 +86,6 @@ class Job:
         return row
 
 
-def text_refused(column: str) -> BadInput:
-    reason = f"`{column}` holds text; ask for a share, as in `{column}=VALUE`"
-    return BadInput(reason, key=("measures",))
-
-
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:
     outcome, header = transcript.outcome, transcript.header
     row = metrics(transcript).row() | {
@@ -108,25 +101,21 @@ def _figures(transcript: Transcript, scenario: Scenario) -> Row:
     if pooled:
         row |= {"pooled_verdict": pooled.verdict, "pooled_claim": str(pooled.claim or "")}
         if transcript.finished and pooled.verdict != "cut-off":
-            row["agrees"] = _conclusion(outcome) == _conclusion(pooled)
+            protocol = scenario.family.protocol
+            open_ended = {outcome.verdict, pooled.verdict} <= set(protocol.inconclusive)
+            row["agrees"] = open_ended or protocol.result(outcome) == protocol.result(pooled)
     return row
-
-
-def _conclusion(outcome: Outcome) -> object:
-    if outcome.verdict in _UNDECIDED:
-        return None
-    return outcome.verdict, str(outcome.claim or ""), outcome.plan
 
 
 def _scalar(metric: str, value: object) -> Scalar:
     """NumPy's scalars become Python's, and a number that is not finite becomes a gap."""
-    if value is None or isinstance(value, bool):
+    if (value := native(value)) is None or isinstance(value, bool):
         return value
-    if type(value).__name__ == "bool":
-        return bool(value)
     if isinstance(value, str):
         return str(value)
     if isinstance(value, Integral):
+        if abs(int(value)) > float_info.max:
+            raise BadInput("this number is too large to summarise", key=("metrics", metric))
         return int(value)
     if isinstance(value, Real):
         return float(value) if isfinite(value) else None

@@ -28,6 +28,15 @@ def table_of(value: object) -> Keys | None:
     return dict(cast(Keys, value)) if isinstance(value, Mapping) else None
 
 
+def native(value: Any) -> Any:
+    """With Python's scalars in place of NumPy's. Arrays stay, as the user's code may want them."""
+    if type(value) is dict:
+        return {key: native(item) for key, item in cast(Keys, value).items()}
+    if type(value) is list:
+        return [native(item) for item in cast(list[object], value)]
+    return value.item() if getattr(value, "shape", None) == () else value
+
+
 def dotted(table: Mapping[str, Any], prefix: str = "") -> Keys:
     """TOML reads an unquoted `a.b` as a table in a table. One with `use` is a single value."""
     flat: Keys = {}

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...protocols import BadInput
 from ...protocols.details import Table, block_html, table_html
-from ...protocols.errors import suggestion
 from ..analysis.measuring import Scalar
 from .cells import Row, shown
 from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
-from .runs import text_refused
+from .measures import Measure
+from .plot import figure_of
 from .tables import columns_of
 
 METHODS = (
@@ -43,7 +42,14 @@ class Summary:
             *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
             *(c for c in usual if self._kinds[c] - {type(None)} and str not in self._kinds[c]),
         ]
-        self.rows = list(self._lines(rows))
+        readings = [Measure(measure, experiment.job) for measure in self.measures]
+        columns = sorted(column for column, kinds in self._kinds.items() if kinds)
+        for row in _finished(rows):
+            for reading in readings:
+                reading.note(row)
+        for reading in readings if self.count("finished") else ():
+            reading.settle(columns)
+        self.rows = list(self._lines(rows, readings))
         """A flat row for each measure and each combination of settings."""
 
     def count(self, status: str) -> int:
@@ -68,12 +74,10 @@ class Summary:
         self.first_fault = firsts.get("failed") or firsts.get("cut-off")
         return sorted(verdicts)
 
-    def _lines(self, rows: Iterable[Row]) -> Iterator[Row]:
-        readings = [self._reading(measure) for measure in self.measures]
+    def _lines(self, rows: Iterable[Row], readings: Sequence[Measure]) -> Iterator[Row]:
         samples = [[(Sample(), Sample()) for _ in readings] for _ in self.cells]
-        finished = (row for row in rows if row["status"] == "finished")
-        for _, group in groupby(finished, lambda row: row["repetition"]):
-            values = {self._place(row): [_value(row, *r) for r in readings] for row in group}
+        for _, group in groupby(_finished(rows), lambda row: row["repetition"]):
+            values = {self._place(row): [r.of(row) for r in readings] for row in group}
             for place, own in values.items():
                 baseline = self._baselines[place]
                 others = values.get(baseline) if baseline != place else None
@@ -102,16 +106,6 @@ class Summary:
                     "difference_method": "Agresti-Min" if share else "paired Student's t",
                 }
 
-    def _reading(self, measure: str) -> tuple[str, str | None]:
-        column, is_share, wanted = (part.strip() for part in measure.partition("="))
-        known = sorted(column for column, kinds in self._kinds.items() if kinds)
-        if column not in known and self.count("finished"):
-            reason = f"there is no column `{column}`{suggestion(column, known)}"
-            raise BadInput(reason, key=("measures",))
-        if not is_share and str in self._kinds[column]:
-            raise text_refused(column)
-        return column, wanted if is_share else None
-
     def lines_of(self, measure: str) -> list[Row]:
         return [line for line in self.rows if line["measure"] == measure]
 
@@ -134,9 +128,8 @@ class Summary:
 
     def plot(self) -> Any:
         """A matplotlib figure, with a panel for each measure."""
-        from .plot import figure_of
-
-        return figure_of(self)
+        panels = [(m, self.is_share(m), self.lines_of(m)) for m in self.measures]
+        return figure_of(self.title, self.cells, panels)
 
     def _repr_html_(self) -> str:
         return block_html(*map(table_html, self.tables()), f"<p>{METHODS}</p>")
@@ -151,9 +144,8 @@ class Summary:
         return f"<Summary of {self}>"
 
 
-def _value(row: Row, column: str, wanted: str | None) -> Any:
-    value = row.get(column)
-    return value if wanted is None or value is None else shown(value) == wanted
+def _finished(rows: Iterable[Row]) -> Iterator[Row]:
+    return (row for row in rows if row["status"] == "finished")
 
 
 def _difference(share: bool, line: Row) -> str:

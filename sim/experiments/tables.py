@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from math import inf
 from pathlib import Path
 
 from ...protocols import BadInput
@@ -13,8 +14,10 @@ from .extras import extra
 
 Columns = dict[str, set[type]]
 """Each with the types of its values."""
-Writer = Callable[[Path, Columns, Iterator[Row]], None]
+Writer = Callable[[Path, Columns, Iterable[Row]], None]
+"""It may go through the rows more than once."""
 _ROW_GROUP = 5_000
+_LARGEST = {"int64": 2**63 - 1, "double": 2**53}
 
 
 def columns_of(rows: Iterable[Row]) -> Columns:
@@ -39,24 +42,29 @@ def writer_for(path: Path) -> Writer:
     return writer
 
 
-def _csv(path: Path, columns: Columns, rows: Iterator[Row]) -> None:
+def _csv(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(inert, columns))
         writer.writerows(map(inert, row.values()) for row in filled(columns, rows))
 
 
-def _json_lines(path: Path, columns: Columns, rows: Iterator[Row]) -> None:
+def _json_lines(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         file.writelines(json.dumps(row) + "\n" for row in filled(columns, rows))
 
 
-def _parquet(path: Path, columns: Columns, rows: Iterator[Row]) -> None:
+def _parquet(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     arrow, parquet = extra("pyarrow", "parquet"), extra("pyarrow.parquet", "parquet")
     types = {column: _arrow_type(kinds - {type(None)}) for column, kinds in columns.items()}
-    schema = arrow.schema(list(types.items()))
+    for row in rows:
+        for column, value in row.items():
+            # Text keeps every digit of a whole number that the column's type cannot hold.
+            if type(value) is int and abs(value) > _LARGEST.get(types[column], inf):
+                types[column] = "string"
+    rest, schema = iter(rows), arrow.schema(list(types.items()))
     with parquet.ParquetWriter(str(path), schema) as writer:
-        while group := list(islice(rows, _ROW_GROUP)):
+        while group := list(islice(rest, _ROW_GROUP)):
             data = {column: [row.get(column) for row in group] for column in columns}
             for column in (column for column, kind in types.items() if kind == "string"):
                 data[column] = [None if value is None else shown(value) for value in data[column]]

@@ -1,13 +1,16 @@
 """The user's own functions and classes: noticing that they changed, and sending them to workers."""
 
+import ast
+import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import blake2b
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, cast
+from uuid import uuid4
 
 from pydantic import BaseModel
 
@@ -15,115 +18,125 @@ from ...agents import BeliefBase
 from ...protocols import BadInput
 from ..blame import is_installed
 
+NO_SOURCE = "no source: "
+"""How a fingerprint begins if it rests on code whose source Python did not keep."""
 _LOADED = "_argusim_user_"
-# What Python and pydantic add to a class, which can differ while its source stays the same.
-_INCIDENTAL = (
-    "_abc_",
-    "__slotnames__",
-    "__firstlineno__",
-    "__pydantic_",
-    "__dataclass_",
-    "__doc__",
-)
 
 
-class Fingerprint:
-    """A digest of a value, and of all the user's code and data that it refers to.
+def fingerprint(value: object) -> str:
+    """A digest of a value, with the source of the user's code and the data that it refers to.
 
     Pickles will not do: they vary with hash seeds, line numbers and a notebook's cell names.
     """
+    text = "\n".join(token for token, _ in _walk(value))
+    digest = blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
+    return NO_SOURCE * (NO_SOURCE in text) + digest
 
-    def __init__(self, value: object) -> None:
-        self.modules: set[ModuleType] = set()
-        """The user's modules that were met."""
-        digest, waiting = blake2b(digest_size=16), [value]
-        # Holding each object stops a later one from reusing its id.
-        seen: dict[int, tuple[int, object]] = {}
-        while waiting:
-            item = waiting.pop()
-            if item is None or isinstance(item, str | bytes | int | float):
-                token = repr(item)
-            elif id(item) in seen:
-                token = f"as {seen[id(item)][0]}"
-            else:
-                # Whether two equal tuples are one object is an accident.
-                if not isinstance(item, tuple | frozenset):
-                    seen[id(item)] = len(seen), item
-                parts = list(self._parts(cast(object, item)))
-                token = f"{len(parts)} parts"
-                waiting += parts
-            digest.update(f"{token}\n".encode("utf-8", "surrogatepass"))
-        self.digest = digest.hexdigest()
 
-    def _parts(self, item: Any) -> Iterator[object]:
-        if isinstance(item, BeliefBase):
-            yield from sorted(map(str, item.statements()))
-        elif isinstance(item, Mapping):
-            yield from cast(Mapping[object, object], item).items()
-        elif isinstance(item, list | tuple):
-            yield from cast(list[object], item)
-        elif isinstance(item, set | frozenset):
-            yield from sorted(Fingerprint(member).digest for member in cast(set[object], item))
-        elif isinstance(item, BaseModel):
-            yield from (type(item), *item)
-        elif isinstance(item, CodeType):
-            yield from (item.co_code, item.co_names, item.co_consts)
-        elif isinstance(item, ModuleType):
-            yield item.__name__
-            if not is_installed(item.__name__):
-                self.modules.add(item)
-                yield _source(item)
-                kinds = FunctionType | type | ModuleType
-                yield from (value for value in vars(item).values() if isinstance(value, kinds))
-        elif isinstance(item, FunctionType | type):
-            yield from self._definition(item)
-        elif isinstance(item, staticmethod | classmethod | property | cached_property):
-            held = cast(object, item)
-            yield from (getattr(held, name, None) for name in ("__func__", "fget", "func"))
+def _walk(value: object) -> Iterator[tuple[str, object]]:
+    """Everything that a value leads to, each after the text that stands for it."""
+    waiting = [value]
+    # Holding each object stops a later one from reusing its id.
+    seen: dict[int, tuple[int, object]] = {}
+    while waiting:
+        item = waiting.pop()
+        if item is None or isinstance(item, str | bytes | int | float):
+            yield repr(item), item
+        elif id(item) in seen:
+            yield f"as {seen[id(item)][0]}", item
         else:
-            yield from _state(item)
-
-    def _definition(self, item: FunctionType | type) -> Iterator[object]:
-        yield item.__qualname__
-        if isinstance(item, FunctionType):
-            # Even a library's function may be a wrapper around the user's.
-            for cell in item.__closure__ or ():
-                with suppress(ValueError):
-                    yield cell.cell_contents
-        if is_installed(item.__module__):
-            yield item.__module__
-            return
-        if module := sys.modules.get(item.__module__):
-            self.modules.add(module)
-            if module.__name__.startswith(_LOADED):
-                yield _source(module)
-        if isinstance(item, FunctionType):
-            yield from (item.__code__, item.__defaults__, item.__kwdefaults__)
-            yield from (item.__globals__.get(name) for name in _names(item.__code__))
-        else:
-            yield item.__bases__
-            yield from (pair for pair in vars(item).items() if not pair[0].startswith(_INCIDENTAL))
+            # Whether two equal tuples are one object is an accident.
+            if not isinstance(item, tuple | frozenset):
+                seen[id(item)] = len(seen), item
+            waiting += (parts := list(_parts(item)))
+            yield f"{len(parts)} parts", item
 
 
-def _state(item: object) -> Iterator[object]:
-    """What pickle would save of it. A lock or a connection has nothing to save but its type."""
-    yield type(item)
-    with suppress(Exception):
-        yield getattr(item, "__wrapped__", None)
-        reduced = item.__reduce_ex__(4)
-        yield reduced if isinstance(reduced, str) else reduced[1:3]
+def _parts(item: Any) -> Iterator[object]:
+    if isinstance(item, BeliefBase):
+        yield from sorted(map(str, item.statements()))
+    elif isinstance(item, Mapping):
+        yield from cast(Mapping[object, object], item).items()
+    elif isinstance(item, list | tuple | BaseModel):
+        yield from (type(cast(object, item)), *cast(Iterable[object], item))
+    elif isinstance(item, set | frozenset):
+        yield from sorted(map(fingerprint, cast(set[object], item)))
+    elif isinstance(item, ModuleType):
+        yield item.__name__
+        if not is_installed(item.__name__):
+            with suppress(OSError, TypeError):
+                yield Path(inspect.getfile(item)).read_bytes()
+            yield from (v for v in vars(item).values() if callable(v) or inspect.ismodule(v))
+    elif isinstance(item, FunctionType | type):
+        yield from _definition(item)
+    elif isinstance(item, staticmethod | classmethod | property | cached_property):
+        yield from (getattr(cast(object, item), n, None) for n in ("__func__", "fget", "func"))
+    else:
+        # What pickle would save. A lock or a connection has nothing to save but its type.
+        yield type(cast(object, item))
+        with suppress(Exception):
+            yield getattr(item, "__wrapped__", None)
+            reduced = item.__reduce_ex__(4)
+            yield reduced if isinstance(reduced, str) else reduced[1:3]
 
 
-def _names(code: CodeType) -> Iterator[str]:
+def _definition(item: FunctionType | type) -> Iterator[object]:
+    yield from (item.__module__, item.__qualname__)
+    # Even a library's function may be a wrapper around the user's.
+    for cell in item.__closure__ or () if isinstance(item, FunctionType) else ():
+        with suppress(ValueError):
+            yield cell.cell_contents
+    if is_installed(item.__module__):
+        return
+    if str(item.__module__).startswith(_LOADED):
+        yield sys.modules.get(item.__module__)
+    if isinstance(item, type):
+        yield item.__bases__
+        for name, member in vars(item).items():
+            # The rest is what Python and pydantic add, which varies while the source does not.
+            written = inspect.isfunction(member) and not name.startswith("__annotate")
+            if written or not name.startswith(("__", "_abc_")):
+                yield name, member
+        return
+    code = item.__code__
+    # A method that `dataclass` or the like made has another name inside, and no source.
+    yield _source(code, code.co_qualname != item.__qualname__)
+    yield from (item.__defaults__, item.__kwdefaults__)
+    # The names and constants also show most edits to a file that has not been imported again.
+    yield from ((word, item.__globals__.get(word)) for word in _words(code))
+
+
+def _words(code: CodeType) -> Iterator[str]:
     yield from code.co_names
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from _words(constant)
+        elif isinstance(constant, str | int | float):
+            yield repr(constant)
 
 
-def _source(module: ModuleType) -> bytes:
-    file = getattr(module, "__file__", None)
-    return Path(file).read_bytes() if file and Path(file).is_file() else b""
+@cache
+def _source(code: CodeType, optional: bool) -> str:
+    """A function's own text, without comments. If Python kept none, a mark for this process."""
+    # A line may hold several lambdas, and settings that are free to change.
+    ends = {(line, column) for _, line, _, column in code.co_positions() if column}
+    found: list[str] = []
+    with suppress(OSError, SyntaxError):
+        for node in _functions("".join(inspect.findsource(code)[0])):
+            if isinstance(node, ast.Lambda):
+                start, end = (node.lineno, node.col_offset), (node.end_lineno, node.end_col_offset)
+                ours = code.co_name == "<lambda>" and any(start < spot <= end for spot in ends)
+            else:
+                first = (node.decorator_list or [node])[0].lineno
+                ours = (node.name, first) == (code.co_name, code.co_firstlineno)
+            found += [ast.unparse(node)] if ours else []
+    return "\n".join(found) if found or optional else f"{NO_SOURCE}{uuid4()}"
+
+
+@cache
+def _functions(text: str) -> list[ast.Lambda | ast.FunctionDef | ast.AsyncFunctionDef]:
+    kinds = (ast.Lambda, ast.FunctionDef, ast.AsyncFunctionDef)
+    return [node for node in ast.walk(ast.parse(text)) if isinstance(node, kinds)]
 
 
 def packed(value: object) -> bytes:
@@ -132,8 +145,11 @@ def packed(value: object) -> bytes:
 
     pickler: Any = cloudpickle
     already = pickler.list_registry_pickle_by_value()
-    found = (module for module in Fingerprint(value).modules if module.__name__ not in already)
-    modules = [module for module in found if sys.modules.get(module.__name__) is module]
+    met = (item for _, item in _walk(value) if isinstance(item, FunctionType | type | ModuleType))
+    names = {item.__name__ if inspect.ismodule(item) else item.__module__ for item in met}
+    modules = [
+        sys.modules[n] for n in (names - already) & sys.modules.keys() if not is_installed(n)
+    ]
     for module in modules:
         pickler.register_pickle_by_value(module)
     try:

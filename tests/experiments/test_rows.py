@@ -6,6 +6,7 @@ import sys
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+import numpy
 import pandas
 import polars
 import pytest
@@ -203,11 +204,44 @@ def test_the_three_formats_hold_the_same_rows(tmp_path):
         ({"metrics": {"mine": lambda t: 0}}, "a transcript and a scenario"),
         ({"measures": ["move"]}, "did you mean `moves`"),
         ({"measures": ["verdict"]}, "holds text"),
+        ({"measures": ["verdict=defeeted"]}, "never `defeeted`; did you mean `defeated`"),
+        ({"measures": ["verdict=accepted"]}, "never `accepted`"),
+        ({"measures": ["pooled_verdict=yes"]}, "never `yes`"),
+        ({"measures": ["agrees=yes"]}, "expected one of true, false"),
+        ({"measures": ["moves=2.5"]}, "whole number"),
+        ({"measures": ["acts.open=many"]}, "whole number"),
+        ({"measures": ["status=failed"]}, "over finished runs"),
+        ({"measures": ["generator.size=13"], "grid": {"generator.size": [12]}}, "never `13`"),
     ],
 )
 def test_bad_input_is_refused_before_any_run(keys, message):
     with pytest.raises(BadInput, match=message):
         Experiment(**{"generator": SMALL} | keys)
+
+
+def test_numpys_values_are_as_good_as_pythons(untimed):
+    def rows(sizes, flags, whole, truth):
+        grid = {"generator.size": sizes, "as_published": flags}
+        metrics = {"truth": lambda t, s: truth(1), "whole": lambda t, s: whole(3)}
+        keys = {"generator": SMALL | {"agents": whole(3)}, "settings": {"limits.moves": whole(99)}}
+        return json.dumps(untimed(rows_of(**keys, grid=grid, metrics=metrics, seed=whole(1))))
+
+    found = rows(numpy.arange(8, 10), list(numpy.array([False, True])), numpy.int32, numpy.bool_)
+    assert found == rows([8, 9], [False, True], int, bool)
+
+
+def test_parquet_keeps_every_digit_of_a_huge_integer(tmp_path):
+    metrics = {
+        "huge": lambda t, s: 2**64 + s.seed,
+        "mixed": lambda t, s: 2**53 + 1 if s.seed else 0.5,
+        "fits": lambda t, s: 2**63 - 1,
+    }
+    experiment = Experiment(scenario="mammogram", grid={"seed": [0, 1]}, metrics=metrics)
+    batch(experiment, tmp_path / "r.parquet", workers=1)
+    assert polars.read_parquet(tmp_path / "r.parquet", columns=[*metrics]).rows() == [
+        (str(2**64), "0.5", 2**63 - 1),
+        (str(2**64 + 1), str(2**53 + 1), 2**63 - 1),
+    ]
 
 
 def test_an_error_gives_its_place_in_the_file(study, cli):

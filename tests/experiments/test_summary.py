@@ -1,13 +1,15 @@
 """The summary's figures, against their definitions."""
 
 import json
+from dataclasses import replace
 from math import sqrt
 from pathlib import Path
 from statistics import NormalDist, mean, stdev
 
 import pytest
 
-from argusim.sim import Experiment, batch
+from argusim.protocols.inquiry import WarrantInquiry
+from argusim.sim import BadInput, Experiment, batch
 from argusim.sim.experiments.intervals import Sample, agresti_min, t_quantile, wilson
 
 Z = NormalDist().inv_cdf(0.975)
@@ -61,6 +63,40 @@ def test_differences_are_paired_over_the_instances_that_both_finished():
     ):
         margin = t_quantile(len(values) - 1) * stdev(values) / sqrt(len(values))
         assert [short[f] for f in figures] == pytest.approx([mean(values), mean(values) + margin])
+
+
+def test_a_share_is_matched_by_value():
+    metrics = {
+        "half": lambda t, s: 0.5,
+        "grade": lambda t, s: "Aa"[s.seed],
+        "ok": lambda t, s: True,
+    }
+    rows = batch(
+        Experiment(scenario="mammogram", grid={"seed": [0, 1]}, metrics=metrics), workers=1
+    )
+    shares = {
+        **dict.fromkeys(("verdict=Defeated", "agrees = True", "half=.50", "ok=TRUE"), (1, 1)),
+        **dict.fromkeys(("verdict=No_Argument", "agrees=false", "half=2", "grade=none"), (0, 0)),
+        f"moves={rows[0]['moves']}.0": (1, 1),
+        "grade=a": (0, 1),
+    }
+    for measure, means in shares.items():
+        assert tuple(line["mean"] for line in rows.summary(measure).rows) == means, measure
+    for measure in ("half=big", "ok=maybe", "verdict=cut-off", "topic=mamm"):
+        with pytest.raises(BadInput, match="is never"):
+            rows.summary(measure)
+
+
+def test_the_verdicts_of_a_users_protocol_are_learnt_from_the_rows():
+    class Mine(WarrantInquiry):
+        def outcome(self):
+            return replace(super().outcome(), verdict="Overruled")
+
+    keys = {"scenario": "mammogram", "settings": {"protocol": Mine}}
+    rows = batch(Experiment(**keys, measures=["verdict=overruled", "verdict=upheld"]), workers=1)
+    assert [line["mean"] for line in rows.summary().rows] == [1, 0]
+    with pytest.raises(BadInput, match="did you mean `Overruled`"):
+        rows.summary("verdict=overuled")
 
 
 def test_users_text_stays_text_in_the_table_the_page_and_the_plot(cli):

@@ -1,0 +1,96 @@
+"""What a summary measures: a column of numbers, or the share of runs with a value in a column."""
+
+from collections.abc import Collection
+from contextlib import suppress
+from difflib import get_close_matches
+from math import isfinite
+from typing import Any
+
+from ...protocols import BadInput
+from ...protocols.errors import check_known, suggestion, under
+from ..analysis.measuring import Scalar
+from .cells import Row, shown
+from .runs import COLUMNS, TEXT, Job
+
+_COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", "rests_on", "acts")
+
+
+class Measure:
+    """`COLUMN` or `COLUMN=VALUE`. It is checked as far as can be without rows, and then by them."""
+
+    def __init__(self, text: str, job: Job) -> None:
+        self.column, share, self._wanted = (part.strip() for part in text.partition("="))
+        self._is_share, self._job = bool(share), job
+        self._matching: Collection[str] = ()
+        known = [*COLUMNS, *job.metrics, *job.cells[0].labels]
+        with under("measures"):
+            if self.column.partition(".")[0] not in _COUNTS or self.column == "acts":
+                check_known(self.column, known, "column")
+            if self.column in ("status", "error", "limit"):
+                reason = "measures are over finished runs, and the others are counted beside them"
+                raise BadInput(f"`{self.column}` cannot be measured: {reason}")
+            self._values: Row = {shown(v): v for v in self._possible() if v is not None}
+            self._listed = bool(self._values)
+            self._check()
+
+    def note(self, row: Row) -> None:
+        """Remember the value of a finished row."""
+        value = row.get(self.column)
+        if value is not None and (self._is_share or isinstance(value, str)):
+            self._values[shown(value)] = value
+
+    def settle(self, columns: Collection[str]) -> None:
+        """Check it again, now that every row has been noted."""
+        with under("measures"):
+            check_known(self.column, columns, "column")
+            self._check()
+
+    def of(self, row: Row) -> Any:
+        """A row's figure, or None if it has none."""
+        value = row.get(self.column)
+        return shown(value) in self._matching if self._is_share and value is not None else value
+
+    def _possible(self) -> Collection[Scalar]:
+        """Every value that the column can take, if they can be listed."""
+        cells, verdicts = self._job.cells, self._job.verdicts
+        if self.column in cells[0].labels:
+            return [cell.labels[self.column] for cell in cells]
+        pooled = verdicts and (*verdicts, "cut-off", "")
+        listed = {"agrees": (True, False), "verdict": verdicts, "pooled_verdict": pooled}
+        return listed.get(self.column, ())
+
+    def _check(self) -> None:
+        column, wanted, values = self.column, self._wanted, self._values
+        kinds = {type(value) for value in values.values()}
+        if not self._is_share:
+            if str in kinds or column in TEXT:
+                raise BadInput(f"`{column}` holds text; ask for a share, as in `{column}=VALUE`")
+            return
+        meant = _meaning(wanted)
+        alike = {text for text in values if _meaning(text) == meant}
+        self._matching = {wanted} if values.get(wanted) == wanted else alike
+        if self._matching:
+            return
+        never = f"`{column}` is never `{wanted}`"
+        texts = [text for text, value in values.items() if isinstance(value, str)]
+        if self._listed or get_close_matches(wanted.lower(), map(str.lower, texts), cutoff=0.8):
+            raise BadInput(never + suggestion(wanted, filter(None, values)))
+        if kinds == {bool} and meant not in ("true", "false"):
+            raise BadInput(f"{never}; expected true or false")
+        if column.partition(".")[0] in _COUNTS and (
+            isinstance(meant, str) or meant < 0 or meant % 1
+        ):
+            raise BadInput(f"{never}; expected a whole number from 0")
+        numeric = column in ("seed", "seconds") or (kinds and kinds <= {int, float})
+        if numeric and isinstance(meant, str):
+            raise BadInput(f"{never}; expected a number")
+
+
+def _meaning(text: str) -> str | float:
+    """The number that the text spells, or the text apart from case, spaces and `_` for `-`."""
+    with suppress(ValueError):
+        return int(text)
+    with suppress(ValueError):
+        if isfinite(number := float(text)):
+            return number
+    return "".join(text.split()).lower().replace("_", "-")
