@@ -2,26 +2,15 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
+from functools import partial
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, Self
 
 from ..protocols import BadInput, Limits, Tree
-from ..protocols.errors import check_known
 from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
-from ..protocols.logic.theory import Answer, Theory
+from ..protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer
 from .files import Fetched, StrPath, read_text
-
-LOGICS = {
-    "defeasible": "argusim.protocols.logic.defeasible.theory:DefeasibleTheory",
-    "classical": "argusim.protocols.logic.classical.theory:ClassicalTheory",
-}
-
-
-def _theory(logic: str) -> type[Theory]:
-    check_known(logic, LOGICS, "logic")
-    return resolve_name(LOGICS[logic])
 
 
 class BeliefBase(Frozen, Collection[str]):
@@ -30,29 +19,33 @@ class BeliefBase(Frozen, Collection[str]):
     def __init__(
         self,
         beliefs: Iterable[object] = (),
-        logic: str = "defeasible",
+        logic: str = DEFAULT_LOGIC,
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
         """Takes beliefs from other bases, stores or arguments. For text, use `parse`."""
-        self.logic = logic
+        self.logic = LOGICS.spelling(logic)
         self.limits = limits
-        self.theory = _theory(logic)(beliefs, limits)
+        self.theory = LOGICS[self.logic].theory(beliefs, limits)
 
     @classmethod
     def parse(
-        cls, text: str | Iterable[str], logic: str = "defeasible", limits: Limits = DEFAULT_LIMITS
+        cls, text: str | Iterable[str], logic: str = DEFAULT_LOGIC, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
         text = text if isinstance(text, str) else "\n".join(text)
-        return cls(_theory(logic).read(text, limits), logic, limits)
+        return cls(LOGICS.find(logic).read(text, limits), logic, limits)
 
     @classmethod
     def load(
-        cls, path: StrPath | Fetched, logic: str = "defeasible", limits: Limits = DEFAULT_LIMITS
+        cls, path: StrPath | Fetched, logic: str | None = None, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
+        """Without a `logic`, the file is in the one that has registered its suffix, if any has."""
         name, text = path if isinstance(path, Fetched) else (str(path), read_text(path, limits))
+        suffix = Path(name).suffix.lower()
+        if logic is None:
+            logic = SUFFIXES[suffix[1:]].name if suffix[1:] in SUFFIXES else DEFAULT_LOGIC
+        read = LOGICS.find(logic).read
         try:
-            read = _theory(logic).read_file(text, limits, Path(name).suffix.lower())
-            return cls(read, logic, limits)
+            return cls(read(text, limits, suffix), logic, limits)
         except BadInput as error:
             error.file = name
             raise
@@ -67,9 +60,10 @@ class BeliefBase(Frozen, Collection[str]):
         """The beliefs after whatever is declared about them, such as their criterion."""
         return [*self.theory.declarations, *self.theory]
 
-    def query(self, question: str) -> Answer:
-        answer = self.theory.query(question)
-        answer.beliefs = self.theory
+    def query(self, question: str, **options: Any) -> Answer:
+        """`options`, such as `semantics`, are for the logics that offer a choice."""
+        answer = (self.theory.with_options(options) if options else self.theory).query(question)
+        answer.near_miss = partial(LOGICS[self.logic].near_miss, answer.question, self.theory)
         return answer
 
     def arguments(self, claim: str) -> tuple[Any, ...]:

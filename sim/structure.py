@@ -4,10 +4,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from ..agents import BeliefBase
-from ..agents.registry import family_of
 from ..protocols import BadInput, Outcome, Turns
+from ..protocols.logic import PLAIN
 from ..protocols.turns import CLASSES, window
+from .analysis.language import logic_of, protocol_of
+from .analysis.sources import warn_if_partial
 from .transcript import Transcript
 
 
@@ -19,6 +20,10 @@ class Structure:
     """The other moves whose target could not have been reached without backtracking."""
     classes: tuple[Turns, ...]
     """Those of the eight classes that the dialogue fits, the tightest first."""
+    finished: bool
+    """False if the dialogue was cut off. Later moves might have ruled out more classes."""
+    rules_checked: bool
+    """False if only the turns were checked."""
 
     @property
     def label(self) -> str:
@@ -34,6 +39,7 @@ class Structure:
 def structure_of(transcript: Transcript) -> Structure:
     """How a dialogue used its turns, whatever class it ran under."""
     names, moves = _one_dialogue(transcript).header.participants, transcript.moves
+    warn_if_partial(transcript)
     alternative: list[int] = []
     postponed: list[int] = []
     first_reply: dict[tuple[str, int], int] = {}
@@ -57,7 +63,8 @@ def structure_of(transcript: Transcript) -> Structure:
         and (in_order or not turns.take_turns)
         and (single or turns.moves_per_turn != 1)
     )
-    return Structure(tuple(alternative), tuple(postponed), classes)
+    whole = transcript.finished, transcript.rules_checked
+    return Structure(tuple(alternative), tuple(postponed), classes, *whole)
 
 
 def equivalent(first: Transcript, second: Transcript) -> bool:
@@ -65,10 +72,12 @@ def equivalent(first: Transcript, second: Transcript) -> bool:
     for transcript in (first, second):
         if not _one_dialogue(transcript).finished:
             raise BadInput("a dialogue that was cut off has no outcome to compare")
+        warn_if_partial(transcript)
+    logic, topics = logic_of(first), (first.header.topic, second.header.topic)
     return (
-        value_of(first.outcome) == value_of(second.outcome)
+        protocol_of(first).result(first.outcome) == protocol_of(second).result(second.outcome)
         and not _openings(first).isdisjoint(_openings(second))
-        and _same_subject(first, second)
+        and (logic if logic is logic_of(second) else PLAIN).equivalent(*topics)
     )
 
 
@@ -85,20 +94,6 @@ def _openings(transcript: Transcript) -> set[Hashable]:
         for move in transcript.moves
         if move.target is None
     }
-
-
-def _same_subject(first: Transcript, second: Transcript) -> bool:
-    """Topics are logged in canonical form, which settles it in all but classical logic."""
-    one, other = first.header, second.header
-    if one.topic == other.topic:
-        return True
-    if not all(
-        header.built_in and family_of(header.protocol).profile.logic == "classical"
-        for header in (one, other)
-    ):
-        return False
-    nothing = BeliefBase(logic="classical")
-    return nothing.query(f"({one.topic}) <-> ({other.topic})").answer == "yes"
 
 
 def _one_dialogue(transcript: Transcript) -> Transcript:

@@ -1,1 +1,20 @@
 """The logical languages that protocols are about, and their reasoners."""
+
+from ..registry import Registry
+from .interface import Attack, Case, Logic
+from .notation import BeliefNotation
+from .theory import Answer, Theory
+
+__all__ = ["LOGICS", "PLAIN", "Answer", "Attack", "Case", "Logic", "Theory", "logic_named"]
+
+LOGICS = Registry[Logic]("argusim.logics", "logic")
+SUFFIXES = Registry[Logic]("argusim.suffixes", "suffix")
+"""The logic that each kind of file is in. It stands apart so that choosing one loads no other."""
+DEFAULT_LOGIC = "defeasible"
+PLAIN: Logic = BeliefNotation()
+"""Serves a protocol that names no logic. It has no reasoner."""
+
+
+def logic_named(name: str | None) -> Logic:
+    """The registered logic, or for None the plain one. Raises `BadInput` if there is none."""
+    return PLAIN if name is None else LOGICS.find(name)

@@ -9,6 +9,7 @@ QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 _LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f¬∧∨→↔⟨⟩‘’“”∼⇒⇔⟶⟷]"
 NAME = rf"{_LETTER}+(?:-{_LETTER}+)*"
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
+LITERAL = rf"~?{NAME}(?:\((?:{QUOTED}|[^()\"])*\))?"
 
 _TERM = re.compile(rf"{QUOTED}|[^\s,()]+")
 _ATOM = re.compile(rf"({NAME})(?:\((?:{QUOTED}|[^()\"])*\))?")

@@ -52,6 +52,7 @@ class Reader:
     )
     HINTS: ClassVar[dict[str, str]] = _HINTS
     VARIABLES: ClassVar[bool] = False
+    DEFAULT_NEGATION: ClassVar[bool] = False
     DEFAULT_LEVEL: ClassVar[int] = 1
     WORD_LEVELS: ClassVar[dict[str, int]] = {}
 
@@ -197,6 +198,11 @@ class Reader:
             inner = self.formula(1, depth + 1)
             self.expect(")")
             return inner
+        after = self.tokens[self.at + 1] if token == "not" and self.DEFAULT_NEGATION else ""
+        if after and (after in ("~", "(") or is_name(after)):
+            place = self.at
+            self.at += 1
+            return Compound("not", (self.operand(depth + 1),), place)
         return self.word(depth)
 
     def word(self, depth: int) -> Formula:
@@ -213,6 +219,23 @@ class Reader:
             raise self.error(f"`{token}` would be a variable; quote it to use it as a constant")
         self.at += 1
         return token
+
+
+class _AnyReader(Reader):
+    VARIABLES = DEFAULT_NEGATION = True
+
+
+def formula_in(text: str) -> Formula | None:
+    """A formula of either logic. None where the text, or any of it, is outside the syntax."""
+    try:
+        reader = _AnyReader(text)
+        formula = reader.formula()
+        reader.end()
+    except BadInput:
+        return None
+    commented = "#" in text and "#" in re.sub(QUOTATION, "", text)
+    stray_not = isinstance(formula, Compound) and formula.operator == "not"
+    return None if commented or stray_not else formula
 
 
 def _constant(quotation: str) -> str:

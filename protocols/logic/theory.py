@@ -1,14 +1,12 @@
 """What every logic offers to a belief base."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from typing import Any
 
 from ..errors import BadInput
 from ..forking import Frozen
-from ..limits import Limits
 from ..trees import Tree
-from .near_misses import near_miss
 
 
 class Answer(ABC):
@@ -19,22 +17,23 @@ class Answer(ABC):
     """`yes`, `no`, `undecided` or `unknown`."""
     bindings: tuple[tuple[Mapping[str, str], "Answer"], ...] = ()
     """For a question with variables: each binding that has anything for or against it."""
-    beliefs: Iterable[str] = ()
-    """Those that the question was put to."""
+    near_miss: Callable[[], str | None] | None = None
+    """Works out the hint. The belief base sets it."""
 
     @property
     def hint(self) -> str | None:
         """For an `unknown` answer, what may be misspelt in the question."""
-        return near_miss(self.question, self.beliefs) if self.answer == "unknown" else None
+        return self.near_miss() if self.near_miss and self.answer == "unknown" else None
 
     @property
     @abstractmethod
-    def reason(self) -> str: ...
+    def reason(self) -> str:
+        """Why the answer is what it is, in a sentence or two."""
 
     @property
-    @abstractmethod
     def trees(self) -> tuple[Tree, ...]:
         """The arguments that decide the answer."""
+        return ()
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
@@ -66,27 +65,21 @@ class Theory(Frozen, Collection[str]):
     declarations: tuple[object, ...] = ()
     """What was read with the beliefs and governs them. Each prints as it is written."""
 
-    @abstractmethod
-    def __init__(self, beliefs: Iterable[Any], limits: Limits) -> None: ...
-
-    @classmethod
-    @abstractmethod
-    def read(cls, text: str, limits: Limits) -> Sequence[object]:
-        """Parse beliefs, or raise `BadInput`."""
-
-    @classmethod
-    def read_file(cls, text: str, limits: Limits, suffix: str) -> Sequence[object]:
-        return cls.read(text, limits)
+    def with_options(self, options: Mapping[str, Any]) -> "Theory":
+        """The same beliefs under a query's options, such as its `semantics`."""
+        raise BadInput(f"this logic's queries take no `{min(options)}`")
 
     def compared_by(self, criterion: Any) -> "Theory":
+        """The same beliefs under another comparison criterion."""
         raise BadInput("this logic compares arguments by their levels alone")
 
     @abstractmethod
-    def query(self, question: str) -> Answer: ...
+    def query(self, question: str) -> Answer:
+        """Raises `BadInput` if the question is not one of this logic's."""
 
-    @abstractmethod
     def arguments(self, claim: str) -> tuple[Any, ...]:
         """Every argument for a claim."""
+        raise BadInput("this logic does not list its arguments")
 
     def forest(self, claim: str) -> tuple[Tree, ...]:
         """The whole dialectical tree of every argument for a claim."""

@@ -1,17 +1,16 @@
 """A dialogue's arguments as an abstract argumentation framework."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from ...protocols import Row, Tree
-from ...protocols.recorded import Recorded
+from ...protocols import Protocol, Row, Tree
+from ...protocols.logic import Case, Logic
 from ...protocols.trees import MARKS
-from ..contents import argument_in, negation, shown, without_level
+from ..contents import shown
 from ..readable import readable_trees
 from ..transcript import Transcript
-
-_ASKING = ("challenge", "question")
+from .language import logic_of
+from .sources import warn_if_partial
 
 
 class AttackGraph(NamedTuple):
@@ -20,76 +19,53 @@ class AttackGraph(NamedTuple):
     """Each attacker with its target, as places in `arguments`."""
 
 
-@dataclass(frozen=True)
-class Justification:
-    """The argument that is made by answering a challenge with a set of beliefs."""
-
-    support: tuple[str, ...]
-    claim: str
-
-    def __str__(self) -> str:
-        return f"<{{{'; '.join(self.support)}}}, {self.claim}>"
-
-
 def attack_graph(transcript: Transcript, whole: bool = True) -> AttackGraph:
     """The defeats in one dialogue's dialectical trees: `whole`, or as a reader is shown them.
 
-    Where it has none: the arguments uttered, and their conflicts, whatever their strength.
+    Where it has none: the arguments uttered, and their attacks, whatever their strength.
     """
-    forest = _whole_trees(transcript) if whole else readable_trees(transcript)
-    trees = [tree for tree in forest if tree.mark in MARKS]
-    if trees:
+    warn_if_partial(transcript)
+    return graph_of(transcript, whole)
+
+
+def graph_of(transcript: Transcript, whole: bool = True) -> AttackGraph:
+    """As `attack_graph`, for a caller that says itself when the dialogue is partial."""
+    logic = logic_of(transcript)
+    complete = whole and transcript.rules_checked
+    forest = transcript.state.forest() if complete else readable_trees(transcript)
+    if trees := [tree for tree in forest if tree.mark in MARKS]:
         arguments = _distinct(row.content for tree in trees for row in tree)
-        pairs = (pair for tree in trees for pair in _defeats(tree))
+        places = {text: place for place, text in enumerate(arguments)}
+        pairs = {(places[a], places[b]) for tree in trees for a, b in _defeats(tree, logic)}
     else:
-        arguments = _distinct([*_uttered(transcript), *transcript.outcome.arguments])
-        pairs = _conflicts(arguments)
-    places = {text: place for place, text in enumerate(arguments)}
-    return AttackGraph(list(arguments.values()), sorted({(places[a], places[b]) for a, b in pairs}))
+        state, moves = transcript.state_after(0), transcript.moves
+        arguments = _distinct([*_uttered(transcript, state, logic), *transcript.outcome.arguments])
+        cases = [logic.argument(content) or Case(text) for text, content in arguments.items()]
+        beliefs = {belief for move in moves for belief in state.beliefs_in(move)}
+        pairs = {(attack.attacker, attack.target) for attack in logic.attacks(cases, beliefs)}
+    return AttackGraph(list(arguments.values()), sorted(pairs))
 
 
 def _distinct(contents: Iterable[Any]) -> dict[str, Any]:
     return {shown(content): content for content in contents}
 
 
-def _whole_trees(transcript: Transcript) -> tuple[Tree, ...]:
-    if transcript.rules is Recorded:
-        return transcript.outcome.trees
-    return transcript.state.forest()
-
-
-def _defeats(tree: Tree) -> Iterator[tuple[str, str]]:
+def _defeats(tree: Tree, logic: Logic) -> Iterator[tuple[str, str]]:
     line: list[tuple[str, Row]] = []
     for row in tree:
         del line[row.depth :]
         text = shown(row.content)
         for target, above in line[-1:]:
             yield text, target
-            # A line cannot repeat an argument, so a tree shows one half of a mutual attack.
-            ours, theirs = argument_in(row.content), argument_in(above.content)
-            if "blocking" in row.relation and ours and theirs and ours[0] == negation(theirs[0]):
+            if logic.defeats_back(above, row):
                 yield target, text
         line.append((text, row))
 
 
-def _uttered(transcript: Transcript) -> Iterator[Any]:
-    state, moves = transcript.state_after(0), transcript.moves
+def _uttered(transcript: Transcript, state: Protocol, logic: Logic) -> Iterator[Any]:
+    moves = transcript.moves
     for move in moves:
-        asked = moves[move.target - 1] if move.target else None
-        if argument_in(move.content):
+        if logic.argument(move.content):
             yield move.content
-        elif asked and asked.act in _ASKING and (support := tuple(state.beliefs_in(move))):
-            yield Justification(support, without_level(shown(asked.content)))
-
-
-def _conflicts(arguments: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """An argument attacks another if it denies its claim, a premise, or a step on the way."""
-    parsed = {text: found for text, content in arguments.items() if (found := argument_in(content))}
-    denying: dict[str, list[str]] = {}
-    for text, (claim, _) in parsed.items():
-        denied = claim[2:-1] if claim.startswith("~(") else negation(claim)
-        denying.setdefault(denied, []).append(text)
-    for text, (claim, support) in parsed.items():
-        premises = list(map(without_level, support))
-        for point in {claim, *premises, *(rule.rpartition(" -> ")[2] for rule in premises)}:
-            yield from ((attacker, text) for attacker in denying.get(point, ()))
+        elif made := state.argument_in(move, moves[move.target - 1] if move.target else None):
+            yield Case(logic.statement(made[0]), tuple(made[1]))

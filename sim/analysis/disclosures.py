@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ...protocols import Move, Outcome, Protocol
-from ..contents import argument_in, shown, without_level
+from ...protocols.logic import logic_named
+from ..contents import shown
 
 
 class Disclosure(NamedTuple):
@@ -18,7 +19,7 @@ class Disclosures:
     """Opening a rule discloses it without its level. Giving the level later is no new belief."""
 
     def __init__(self, state: Protocol, moves: Iterable[Move] = ()) -> None:
-        self._beliefs_in = state.beliefs_in
+        self._beliefs_in, self._logic = state.beliefs_in, logic_named(state.logic)
         self._first: dict[str, Disclosure] = {}
         self._any_level: dict[str, Disclosure] = {}
         self._inside: dict[str, list[str]] = {}
@@ -32,7 +33,7 @@ class Disclosures:
         if beliefs and not isinstance(move.content, str) and not hasattr(move.content, "support"):
             self._inside[shown(move.content)] = beliefs
         for belief in sorted(set(beliefs).difference(self._first)):
-            bare = without_level(belief)
+            bare = self._logic.statement(belief)
             if bare == belief and bare in self._any_level:
                 continue
             opened = self._first.get(bare)
@@ -47,7 +48,7 @@ class Disclosures:
 
     def of(self, belief: str) -> Disclosure | None:
         """The disclosure of a belief. Where either was written without a level, any will do."""
-        bare = without_level(belief)
+        bare = self._logic.statement(belief)
         if found := self._first.get(belief) or self._first.get(bare):
             return found
         found = self._any_level.get(belief)
@@ -55,8 +56,8 @@ class Disclosures:
 
     def inside(self, content: object) -> Sequence[str]:
         """The beliefs that an argument, or other content that holds several, is made of."""
-        argument = argument_in(content)
-        return argument[1] if argument else self._inside.get(shown(content), ())
+        argument = self._logic.argument(content)
+        return argument.support if argument else self._inside.get(shown(content), ())
 
     def behind(self, outcome: Outcome) -> list[Disclosure]:
         """Those that the outcome's arguments and deciding trees are built from."""

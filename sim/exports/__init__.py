@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 
 from ...protocols.errors import known_name
-from ..analysis.sources import Source, chosen_dialogue, transcript_of
+from ..analysis.sources import Source, chosen_dialogue, transcript_of, warn_if_partial
 
 FORMATS = {
     "csv": "spreadsheet:to_csv",
@@ -20,4 +20,6 @@ FORMATS = {
 def export(source: Source, to: str, *, dialogue: str | None = None) -> str:
     """The text of a file in one of the `FORMATS`. `dialogue` picks one out of a society."""
     write = resolve_name(f"{__name__}.{FORMATS[known_name(to, FORMATS, 'format')]}")
-    return write(chosen_dialogue(transcript_of(source), dialogue))
+    transcript = chosen_dialogue(transcript_of(source), dialogue)
+    warn_if_partial(transcript)
+    return write(transcript)

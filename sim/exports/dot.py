@@ -6,11 +6,13 @@ from textwrap import wrap
 from ...protocols.trees import MARKS
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
+from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import argument_in, shown
+from ..contents import shown
 from ..readable import readable_trees
 from ..transcript import Transcript
 from ..views.text import heading, printable
+from .caveats import caveat
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _WIDTH = 60
@@ -27,6 +29,8 @@ def moves_to_dot(transcript: Transcript) -> str:
 
 def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[str]]) -> str:
     lines = ["digraph dialogue {", "  labelloc=t; node [shape=box]; edge [dir=back];"]
+    if mark := caveat(transcript):
+        lines.append(f"  label={_label(mark)};")
     for place, (name, part) in enumerate(dialogues_of(transcript).items(), 1):
         title = _label(name or heading(part.header), verdict_label(part.outcome))
         lines += [f"  subgraph cluster_{place} {{", f"    label={title};"]
@@ -36,13 +40,13 @@ def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[st
 
 
 def _trees(part: Transcript, prefix: str) -> Iterator[str]:
-    said = Disclosures(part.state_after(0), part.moves)
+    said, logic = Disclosures(part.state_after(0), part.moves), logic_of(part)
     line: list[str] = []
     for place, row in enumerate((row for tree in readable_trees(part) for row in tree), 1):
         node, words = f"{prefix}{place}", [shown(row.content)]
-        if argument := argument_in(row.content):
-            sources = ((belief, said.of(belief)) for belief in argument[1])
-            words = [argument[0], *(f"{b} ({by.speaker})" if by else b for b, by in sources)]
+        if argument := logic.argument(row.content):
+            sources = ((belief, said.of(belief)) for belief in argument.support)
+            words = [argument.claim, *(f"{b} ({by.speaker})" if by else b for b, by in sources)]
         if row.mark:
             words[0] = f"{MARKS.get(row.mark, row.mark)}: {words[0]}"
         yield f"{node} [label={_label(*words)}, style={'dashed' if row.mark == 'D' else 'solid'}]"

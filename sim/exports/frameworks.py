@@ -1,16 +1,19 @@
 """The attack graph for argumentation solvers. Argument n in `.af` is `an` in `.apx`."""
 
-from ..analysis.attacks import attack_graph
+from ..analysis.attacks import graph_of
 from ..analysis.sources import dialogues_of
 from ..contents import shown
 from ..transcript import Transcript
 from ..views.text import printable
+from .caveats import caveat
 
 
 def to_af(transcript: Transcript) -> str:
     """The format of ICCMA 2023. Comments say what each argument is."""
     labels, attacks = _numbered(transcript)
     lines = [f"p af {len(labels)}"]
+    if mark := caveat(transcript):
+        lines.append(f"# {mark}")
     lines += [f"# {number}: {printable(label)}" for number, label in enumerate(labels, 1)]
     lines += [f"{attacker} {target}" for attacker, target in attacks]
     return "\n".join(lines) + "\n"
@@ -27,7 +30,7 @@ def _numbered(transcript: Transcript) -> tuple[list[str], list[tuple[int, int]]]
     labels: list[str] = []
     attacks: list[tuple[int, int]] = []
     for name, part in dialogues_of(transcript).items():
-        graph, first = attack_graph(part), len(labels) + 1
+        graph, first = graph_of(part), len(labels) + 1
         labels += [f"{name}: {shown(a)}" if name else shown(a) for a in graph.arguments]
         attacks += [(first + attacker, first + target) for attacker, target in graph.attacks]
     return labels, attacks

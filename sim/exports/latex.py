@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 
 from ...protocols import Move
-from ...protocols.inquiry import ArgumentInquiry, WarrantInquiry
-from ...protocols.logic.literals import QUOTED
+from ...protocols.logic import PLAIN
+from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import argument_in, shown, without_level
+from ..contents import shown
 from ..transcript import Transcript
 from ..views.text import printable
+from .caveats import caveat
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
@@ -18,36 +19,29 @@ _ESCAPES = str.maketrans(
     # These would otherwise join their neighbours in a ligature, or start an optional argument.
     | {char: f"{{{char}}}" for char in "-`'[]"}
 )
-_SYMBOLS = {
-    "~": r"$\neg$",
-    " & ": r" $\wedge$ ",
-    " | ": r" $\vee$ ",
-    " -> ": r" $\rightarrow$ ",
-    " <-> ": r" $\leftrightarrow$ ",
-}
-_TOKENS = re.compile(f"({'|'.join([QUOTED, *map(re.escape, _SYMBOLS)])})")
 _ONE_PAGE = 30
 
 
 def to_latex(transcript: Transcript) -> str:
-    return "\n".join(_Table(name, part).text() for name, part in dialogues_of(transcript).items())
+    mark = caveat(transcript)
+    return "\n".join(_Table(*named).text(mark) for named in dialogues_of(transcript).items())
 
 
 class _Table:
     def __init__(self, name: str, part: Transcript) -> None:
         self._name, self._part = name, part
         self._agents = list(part.header.participants)
-        self._inquiry = issubclass(part.rules, ArgumentInquiry | WarrantInquiry)
-        self._logical = part.header.built_in and part.header.protocol != "custom"
+        self._logic, state = logic_of(part), part.state
+        self._notation = [state.notation(move) for move in part.moves]
+        self._sets = list({title: None for _, sets in self._notation for title in sets})
 
-    def text(self) -> str:
+    def text(self, mark: str) -> str:
         stores = [f"$CS^t_{{\\mbox{{\\scriptsize {_text(agent)}}}}}$" for agent in self._agents]
         if len(stores) == 2:
             columns = [(stores[0], 0.17), ("$m_t$", 0.36), (stores[1], 0.17)]
         else:
             columns = [("$m_t$", 0.45), ("speaker's $CS^t$", 0.25)]
-        if self._inquiry:
-            columns.append(("$QS_t$", 0.13))
+        columns += [(f"${_text(title)}_t$", 0.13) for title in self._sets]
         scale = 0.82 / sum(width for _, width in columns)
         layout = "".join(f"p{{{width * scale:.3f}\\linewidth}}" for _, width in columns)
         long = len(self._part.moves) > _ONE_PAGE
@@ -56,6 +50,7 @@ class _Table:
             *([f"% {printable(self._name)}"] if self._name else []),
             *([r"% Needs \usepackage{longtable}."] if long else []),
             f"{{\\footnotesize\\noindent\\begin{{{kind}}}{{@{{}}r{layout}@{{}}}}",
+            *([f"\\multicolumn{{{len(columns) + 1}}}{{@{{}}l}}{{{mark}}} \\\\"] if mark else []),
             r"\hline",
             _row("$t$", (title for title, _ in columns)),
             r"\hline\endhead" if long else r"\hline",
@@ -73,36 +68,36 @@ class _Table:
             cells = [said, store]
         else:
             cells = [store, said, ""] if move.speaker == self._agents[0] else ["", said, store]
-        if self._inquiry:
-            opened = move.act == "open" and self._part.state.opened[move.content].query_store
-            cells.append(
-                f"$QS_{{{move.number}}} =$ {_set(map(self._formula, opened))}" if opened else ""
-            )
+        for title in self._sets:
+            items = [*map(self._formula, self._notation[move.number - 1][1].get(title, ()))]
+            cells.append(f"${_text(title)}_{{{move.number}}} =$ {_set(items)}" if items else "")
         return cells
 
     def _move(self, move: Move) -> str:
         fields = [_text(move.speaker), _text(move.act)]
-        if argument := argument_in(move.content):
+        if argument := self._logic.argument(move.content):
             claim, support = argument
             fields.append(_tuple([_set(map(self._belief, support)), self._formula(claim)]))
-        elif self._inquiry:
-            kind = "ai" if self._part.state.opened[move.content].query_store else "wi"
-            fields.append(f"dialogue(\\textit{{{kind}}}, {self._formula(move.content)})")
         elif move.content is not None:
-            fields.append(self._formula(shown(move.content)))
+            form = self._notation[move.number - 1][0] or "{}"
+            around = (re.sub(r"\*(\w+)\*", r"\\textit{\1}", _text(s)) for s in form.split("{}"))
+            free = self._is_free_text(move.content)
+            fields.append((_text if free else self._formula)(shown(move.content)).join(around))
         if len(move.hearers) < len(self._agents) - 1:
             return f"{_tuple(fields)} to {_text(', '.join(move.hearers))}"
         return _tuple(fields)
 
     def _belief(self, belief: str) -> str:
-        bare = without_level(belief) if self._logical else belief
-        level = belief[len(bare) + 2 :]
-        return f"({self._formula(bare)},~{level})" if level else self._formula(belief)
+        if self._is_free_text(belief):
+            return _text(belief)
+        bare, level = self._logic.split(belief)
+        return f"({self._formula(bare)},~{_text(level)})" if level else self._formula(belief)
 
     def _formula(self, text: str) -> str:
-        if not self._logical:
-            return _text(text)
-        return "".join(_SYMBOLS.get(token) or _text(token) for token in _TOKENS.split(text))
+        return self._logic.in_latex(text, _text)
+
+    def _is_free_text(self, content: object) -> bool:
+        return self._logic is PLAIN and type(content) in (str, tuple)
 
 
 def _row(number: str, cells: Iterable[str]) -> str:

@@ -6,13 +6,16 @@ from io import StringIO
 from ..analysis.rows import MOVE_COLUMNS, move_values
 from ..transcript import Transcript
 from ..views.text import printable
+from .caveats import caveat
 
 
 def to_csv(transcript: Transcript) -> str:
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(MOVE_COLUMNS)
-    writer.writerows(map(inert, row) for row in move_values(transcript))
+    # CSV has no comments, so the mark is a column.
+    marks = [mark] if (mark := caveat(transcript)) else []
+    writer.writerow([*MOVE_COLUMNS, *["caveat"] * len(marks)])
+    writer.writerows([*map(inert, row), *marks] for row in move_values(transcript))
     return text.getvalue()
 
 

@@ -5,10 +5,13 @@ from html import escape
 from itertools import count
 from typing import Any
 
-from ..analysis.attacks import attack_graph
+from ...protocols.logic import PLAIN
+from ..analysis.attacks import graph_of
+from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import argument_in, negation, shown, without_level
+from ..contents import shown
 from ..transcript import Transcript
+from .caveats import caveat
 
 _FORCES = {
     **dict.fromkeys(("assert", "propose", "offer", "answer"), "Asserting"),
@@ -26,7 +29,10 @@ def to_xaif(transcript: Transcript) -> str:
     graph = _Graph()
     for part in dialogues_of(transcript).values():
         graph.add(part)
-    return json.dumps(graph.data(), ensure_ascii=False) + "\n"
+    data = graph.data()
+    if mark := caveat(transcript):
+        data |= {"caveat": mark, "text": f"{mark}<br>{data['text']}"}
+    return json.dumps(data, ensure_ascii=False) + "\n"
 
 
 class _Graph:
@@ -37,8 +43,10 @@ class _Graph:
         self._people: dict[str, int] = {}
         self._propositions: dict[str, str] = {}
         self._inferences: dict[object, str] = {}
+        self._logic = PLAIN
 
     def add(self, part: Transcript) -> None:
+        self._logic = logic_of(part)
         for agent in part.header.participants:
             # Participant 0 means nobody.
             self._people.setdefault(agent, len(self._people) + 1)
@@ -52,7 +60,7 @@ class _Graph:
             if shown(move.content):
                 force = _FORCES.get(move.act, "Default Illocuting")
                 self._link([locution], "YA", force, self._claim(move.content))
-        arguments, attacks = attack_graph(part, whole=False)
+        arguments, attacks = graph_of(part, whole=False)
         claims = list(map(self._claim, arguments))
         conflicts = {(claims[a], self._weak_point(arguments[a], arguments[b])) for a, b in attacks}
         for attacker, target in sorted(conflicts):
@@ -90,11 +98,11 @@ class _Graph:
 
     def _claim(self, content: object) -> str:
         """The node of what is claimed. An argument also gets an inference from its support."""
-        if not (argument := argument_in(content)):
+        if not (argument := self._logic.argument(content)):
             return self._proposition(shown(content))
-        claim = self._proposition(argument[0])
+        claim = self._proposition(argument.claim)
         if argument not in self._inferences:
-            premises = [node for node in map(self._proposition, argument[1]) if node != claim]
+            premises = [node for node in map(self._proposition, argument.support) if node != claim]
             self._inferences[argument] = (
                 self._link(premises, "RA", "Default Inference", claim) if premises else claim
             )
@@ -102,16 +110,18 @@ class _Graph:
 
     def _weak_point(self, attacker: object, target: object) -> str:
         """What an attack denies: the target's claim or a premise, or else its inference."""
-        ours, theirs = argument_in(attacker), argument_in(target)
+        logic = self._logic
+        ours, theirs = logic.argument(attacker), logic.argument(target)
         if not (ours and theirs):
             return self._claim(target)
-        denied = negation(ours[0])
-        if denied == theirs[0] or denied in map(without_level, theirs[1]):
-            return self._proposition(denied)
+        stated = {theirs.claim, *map(logic.statement, theirs.support)}
+        for attack in logic.attacks([ours, theirs], ()):
+            if (attack.attacker, attack.target) == (0, 1) and attack.point in stated:
+                return self._proposition(attack.point)
         return self._inferences[theirs]
 
     def _proposition(self, text: str) -> str:
-        if (bare := without_level(text)) not in self._propositions:
+        if (bare := self._logic.statement(text)) not in self._propositions:
             self._propositions[bare] = self._node("I", bare)
         return self._propositions[bare]
 

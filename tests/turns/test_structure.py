@@ -6,6 +6,7 @@ from helpers import inquiry
 
 from argusim.protocols.turns import CLASSES
 from argusim.sim import BadInput, Scenario, example, simulate
+from argusim.sim.analysis.sources import PartialWarning
 from argusim.sim.structure import equivalent, structure_of
 
 
@@ -64,6 +65,13 @@ def test_classical_subjects_are_compared_by_equivalence():
 
     played = simulate(inquiry("p -> q", "p -> q", "", protocol="persuasion"))
     assert equivalent(played, about("~p | q")) and not equivalent(played, about("q -> p"))
+
+
+def test_a_structure_says_when_it_is_partial():
+    whole = structure_of(typed(("a", None), ("b", 1))).to_dict()
+    with pytest.warns(PartialWarning):
+        cut = structure_of(typed(("a", None), ("b", 1), limits={"moves": 1})).to_dict()
+    assert (whole["finished"], cut["finished"], cut["rules_checked"]) == (True, False, True)
 
 
 def test_the_command(cli):

@@ -15,7 +15,9 @@ from helpers import inquiry
 from pygarg.dung import apx_parser, dimacs_parser, solver
 from xaif import AIF
 
-from argusim.sim import simulate
+from argusim.sim import example, replay, simulate
+from argusim.sim.analysis import attack_graph
+from argusim.sim.analysis.sources import PartialWarning
 from argusim.sim.bundled import example_paths
 from argusim.sim.exports import FORMATS, export
 
@@ -161,6 +163,55 @@ def test_frameworks(framework, everything, runs, awkward, society):
     run = runs("warrant-inquiry")
     undefeated = [str(n) for n, row in enumerate(run.state.forest()[0], 1) if row.mark == "U"]
     assert sorted(solver.compute_grounded_extension(*framework(run))) == undefeated
+
+
+@pytest.fixture(params=["PARTIAL", "UNCHECKED"])
+def lacking(request, tmp_path):
+    """A run that is less than it looks, and the mark that it must carry."""
+    if request.param == "PARTIAL":
+        return simulate(example("mammogram").replace(limits={"moves": 8})), request.param
+    simulate(inquiry("a", "a", "~a", criterion=lambda one, other: False), log=tmp_path / "log")
+    return replay(tmp_path / "log"), request.param
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_only_what_falls_short_is_marked(lacking, runs, kind):
+    run, mark = lacking
+    with pytest.warns(PartialWarning) as warned:
+        assert (mark in export(run, kind)) == (kind != "apx")
+    assert len(warned) == 1 and mark not in export(runs("mammogram"), kind)
+
+
+@pytest.mark.filterwarnings("ignore::argusim.sim.analysis.sources.PartialWarning")
+class TestReadersTakeTheMark:
+    def test_data(self, lacking, framework):
+        run, mark = lacking
+        assert pandas.read_csv(StringIO(export(run, "csv")))["caveat"].str.contains(mark).all()
+        data = json.loads(export(run, "xaif"))
+        assert AIF(data).is_valid_json_aif() and data["text"].startswith(mark)
+        assert framework(run)[0]
+
+    def test_mermaid(self, lacking, mermaid):
+        assert lacking[1] in "".join(mermaid(lacking[0]))
+
+    def test_dot(self, lacking, dot):
+        assert "".join(dot(export(lacking[0], "dot"))[0]).count(lacking[1]) == 1
+
+    def test_latex(self, lacking, latex):
+        assert latex(export(lacking[0], "latex")).startswith(lacking[1])
+
+
+def test_the_attack_graph_warns_and_keeps_the_logic_of_an_unchecked_log(lacking):
+    with pytest.warns(PartialWarning):
+        attacks = attack_graph(lacking[0]).attacks
+    assert attacks == ([] if lacking[1] == "PARTIAL" else [(0, 1), (1, 0)])
+
+
+def test_latex_leaves_free_text_alone():
+    script = [{"speaker": "a1", "act": "say", "content": "~5 fish & chips @6"}]
+    keys = {"replies": {"say": ["say"]}, "commits": ["say"], "script": script}
+    table = export(simulate(inquiry("lunch", {}, {}, protocol="custom", **keys)), "latex")
+    assert table.count(r"\textasciitilde{}5 fish \& chips @6") == 2
 
 
 @pytest.mark.parametrize("kind", FORMATS)

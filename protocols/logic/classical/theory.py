@@ -10,7 +10,7 @@ from .acceptability import Acceptability
 from .defence import defence, downfall
 from .formulas import Argument, Belief, Formula
 from .knowledge import Knowledge
-from .reading import read_belief, read_beliefs, read_formula
+from .reading import read_belief, read_formula
 
 
 class ClassicalTheory(Theory):
@@ -27,10 +27,6 @@ class ClassicalTheory(Theory):
         for belief in self._beliefs:
             for atom in belief.formula.atoms():
                 self._index.setdefault(atom, []).append(belief)
-
-    @classmethod
-    def read(cls, text: str, limits: Limits) -> list[Belief]:
-        return read_beliefs(text, limits)
 
     def holds(self, formula: Formula) -> bool:
         """Whether the formula is a belief, at whatever level."""

@@ -7,8 +7,8 @@ from typing import cast
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
-from ..literals import is_name, put_together, take_apart
-from ..syntax import Compound, Formula, Reader
+from ..literals import put_together, take_apart
+from ..syntax import Formula, Reader
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .common_ground import Priority, criterion_named
 from .unification import variables
@@ -44,7 +44,7 @@ Statement = Belief | UseCriterion | Priority
 
 
 class DefeasibleReader(Reader):
-    VARIABLES = True
+    VARIABLES = DEFAULT_NEGATION = True
     WORD_LEVELS = {"strict": STRICT}  # noqa: RUF012
 
     def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS) -> None:
@@ -97,9 +97,6 @@ class DefeasibleReader(Reader):
 
     def word(self, depth: int) -> Formula:
         token, start = self.tokens[self.at], self.at
-        if token == "not" and ((after := self.tokens[start + 1]) in ("~", "(") or is_name(after)):
-            self.at += 1
-            return Compound("not", (self.operand(depth + 1),), start)
         if token == "has_priority" and self.tokens[start + 1 : start + 3] == ["(", "("]:
             if depth:
                 raise self.error("`has_priority` is a statement of its own")

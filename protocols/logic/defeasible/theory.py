@@ -11,13 +11,12 @@ from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
 from .beliefs import STRICT, Argument, Belief
 from .common_ground import CommonGround, Criterion, Priority, criterion_named
-from .delp import looks_like_delp, read_program
 from .derivations import Derivations, argument_of
 from .forest import whole_forest
 from .index import Index
 from .lines import Opening
 from .program import ANY_LEVEL, Program
-from .reading import DefeasibleReader, Statement, UseCriterion, read_literal
+from .reading import Statement, UseCriterion, read_literal
 from .unification import is_ground
 
 
@@ -42,20 +41,6 @@ class DefeasibleTheory(Theory):
         criterion = self.declared.name if self.declared else "levels"
         self.ground = CommonGround(strict, criterion, priorities, limits)
         self.declarations = (*filter(None, [self.declared]), *self.ground.priorities)
-
-    @classmethod
-    def read(cls, text: str, limits: Limits) -> list[Statement]:
-        try:
-            return DefeasibleReader(text, limits).statements()
-        except BadInput:
-            # TweetyProject's programs are `.txt` files. No text is valid in both syntaxes.
-            if not looks_like_delp(text):
-                raise
-        return read_program(text, limits)
-
-    @classmethod
-    def read_file(cls, text: str, limits: Limits, suffix: str) -> list[Statement]:
-        return read_program(text, limits) if suffix == ".delp" else cls.read(text, limits)
 
     def compared_by(self, criterion: Criterion) -> "DefeasibleTheory":
         other = copy(self)

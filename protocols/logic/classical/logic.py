@@ -1,0 +1,78 @@
+"""Stratified classical logic as a `Logic`."""
+
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cache, reduce
+from random import Random
+
+from ...limits import DEFAULT_LIMITS, Limits
+from ..interface import Attack, Case
+from ..notation import BeliefNotation
+from .formulas import Belief, Formula
+from .reading import read_beliefs, read_formula
+from .theory import ClassicalTheory
+
+_DEEPEST = Limits.model_construct(nesting=200)
+
+
+class ClassicalLogic(BeliefNotation):
+    name = "classical"
+
+    def read(self, text: str, limits: Limits, suffix: str = "") -> list[Belief]:
+        return read_beliefs(text, limits)
+
+    def theory(self, beliefs: Iterable[str], limits: Limits) -> ClassicalTheory:
+        return ClassicalTheory(beliefs, limits)
+
+    def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> Formula:
+        return read_formula(text, limits)
+
+    def contrary(self, claim: str) -> Formula:
+        return ~_formula(claim)
+
+    def equivalent(self, one: str, other: str) -> bool:
+        if one == other:
+            return True
+        both = Formula.of("<->", _formula(one), _formula(other))
+        return ClassicalTheory().knowledge().support(both) is not None
+
+    def weak_points(self, argument: Case) -> list[tuple[Formula, str]]:
+        """An undercut denies a premise (Def. 2), and a rebuttal the claim."""
+        points = (argument.claim, *map(self.statement, argument.support))
+        return [(self.contrary(point), point) for point in points]
+
+    def attacks(self, arguments: Sequence[Case], beliefs: Collection[str]) -> Iterator[Attack]:
+        """Any claim that is equivalent to a denial attacks. A sample of models rules most out."""
+        sample, equivalent = cache(_sample), cache(self.equivalent)
+        alike: dict[int, list[int]] = {}
+        for place, argument in enumerate(arguments):
+            alike.setdefault(sample(_formula(argument.claim)), []).append(place)
+        for target, argument in enumerate(arguments):
+            for denial, point in self.weak_points(argument):
+                for place in alike.get(sample(denial), ()):
+                    if equivalent(arguments[place].claim, denial):
+                        yield Attack(place, target, point)
+
+
+def _formula(text: str) -> Formula:
+    """Canonical text has passed the limits of its own run, which may be above the defaults."""
+    return text if isinstance(text, Formula) else read_formula(text, _DEEPEST)
+
+
+def _sample(formula: Formula) -> int:
+    """Its truth in 64 fixed models, a bit for each. Equivalent formulas get the same number."""
+    if not formula.operator:
+        bits = Random(formula.removeprefix("~")).getrandbits(64) - (1 << 63)
+        return ~bits if formula.startswith("~") else bits
+    parts = list(map(_sample, formula.parts))
+    match formula.operator:
+        case "~":
+            return ~parts[0]
+        case "->":
+            return ~parts[0] | parts[1]
+        case "<->":
+            return ~(parts[0] ^ parts[1])
+        case operator:
+            return reduce(int.__and__ if operator == "&" else int.__or__, parts)
+
+
+CLASSICAL = ClassicalLogic()

@@ -1,0 +1,73 @@
+"""What follows from the belief syntax alone, for the logics that share it."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from ..limits import DEFAULT_LIMITS, Limits
+from .interface import Case, Logic
+from .literals import LITERAL, QUOTED, complement, names_in
+from .syntax import Compound, formula_in
+from .wording import worded
+
+_LEVEL = re.compile(r" @([0-9]+|strict)$")
+_SYMBOLS = {
+    "~": r"$\neg$",
+    " & ": r" $\wedge$ ",
+    " | ": r" $\vee$ ",
+    " -> ": r" $\rightarrow$ ",
+    " <-> ": r" $\leftrightarrow$ ",
+}
+_TOKENS = re.compile(f"({'|'.join([QUOTED, *map(re.escape, _SYMBOLS)])})")
+
+
+class BeliefNotation(Logic):
+    """Reads what it can of any text as beliefs, and leaves the rest as it stands."""
+
+    def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> str:
+        return formula if isinstance(formula := formula_in(text), str) else text
+
+    def contrary(self, claim: str) -> str:
+        return complement(claim) if re.fullmatch(LITERAL, claim) else f"~({claim})"
+
+    def split(self, belief: str) -> tuple[str, str]:
+        level = "@" in belief and _LEVEL.search(belief)
+        return (belief[: level.start()], level[1]) if level else (belief, "")
+
+    def atoms(self, text: str) -> Iterable[str]:
+        return [key for name in names_in(text) for key in (name, f"~{name}")]
+
+    def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
+        return super().near_miss(question, beliefs) if formula_in(question) else None
+
+    def argument(self, content: Any) -> Case | None:
+        """Facts come before rules."""
+        found = super().argument(content)
+        return found and Case(found.claim, tuple(sorted(found.support, key=lambda b: " -> " in b)))
+
+    def weak_points(self, argument: Case) -> Iterable[tuple[str | None, str]]:
+        """Its claim and premises, the head of each rule, and whatever a rule assumes absent."""
+        yield from super().weak_points(argument)
+        for rule in map(formula_in, map(self.statement, argument.support)):
+            if isinstance(rule, Compound) and rule.operator == "->":
+                body, head = rule.parts
+                if isinstance(head, str):
+                    yield complement(head), head
+                pending = [body]
+                for part in pending:
+                    match part:
+                        case Compound("&", parts, _):
+                            pending += parts
+                        case Compound("not", (str(absent),), _):
+                            yield absent, f"not {absent}"
+                        case _:
+                            pass
+
+    def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
+        bare = text if text in glossary else self.statement(text)
+        legend = super().in_words(bare, glossary) if glossary else ""
+        formula = formula_in(bare) if legend and bare not in glossary else None
+        return worded(formula, glossary) if formula else legend
+
+    def in_latex(self, text: str, escape: Callable[[str], str]) -> str:
+        return "".join(_SYMBOLS.get(token) or escape(token) for token in _TOKENS.split(text))
