@@ -86,6 +86,13 @@ def test_the_head_of_a_rule_is_a_weak_point_only_in_defeasible_logic():
     assert not list(CLASSICAL.attacks(cases, ()))
 
 
+@pytest.mark.parametrize("logic", [PLAIN, CLASSICAL])
+def test_contraries(logic):
+    for claim, contrary in (("a", "~a"), ("a & b", "~(a & b)"), ("~(a & b) | c", None)):
+        assert logic.contrary(logic.contrary(claim)) == claim
+        assert contrary in (None, logic.contrary(claim))
+
+
 def test_an_assumption_is_a_weak_point():
     cases = [Case('p("x -> y")'), Case("c", ("a @1", 'a & not p("x -> y") -> c @1'))]
     assert list(DEFEASIBLE.attacks(cases, ())) == [Attack(0, 1, 'not p("x -> y")')]

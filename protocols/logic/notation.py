@@ -28,7 +28,14 @@ class BeliefNotation(Logic):
         return formula if isinstance(formula := formula_in(text), str) else text
 
     def contrary(self, claim: str) -> str:
-        return complement(claim) if re.fullmatch(LITERAL, claim) else f"~({claim})"
+        if re.fullmatch(LITERAL, claim):
+            return complement(claim)
+        formula = formula_in(claim) if claim.startswith("~(") else None
+        return (
+            claim[2:-1]
+            if isinstance(formula, Compound) and formula.operator == "~"
+            else f"~({claim})"
+        )
 
     def split(self, belief: str) -> tuple[str, str]:
         level = "@" in belief and _LEVEL.search(belief)

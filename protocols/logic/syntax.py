@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import ClassVar, NamedTuple
 from unicodedata import normalize
@@ -225,6 +226,7 @@ class _AnyReader(Reader):
     VARIABLES = DEFAULT_NEGATION = True
 
 
+@lru_cache(maxsize=4096)
 def formula_in(text: str) -> Formula | None:
     """A formula of either logic. None where the text, or any of it, is outside the syntax."""
     try:
