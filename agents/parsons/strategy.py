@@ -41,4 +41,6 @@ def _something_to_say(mind: ParsonsMind, cue: Cue) -> object:
         return mind.support(cue.about.formula)
     if content is Formula:
         return next(mind.steps(mind.can_assert), None)
-    return content if cue.claim is None or mind.can_assert(cue.claim) else None
+    # Having said `know`, it is bound to assert, whatever its attitude.
+    bound = cue.act == "assert" and cue.claim and mind.game.has_said(mind.name, "know", cue.claim)
+    return content if cue.claim is None or bound or mind.can_assert(cue.claim) else None

@@ -8,6 +8,7 @@ from typing import Any
 from ...protocols import BadInput, IllegalMove, Move
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.unification import Binding, match, match_all, specialise
 from ...protocols.logic.literals import take_apart
 from ...protocols.speech_acts import Grounds
 from ...protocols.speech_acts.content import read_commitment
@@ -34,25 +35,25 @@ class AgentProgram:
         self._justified: dict[Grounds, int] = {}
         self._started = False
 
-    def on_addition(self, about: str | None = None) -> Callable[[Handler], Handler]:
+    def on_addition(self, about: str | Handler | None = None) -> Any:
         """Jason's `+p`. `about` is a literal, a predicate or a ground; None matches all."""
-        pattern = about and _item(about)
-        return lambda handler: self._plan("addition", pattern, handler)
+        return self._plan("addition", about)
 
-    def on_removal(self, about: str | None = None) -> Callable[[Handler], Handler]:
+    def on_removal(self, about: str | Handler | None = None) -> Any:
         """Jason's `-p`."""
-        pattern = about and _item(about)
-        return lambda handler: self._plan("removal", pattern, handler)
+        return self._plan("removal", about)
 
-    def on_invitation(self, handler: Handler) -> Handler:
-        return self._plan("invitation", None, handler)
+    def on_invitation(self, handler: Handler | None = None) -> Any:
+        """When the agent is invited."""
+        return self._plan("invitation", handler)
 
-    def on_start(self, handler: Handler) -> Handler:
+    def on_start(self, handler: Handler | None = None) -> Any:
         """When every invitee has replied."""
-        return self._plan("start", None, handler)
+        return self._plan("start", handler)
 
-    def on_close(self, handler: Handler) -> Handler:
-        return self._plan("close", None, handler)
+    def on_close(self, handler: Handler | None = None) -> Any:
+        """When the dialogue is over."""
+        return self._plan("close", handler)
 
     def cares_to_justify(self, claim: str) -> bool:
         """The paper's CTJ."""
@@ -129,11 +130,17 @@ class AgentProgram:
             del self._plans["close"]
         return self._next_opening()
 
-    def _plan(self, kind: Kind, pattern: str | None, handler: Handler) -> Handler:
-        if iscoroutinefunction(handler):
-            raise BadInput("a handler is a plain function; to await, wrap the whole strategy")
-        self._plans.setdefault(kind, []).append((pattern, handler))
-        return handler
+    def _plan(self, kind: Kind, about: str | Handler | None) -> Callable[..., object]:
+        """A decorator without brackets is given the handler itself, in place of a pattern."""
+        pattern = _pattern(about) if about and not callable(about) else None
+
+        def register(handler: Handler) -> Handler:
+            if iscoroutinefunction(handler):
+                raise BadInput("a handler is a plain function; to await, wrap the whole strategy")
+            self._plans.setdefault(kind, []).append((pattern, handler))
+            return handler
+
+        return register(about) if callable(about) else register
 
     def _check_mail(self, view: View) -> None:
         self.view, self._mind = view, SpeechActMind.of(view)
@@ -159,8 +166,9 @@ class AgentProgram:
 
     def _trigger(self, event: Event) -> None:
         for pattern, handler in self._plans.get(event.kind, ()):
-            if not pattern or _matches(pattern, event.belief):
-                handler(self, event)
+            if (bound := _unify(pattern, event.belief)) is not None:
+                named = {name: bound[name] for name in bound if not name.startswith("_")}
+                handler(self, event._replace(bindings=named))
 
     def _reply_to_invitation(self) -> Move:
         self._read_all()
@@ -194,7 +202,7 @@ class AgentProgram:
                 return any(
                     heard.act == "retract"
                     and move.hearers in ((), (heard.speaker,))
-                    and _matches(item, heard.content)
+                    and _unify(item, heard.content) is not None
                     for heard in reversed(self._mind.heard)
                 )
         return False
@@ -213,17 +221,31 @@ class AgentProgram:
         return None
 
 
-def _item(text: object) -> str:
-    if callable(text):
-        raise BadInput("this decorator needs brackets, as in `@program.on_addition()`")
+def _item(text: str) -> str:
     return read_commitment("a pattern", text, DEFAULT_LIMITS)
 
 
-def _matches(pattern: str, item: str) -> bool:
-    if pattern == item:
-        return True
+def _pattern(text: str) -> str:
+    """A literal with variables is read as a fact, but only a level that was written counts."""
+    item = _item(text)
+    levelled = "@" in text.rpartition(")")[2]
+    return item.head if isinstance(item, Belief) and item.is_fact and not levelled else item
+
+
+def _unify(pattern: str | None, item: str) -> Binding | None:
+    """The values of the pattern's variables, or None if it does not match."""
+    if pattern is None:
+        return {}
+    if isinstance(pattern, Belief):
+        if not isinstance(item, Belief) or item.level != pattern.level:
+            return None
+        if not pattern.is_fact:
+            head = match(pattern.head, item.head)
+            found = () if head is None else match_all(pattern.premises, item.premises, head)
+            return next(iter(found), None)
+        pattern = pattern.head
     if isinstance(item, Belief):
         if not item.is_fact:
-            return False
+            return None
         item = item.head
-    return pattern in (item, take_apart(item)[0])
+    return {} if pattern == take_apart(item)[0] else specialise(pattern, item)

@@ -152,5 +152,32 @@ def test_mistakes_in_registering():
 
     with pytest.raises(BadInput, match="plain function"):
         AgentProgram().on_start(handler)
-    with pytest.raises(BadInput, match="brackets"):
-        AgentProgram().on_addition(handler)
+
+
+@pytest.mark.parametrize("hook", ["addition", "removal", "invitation", "start", "close"])
+def test_brackets_are_optional(hook):
+    bare, bracketed, hearer = [], [], AgentProgram()
+    getattr(hearer, f"on_{hook}")(lambda _, event: bare.append(event))
+    getattr(hearer, f"on_{hook}")()(lambda _, event: bracketed.append(event))
+    run(("", saying(("assert", "p"), ("retract", "p"))), ("", hearer))
+    assert bare == bracketed and len(bare) == 1
+
+
+@pytest.mark.parametrize(
+    ("pattern", "due"),
+    [
+        ("on(X, Y)", [{"X": "a", "Y": "a"}, {"X": "a", "Y": "b"}]),
+        ("on(X, X)", [{"X": "a"}]),
+        ("on(_, _)", [{}, {}]),
+        ("on(X, b)", [{"X": "a"}]),
+        ("on(X, Y) @2", [{"X": "a", "Y": "b"}]),
+        ("on(X, Y) -> p", [{"X": "a", "Y": "b"}]),
+        ("on(X)", []),
+        ("~on(X, Y)", []),
+    ],
+)
+def test_a_pattern_is_unified_with_the_event(pattern, due):
+    seen, hearer, grounds = [], AgentProgram(), "on(a, b) @2; on(a, b) -> p"
+    hearer.on_addition(pattern)(lambda _, event: seen.append(event.bindings))
+    run((grounds, saying(("assert", "on(a, a)"), ("justify", grounds))), ("", hearer))
+    assert seen == due
