@@ -3,8 +3,10 @@ from typing import Annotated
 
 import typer
 
+from ...protocols import ArgusimError, BadInput
 from ..running import simulate
-from ..views.player import seated
+from ..spelling import composed
+from ..views.player import seated, show_heard
 from . import (
     AllowCode,
     LimitOption,
@@ -12,7 +14,6 @@ from . import (
     Overwrite,
     ScenarioArgument,
     find_scenario,
-    finish,
 )
 
 
@@ -32,5 +33,12 @@ def command(
         # The log is closed by now. Python would abort on finding a thread still reading a pipe.
         print(flush=True)
         os._exit(130)
-    print()
-    finish(transcript, as_json=False)
+    except ArgusimError as error:
+        # Only a fault in the log file is sure to quote nothing that the player has not heard.
+        if isinstance(error, BadInput) and error.file == str(log):
+            raise
+        reason = "an agent or the protocol failed; the cause is not shown, as it may be private"
+        raise (BadInput if isinstance(error, BadInput) else ArgusimError)(reason) from None
+    show_heard(transcript, composed(agent))
+    if not transcript.finished:
+        raise typer.Exit(3)

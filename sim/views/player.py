@@ -11,18 +11,24 @@ from ...agents.view import Mind
 from ...protocols import BadInput, IllegalMove, LimitReached, Move
 from ...protocols.details import Table
 from ...protocols.errors import check_known
+from ..analysis.course import verdict_label
+from ..analysis.sources import dialogues_of
 from ..contents import shown
+from ..glossary import entries_for
+from ..readable import readable_trees
 from ..scenario import Scenario
 from ..society import Meeting
 from ..spelling import composed
+from ..transcript import Transcript
 from .private import holdings
 from .terminal import Terminal
+from .text import printable
 
 _HELP = """\
 Type the number of an option, or a move: ACT [CONTENT] [--re MOVE] [--to NAME, NAME]
 Also: options, beliefs, stores, pass, help, quit"""
 _COMMANDS = ("options", "beliefs", "stores", "pass", "help", "quit", "?", "")
-_TYPED = re.compile(r'(.*?)(?: --re (\d{1,9}))?(?: --to ([^"]+?))?(?: --re (\d{1,9}))?$', re.S)
+_TYPED = r'(.*?)(?: --re (\d{1,9}))?(?: --to ((?>%s|[^"])+?))?(?: --re (\d{1,9}))?$'
 _A_WEEK = 7 * 24 * 3600
 
 
@@ -54,19 +60,56 @@ def seated(scenario: Scenario, agent: str) -> Scenario:
     )
 
 
+def show_heard(transcript: Transcript, agent: str) -> None:
+    """Print a run as one agent heard it."""
+    out = Terminal()
+    for name, part in dialogues_of(transcript).items():
+        header, outcome = part.header, part.outcome
+        if agent not in header.participants:
+            continue
+        heard, missed = list[Move](), list[Move]()
+        for move in part.moves:
+            if agent in move.hearers:
+                heard.append(part.state.heard_as(move, agent))
+            else:
+                (heard if move.speaker == agent else missed).append(move)
+        out.line()
+        out.line((f"{name and f'{name}: '}{header.protocol} on {header.topic}", "bold underline"))
+        out.moves(heard, header.participants)
+        words = entries_for(part.glossary, (str(move.content) for move in heard))
+        out.paragraph([(f"{atom}: {words[atom]}", "dim")] for atom in words)
+        if not part.finished:
+            # The outcome's own reason may speak of another agent's reasoning.
+            why = f"reached the limit on {outcome.limit}"
+            why = f"was left by {agent}" if outcome.limit == "player" else why
+            out.verdict(outcome.verdict, f"There is no verdict: the run {why}.")
+        elif not missed:
+            out.grounds(outcome, readable_trees(part))
+            out.verdict(outcome.verdict, outcome.reason)
+        else:
+            # A registered protocol's verdict follows from the stores and from how it ended.
+            telling = (m.gained or m.lost or m.number == len(part.moves) for m in missed)
+            verdict = verdict_label(outcome) if header.built_in and not any(telling) else "ended"
+            out.verdict(verdict, "You did not hear every move, so no more is shown.")
+
+
 def read_move(view: View, line: str) -> Move:
     """The legal move that a line of text stands for. Otherwise `IllegalMove` names the rule.
 
     The form is `ACT [CONTENT] [--re MOVE] [--to NAME, NAME]`. Content in brackets or braces is
     read as JSON if it can be. A move that needs a target replies to the latest move that it may.
     """
-    said, before, names, after = _TYPED.findall(composed(line.strip()))[0]
+    # A name may hold commas, quotes or anything else, so the known ones are matched whole.
+    spelt = {printable(name).strip() or repr(name): name for name in view.state.participants}
+    spelt |= {name: name for name in spelt.values() if name == name.strip()}
+    known = "|".join(map(re.escape, sorted(spelt, key=len, reverse=True)))
+    said, before, names, after = re.findall(_TYPED % known, composed(line.strip()), re.S)[0]
     act, _, text = said.partition(" ")
     content: object = text.strip() or None
     if text.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
             content = json.loads(text)
-    hearers = [name.strip() for name in names.split(",")] if names else []
+    hearers = [spelt.get(n, n) for n in re.findall(rf"\s*({known}|[^,]+?)\s*(?:,|$)", names)]
     target = before or after
     move = _aimed(view, view.move(act, content, int(target) if target else None, hearers))
     Mind.of(view).check_sincere(move)

@@ -1,0 +1,87 @@
+"""A player is shown only what that agent heard."""
+
+import json
+from io import StringIO
+from pathlib import Path
+
+import pytest
+
+from argusim.sim import replay
+
+TWO_ROOMS = {
+    "protocol": "warrant-inquiry",
+    "agents": {
+        "doctor": {"beliefs": "hiv_positive -> isolate"},
+        "nurse": {"beliefs": "hiv_positive"},
+        "manager": {"beliefs": "short_staffed -> extra_shift"},
+        "clerk": {"beliefs": "short_staffed"},
+    },
+    "dialogues": {
+        "ward": {"topic": "isolate", "participants": ["doctor", "nurse"]},
+        "rota": {"topic": "extra_shift", "participants": ["manager", "clerk"]},
+    },
+}
+
+
+@pytest.fixture
+def play(cli, monkeypatch):
+    def play(keys, agent, lines, *options, code=""):
+        Path("case.json").write_text(json.dumps(keys))
+        Path("mine.py").write_text(code)
+        monkeypatch.setattr("sys.stdin", StringIO("".join(f"{line}\n" for line in lines)))
+        status, *shown = cli("play", "case.json", "--as", agent, "--allow-code", *options)
+        return status, "".join(shown)
+
+    return play
+
+
+@pytest.mark.parametrize(
+    ("lines", "limit", "due"),
+    [(["quit"], 99, 3), ([], 99, 3), (["1"] * 20, 99, 0), (["1"] * 20, 9, 3)],
+)
+def test_nothing_of_another_dialogue(play, lines, limit, due):
+    status, shown = play(TWO_ROOMS, "manager", lines, "--limit", f"moves={limit}")
+    assert status == due and ("warranted: " in shown) == (due == 0)
+    assert not [word for word in ("hiv", "isolate", "ward", "nurse") if word in shown]
+
+
+@pytest.mark.parametrize(
+    "fault", ["raise ValueError(view.beliefs)", "return view.move('open', 'hiv')", "return 1"]
+)
+def test_nothing_of_another_agents_failure(play, fault):
+    agents = TWO_ROOMS["agents"] | {"nurse": {"beliefs": "hiv", "strategy": "mine.py:fail"}}
+    code = f"def fail(view): {fault}"
+    status, shown = play(TWO_ROOMS | {"agents": agents}, "manager", ["1"] * 20, code=code)
+    assert status == 1 and "failed" in shown and "hiv" not in shown and "ward" not in shown
+
+
+def test_a_log_that_exists_is_named(play):
+    Path("run.jsonl").write_text("kept")
+    status, shown = play(TWO_ROOMS, "manager", [], "--log", "run.jsonl")
+    assert status == 2 and "run.jsonl" in shown
+
+
+def test_nothing_of_a_whisper(play):
+    code = "def tell(view): return None if view.state.moves else view.move('say', 'hiv', None, 'b')"
+    keys = {"protocol": "custom", "topic": "x", "replies": {"say": []}, "commits": ["say"]}
+    keys |= {"glossary": {"hiv": "a virus"}}
+    keys |= {"agents": {"a": {"strategy": "mine.py:tell"}, "b": {}, "c": {}}}
+    status, shown = play(keys, "c", ["pass"] * 5, code=code)
+    assert status == 0 and "hiv" not in shown and "virus" not in shown
+    assert "hiv: a virus" in play(keys, "b", ["pass"] * 5, code=code)[1]
+
+
+def test_a_challenge_is_heard_by_others_as_an_assertion(play):
+    agents = {"a": {"beliefs": "p @2"}, "b": {"beliefs": "~p"}, "c": {}}
+    keys = {"protocol": "speech-acts", "topic": "p", "agents": agents}
+    _, shown = play(keys, "c", ["acceptdialogue", *["pass"] * 30], "--log", "run.jsonl")
+    assert "challenge" in [move.act for move in replay("run.jsonl").moves]
+    assert "b        assert ~p" in shown and "b        challenge" not in shown
+
+
+@pytest.mark.parametrize("name", ["kim(x,y)", 'the "boss", b', "x --re 1", " pad ", "a\tb", "%s"])
+def test_any_name_can_be_addressed(play, name):
+    agents = {"a": {}, "b": {}, name: {}, "c": {}}
+    keys = {"protocol": "custom", "topic": "x", "replies": {"say": []}, "agents": agents}
+    play(keys, "a", [f"say x --to b, {name}"], "--log", "run.jsonl")
+    assert set(replay("run.jsonl").moves[0].hearers) == {"b", name}
