@@ -1,12 +1,14 @@
 """What each agent believes after a plan critique. This is private, so it is in no log."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from ..agents.planning import Planner
 from ..agents.planning.revision import faults, revised
 from ..protocols import BadInput
 from ..protocols.planning import Belief, PlanCritique, World
 from ..protocols.planning.record import survivors
+from .provenance import check_provenance
 from .scenario import Scenario
 from .transcript import Transcript
 
@@ -26,13 +28,11 @@ def final_views(scenario: Scenario, transcript: Transcript) -> dict[str, FinalVi
     state = transcript.state
     if not isinstance(state, PlanCritique):
         raise BadInput(f"final views are for plan-critique, not {transcript.header.protocol}")
+    check_provenance(scenario, transcript)
     selected = survivors(state.critiques)[:1]
     views: dict[str, FinalView] = {}
     for name in state.participants:
-        profile = scenario.agents.get(name)
-        if not isinstance(profile, Planner):
-            raise BadInput(f"the scenario has no planning agent `{name}`", key=("agents",))
-        before = profile.world
+        before = cast(Planner, scenario.agents[name]).world
         after = revised(name, before, state.critiques)
         views[name] = FinalView(
             after,

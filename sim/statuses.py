@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..agents import BeliefBase
 from ..protocols import BadInput
 from ..protocols.parsons import Game
+from .provenance import check_provenance
 from .scenario import Scenario
 from .transcript import Transcript
 
@@ -24,9 +25,7 @@ class Status(NamedTuple):
 def statuses(scenario: Scenario, transcript: Transcript, *, pooled: bool = False) -> list[Status]:
     """Each participant's status for the topic and for its negation, before and after a run."""
     expected, game = classical_game(scenario), transcript.state
-    same = type(game) is type(expected) and game.topic == expected.topic
-    if not same or game.participants != expected.participants:
-        raise BadInput("this transcript is not of this scenario")
+    check_provenance(scenario, transcript)
 
     def status(beliefs: Iterable[str]) -> list[str]:
         answer = BeliefBase(beliefs, "classical", scenario.limits).query(expected.topic).answer

@@ -3,16 +3,16 @@
 from typing import Any, cast
 
 from ...agents import Profile
-from ...protocols import BadInput, LimitReached
+from ...protocols import LimitReached
 from ...protocols.details import tables_of
 from ...protocols.outcomes import stopped_by
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
+from ..analysis.sources import dialogues_of
 from ..contents import without_level
+from ..provenance import carried
 from ..scenario import Scenario
 from ..transcript import Transcript
-
-_ANOTHER = "the log was not made from this scenario"
 
 
 def holdings(profile: Profile) -> dict[str, list[str]]:
@@ -29,9 +29,11 @@ def holdings(profile: Profile) -> dict[str, list[str]]:
     return {title: items for title, items in held.items() if items}
 
 
-def private_data(scenario: Scenario, name: str, part: Transcript) -> dict[str, Any]:
+def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, Any]:
     """For the report: each agent's holdings, when each belief was spoken, and its own verdict."""
-    scenario = _matching(scenario, name, part)
+    part, hearsay = dialogues_of(run)[name], carried(scenario, run, name)
+    scenario = scenario.parts.get(name, scenario)
+    profiles = {agent: scenario.agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
     state = part.state_after(0)
     said = Disclosures(state, part.moves)
     spoken: dict[str, dict[str, int]] = {agent: {} for agent in part.header.participants}
@@ -47,33 +49,17 @@ def private_data(scenario: Scenario, name: str, part: Transcript) -> dict[str, A
 
     agents: list[dict[str, Any]] = []
     for agent, own in spoken.items():
-        held = holdings(scenario.agents[agent])
+        held = holdings(profiles[agent])
         beliefs = [fate(belief, own) for belief in held.pop("beliefs", ())]
-        agents.append({"beliefs": beliefs, "more": held, "alone": _judged(scenario, agent)})
-    return {"agents": agents, "pooled": _judged(scenario)}
+        alone = _judged(scenario, profiles[agent])
+        agents.append({"beliefs": beliefs, "more": held, "alone": alone})
+    return {"agents": agents, "pooled": _judged(scenario, *profiles.values())}
 
 
-def _matching(whole: Scenario, name: str, part: Transcript) -> Scenario:
-    header, scenario = part.header, (whole.parts or {"": whole}).get(name)
-    if scenario is None:
-        raise BadInput(f"{_ANOTHER}: they hold different dialogues", key=("dialogues",))
-    if scenario.as_published != header.as_published:
-        scenario = scenario.replace(as_published=header.as_published)
-    state = scenario.dialogue().state
-    for key, given, logged in (
-        ("protocol", state.name, header.protocol),
-        ("topic", str(state.topic), header.topic),
-        ("participants", *(", ".join(sorted(x.participants)) for x in (state, header))),
-    ):
-        if given != logged:
-            reason = f"{_ANOTHER}: it has `{logged}`, not `{given}`"
-            raise BadInput(reason, key=(key,))
-    return scenario
-
-
-def _judged(scenario: Scenario, *agents: str) -> tuple[str, str] | None:
+def _judged(scenario: Scenario, *profiles: Profile) -> tuple[str, str] | None:
+    judge = scenario.family.judge
     try:
-        outcome = scenario.judge(*agents)
+        outcome = judge(scenario.dialogue().state, profiles) if judge else None
     except LimitReached as limit:
         outcome = stopped_by(limit)
     return outcome and (verdict_label(outcome), outcome.reason)

@@ -7,6 +7,8 @@ from helpers import inquiry
 
 from argusim.protocols import Effect, Outcome, Protocol
 from argusim.sim import BadInput, Limits, example, simulate
+from argusim.sim.analysis.course import verdict_changes
+from argusim.sim.analysis.sources import PartialWarning
 from argusim.sim.views.report import report
 
 
@@ -140,7 +142,7 @@ def test_private_beliefs_come_only_with_the_scenario(show):
         "secret @1○ withheld",
     ]
     assert texts(page, ".judged b") == ["warranted g", "no-argument", "warranted g"]
-    with pytest.raises(BadInput, match="not made from this scenario"):
+    with pytest.raises(BadInput, match="not of this scenario"):
         report(run, example("mammogram"))
 
 
@@ -177,17 +179,46 @@ def test_a_users_protocol_from_its_log_alone(show, tmp_path):
     ]
     scenario = inquiry("x", "", "", protocol=Vote, script=script)
     simulate(scenario, log=tmp_path / "run.jsonl")
-    page = show(tmp_path / "run.jsonl")
-    assert "Only the turn rules" in page.inner_text("#verdict")
+    with pytest.warns(PartialWarning):
+        page = show(tmp_path / "run.jsonl")
+    assert "Only the turn rules" in page.inner_text("#unchecked")
     assert texts(page, "#tables td") == ["2"]
     page.keyboard.press("ArrowLeft")
     assert texts(page, ".gained code") == ["aye"]
-    assert "Only the turn" not in show(tmp_path / "run.jsonl", scenario).inner_text("#verdict")
+    assert not texts(show(tmp_path / "run.jsonl", scenario), "#unchecked")
 
 
 def test_a_run_that_was_cut_off(show):
-    page = show(simulate(example("mammogram").replace(limits=Limits(moves=8))))
+    run = simulate(example("mammogram").replace(limits=Limits(moves=8)))
+    with pytest.warns(PartialWarning):
+        page = show(run, example("mammogram"))
     assert texts(page, "#verdict strong") == ["cut-off"]
+    assert "This log is partial" in page.inner_text("#partial")
+    assert "withheld" not in page.inner_text("#private")
+    assert texts(page, ".move .turn") == ["◆ warranted mam"] and texts(page, ".node")
+
+
+def test_hearsay_counts_among_the_private_beliefs(show, runs):
+    page = show(runs("care-home"), example("care-home"), at="dialogue=rota")
+    assert texts(page, ".judged b")[-1] == "agreement extra_shift"
+    assert "rash @1" in texts(page, ".belief code")
+
+
+@pytest.mark.parametrize("name", ["mammogram", "care-team", "paris"])
+def test_a_sample_marks_the_very_moves_that_change_the_verdict(show, runs, name, monkeypatch):
+    monkeypatch.setattr("argusim.sim.views.report.data.EVERY_MOVE", 2)
+    monkeypatch.setattr("argusim.sim.views.report.data.SAMPLES", 2)
+    page = show(runs(name))
+    marks = {mark.get_attribute("title") for mark in page.locator("#turns a").all()}
+    assert marks and marks <= {f"Move {c.number}: {c.after}" for c in verdict_changes(runs(name))}
+
+
+def test_a_tree_that_is_left_out_is_noted(show, runs):
+    many = "; ".join(
+        f"x{n}; x{n} -> g; y{n} @2; y{n} -> ~x{n}; z{n} -> g; z{n}" for n in range(160)
+    )
+    assert "Only the trees" in show(simulate(inquiry("g", many, ""))).inner_text("#trees")
+    assert "Only the trees" not in show(runs("mammogram")).inner_text("#trees")
 
 
 def test_ten_thousand_moves_make_a_small_page(show):

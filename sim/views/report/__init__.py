@@ -8,11 +8,12 @@ from jinja2 import Environment
 
 from ....agents.registry import is_registered
 from ....protocols.limits import DEFAULT_LIMITS, Limits
-from ...analysis.sources import Source, dialogues_of
+from ...analysis.sources import Source, dialogues_of, warn_if_partial
+from ...provenance import check_provenance
 from ...replaying import replay
 from ...scenario import Scenario
 from ...transcript import Transcript
-from ..text import heading
+from ..text import TURNS_ONLY, heading
 from .data import dialogue_data
 
 _FOLDER = Path(__file__).parent
@@ -30,15 +31,17 @@ def report(
         each = (scenario.parts.values() or [scenario]) if scenario else ()
         own = [part.family.protocol for part in each if not is_registered(part.family.protocol)]
         transcript = replay(source, protocol=own[0] if own else None, limits=limits)
-    parts = dialogues_of(transcript)
+    scenario = scenario and check_provenance(scenario, transcript)
+    warn_if_partial(transcript)
     script = "\n".join(map(_read, _SCRIPTS))
     pages = Environment(autoescape=True, keep_trailing_newline=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return pages.from_string(_read("page.html")).render(
         title=heading(transcript.header),
-        outcome=transcript.outcome,
+        run=transcript,
+        turns_only=TURNS_ONLY,
         private=scenario is not None,
-        dialogues=[dialogue_data(name, part, scenario) for name, part in parts.items()],
+        dialogues=[dialogue_data(name, transcript, scenario) for name in dialogues_of(transcript)],
         style=_read("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

@@ -1,27 +1,27 @@
 """All that the page shows of one dialogue, as plain data. Texts are held once, by number."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import pairwise
 from typing import Any
 
-from ....protocols import LimitReached, Move, Outcome, Tree
+from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
 from ....protocols.details import tables_of
-from ....protocols.recorded import Recorded
 from ...analysis.course import verdict_label, walk
 from ...analysis.disclosures import Disclosures
 from ...analysis.nesting import nests
+from ...analysis.sources import dialogues_of
 from ...contents import argument_in, shown
-from ...readable import readable_trees
 from ...scenario import Scenario
 from ...transcript import Transcript
 from ..private import private_data
-from ..text import TURNS_ONLY, printable
+from ..text import printable
 from ..wording import in_words
 
 EVERY_MOVE, SAMPLES, NODES, ROWS = 1000, 200, 300, 200
 
 
-def dialogue_data(name: str, part: Transcript, scenario: Scenario | None) -> dict[str, Any]:
+def dialogue_data(name: str, run: Transcript, scenario: Scenario | None) -> dict[str, Any]:
+    part = dialogues_of(run)[name]
     header, page = part.header, _Page(part)
     seats = {agent: place for place, agent in enumerate(header.participants)}
     nested = nests(part.moves)
@@ -38,13 +38,16 @@ def dialogue_data(name: str, part: Transcript, scenario: Scenario | None) -> dic
     return {
         "name": name,
         "about": f"{header.protocol}{' as published' * header.as_published} on {header.topic}",
-        "note": TURNS_ONLY if part.rules is Recorded else "",
+        "verdict": verdict_label(part.outcome),
+        "reason": part.outcome.reason,
+        "finished": part.finished,
+        "checked": part.rules_checked,
         "agents": [[printable(agent), header.strategies.get(agent, "")] for agent in seats],
         "moves": list(map(move_data, part.moves)),
         "frames": list(page.frames()),
         "sampled": len(page.telling) > EVERY_MOVE,
         "restsOn": [page.text(found.belief) for found in page.said.behind(part.outcome)],
-        "private": scenario and private_data(scenario, name, part),
+        "private": scenario and private_data(scenario, name, run),
         "texts": page.texts,
     }
 
@@ -52,6 +55,7 @@ def dialogue_data(name: str, part: Transcript, scenario: Scenario | None) -> dic
 class _Page:
     def __init__(self, part: Transcript) -> None:
         self._part = part
+        self._large = False
         self._places: dict[str, int] = {}
         state = part.state_after(0)
         self.said = Disclosures(state, part.moves)
@@ -74,22 +78,49 @@ class _Page:
         return self._places[text]
 
     def frames(self) -> Iterator[dict[str, Any]]:
-        """The provisional outcome and trees, each time that they change, and then the final."""
-        part, last = self._part, None
-        if part.rules is not Recorded:
-            wanted = _moments(self.telling)
-            for number, (_, dialogue) in enumerate(islice(walk(part), len(part.moves))):
-                if number not in wanted:
-                    continue
-                outcome = dialogue.outcome()
-                try:
-                    trees = dialogue.state.trees()
-                except LimitReached:
-                    trees = outcome.trees
-                if (frame := self._frame(outcome, trees)) != last:
+        """The provisional outcome and trees, each time that they change."""
+        part, last = self._part, dict[str, Any]()
+        if not part.rules_checked:
+            yield {"at": len(part.moves), **self._frame(part.outcome, part.outcome.trees)}
+            return
+        wanted, searched = self._moments()
+        for number, (_, dialogue) in enumerate(walk(part)):
+            if number not in wanted and number not in searched:
+                continue
+            ended = part.finished and number == len(part.moves)
+            outcome = part.outcome if ended else dialogue.outcome()
+            if number in wanted or verdict_label(outcome) != last["verdict"]:
+                trees, pruned = self._trees(dialogue.state, outcome)
+                if (frame := self._frame(outcome, trees) | {"pruned": pruned}) != last:
                     yield {"at": number, **frame}
                     last = frame
-        yield {"at": len(part.moves), **self._frame(part.outcome, readable_trees(part))}
+
+    def _moments(self) -> tuple[set[int], set[int]]:
+        """The moves to draw, and if those are a sample, the ones to search for a new verdict."""
+        moves, ends = self.telling, {0, len(self._part.moves)}
+        telling = {move.number for move in moves}
+        if len(moves) <= EVERY_MOVE:
+            return telling | ends, set()
+        committing = [move for move in moves if move.gained or move.lost]
+        moves = [*moves[:: len(moves) // SAMPLES], *committing[:: len(committing) // SAMPLES + 1]]
+        sample, course = ends | {move.number for move in moves}, enumerate(walk(self._part))
+        verdicts = [(n, verdict_label(now.outcome())) for n, (_, now) in course if n in sample]
+        gaps = (range(a, b) for (a, before), (b, after) in pairwise(verdicts) if before != after)
+        return sample, telling & {number for gap in gaps for number in gap}
+
+    def _trees(self, state: Protocol, outcome: Outcome) -> tuple[Sequence[Tree], bool]:
+        """The trees to draw, and whether they are less than the whole forest."""
+        trees = outcome.trees
+        try:
+            trees = state.trees()
+            # A forest is costly, so once one is known to be large we build no more.
+            if not self._large:
+                drawn, whole = (sum(1 for t in ts for _ in t) for ts in (trees, state.forest()))
+                self._large = whole > max(drawn, NODES)
+                return trees, whole > drawn
+        except LimitReached:
+            self._large = True
+        return trees, trees == outcome.trees
 
     def _frame(self, outcome: Outcome, trees: Sequence[Tree]) -> dict[str, Any]:
         rows = [row for tree in trees for row in tree]
@@ -100,13 +131,6 @@ class _Page:
             "nodes": [[r.depth, self.text(r.content), r.mark, r.relation] for r in rows[:NODES]],
             "size": len(rows),
             "arguments": [] if trees else list(map(self.text, outcome.arguments[:NODES])),
+            "found": len(outcome.arguments),
             "tables": [[t.title, t.columns, t.rows[:ROWS], len(t.rows)] for t in tables],
         }
-
-
-def _moments(moves: Sequence[Move]) -> set[int]:
-    """The moves to work out an outcome after. Where there are many, an even sample."""
-    if len(moves) > EVERY_MOVE:
-        committing = [move for move in moves if move.gained or move.lost]
-        moves = [*moves[:: len(moves) // SAMPLES], *committing[:: len(committing) // SAMPLES + 1]]
-    return {0, *(move.number for move in moves)}

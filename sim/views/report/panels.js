@@ -1,8 +1,7 @@
 // The verdict, the present move, the stores, the protocol's own tables, and private beliefs.
 
 function drawVerdict() {
-  const { frames, note, restsOn } = view.dialogue;
-  const { verdict, reason } = frames.at(-1);
+  const { verdict, reason, restsOn } = view.dialogue;
   if (view.presenting && !atEnd()) {
     return panel("verdict", "", el("p.hint", "The verdict comes with the last move."));
   }
@@ -15,7 +14,6 @@ function drawVerdict() {
   const grounds = el("details", el("summary", `It rests on ${beliefs}`), listOf(restsOn, source));
   panel("verdict", "",
     el("p", el("strong", verdict), " ", reason),
-    note && el("p.hint", note),
     restsOn.length > 0 && Object.assign(grounds, { open }));
 }
 
@@ -28,10 +26,10 @@ function drawNow() {
     move && el("p.said", utterance(move),
       move.target > 0 && el("span.hint", " in reply to ", link(move.target))),
     words && el("p.words", textOf(move.content).support ? words : `Its subject: ${words}`),
-    frame && !atEnd() && el("p.so-far",
+    frame && view.dialogue.checked && !(atEnd() && view.dialogue.finished) && el("p.so-far",
       el("span.hint", "Were it to end here: "),
       el("b", frame.verdict), changed && el("span.tag.turn", "◆ changed"), " ", frame.reason,
-      view.dialogue.sampled && el("span.hint", " In a dialogue this long, this is worked out at intervals.")),
+      view.dialogue.sampled && el("span.hint", " In a dialogue this long, this is worked out at intervals, so a change that is soon undone may have no ◆.")),
     !move && atEnd() && el("p.hint", "No move was made."));
 }
 
@@ -72,8 +70,8 @@ function drawPrivate() {
     const by = (number) => number > 0 && number <= view.at;
     const fate = by(own) ? ["● spoken in ", link(own)]
       : by(anyone) ? ["◐ said by another in ", link(anyone)]
-      : atEnd() ? "○ withheld" : "○ not spoken so far";
-    return el("li.belief", el("code", text), el("span.hint", fate));
+      : atEnd() && view.dialogue.finished ? "○ withheld" : "○ not spoken so far";
+    return el("li.belief", el("code", text), view.dialogue.checked && el("span.hint", fate));
   };
   const judged = (label, outcome) => outcome &&
     el("p.judged", el("span.hint", label), el("b", outcome[0]), " ", outcome[1]);

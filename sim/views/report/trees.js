@@ -53,7 +53,10 @@ function drawTrees() {
     nodes.length > 0 && el("div.wide", drawn),
     frame?.size > nodes.length &&
       el("p.hint", `These are the first ${nodes.length} of ${count(frame.size)} nodes.`),
+    frame?.pruned && el("p.hint", "Only the trees and branches that decide the verdict are drawn."),
     found.length > 0 && listOf(found, (item) => el("li", withWords(item))),
+    found.length > 0 && frame.found > found.length &&
+      el("p.hint", `These are the first ${found.length} of ${count(frame.found)} arguments.`),
     dialectical && el("p.hint", "An argument is undefeated if every defeater below it is " +
       "defeated. Click one to see who contributed its support."));
 }
