@@ -88,7 +88,7 @@ def test_the_head_of_a_rule_is_a_weak_point_only_in_defeasible_logic():
 
 @pytest.mark.parametrize("logic", [PLAIN, CLASSICAL])
 def test_contraries(logic):
-    for claim, contrary in (("a", "~a"), ("a & b", "~(a & b)"), ("~(a & b) | c", None)):
+    for claim, contrary in (("a", "~a"), ("a & b", "~(a & b)"), ("~(a & b) | ~(c & d)", None)):
         assert logic.contrary(logic.contrary(claim)) == claim
         assert contrary in (None, logic.contrary(claim))
 
