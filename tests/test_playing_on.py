@@ -7,13 +7,14 @@ from random import Random
 import pytest
 from helpers import inquiry, spoken
 
+from argusim.agents.custom.generator import negotiation
+from argusim.agents.inquiry.generator import defeasible
 from argusim.agents.parsons import by_attitude
 from argusim.agents.parsons.generator import generate
 from argusim.agents.planning.generator import planning_problem
 from argusim.agents.registry import FAMILIES
 from argusim.agents.strategies import GENERIC, random_move
 from argusim.sim import Scenario, simulate
-from argusim.sim.experiments.generators import defeasible, negotiation
 
 CASES = [(name, s) for name in FAMILIES for s in (*FAMILIES[name].strategies, *GENERIC)]
 

@@ -214,9 +214,7 @@ def test_a_sample_marks_the_very_moves_that_change_the_verdict(show, runs, name,
 
 
 def test_a_tree_that_is_left_out_is_noted(show, runs):
-    many = "; ".join(
-        f"x{n}; x{n} -> g; y{n} @2; y{n} -> ~x{n}; z{n} -> g; z{n}" for n in range(160)
-    )
+    many = "; ".join(f"x{n}; x{n} -> g; y{n} @2; y{n} -> ~x{n}; z{n} -> g; z{n}" for n in range(70))
     assert "Only the trees" in show(simulate(inquiry("g", many, ""))).inner_text("#trees")
     assert "Only the trees" not in show(runs("mammogram")).inner_text("#trees")
 
