@@ -94,7 +94,7 @@ def _definition(item: FunctionType | type) -> Iterator[object]:
         yield item.__bases__
         for name, member in vars(item).items():
             # The rest is what Python and pydantic add, which varies while the source does not.
-            written = inspect.isfunction(member) and not name.startswith("__annotate")
+            written = inspect.isfunction(member) and not name.startswith(("__annotate", "__repr"))
             if written or not name.startswith(("__", "_abc_")):
                 yield name, member
         return

@@ -103,8 +103,19 @@ def test_a_script_needs_no_guard_and_resumes_under_any_hash_seed(tmp_path):
     (tmp_path / "script.py").write_text("""
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import Experiment, batch, example, simulate
+import dataclasses, enum, typing
 
+class Mood(enum.Enum):
+    CALM = 1
+
+class Pair(typing.NamedTuple):
+    mood: Mood = Mood.CALM
+
+@dataclasses.dataclass(frozen=True, order=True, slots=True)
 class Mine:
+    pair: Pair = Pair()
+    seen: list = dataclasses.field(default_factory=list)
+
     def __call__(self, view):
         return exhaustive(view) if "open" in {"open", "close", "assert"} else None
 
