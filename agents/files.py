@@ -1,13 +1,16 @@
 """Reading the files that users write, and writing theirs without loss."""
 
+import os
+import shutil
+import sys
+from contextlib import suppress
 from itertools import islice
-from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from ..protocols import BadInput, Limits
 
-StrPath = str | PathLike[str]
+StrPath = str | os.PathLike[str]
 _PIECE = 1 << 20
 
 
@@ -39,9 +42,23 @@ def decode(data: bytes, file: str, limits: Limits, line: int = 1) -> str:
         raise BadInput("this is not UTF-8 text; save the file as UTF-8", file, line) from None
 
 
-def create(path: StrPath, overwrite: bool) -> BinaryIO:
+def create(path: StrPath, overwrite: bool, empty: bool = True) -> BinaryIO:
+    """Open a file that no other run can write until this one closes it or dies."""
+
+    def opener(name: str, flags: int) -> int:
+        descriptor = os.open(name, flags & ~os.O_TRUNC, 0o666)
+        try:
+            if os.path.isfile(name):  # Any number may write to a device or a pipe.
+                _lock(descriptor, name)
+                if empty:
+                    os.ftruncate(descriptor, 0)
+        except BaseException:
+            os.close(descriptor)
+            raise
+        return descriptor
+
     try:
-        return Path(path).open("wb" if overwrite else "xb")
+        return open(os.fspath(path), "wb" if overwrite else "xb", opener=opener)
     except FileExistsError:
         reason = "this file exists; pass --overwrite (overwrite=True) to replace it"
         raise BadInput(reason, str(path)) from None
@@ -49,11 +66,47 @@ def create(path: StrPath, overwrite: bool) -> BinaryIO:
         raise unusable(path, error) from None
 
 
+def _lock(descriptor: int, name: str) -> None:
+    with suppress(OSError):  # Some network file systems have no locks.
+        try:
+            if sys.platform == "win32":
+                import msvcrt
+
+                # Nobody can read a locked byte, so take one that no file will reach.
+                os.lseek(descriptor, 1 << 40, os.SEEK_SET)
+                msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+            else:
+                import fcntl
+
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            raise BadInput("another run is writing this file", name) from None
+        finally:
+            os.lseek(descriptor, 0, os.SEEK_SET)
+
+
 def save(text: str, path: StrPath, overwrite: bool = False) -> None:
+    """Write a file whole. If that fails, whatever was there before stays."""
+    data = text.encode("utf-8", "backslashreplace")
     try:
-        with create(path, overwrite) as file:
-            file.write(text.encode("utf-8", "backslashreplace"))
-    except OSError as error:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with create(path, overwrite) as device:
+                device.write(data)
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".argusim-{os.urandom(8).hex()}")
+        try:
+            with draft.open("xb") as file:
+                with suppress(OSError):
+                    shutil.copymode(target, draft)
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            create(path, overwrite, empty=False).close()  # Refuses a file that is not ours to take.
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except (OSError, ValueError) as error:
         raise unusable(path, error) from None
 
 

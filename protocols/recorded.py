@@ -9,12 +9,12 @@ from .protocol import Protocol, Setup
 class Recorded(Protocol):
     """Lets the turn manager check a log whose own rules are code, which a log never loads.
 
-    Its settings are the reply table. The reader tells it each move's effect.
+    Its settings are the reply table and the logic's name. The reader tells it each move's effect.
     """
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.replies = setup.settings
+        self.replies, self.logic = setup.settings
         self.next_effect = Effect()
 
     def read(self, act: str, content: object) -> Any:

@@ -5,23 +5,12 @@ from collections.abc import Mapping
 from pydantic import JsonValue
 
 from .commitments import Commitments
-from .dialogue import Dialogue
 from .moves import Effect, Move
 from .outcomes import Outcome, cut_off
-from .protocol import Protocol, Setup
 
 
-class Society(Protocol):
-    """The public state of a society. It has no acts: each move is a step of one of `dialogues`."""
-
+class Society:
     name = "society"
-
-    def __init__(self, setup: Setup) -> None:
-        super().__init__(setup)
-        self.dialogues: Mapping[str, Dialogue] = setup.settings
-
-    def outcome(self) -> Outcome:
-        return summary({name: dialogue.outcome() for name, dialogue in self.dialogues.items()})
 
 
 def commit(stores: Commitments, move: Move) -> None:
@@ -33,8 +22,8 @@ def commit(stores: Commitments, move: Move) -> None:
 def summary(outcomes: Mapping[str, Outcome]) -> Outcome:
     """A society has no verdict of its own, so it lists those of its dialogues."""
     for name, outcome in outcomes.items():
-        if outcome.limit:
-            return cut_off(outcome.limit, f"the dialogue {name} was cut off")
+        if outcome.verdict == "cut-off":
+            return cut_off(outcome.limit or "unfinished", f"the dialogue {name} was cut off")
     rows: list[JsonValue] = [
         {
             "dialogue": name,

@@ -1,12 +1,23 @@
 """Between a dialogue's objects and the plain data of its log records."""
 
+from functools import cache
+from importlib.metadata import version
 from typing import Any
 
 from ..agents.registry import is_registered
 from ..protocols import Dialogue, Move, Outcome, Protocol, Row, Tree, Turns
-from ..protocols.society import Society
-from .records import VERSION, Header, MoveRecord, OutcomeRecord, TurnsRecord
+from .records import OF_A_DIALOGUE, VERSION, Header, MoveRecord, OutcomeRecord, TurnsRecord
 from .scenario import Scenario
+
+
+@cache
+def _stamp() -> dict[str, Any]:
+    return {
+        "event": "header",
+        "format": "argusim-log",
+        "version": VERSION,
+        "argusim": version("argusim"),
+    }
 
 
 def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
@@ -14,11 +25,10 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
     turns = {key: "function" if callable(v) else v for key, v in dialogue.turn_manager.turns}
     scripted = scenario.script is not None
     return Header(
-        event="header",
-        format="argusim-log",
-        version=VERSION,
+        **_stamp(),
         protocol=state.name,
         built_in=is_registered(type(state)),
+        logic=state.logic,
         topic=str(state.topic),
         title=scenario.title,
         participants=setup.participants,
@@ -37,30 +47,27 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
 
 def society_header(scenario: Scenario, dialogues: dict[str, Header]) -> Header:
     return Header(
-        event="header",
-        format="argusim-log",
-        version=VERSION,
-        protocol=Society.name,
-        built_in=True,
-        topic=scenario.topic,
+        **_stamp(),
         title=scenario.title,
         participants=tuple(scenario.agents),
-        strategies={},
         seed=scenario.seed,
         as_published=scenario.as_published,
-        turns=TurnsRecord(backtracking=True, take_turns=False, moves_per_turn=1, exactly=False),
-        replies={},
-        settings={},
         limits=scenario.limits,
         dialogues=dialogues,
     )
 
 
 def header_data(header: Header) -> dict[str, Any]:
-    data = header.model_dump(mode="json", exclude={"event", "check", "dialogues"})
-    if parts := header.dialogues.items():
-        data["dialogues"] = {name: {"event": "header"} | header_data(part) for name, part in parts}
-    return data
+    parts = {name: {"event": "header"} | header_data(p) for name, p in header.dialogues.items()}
+    left_out = {"event", "format", "dialogues", *(OF_A_DIALOGUE if parts else ())}
+    return {
+        "format": header.format,
+        "version": header.version,
+        "argusim": header.argusim,
+        **header.model_dump(mode="json", exclude=left_out),
+        **({"dialogues": parts} if parts else {}),
+        "order": list(map(list, header.ordered_tables())),
+    }
 
 
 def turns_of(record: TurnsRecord) -> Turns:
@@ -93,20 +100,19 @@ def move_data(move: Move, state: Protocol) -> dict[str, Any]:
 
 
 def move_of(record: MoveRecord) -> Move:
-    """The move as it was recorded, with its content not yet read."""
+    """The move as it was recorded, within its own dialogue, with its content not yet read."""
     r = record
     return Move(
-        r.speaker,
-        r.act,
-        r.content,
-        r.target,
-        r.hearers,
-        r.turn,
-        r.number,
-        r.depth,
-        r.gained,
-        r.lost,
-        r.dialogue,
+        speaker=r.speaker,
+        act=r.act,
+        content=r.content,
+        target=r.target,
+        hearers=r.hearers,
+        turn=r.turn,
+        number=r.number,
+        depth=r.depth,
+        gained=r.gained,
+        lost=r.lost,
     )
 
 

@@ -1,7 +1,10 @@
 """Writing and reading the lines of a log."""
 
+import json
 from collections.abc import Iterator, MutableMapping
+from decimal import Decimal
 from pathlib import Path
+from threading import Lock
 from typing import Any, NamedTuple, Self, cast
 from unicodedata import normalize
 from zlib import crc32
@@ -14,6 +17,25 @@ from ..protocols import BadInput, Limits
 from .records import RECORDS, VERSION, AnyRecord
 from .validation import bad_input
 
+_SORTED = json.JSONEncoder(
+    ensure_ascii=False, check_circular=False, allow_nan=False, sort_keys=True, separators=(",", ":")
+).encode
+
+
+def checksum(record: dict[str, Any], before: int, version: int = VERSION) -> int:
+    """The CRC-32 of a record's canonical form, in which order and spelling do not show."""
+    if version == 1:
+        return crc32(to_json(record), before)
+    text = _SORTED(record)
+    if ".0" in text or "e+" in text:  # It may hold a whole number as a float.
+        text = _SORTED(json.loads(text, parse_float=_number))
+    return crc32(text.encode(), before)
+
+
+def _number(text: str) -> int | float:
+    # By its digits, since the float nearest to 1e30 is not 10**30.
+    return int(Decimal(text)) if float(text).is_integer() else float(text)
+
 
 class LogWriter:
     """Each record reaches the file as it is written, so a killed run leaves a usable prefix."""
@@ -23,6 +45,7 @@ class LogWriter:
 
         self._path = path
         self._check = 0
+        self._lock = Lock()
         self._file = create(path, overwrite)
         # Built directly, so that the application's own structlog configuration has no say.
         logger = structlog.make_filtering_bound_logger(0)
@@ -30,7 +53,10 @@ class LogWriter:
 
     def write(self, event: str, data: dict[str, Any]) -> None:
         try:
-            self._logger.info(event, **data)
+            with self._lock:
+                if self._file.closed:
+                    raise ValueError("the log is closed")
+                self._logger.info(event, **data)
         except OSError as error:
             raise unusable(self._path, error) from None
         except ValueError as error:
@@ -40,17 +66,24 @@ class LogWriter:
 
     def _render(self, _logger: object, _method: str, data: MutableMapping[str, Any]) -> bytes:
         record = {"event": data["event"], **data}
-        RECORDS[record["event"]].__pydantic_validator__.validate_python(record)
+        # Only its content and depth come unchecked into a move's record, from a user's protocol.
+        if type(record.get("content")) is not str or type(record["depth"]) is not int:
+            RECORDS[record["event"]].__pydantic_validator__.validate_python(record)
         line = to_json(record)
-        self._check = crc32(line, self._check)
+        self._check = checksum(record, self._check)
         return b'%s,"check":"%08x"}' % (line[:-1], self._check)
+
+    def close(self) -> None:
+        """Any thread may call this. It waits for a line that is being written."""
+        with self._lock:
+            self._file.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, failed: object, *_: object) -> None:
         try:
-            self._file.close()
+            self.close()
         except OSError as error:
             if not failed:
                 raise unusable(self._path, error) from None
@@ -65,7 +98,7 @@ class Line(NamedTuple):
 
 def read_log(path: StrPath, limits: Limits) -> Iterator[Line]:
     """The records, one at a time. A last line that was cut short in writing is passed over."""
-    name, check = str(path), 0
+    name, check, version = str(path), 0, 0
     try:
         with Path(path).open("rb") as file:
             for number, raw in enumerate(iter(lambda: file.readline(limits.file_size + 1), b""), 1):
@@ -75,23 +108,25 @@ def read_log(path: StrPath, limits: Limits) -> Iterator[Line]:
                         continue
                     data = _data(text, name, number)
                 except BadInput:
-                    if raw.endswith(b"\n") or len(raw) > limits.file_size or not check:
+                    if raw.endswith(b"\n") or len(raw) > limits.file_size or not version:
                         raise
                     return
-                record, summed = _record(data, name, number), _checksum(data, check)
+                record = _record(data, name, number)
+                version = version or data.get("version", VERSION)
+                summed = _checksum(data, check, version)
                 if record.check != f"{summed:08x}":
                     # Some editors decompose accents on saving.
                     data = _data(normalize("NFC", text), name, number)
-                    record, summed = _record(data, name, number), _checksum(data, check)
+                    record, summed = _record(data, name, number), _checksum(data, check, version)
                 check = summed
                 yield Line(number, record, record.check == f"{check:08x}")
     except (OSError, ValueError) as error:
         raise unusable(path, error) from None
 
 
-def _checksum(data: dict[str, Any], before: int) -> int:
+def _checksum(data: dict[str, Any], before: int, version: int) -> int:
     data.pop("check", None)
-    return crc32(to_json(data), before)
+    return checksum(data, before, version)
 
 
 def _data(text: str, file: str, line: int) -> dict[str, Any]:
@@ -110,10 +145,8 @@ def _record(data: dict[str, Any], file: str, line: int) -> AnyRecord:
     model = RECORDS.get(str(data.get("event")))
     if model is None:
         raise BadInput(f"not a log record: `event` is one of {', '.join(RECORDS)}", file, line)
-    if data.get("version", VERSION) != VERSION:
-        reason = (
-            f"this log has format version {data['version']!r}, and this argusim reads {VERSION}"
-        )
+    if (version := data.get("version", VERSION)) not in range(1, VERSION + 1):
+        reason = f"this log has format version {version!r}, and this argusim reads 1 to {VERSION}"
         raise BadInput(reason, file, line)
     try:
         return model.model_validate(data)

@@ -1,10 +1,13 @@
 """Replay: every move of a log is checked again, and the outcome is worked out again."""
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from ..agents.files import StrPath
+from ..agents.registry import family_of
 from ..protocols import (
     BadInput,
     Dialogue,
@@ -18,7 +21,7 @@ from ..protocols import (
 from ..protocols.limits import DEFAULT_LIMITS, Budget
 from ..protocols.outcomes import cut_off
 from ..protocols.recorded import Recorded
-from ..protocols.society import Society, summary
+from ..protocols.society import summary
 from .blame import blaming_users_code
 from .encoding import move_of, outcome_of
 from .log import Line, read_log
@@ -26,40 +29,38 @@ from .records import Entry, FailureRecord, Header, MoveRecord, OutcomeRecord, Re
 from .transcript import (
     Transcript,
     dialogue_of,
-    rules_of,
+    function_settings,
     society_transcript,
     step_again,
     transcript_from,
 )
+
+_EFFECT = attrgetter("target", "hearers", "turn", "number", "depth", "gained", "lost")
 
 
 def replay(
     log: StrPath,
     *,
     protocol: type[Protocol] | None = None,
-    criterion: Callable[[Any, Any], bool] | None = None,
     limits: Limits = DEFAULT_LIMITS,
+    **functions: Callable[..., Any] | None,
 ) -> Transcript:
     """Check a log and return its transcript. See `Replay` for the other parameters."""
-    stream = Replay(log, protocol=protocol, criterion=criterion, limits=limits)
-    moves = tuple(stream)
-    if not stream.dialogues:
-        state = stream.dialogue.state
-        return transcript_from(stream.header, moves, stream.outcome, stream.glossary, state)
-    made: dict[str | None, list[Move]] = {name: [] for name in stream.dialogues}
+    stream = Replay(log, protocol=protocol, limits=limits, **functions)
+    moves, header = tuple(stream), stream.header
+
+    def part(name: str | None, header: Header, moves: Iterable[Move]) -> Transcript:
+        outcome, state = stream.outcomes[name], stream.dialogues[name].state
+        made = transcript_from(header, moves, outcome, stream.glossaries.get(name, {}), state)
+        return replace(made, rules_checked=_checked(header, state))
+
+    if not header.dialogues:
+        return part(None, header, moves)
+    made: dict[str | None, list[Move]] = {name: [] for name in header.dialogues}
     for move in moves:
         made[move.dialogue].append(move._replace(dialogue=None))
-    parts = {
-        name: transcript_from(
-            stream.header.dialogues[name],
-            made[name],
-            stream.outcomes[name],
-            stream.glossaries.get(name, {}),
-            dialogue.state,
-        )
-        for name, dialogue in stream.dialogues.items()
-    }
-    return society_transcript(stream.header, moves, stream.outcome, parts)
+    parts = {name: part(name, each, made[name]) for name, each in header.dialogues.items()}
+    return society_transcript(header, moves, stream.outcome, parts)
 
 
 class Replay:
@@ -70,31 +71,48 @@ class Replay:
         log: StrPath,
         *,
         protocol: type[Protocol] | None = None,
-        criterion: Callable[[Any, Any], bool] | None = None,
         limits: Limits = DEFAULT_LIMITS,
+        **functions: Callable[..., Any] | None,
     ) -> None:
-        """`protocol` and `criterion` are the user's class and function that the log was made under,
-        if any. Without them only its turn rules are checked. `limits` bounds the work, whatever
-        limits the log itself states."""
+        """`protocol` is the user's class that the log was made under, if any, and `functions` are
+        the settings that were the user's functions. Without them only the turn rules are checked.
+        `limits` bounds the work, whatever limits the log itself states."""
+        if odd := [key for key, value in functions.items() if value and not callable(value)]:
+            raise TypeError(f"`{odd[0]}` is neither a parameter nor a function")
         self._file, self._limits = str(log), limits
         self._lines = read_log(log, limits)
         first = next(self._lines, None)
-        if first is None or not isinstance(first.record, Header):
+        if first is None or not isinstance(header := first.record, Header):
             raise BadInput("a log begins with a header record", self._file, first and first.number)
         self._line = first.number
-        self.header = first.record.model_copy(update={"check": ""})
+        self.dialogues: dict[str | None, Dialogue] = {}
+        """Each dialogue as it stands, a lone one under None. `outcomes` and `glossaries` match."""
+        parts: dict[Any, Header] = {}
+        agents, given = set(header.participants), {k: f for k, f in functions.items() if f}
         with self._placed():
-            self.dialogue = _dialogue(self.header, protocol, criterion, limits)
+            for name, part in header.dialogues.items() or [(None, header)]:
+                if part.dialogues or not agents.issuperset(part.participants):
+                    raise _altered(f"the dialogue {name} is not held among this society's agents")
+                rules = _rules(part, given)
+                if protocol and (
+                    name is None or (not part.built_in and part.protocol == protocol.name)
+                ):
+                    rules = protocol
+                self.dialogues[name] = dialogue = dialogue_of(part, rules, given, limits)
+                parts[name] = part.model_copy(
+                    update={"logic": dialogue.state.logic}
+                )  # Not in format 1.
             _verify(first)
-        state = self.dialogue.state
-        self.dialogues: Mapping[str, Dialogue] = (
-            state.dialogues if isinstance(state, Society) else {}
-        )
-        """In a society, each dialogue as it stands. `outcomes` and `glossaries` go with it."""
-        self.glossary: dict[str, str] = {}
+        self.header = parts.get(None) or header.model_copy(update={"dialogues": parts})
+        self.rules_checked = all(_checked(parts[n], d.state) for n, d in self.dialogues.items())
         self.glossaries: dict[str | None, dict[str, str]] = {}
         self.outcome: Outcome = _unfinished("it has not been read to its end")
         self.outcomes = dict.fromkeys(self.dialogues, self.outcome)
+
+    @property
+    def finished(self) -> bool:
+        """Whether the log has been read to the end of a run that was not cut off."""
+        return self.outcome.verdict != "cut-off"
 
     def __iter__(self) -> Iterator[Move]:
         endings: dict[str | None, Outcome] = {}
@@ -130,40 +148,38 @@ class Replay:
         return cut_off(limit.limit, f"checking the log {limit}")
 
     def _dialogue_in(self, record: Entry) -> Dialogue:
-        if record.dialogue is None and not self.dialogues:
-            return self.dialogue
-        if record.dialogue is None or record.dialogue not in self.dialogues:
+        if record.dialogue not in self.dialogues:
             raise _altered("the record belongs to no dialogue that the header names")
         return self.dialogues[record.dialogue]
 
     def _step(self, record: MoveRecord) -> Move:
-        if record.number != (due := self._dialogue_in(record).turn_manager.moves + 1):
+        dialogue = self._dialogue_in(record)
+        if record.number != (due := dialogue.turn_manager.moves + 1):
             raise _altered(f"move {due} is due here, not move {record.number}")
-        recorded = move_of(record)
-        move = step_again(self.dialogue, recorded)
-        if move[3:] != recorded[3:]:
+        move = step_again(dialogue, move_of(record))
+        if _EFFECT(move) != _EFFECT(record):
             raise _altered(f"move {due} does not have the effect that is recorded")
         if record.glossary:
-            self.glossary |= record.glossary
             self.glossaries.setdefault(record.dialogue, {}).update(record.glossary)
-        return move
+        return move if record.dialogue is None else move._replace(dialogue=record.dialogue)
 
     def _ending(
         self,
         record: OutcomeRecord | RefusalRecord | FailureRecord,
         endings: Mapping[str | None, Outcome],
     ) -> Outcome:
-        if self.dialogues and record.dialogue is None and isinstance(record, OutcomeRecord):
-            if len(endings) < len(self.dialogues):
+        if isinstance(record, OutcomeRecord) and record.trees and record.trees[0][0] != 0:
+            raise _altered("a tree begins at depth 0")
+        names = self.header.dialogues
+        if names and record.dialogue is None and isinstance(record, OutcomeRecord):
+            if len(endings) < len(names):
                 raise _altered("an outcome is recorded before every dialogue has ended")
-            return _confirmed(summary({name: endings[name] for name in self.dialogues}), record)
+            return _confirmed(summary({name: endings[name] for name in names}), record)
         dialogue = self._dialogue_in(record)
         if isinstance(record, RefusalRecord):
             return _unfinished(f"move {record.number} by {record.speaker} broke {record.rule}")
         if isinstance(record, FailureRecord):
             return _unfinished(f"{record.speaker} failed at move {record.number}")
-        if record.trees and record.trees[0][0] != 0:
-            raise _altered("a tree begins at depth 0")
         if record.verdict == "cut-off" or isinstance(dialogue.state, Recorded):
             return outcome_of(record)
         if not dialogue.may_end:
@@ -183,26 +199,21 @@ class Replay:
             raise
 
 
-def _dialogue(
-    header: Header, protocol: type[Protocol] | None, criterion: object, limits: Limits
-) -> Dialogue:
-    if not header.dialogues:
-        return dialogue_of(header, protocol or rules_of(header, criterion), None, criterion, limits)
-    within: dict[str, type[Protocol]] = {}
-    known = set(header.participants)
-    for name, part in header.dialogues.items():
-        if part.dialogues or not known.issuperset(part.participants):
-            raise _altered(f"the dialogue {name} is not held among this society's agents")
-        if protocol and not part.built_in and part.protocol == protocol.name:
-            within[name] = protocol
-    return dialogue_of(header, Society, within, criterion, limits)
+def _rules(header: Header, functions: Mapping[str, object]) -> type[Protocol]:
+    """The rules that a log can be checked under without running any code that it names."""
+    complete = header.built_in and functions.keys() >= set(function_settings(header))
+    return family_of(header.protocol).protocol if complete else Recorded
+
+
+def _checked(header: Header, state: Protocol) -> bool:
+    return not isinstance(state, Recorded) and "function" not in dict(header.turns or ()).values()
 
 
 def _confirmed(outcome: Outcome, record: OutcomeRecord) -> Outcome:
     # Wording, and the choice of deciding trees, may differ between releases.
-    found = (outcome.verdict, outcome.claim, outcome.plan)
-    if outcome.verdict != "cut-off" and found != (record.verdict, record.claim, record.plan):
-        raise _altered(f"the recorded outcome is not the one that the moves give, `{found[0]}`")
+    same = Protocol.result(outcome) == Protocol.result(outcome_of(record))
+    if not same and (verdict := outcome.verdict) != "cut-off":
+        raise _altered(f"the recorded outcome is not the one that the moves give, `{verdict}`")
     return outcome
 
 

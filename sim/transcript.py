@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Any
 
 from ..agents.profile import Origin
-from ..agents.registry import family_of
 from ..protocols import (
     BadInput,
     Commitments,
@@ -20,71 +19,44 @@ from ..protocols import (
 )
 from ..protocols.protocol import FUNCTION
 from ..protocols.recorded import Recorded
-from ..protocols.society import Society, commit
+from ..protocols.society import commit
 from .encoding import header_data, move_data, outcome_data, turns_of
 from .records import Header
 from .validation import validated
+from .views.text import caveats, heading
 
 
-def rules_of(header: Header, criterion: object = None) -> type[Protocol]:
-    """The rules that a log can be checked under without running any code that it names."""
-    if header.dialogues:
-        return Society
-    complete = header.built_in and (criterion or not _has_function(header))
-    return family_of(header.protocol).protocol if complete else Recorded
+class PartialWarning(UserWarning):
+    """A result comes from a dialogue that is unfinished, or whose rules were not all checked."""
+
+
+def function_settings(header: Header) -> list[str]:
+    """The settings that are the user's functions, which a header can only name."""
+    return [k for k, v in header.settings.items() if isinstance(v, str) and v.startswith(FUNCTION)]
 
 
 def dialogue_of(
-    header: Header,
-    rules: type[Protocol],
-    within: Mapping[str, type[Protocol]] | None = None,
-    criterion: object = None,
-    limits: Limits | None = None,
+    header: Header, rules: type[Protocol], functions: Mapping[str, object], limits: Limits
 ) -> Dialogue:
-    """The dialogue, or the society of them, before its first move, from public data alone.
-
-    `within` gives the rules of a society's dialogues, where they are the user's own. `criterion`
-    is the user's function, where the header can only name one. `limits` are a reader's own.
-    """
-    bounds = _bounded(header.limits, limits) if limits else header.limits
-    if rules is Society:
-        settings = {
-            name: dialogue_of(
-                part, (within or {}).get(name) or rules_of(part, criterion), None, criterion, limits
-            )
-            for name, part in header.dialogues.items()
-        }
-    elif rules is Recorded:
-        settings = header.replies
-    else:
-        function = {"criterion": criterion} if _has_function(header) else {}
-        settings = validated(rules.Settings, header.settings | function, Origin(limits=bounds))
-    return _started(header, rules, settings, bounds)
-
-
-def _bounded(stated: Limits, own: Limits) -> Limits:
-    """A header can state any limits, so it may lower a reader's but not raise them."""
+    """A dialogue before its first move, from public data and the user's functions alone."""
+    if header.turns is None:
+        raise BadInput(f"name one of the dialogues: {', '.join(list(header.dialogues)[:10])}")
+    # A header can state any limits, so it may lower a reader's but not raise them.
     work = ("steps", "arguments", "nodes")
-    return stated.model_copy(
-        update={key: min(getattr(own, key), getattr(stated, key)) for key in work}
+    limits = header.limits.model_copy(
+        update={key: min(getattr(limits, key), getattr(header.limits, key)) for key in work}
     )
-
-
-def _started(header: Header, rules: type[Protocol], settings: object, limits: Limits) -> Dialogue:
+    if rules is Recorded:
+        settings = header.replies, header.logic
+    else:
+        given = {key: functions[key] for key in function_settings(header) if key in functions}
+        settings = validated(rules.Settings, header.settings | given, Origin(limits=limits))
     setup = Setup(header.topic, header.participants, header.as_published, settings, limits)
     return Dialogue(rules, setup, turns_of(header.turns))
 
 
-def _has_function(header: Header) -> bool:
-    return header.built_in and str(header.settings.get("criterion")).startswith(FUNCTION)
-
-
 def step_again(dialogue: Dialogue, move: Move) -> Move:
     """Check and apply a move that has been made before."""
-    if move.dialogue is not None and isinstance(society := dialogue.state, Society):
-        made = step_again(society.dialogues[move.dialogue], move)._replace(dialogue=move.dialogue)
-        commit(society.commitments, made)
-        return made
     if isinstance(dialogue.state, Recorded):
         dialogue.state.next_effect = Effect(move.gained, move.lost, move.depth)
     return dialogue.step(move)
@@ -96,23 +68,20 @@ class Transcript:
     moves: tuple[Move, ...]
     outcome: Outcome
     glossary: Mapping[str, str]
-    rules: type[Protocol] = field(compare=False)
+    rules: type[Protocol] = field(default=Protocol, compare=False)
     dialogues: Mapping[str, "Transcript"] = field(default_factory=dict[str, Any])
     """Where a run held several dialogues, the transcript of each."""
-    criterion: object = field(default=None, compare=False)
-    """What arguments were compared by, for where that is a function, which no header can hold."""
+    functions: Mapping[str, object] = field(default_factory=dict[str, Any], compare=False)
+    """The settings that are the user's functions, which no header can hold."""
     limits: Limits | None = field(default=None, compare=False)
     """Those that it was run or replayed under, which bound any later work on it."""
+    rules_checked: bool = field(default=True, compare=False)
+    """False if it was read from a log without some of the user's code that it was made under."""
 
     @property
     def finished(self) -> bool:
+        """False if the run was cut off, or its log stops before the end."""
         return self.outcome.verdict != "cut-off"
-
-    @property
-    def rules_checked(self) -> bool:
-        """False if only the turns were checked, since the protocol's own rules were not at hand."""
-        parts = self.dialogues.values()
-        return self.rules is not Recorded and all(part.rules_checked for part in parts)
 
     @cached_property
     def commitments(self) -> Mapping[str, frozenset[str]]:
@@ -131,12 +100,9 @@ class Transcript:
 
     def restart(self) -> Dialogue:
         """The dialogue before its first move."""
-        if not self.dialogues:
-            return dialogue_of(
-                self.header, self.rules, criterion=self.criterion, limits=self.limits
-            )
-        parts = {name: part.restart() for name, part in self.dialogues.items()}
-        return _started(self.header, Society, parts, self.header.limits)
+        return dialogue_of(
+            self.header, self.rules, self.functions, self.limits or self.header.limits
+        )
 
     def state_after(self, number: int) -> Any:
         """The public state after that many moves. Its `outcome()` is the provisional one."""
@@ -149,18 +115,19 @@ class Transcript:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
-        state = self.state_after(0)
+        state = None if self.dialogues else self.state_after(0)
         parts = {name: part.to_dict() for name, part in self.dialogues.items()}
         moves = [
             move_data(move, state)
-            if move.dialogue is None
-            else {"dialogue": move.dialogue} | parts[move.dialogue]["moves"][move.number - 1]
+            if state is not None
+            else {"dialogue": move.dialogue} | parts[move.dialogue or ""]["moves"][move.number - 1]
             for move in self.moves
         ]
         return {
             "header": header_data(self.header),
             "outcome": outcome_data(self.outcome, state),
             "finished": self.finished,
+            "rules_checked": self.rules_checked,
             "moves": moves,
             "commitments": {name: sorted(store) for name, store in self.commitments.items()},
             "glossary": dict(self.glossary),
@@ -169,12 +136,14 @@ class Transcript:
     def _repr_html_(self) -> str:
         from .views.notebook import transcript_html
 
-        return transcript_html(self)
+        parts = ((name, p.outcome.verdict, p._repr_html_()) for name, p in self.dialogues.items())
+        notes = caveats(self)
+        return transcript_html(self.header, self.moves, self.outcome, self.glossary, parts, notes)
 
     def __repr__(self) -> str:
-        header = self.header
-        what = f"{header.protocol} on {header.topic}"
-        return f"<Transcript of {what}: {len(self.moves)} moves, {self.outcome.verdict}>"
+        what = heading(self.header, titled=False)
+        verdict = self.outcome.verdict + ("" if self.rules_checked else " (unchecked)")
+        return f"<Transcript of {what}: {len(self.moves)} moves, {verdict}>"
 
 
 def transcript_from(
@@ -184,9 +153,10 @@ def transcript_from(
     glossary: Mapping[str, str],
     state: Protocol,
 ) -> Transcript:
-    criterion = getattr(state.setup.settings, "criterion", None)
+    settings = state.setup.settings
+    functions = {k: getattr(settings, k) for k in function_settings(header) if hasattr(settings, k)}
     return Transcript(
-        header, tuple(moves), outcome, glossary, type(state), {}, criterion, state.setup.limits
+        header, tuple(moves), outcome, glossary, type(state), {}, functions, state.setup.limits
     )
 
 
@@ -194,4 +164,5 @@ def society_transcript(
     header: Header, moves: tuple[Move, ...], outcome: Outcome, dialogues: Mapping[str, Transcript]
 ) -> Transcript:
     glossary = {key: words for part in dialogues.values() for key, words in part.glossary.items()}
-    return Transcript(header, moves, outcome, glossary, Society, dialogues)
+    checked = all(part.rules_checked for part in dialogues.values())
+    return Transcript(header, moves, outcome, glossary, dialogues=dialogues, rules_checked=checked)

@@ -10,7 +10,6 @@ from contextlib import redirect_stdout, suppress
 from functools import partial
 from io import StringIO
 from pathlib import Path
-from zlib import crc32
 
 from pydantic_core import to_json
 
@@ -22,6 +21,7 @@ from argusim.sim.analysis import metrics
 from argusim.sim.bundled import example_paths
 from argusim.sim.experiments.experiment import Experiment, experiment_paths
 from argusim.sim.exports import FORMATS, export
+from argusim.sim.log import checksum
 from argusim.sim.structure import structure_of
 from argusim.sim.views.report import report
 from argusim.sim.views.terminal import show_transcript
@@ -65,7 +65,7 @@ def log(path):
         with suppress(ValueError, AttributeError, TypeError, RecursionError):
             record = json.loads(line)
             record.pop("check", None)
-            check = crc32(to_json(record), check)
+            check = checksum(record, check)
             lines[number] = to_json(record | {"check": f"{check:08x}"})
     path.write_bytes(b"\n".join(lines))
     transcript = replay(path, limits=SMALL)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...protocols import Dialogue, Move, Outcome
+from ...protocols.recorded import Recorded
 from ..transcript import Transcript, step_again
-from .sources import Source, dialogues_of, transcript_of
+from .sources import Source, dialogues_of, transcript_of, warn_if_partial
 
 
 class VerdictChange(NamedTuple):
@@ -27,14 +28,23 @@ def walk(transcript: Transcript) -> Iterator[tuple[Move | None, Dialogue]]:
 
 def states(source: Source) -> Iterator[tuple[Move, Any]]:
     """Each move with the public state just after it. The next step changes that state."""
-    for part in dialogues_of(transcript_of(source)).values():
-        yield from ((move, dialogue.state) for move, dialogue in walk(part) if move)
+    warn_if_partial(transcript := transcript_of(source))
+    parts = dialogues_of(transcript).values()
+    return ((move, dialogue.state) for part in parts for move, dialogue in walk(part) if move)
 
 
-def verdict_changes(source: Source) -> list[VerdictChange]:
-    """The moves that changed the provisional verdict. This works out an outcome for each move."""
+def verdict_changes(source: Source) -> list[VerdictChange] | None:
+    """The moves that changed the provisional verdict, or None without the protocol's rules."""
+    warn_if_partial(transcript := transcript_of(source))
+    return changes_in(transcript)
+
+
+def changes_in(transcript: Transcript) -> list[VerdictChange] | None:
+    """`verdict_changes` without its warning. This works out an outcome for each move."""
     changes: list[VerdictChange] = []
-    for name, part in dialogues_of(transcript_of(source)).items():
+    for name, part in dialogues_of(transcript).items():
+        if part.rules is Recorded:
+            return None
         before = ""
         for move, dialogue in walk(part):
             if move and not dialogue.state.may_tell(move):

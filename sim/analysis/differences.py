@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from ...protocols import Move
+from ...protocols import Move, Protocol
 from ..contents import shown
 from ..transcript import Transcript
+from ..views.text import caveats
 from .course import verdict_label
 from .sources import Source, dialogues_of, transcript_of
 
@@ -25,6 +26,9 @@ class Diff:
     commitments: dict[str, tuple[list[str], list[str]]]
     """What an agent's final store holds in one run alone."""
     verdicts: tuple[str, str] | None
+    finished: bool
+    """Whether both runs are. `rules_checked` is of both, too."""
+    rules_checked: bool
 
     def __bool__(self) -> bool:
         return bool(self.header or self.parts_at or self.commitments or self.verdicts)
@@ -40,7 +44,7 @@ class Diff:
                 lines += [f"{sign} {agent}'s store: {item}" for item in items]
         if self.verdicts:
             lines.append(f"verdict: {' -> '.join(self.verdicts)}")
-        return "\n".join(lines) or "no difference"
+        return "\n".join((lines or ["no difference"]) + caveats(self))
 
 
 def diff(first: Source, second: Source) -> Diff:
@@ -59,13 +63,15 @@ def diff(first: Source, second: Source) -> Diff:
         old, new = stores.get(agent, set[str]()), others.get(agent, set[str]())
         if old != new:
             commitments[agent] = sorted(old - new), sorted(new - old)
-    verdicts = _verdict(a), _verdict(b)
+    results = [{n: Protocol.result(p.outcome) for n, p in dialogues_of(t).items()} for t in (a, b)]
     return Diff(
         {k: (ours.get(k), theirs.get(k)) for k in ours | theirs if ours.get(k) != theirs.get(k)},
         None if same == len(said[0]) == len(said[1]) else same + 1,
         (_unmatched(said[0], said[1]), _unmatched(said[1], said[0])),
         commitments,
-        verdicts if verdicts[0] != verdicts[1] else None,
+        None if results[0] == results[1] else (_verdict(a), _verdict(b)),
+        a.finished and b.finished,
+        a.rules_checked and b.rules_checked,
     )
 
 

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import Any
 
 from ...protocols.limits import DEFAULT_LIMITS, Limits
+from ...protocols.recorded import Recorded
 from ..replaying import Replay
 from ..transcript import Transcript
-from .course import VerdictChange, verdict_changes
+from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
 from .sources import Source, dialogues_of, transcript_of
 
@@ -20,7 +21,8 @@ def metrics(source: Source, limits: Limits = DEFAULT_LIMITS) -> "Metrics":
 
 
 class Metrics:
-    """Counts are taken in one pass. Whatever costs more is worked out when it is asked for."""
+    """Counts are taken in one pass. Whatever costs more is worked out when it is asked for,
+    and is None for a log that was read without its protocol's rules."""
 
     def __init__(self, source: Source, limits: Limits = DEFAULT_LIMITS) -> None:
         self._source, self._limits = source, limits
@@ -35,8 +37,8 @@ class Metrics:
         if isinstance(run, Transcript):
             moves, states = run.moves, {n: p.state_after(0) for n, p in dialogues_of(run).items()}
         else:
-            dialogues = run.dialogues or {"": run.dialogue}
-            moves, states = run, {name: dialogue.state for name, dialogue in dialogues.items()}
+            moves, states = run, {name or "": d.state for name, d in run.dialogues.items()}
+        self._known = not any(isinstance(state, Recorded) for state in states.values())
         self._said = said = {name: Disclosures(state) for name, state in states.items()}
         turns: dict[str | None, int] = {}
         for move in moves:
@@ -44,36 +46,39 @@ class Metrics:
             self.depth, turns[move.dialogue] = max(self.depth, move.depth), move.turn or 0
             said[move.dialogue or ""].add(move)
         self.moves, self.turns, self.outcome = counts.total(), sum(turns.values()), run.outcome
+        self.finished, self.rules_checked = run.finished, run.rules_checked
         for (agent, act), count in counts.items():
             self.by_agent[agent] += count
             self.by_act[act] = self.by_act.get(act, 0) + count
         if isinstance(run, Transcript):
             self._outcomes = {name: part.outcome for name, part in dialogues_of(run).items()}
         else:
-            self._outcomes = run.outcomes or {"": run.outcome}
+            self._outcomes = {name or "": outcome for name, outcome in run.outcomes.items()}
 
     @cached_property
-    def disclosed(self) -> dict[str, list[str]]:
+    def disclosed(self) -> dict[str, list[str]] | None:
         """The beliefs that each agent was the first to utter, with the rules that it opened."""
         beliefs: dict[str, dict[str, None]] = {agent: {} for agent in self.by_agent}
         for said in self._said.values():
             for belief, speaker, _ in said:
                 beliefs[speaker][belief] = None
-        return {agent: list(own) for agent, own in beliefs.items()}
+        return {agent: list(own) for agent, own in beliefs.items()} if self._known else None
 
     @cached_property
-    def rests_on(self) -> list[Disclosure]:
+    def rests_on(self) -> list[Disclosure] | None:
         """The disclosed beliefs in the arguments and trees that decide the verdict."""
-        return [d for name, said in self._said.items() for d in said.behind(self._outcomes[name])]
+        found = (d for name, said in self._said.items() for d in said.behind(self._outcomes[name]))
+        return list(found) if self._known else None
 
     @cached_property
-    def verdict_changes(self) -> list[VerdictChange]:
+    def verdict_changes(self) -> list[VerdictChange] | None:
         """The moves that changed the provisional verdict. This steps through the run again."""
-        return verdict_changes(transcript_of(self._source, self._limits))
+        return changes_in(transcript_of(self._source, self._limits))
 
     def row(self) -> dict[str, Scalar]:
         """The cheap figures as one flat row."""
-        disclosed = {agent: len(beliefs) for agent, beliefs in self.disclosed.items()}
+        said = self.disclosed
+        disclosed = {agent: len(said[agent]) if said else None for agent in self.by_agent}
         groups = {"moves": self.by_agent, "acts": self.by_act, "disclosed": disclosed}
         return {
             "verdict": self.outcome.verdict,
@@ -82,8 +87,10 @@ class Metrics:
             "moves": self.moves,
             "turns": self.turns,
             "depth": self.depth,
-            "disclosed": sum(disclosed.values()),
-            "rests_on": len(self.rests_on),
+            "disclosed": sum(map(len, said.values())) if said else None,
+            "rests_on": None if self.rests_on is None else len(self.rests_on),
+            "finished": self.finished,
+            "rules_checked": self.rules_checked,
             **{f"{kind}.{key}": n for kind, group in groups.items() for key, n in group.items()},
         }
 
@@ -97,8 +104,11 @@ class Metrics:
             "by_agent": self.by_agent,
             "by_act": self.by_act,
             "disclosed": self.disclosed,
-            "rests_on": [disclosure._asdict() for disclosure in self.rests_on],
+            "rests_on": self.rests_on and [disclosure._asdict() for disclosure in self.rests_on],
+            "finished": self.finished,
+            "rules_checked": self.rules_checked,
         }
 
     def __repr__(self) -> str:
-        return f"<Metrics of {self.moves} moves: {self.outcome.verdict}>"
+        verdict = self.outcome.verdict + ("" if self.rules_checked else " (unchecked)")
+        return f"<Metrics of {self.moves} moves: {verdict}>"

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from ...protocols import BadInput, Move, Outcome
+from ...protocols import Move, Outcome
 from ...protocols.recorded import Recorded
 from ..encoding import move_data, outcome_data
 from .sources import Source, transcript_of
@@ -16,21 +16,25 @@ class Moment(NamedTuple):
     """Were the dialogue to end here. None if a log was read without its protocol's class."""
     state: Any
     """The protocol's public state."""
+    finished: bool
+    """Whether the dialogue that this is a moment of went on to its end."""
+    rules_checked: bool
 
     def to_dict(self) -> dict[str, Any]:
         return {
             "move": self.move and move_data(self.move, self.state),
             "commitments": {name: sorted(store) for name, store in self.commitments.items()},
             "outcome": self.outcome and outcome_data(self.outcome, self.state),
+            "finished": self.finished,
+            "rules_checked": self.rules_checked,
         }
 
 
 def moment(source: Source, number: int) -> Moment:
     """How things stood after that many moves."""
     transcript = transcript_of(source)
-    if transcript.dialogues:
-        raise BadInput(f"name one of the dialogues: {', '.join(list(transcript.dialogues)[:10])}")
     state = transcript.state_after(number)
     outcome = None if transcript.rules is Recorded else state.outcome()
     move = transcript.moves[number - 1] if number else None
-    return Moment(move, dict(state.commitments), outcome, state)
+    stores = dict(state.commitments)
+    return Moment(move, stores, outcome, state, transcript.finished, transcript.rules_checked)

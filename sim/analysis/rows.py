@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...protocols import BadInput
+from ...protocols.recorded import Recorded
 from ..contents import shown
 from ..transcript import Transcript
 from .disclosures import Disclosures
@@ -18,11 +19,13 @@ MOVE_COLUMNS = (
 
 def move_rows(*sources: Source) -> list[dict[str, Scalar]]:
     """A row for each move of these transcripts, logs or folders of logs."""
-    return [
-        {"log": log, **dict(zip(MOVE_COLUMNS, values, strict=True))}
-        for log, source in _named(sources)
-        for values in move_values(transcript_of(source))
-    ]
+    rows: list[dict[str, Scalar]] = []
+    for log, source in _named(sources):
+        run = transcript_of(source)
+        for values in move_values(run):
+            row = {"log": log, **dict(zip(MOVE_COLUMNS, values, strict=True))}
+            rows.append(row | {"finished": run.finished, "rules_checked": run.rules_checked})
+    return rows
 
 
 def metric_rows(*sources: Source) -> list[dict[str, Scalar]]:
@@ -34,19 +37,21 @@ def metric_rows(*sources: Source) -> list[dict[str, Scalar]]:
         rows.append({"log": log, **about, **found.row()})
     # polars takes its columns from the first rows, so every row has them all.
     blank: dict[str, Scalar] = {column: 0 for row in rows for column in row}
-    return [blank | row for row in rows]
+    unknown = blank | {column: None for column in blank if column.startswith("disclosed.")}
+    return [(unknown if row["disclosed"] is None else blank) | row for row in rows]
 
 
 def move_values(transcript: Transcript) -> Iterator[tuple[Scalar, ...]]:
     """The `MOVE_COLUMNS` of each move."""
-    parts = dialogues_of(transcript).items()
-    said = {name: Disclosures(part.state_after(0)) for name, part in parts}
+    parts = dialogues_of(transcript)
+    said = {name: Disclosures(part.state_after(0)) for name, part in parts.items()}
     for m in transcript.moves:
         name = m.dialogue or ""
         yield (
             *(name, m.number, m.turn, m.speaker, "; ".join(m.hearers), m.act, shown(m.content)),
             *(m.target or 0, m.depth),
-            *("; ".join(map(str, items)) for items in (m.gained, m.lost, said[name].add(m))),
+            *("; ".join(map(str, items)) for items in (m.gained, m.lost)),
+            None if parts[name].rules is Recorded else "; ".join(said[name].add(m)),
         )
 
 

@@ -3,30 +3,34 @@
 import warnings
 
 from ...agents.files import StrPath
+from ...agents.registry import is_registered
 from ...protocols.errors import check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
 from ..replaying import replay
+from ..scenario import Scenario
 from ..spelling import composed
-from ..transcript import Transcript
+from ..transcript import PartialWarning, Transcript
+from ..views.text import caveats
 
 Source = Transcript | StrPath
 """A transcript, or the path of a log."""
 
 
-class PartialWarning(UserWarning):
-    """A result comes from a dialogue that is unfinished, or whose rules were not checked."""
-
-
 def warn_if_partial(transcript: Transcript) -> None:
     """Warn the caller of a function whose own result may not show what it falls short of."""
-    if not transcript.finished:
-        warnings.warn(f"this is partial. {transcript.outcome.reason}", PartialWarning, stacklevel=3)
-    if not transcript.rules_checked:
-        warnings.warn("only the turn rules were checked", PartialWarning, stacklevel=3)
+    if notes := caveats(transcript):
+        warnings.warn(" ".join(notes), PartialWarning, stacklevel=3)
 
 
-def transcript_of(source: Source, limits: Limits = DEFAULT_LIMITS) -> Transcript:
-    return source if isinstance(source, Transcript) else replay(source, limits=limits)
+def transcript_of(
+    source: Source, limits: Limits = DEFAULT_LIMITS, scenario: Scenario | None = None
+) -> Transcript:
+    """A scenario that names a user's protocol has loaded it, so its log is read under that."""
+    if isinstance(source, Transcript):
+        return source
+    parts = (scenario.parts.values() or [scenario]) if scenario else ()
+    own = (part.family.protocol for part in parts if not is_registered(part.family.protocol))
+    return replay(source, protocol=next(own, None), limits=limits)
 
 
 def dialogues_of(transcript: Transcript) -> dict[str, Transcript]:

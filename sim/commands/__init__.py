@@ -3,7 +3,9 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Mapping
+import warnings
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -14,9 +16,9 @@ from ...protocols.errors import suggestion, under
 from ...protocols.limits import DEFAULT_LIMITS, Limits
 from ..bundled import example_paths
 from ..scenario import Scenario
-from ..transcript import Transcript
+from ..transcript import PartialWarning, Transcript
 from ..validation import validated
-from ..views.text import printable
+from ..views.text import Result, caveats, printable
 
 ScenarioArgument = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A TOML or JSON file, or a bundled example.")
@@ -72,17 +74,28 @@ def print_json(data: object) -> None:
     sys.stdout.write(json.dumps(data) + "\n")
 
 
+@contextmanager
+def showing(*results: Result) -> Generator[None]:
+    """After the output, say what these results fall short of. Exit with 3 if one is partial."""
+    with warnings.catch_warnings(action="ignore", category=PartialWarning):
+        yield
+    if notes := caveats(*results):
+        sys.stdout.flush()
+        print("argusim:", *notes, file=sys.stderr)
+    if not all(result.finished for result in results):
+        raise typer.Exit(3)
+
+
 def finish(
     transcript: Transcript, as_json: bool, everything: bool = False, hints: Iterable[str] = ()
 ) -> None:
     """Print a transcript, and exit with 3 if it was cut off."""
-    if as_json:
-        print_json(transcript.to_dict())
-    else:
-        from ..views.terminal import show_transcript
+    with showing(transcript):
+        if as_json:
+            print_json(transcript.to_dict())
+        else:
+            from ..views.terminal import show_transcript
 
-        show_transcript(transcript, everything)
-    for hint in hints:
-        print(f"hint: {printable(hint)}", file=sys.stderr if as_json else sys.stdout)
-    if not transcript.finished:
-        raise typer.Exit(3)
+            show_transcript(transcript, everything)
+        for hint in hints:
+            print(f"hint: {printable(hint)}", file=sys.stderr if as_json else sys.stdout)

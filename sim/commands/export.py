@@ -5,9 +5,10 @@ from typing import Annotated
 import typer
 
 from ...agents.files import save
+from ..analysis.sources import chosen_dialogue
 from ..exports import FORMATS, export
 from ..replaying import replay
-from . import DialogueOption, LimitOption, LogArgument, Overwrite, limits_of
+from . import DialogueOption, LimitOption, LogArgument, Overwrite, limits_of, showing
 
 
 def command(
@@ -21,8 +22,10 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Check a log, and print it in another tool's format."""
-    text = export(replay(log, limits=limits_of(limit)), to, dialogue=dialogue)
-    if output is None:
-        sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
-    else:
-        save(text, output, overwrite)
+    transcript = replay(log, limits=limits_of(limit))
+    with showing(chosen_dialogue(transcript, dialogue)):
+        text = export(transcript, to, dialogue=dialogue)
+        if output is None:
+            sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
+        else:
+            save(text, output, overwrite)

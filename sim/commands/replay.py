@@ -16,6 +16,7 @@ from . import (
     finish,
     limits_of,
     print_json,
+    showing,
 )
 
 _STEPPED = 2000
@@ -41,16 +42,19 @@ def command(
         found = metrics(source, limits)
         # An outcome after every move costs more than the rest, and needs the moves in memory.
         changes = found.verdict_changes if everything or found.moves <= _STEPPED else None
-        if as_json:
-            listed: Any = changes and [change._asdict() for change in changes]
-            print_json(found.to_dict() | {"verdict_changes": listed})
-        else:
-            show_metrics(found, changes, everything)
-        raise typer.Exit(3 if found.outcome.verdict == "cut-off" else 0)
+        with showing(found):
+            if as_json:
+                listed: Any = changes and [change._asdict() for change in changes]
+                print_json(found.to_dict() | {"verdict_changes": listed})
+            else:
+                show_metrics(found, changes, everything)
+        return
     transcript = chosen_dialogue(replay(log, limits=limits), dialogue)
     if move is None:
         finish(transcript, as_json, everything)
-    elif as_json:
-        print_json(moment(transcript, move).to_dict())
-    else:
-        show_moment(moment(transcript, move), everything)
+        return
+    with showing(then := moment(transcript, move)):
+        if as_json:
+            print_json(then.to_dict())
+        else:
+            show_moment(then, everything)

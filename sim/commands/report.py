@@ -4,8 +4,9 @@ from typing import Annotated
 import typer
 
 from ...agents.files import save
+from ..analysis.sources import transcript_of
 from ..views.report import report
-from . import AllowCode, LimitOption, LogArgument, Overwrite, find_scenario, limits_of
+from . import AllowCode, LimitOption, LogArgument, Overwrite, find_scenario, limits_of, showing
 
 
 def command(
@@ -24,7 +25,12 @@ def command(
 ) -> None:
     """Check a log, and write one web page that steps through it."""
     chosen = None if scenario is None else find_scenario(scenario, allow_code, limit=limit)
-    page = report(log, chosen, limits_of(limit))
-    save(page, path := output or log.with_suffix(".html"), overwrite)
-    private = "" if scenario is None else " It holds private beliefs."
-    typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)
+    limits = limits_of(limit)
+    with showing(transcript := transcript_of(log, limits, chosen)):
+        save(
+            report(transcript, chosen, limits),
+            path := output or log.with_suffix(".html"),
+            overwrite,
+        )
+        private = "" if scenario is None else " It holds private beliefs."
+        typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)

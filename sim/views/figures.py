@@ -14,14 +14,15 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
     out.line(f"{found.moves:,} moves in {found.turns:,} turns, nested to depth {found.depth}")
     out.line()
     acts = [act for act, count in found.by_act.items() if count]
+    said = found.disclosed
     figures = {
-        agent: [moves, *(counts[agent, act] for act in acts), len(found.disclosed[agent])]
+        agent: [moves, *(counts[agent, act] for act in acts), *([len(said[agent])] if said else [])]
         for agent, moves in found.by_agent.items()
     }
     total = list(map(sum, zip(*figures.values(), strict=True)))
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in (*figures.items(), ("(all)", total))]
-    out.titled(Table("", ["agent", "moves", *acts, "beliefs disclosed"], rows))
-    if changes is None:
+    out.titled(Table("", ["agent", "moves", *acts, *(["beliefs disclosed"] if said else [])], rows))
+    if changes is None and said:
         out.paragraph(iter([[("--all also finds the moves that changed the verdict.", "dim")]]))
     elif changes:
         rows = [[f"{c.dialogue} {c.number}".lstrip(), *c[1:4]] for c in changes]
@@ -29,7 +30,7 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
     if found.rests_on:
         rows = [[str(number), speaker, belief] for belief, speaker, number in found.rests_on]
         out.titled(Table("The verdict rests on", ["move", "speaker", "belief"], rows))
-    out.verdict(found.outcome.verdict, found.outcome.reason)
+    out.verdict(found.outcome.verdict, found.outcome.reason, found)
 
 
 def show_moment(moment: Moment, everything: bool) -> None:
@@ -40,4 +41,6 @@ def show_moment(moment: Moment, everything: bool) -> None:
         out.titled(Table(f"{agent}'s store", (), [[item] for item in sorted(store) or ["(empty)"]]))
     if outcome := moment.outcome:
         out.grounds(outcome, moment.state.trees())
-        out.verdict(f"were it to end here, {outcome.verdict}", outcome.reason)
+        out.verdict(f"were it to end here, {outcome.verdict}", outcome.reason, moment)
+    else:
+        out.verdict("were it to end here", "The verdict is not known.", moment)

@@ -1,31 +1,40 @@
 """Transcripts in a notebook: plain HTML, which also shows where scripts do not run."""
 
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
+from itertools import islice
 
+from ...protocols import Move, Outcome
 from ...protocols.details import Table, block_html, table_html
 from ..contents import shown
-from ..transcript import Transcript
+from ..records import Header
 from .text import changes, heading
 
 _DIALOGUES = 20
 
 
-def transcript_html(transcript: Transcript) -> str:
-    parts = [f"<h4>{escape(heading(transcript.header))}</h4>"]
-    for name, dialogue in list(transcript.dialogues.items())[:_DIALOGUES]:
-        parts.append(f"<details><summary>{escape(name)}: {escape(dialogue.outcome.verdict)}")
-        parts.append(f"</summary>{transcript_html(dialogue)}</details>")
-    if len(transcript.dialogues) > _DIALOGUES:
-        parts.append(f"<p>... {len(transcript.dialogues) - _DIALOGUES:,} more dialogues</p>")
-    if not transcript.dialogues:
-        parts.append(table_html(_moves(transcript)))
-        if transcript.glossary:
-            parts.append(table_html(Table("", (), list(transcript.glossary.items()))))
-    return block_html(*parts, transcript.outcome._repr_html_())  # pyright: ignore[reportPrivateUsage]
+def transcript_html(
+    header: Header,
+    moves: Sequence[Move],
+    outcome: Outcome,
+    glossary: Mapping[str, str],
+    dialogues: Iterable[tuple[str, str, str]],
+    notes: Iterable[str],
+) -> str:
+    """`dialogues` gives the name, verdict and HTML of each dialogue of a society."""
+    parts = [f"<h4>{escape(heading(header))}</h4>", *(f"<p>{escape(n)}</p>" for n in notes)]
+    for name, verdict, html in islice(dialogues, _DIALOGUES):
+        parts.append(f"<details><summary>{escape(f'{name}: {verdict}')}</summary>{html}</details>")
+    if len(header.dialogues) > _DIALOGUES:
+        parts.append(f"<p>... {len(header.dialogues) - _DIALOGUES:,} more dialogues</p>")
+    if not header.dialogues:
+        parts.append(table_html(_moves(moves, len(header.participants) - 1)))
+        if glossary:
+            parts.append(table_html(Table("", (), list(glossary.items()))))
+    return block_html(*parts, outcome._repr_html_())  # pyright: ignore[reportPrivateUsage]
 
 
-def _moves(transcript: Transcript) -> Table:
-    others = len(transcript.header.participants) - 1
+def _moves(moves: Sequence[Move], others: int) -> Table:
     rows = [
         (
             str(move.number),
@@ -33,6 +42,6 @@ def _moves(transcript: Transcript) -> Table:
             "\N{EM SPACE}" * 2 * min(move.depth, 8) + f"{move.act} {shown(move.content)}",
             "; ".join(changes(move)),
         )
-        for move in transcript.moves
+        for move in moves
     ]
     return Table("", ("#", "speaker", "move", "speaker's store"), rows)

@@ -6,12 +6,11 @@ from itertools import islice
 from ...protocols import Move, Outcome, Tree
 from ...protocols.details import Table, tables_of
 from ...protocols.logic.theory import Answer
-from ...protocols.recorded import Recorded
 from ..contents import shown
 from ..readable import readable_trees
 from ..transcript import Transcript
 from .screen import Cell, Screen, Span
-from .text import TURNS_ONLY, changes, heading
+from .text import Result, caveats, changes, heading
 
 _MOVES, _NODES, _ITEMS, _INDENT, _STORES, _LENGTH, _DIALOGUES = 120, 80, 12, 8, 3, 600, 8
 _MARKS = {"U": "bold green", "D": "bold red"}
@@ -33,7 +32,7 @@ def show_transcript(transcript: Transcript, everything: bool = False) -> None:
         out.line((_left_out(len(parts) - _DIALOGUES, "dialogues"), "dim"))
         out.line()
     out.grounds(transcript.outcome, ())
-    out.verdict(transcript.outcome.verdict, transcript.outcome.reason)
+    out.verdict(transcript.outcome.verdict, transcript.outcome.reason, transcript)
 
 
 def show_answer(answer: Answer, everything: bool = False) -> None:
@@ -60,9 +59,7 @@ class Terminal(Screen):
         self.moves(transcript.moves, transcript.header.participants)
         self.grounds(outcome, readable_trees(transcript) if short else outcome.trees)
         self.paragraph([(f"{atom}: {words}", "dim")] for atom, words in transcript.glossary.items())
-        if transcript.rules is Recorded:
-            self.line(TURNS_ONLY)
-        self.verdict(outcome.verdict, outcome.reason)
+        self.verdict(outcome.verdict, outcome.reason, transcript)
 
     def moves(self, moves: Sequence[Move], participants: Sequence[str]) -> None:
         """Each store's column shows what a move changed in it. Many share one column."""
@@ -131,7 +128,9 @@ class Terminal(Screen):
         if kept:
             self.lines([*kept, []])
 
-    def verdict(self, verdict: str, reason: str) -> None:
+    def verdict(self, verdict: str, reason: str, *sources: Result) -> None:
+        for note in caveats(*sources):
+            self.line(note)
         self.line((f"{verdict}: ", "bold"), reason)
 
     def _short(self, words: str) -> str:

@@ -1,4 +1,4 @@
-"""Version 1 logs, which every release must replay. Add to them, but never write them again."""
+"""Logs of each format, which every release must replay. Add to them, but never write them again."""
 
 from pathlib import Path
 
@@ -6,6 +6,7 @@ import pytest
 
 from argusim.agents.registry import FAMILIES
 from argusim.sim import replay
+from argusim.sim.analysis import diff
 
 FOLDER = Path(__file__).parents[1] / "fixtures"
 VERDICTS = {
@@ -24,12 +25,24 @@ VERDICTS = {
 }
 
 
-def test_every_protocol_has_a_log():
-    assert {path.stem for path in FOLDER.glob("*.jsonl")} == VERDICTS.keys() >= FAMILIES.keys()
+FORMATS = {1: FOLDER, 2: FOLDER / "format-2"}
+
+
+@pytest.mark.parametrize("folder", FORMATS.values())
+def test_every_protocol_has_a_log(folder):
+    assert {path.stem for path in folder.glob("*.jsonl")} == VERDICTS.keys() >= FAMILIES.keys()
+
+
+@pytest.mark.parametrize("version", FORMATS)
+@pytest.mark.parametrize("name", VERDICTS)
+def test_a_log_of_each_format_replays(name, version):
+    transcript = replay(FORMATS[version] / f"{name}.jsonl")
+    assert transcript.header.version == version and transcript.rules_checked
+    assert transcript.header.protocol == {"delp": "warrant-inquiry", "society": ""}.get(name, name)
+    assert (transcript.outcome.verdict, len(transcript.moves)) == VERDICTS[name]
 
 
 @pytest.mark.parametrize("name", VERDICTS)
-def test_a_version_1_log_replays(name):
-    transcript = replay(FOLDER / f"{name}.jsonl")
-    assert transcript.header.protocol == ("warrant-inquiry" if name == "delp" else name)
-    assert (transcript.outcome.verdict, len(transcript.moves)) == VERDICTS[name]
+def test_the_format_is_no_part_of_a_run(name):
+    old, new = (replay(folder / f"{name}.jsonl") for folder in FORMATS.values())
+    assert old == new and not diff(old, new)

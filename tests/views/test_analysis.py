@@ -49,7 +49,7 @@ def test_a_log_and_its_run_measure_alike(name, tmp_path):
     assert (live.row(), live.to_dict()) == (logged.row(), logged.to_dict())
     assert live.verdict_changes == logged.verdict_changes
     assert live.moves == sum(live.by_act.values()) == len(run.moves) == len(list(states(log)))
-    assert {type(value) for value in live.row().values()} == {int, str}
+    assert {type(value) for value in live.row().values()} == {bool, int, str}
     assert not diff(run, log)
 
 
@@ -162,7 +162,7 @@ def test_an_inquirys_verdict_changes_are_those_of_asking_after_every_move(name, 
         ("a & ~b -> c @2", "if it rains and it is not so that b, then c"),
         ('ill("a -> b")', 'is unwell ("a -> b")'),
         ("~a", "it is dry"),
-        ("b | ill(x)", "ill: is unwell"),
+        ("b | ill(x)", "b or is unwell (x)"),
         ("b -> c", ""),
     ],
 )
