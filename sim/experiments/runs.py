@@ -88,7 +88,8 @@ class Job:
 
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:
     outcome, header = transcript.outcome, transcript.header
-    row = metrics(transcript).row() | {
+    # The flags of a log add nothing: `status` says whether a run finished, and its rules were run.
+    row = {k: v for k, v in metrics(transcript).row().items() if k in _BLANK or "." in k} | {
         "protocol": header.protocol,
         "topic": header.topic,
         "status": "finished" if transcript.finished else "cut-off",

@@ -21,6 +21,7 @@ from argusim.sim.analysis import metrics
 from argusim.sim.experiments import bundled_experiment
 
 SMALL = {"use": "defeasible", "size": 12, "depth": 2}
+LOG_FLAGS = {"finished", "rules_checked"}
 
 
 def rows_of(**keys):
@@ -51,7 +52,7 @@ def test_a_row_runs_again_alone_and_matches_its_log(study, cli):
         scenario = experiment.scenario_of(row["run"])
         transcript = simulate(scenario)
         assert transcript == replay(f"logs/{row['run']}.jsonl")
-        assert metrics(transcript).row().items() <= row.items()
+        assert dict(metrics(transcript).row().items() - row.items()).keys() == LOG_FLAGS
         assert (row["seed"], row["pooled_verdict"]) == (scenario.seed, scenario.judge().verdict)
         assert row["last"] == transcript.moves[-1].speaker
     status, out, _ = cli("batch", study, "--allow-code", "--run", row["run"], "--json")
