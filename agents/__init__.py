@@ -2,8 +2,9 @@
 
 from .beliefs import BeliefBase
 from .family import Family
+from .mind import Mind
 from .profile import Profile
 from .strategies import Strategy, random_move
-from .view import Mind, View
+from .view import View
 
 __all__ = ["BeliefBase", "Family", "Mind", "Profile", "Strategy", "View", "random_move"]

@@ -1,95 +1,95 @@
-"""The agent task: it listens on its inbox, and speaks when it is given the floor."""
+"""The agent task: it listens on its link, and speaks when it is given the floor."""
 
-from inspect import isawaitable
-from typing import Any, NamedTuple, cast
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
-import anyio
+from anyio.abc import ObjectStream
 
-from ..protocols import AgentFailed, BadInput, IllegalMove, LimitReached, Move
-from ..transport import Channel
-from .strategies import Strategy
-from .view import Mind, View
-
-
-class Floor(NamedTuple):
-    """The referee's invitation to make move `number`, in this turn."""
-
-    turn: int
-    number: int
-    dialogue: str | None = None
-    silence: bool = False
-
-
-class End(NamedTuple):
-    """The referee's word that there will be no move `number`."""
-
-    number: int
-    dialogue: str | None
-
-
-Notice = Move | Floor | End
-Reply = Move | Exception | None
+from ..protocols import IllegalMove, LimitReached, Move
+from .hearsay import Hearsay, hearsay_in
+from .messages import Ended, Failed, Floor, Heard, Message, Opened, Refused, Reply
+from .seat import Role, Seat
+from .thinking import Aside, Raised, think
 
 
 class Agent:
-    """One task and one inbox, however many dialogues it takes part in."""
+    """One task and one link, however many dialogues it takes part in."""
 
-    def __init__(self) -> None:
+    def __init__(self, roles: Mapping[str | None, Role], aside: Aside | None = None) -> None:
+        """`roles` goes by the name of the dialogue. `aside` is where async strategies run."""
+        self._roles = roles
+        self._aside = aside
         self.seats: dict[str | None, Seat] = {}
-        """By the name of the dialogue."""
+        self.strategies: dict[str | None, Any] = {}
+        self.hearsay: list[Hearsay] = []
+        """What it has heard and is free to repeat in its other dialogues."""
+        self.failure: BaseException | None = None
+        """What it last reported to the referee, which was sent only a description."""
+        self._errors: dict[str | None, BaseException] = {}
 
-    async def run(self, inbox: Channel[Notice], referee: Channel[Reply]) -> None:
-        seats = self.seats
-        async for notice in inbox:
-            if isinstance(notice, Move):
-                seats[notice.dialogue].heard.append(notice)
-            else:
-                await referee.send(await seats[notice.dialogue].reply(notice))
+    async def run(self, link: ObjectStream[Message]) -> None:
+        """Serve the link until the referee closes it."""
+        async with link:
+            async for message in link:
+                if isinstance(message, Heard):
+                    self._take_in(message.move.dialogue, message.move)
+                elif isinstance(message, Floor | Refused | Ended):
+                    await link.send(await self._reply(message))
+                elif isinstance(message, Opened):
+                    self._take_in(message.dialogue, None)
 
-
-class Seat:
-    """An agent's place in one dialogue. Its strategy sees nothing of any other."""
-
-    def __init__(self, view: View, strategy: Strategy) -> None:
-        self._view = view
-        self._mind = Mind.of(view)
-        self._strategy = strategy
-        self.heard = self._mind.heard
-
-    async def reply(self, floor: Floor | End) -> Reply:
-        """A failure goes to the referee like any reply, so that it is logged and ends the run."""
-        view = self._view
+    def _take_in(self, dialogue: str | None, move: Move | None) -> None:
+        """An agent speaks only when asked, so a failure here waits for the next question."""
+        if dialogue in self._errors:
+            return
+        role = self._roles[dialogue]
         try:
-            if isinstance(floor, End):
-                move = cast(Any, self._strategy).ended(view)
-                return move if isinstance(move, Move) else None
-            view.turn, self._mind.silence = floor.turn, floor.silence
-            move = self._strategy(view)
-            if move is not None and not isinstance(move, Move) and isawaitable(move):
-                seconds = self._mind.state.setup.limits.thinking_time
-                with anyio.move_on_after(seconds) as thinking:
-                    move = await move
-                if thinking.cancelled_caught:
-                    return LimitReached("thinking_time", seconds, f" while {view.name} thought")
-            return None if move is None else self._vet(move)
-        except (IllegalMove, LimitReached) as error:
-            return error
-        except Exception as error:
-            failure = AgentFailed(view.name, floor.number, f"{type(error).__name__}: {error}")
-            failure.__cause__ = error
-            return failure
+            if move is None:
+                self.seats[dialogue] = Seat(role, self.hearsay)
+                return
+            heard = self.seats[dialogue].dialogue
+            move = heard.hear(move)
+            if role.may_repeat and move.speaker != role.name and move.content is not None:
+                self.hearsay += hearsay_in(move, heard.state, role.family.logic)
+        except (Exception, SystemExit) as error:
+            self._errors[dialogue] = error
 
-    def _vet(self, move: object) -> Move:
-        mind = self._mind
-        if not isinstance(move, Move):
-            raise TypeError(f"a strategy returns a Move or None, not {type(move).__name__}")
-        if not mind.profile.sincere:
-            return move
-        try:
-            content = mind.state.read(move.act, move.content)
-        except BadInput:
-            return move  # The referee names the rule that it breaks.
-        if content is not move.content:
-            move = move._replace(content=content)
-        mind.check_sincere(move)
-        return move
+    async def _reply(self, asked: Floor | Refused | Ended) -> Reply:
+        dialogue = asked.dialogue
+        if dialogue not in self._errors:
+            try:
+                return await self._choose(self.seats[dialogue], asked)
+            except Raised as carrier:
+                self._errors[dialogue] = carrier.__cause__ or carrier
+            except (Exception, SystemExit) as error:
+                self._errors[dialogue] = error
+        self.failure = self._errors[dialogue]
+        match self.failure:
+            case IllegalMove(rule, reason):
+                return Failed(reason, rule=rule)
+            case LimitReached(limit) as error:
+                return Failed(str(error), limit=limit)
+            case error:
+                return Failed(f"{type(error).__name__}: {error}".removesuffix(": "))
+
+    async def _choose(self, seat: Seat, asked: Floor | Refused | Ended) -> Reply:
+        role = seat.role
+        if (strategy := self.strategies.get(role.dialogue)) is None:
+            strategy = self.strategies[role.dialogue] = role.strategy()
+        call: Callable[..., object] | None = strategy
+        if isinstance(asked, Floor):
+            seat.offer(asked)
+        elif isinstance(asked, Refused):
+            seat.refuse(asked.rule)
+        else:
+            call = getattr(strategy, "ended", None)
+        if call is None:
+            move = None
+        elif role.inline:
+            move = call(seat.view)
+        else:
+            seconds = role.setup.limits.thinking_time
+            move = await think(partial(call, seat.view), role.name, seconds, self._aside)
+        # What `ended` returns counts only if it opens another dialogue.
+        return seat.say(None if isinstance(asked, Ended) and not isinstance(move, Move) else move)

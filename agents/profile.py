@@ -16,6 +16,7 @@ from pydantic import (
 from ..protocols import BadInput, Limits, Model
 from ..protocols.errors import under
 from ..protocols.limits import DEFAULT_LIMITS
+from ..protocols.logic import DEFAULT_LOGIC
 from .beliefs import BeliefBase
 from .files import Fetched
 from .hearsay import Hearsay, standing
@@ -27,13 +28,15 @@ class Origin(NamedTuple):
     folder: Path = Path()
     allow_code: bool = False
     limits: Limits = DEFAULT_LIMITS
+    logic: str | None = None
+    """That of the beliefs being read, where a protocol names one."""
 
 
 class Profile(Model):
     """One agent's private part of a scenario. A family of protocols may add keys."""
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
-    logic: ClassVar[str] = "defeasible"
+    logic: ClassVar[str] = DEFAULT_LOGIC
 
     beliefs: BeliefBase
     beliefs_file: None = Field(default=None, exclude=True)
@@ -48,7 +51,8 @@ class Profile(Model):
 
     def having_heard(self, hearsay: Iterable[Hearsay]) -> Self:
         """A copy that also holds what it has heard in other dialogues."""
-        heard = BeliefBase(standing(hearsay, self.logic), self.logic, self.beliefs.limits)
+        logic = self.beliefs.logic
+        heard = BeliefBase(standing(hearsay, logic), logic, self.beliefs.limits)
         return self.model_copy(update={"beliefs": self.beliefs | heard}) if heard else self
 
     @model_validator(mode="before")
@@ -58,26 +62,27 @@ class Profile(Model):
             return data
         keys = dict(cast(dict[str, object], data))
         origin: Origin = info.context or Origin()
-        beliefs = cls._listed(keys.get("beliefs", ""), origin.limits)
+        logic = origin.logic or cls.logic
+        beliefs = cls._listed(keys.get("beliefs", ""), logic, origin.limits)
         if (file := keys.pop("beliefs_file", None)) is not None:
             if not isinstance(file, str | Path):
                 raise BadInput("expected the name of a file", key=("beliefs_file",))
-            filed = BeliefBase.load(origin.folder / file, cls.logic, origin.limits)
+            filed = BeliefBase.load(origin.folder / file, logic, origin.limits)
             beliefs = filed | beliefs if beliefs else filed
         return {**keys, "beliefs": beliefs}
 
     @classmethod
-    def _listed(cls, beliefs: object, limits: Limits) -> BeliefBase:
-        if isinstance(beliefs, BeliefBase) and beliefs.logic == cls.logic:
+    def _listed(cls, beliefs: object, logic: str, limits: Limits) -> BeliefBase:
+        if isinstance(beliefs, BeliefBase) and beliefs.logic == logic:
             return beliefs
         listed = isinstance(beliefs, list | tuple | set | frozenset | BeliefBase)
         lines = cast(Sequence[object], beliefs if listed else [beliefs])
         if isinstance(beliefs, list) and lines and isinstance(lines[0], Fetched):
-            return BeliefBase.load(lines[0], cls.logic, limits) | cls._listed(lines[1:], limits)
+            return BeliefBase.load(lines[0], logic, limits) | cls._listed(lines[1:], logic, limits)
         with under("beliefs"):
             if not all(isinstance(line, str) for line in lines):
                 raise BadInput("expected text, or a list with one belief in each string")
-            return BeliefBase.parse(cast(Sequence[str], lines), cls.logic, limits)
+            return BeliefBase.parse(cast(Sequence[str], lines), logic, limits)
 
     @field_serializer("beliefs")
     def _write_beliefs(self, beliefs: BeliefBase) -> list[str]:

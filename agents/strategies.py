@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from ..protocols import IllegalMove, Move
 from ..protocols.turns import drawn
-from .view import Mind, View
+from .mind import Mind
+from .view import View
 
 Strategy = Callable[[View], Move | Awaitable[Move | None] | None]
 """From a view to a move. None passes the floor on, where the rules allow that."""

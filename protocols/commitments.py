@@ -2,45 +2,50 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from .forking import Forkable
 from .moves import Effect, Move
 
 
-class Commitments(Mapping[str, frozenset[str]]):
+class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", shallow="_stores"):
     """Each participant's store. Looking one up gives a snapshot that later moves leave alone."""
 
     def __init__(self, participants: Iterable[str], moves: Iterable[Move] = ()) -> None:
-        self._stores: dict[str, set[str]] = {name: set() for name in participants}
+        self._names = dict.fromkeys(participants)
+        # Each agent has a copy, so among thousands of agents an empty store must cost nothing.
+        self._stores: dict[str, set[str]] = {}
         for move in moves:
             self.apply(move.speaker, Effect(move.gained, move.lost))
 
     def holds(self, participant: str, item: str) -> bool:
         """Test one commitment without taking a snapshot."""
-        return item in self._stores[participant]
+        return item in self._stores.get(participant, ())
 
     def apply(self, speaker: str, effect: Effect) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Update the speaker's store, and return what it really gained and lost, sorted."""
         if not (effect.commits or effect.retracts):
             return (), ()
-        store, commits = self._stores[speaker], set(_items(effect.commits))
+        store, commits = self._stores.setdefault(speaker, set()), set(_items(effect.commits))
         gained, lost = commits - store, store.intersection(_items(effect.retracts)) - commits
         store -= lost
         store |= gained
         return tuple(sorted(gained)), tuple(sorted(lost))
 
     def __getitem__(self, participant: str) -> frozenset[str]:
-        return frozenset(self._stores[participant])
+        if participant not in self._names:
+            raise KeyError(participant)
+        return frozenset(self._stores.get(participant, ()))
 
     def __contains__(self, participant: object) -> bool:
-        return participant in self._stores
+        return participant in self._names
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._stores)
+        return iter(self._names)
 
     def __len__(self) -> int:
-        return len(self._stores)
+        return len(self._names)
 
     def __repr__(self) -> str:
-        return repr({name: sorted(store) for name, store in self._stores.items()})
+        return repr({name: sorted(store) for name, store in self.items()})
 
 
 def _items(items: Iterable[str]) -> Iterable[str]:

@@ -30,7 +30,7 @@ class CustomSettings(Model):
     self_replies: StrictBool = True
 
 
-class Custom(Protocol):
+class Custom(Protocol, shared="replies _last", shallow="_contents"):
     name = "custom"
     verdicts = ("ended",)
     Settings = CustomSettings
@@ -40,14 +40,13 @@ class Custom(Protocol):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.settings: CustomSettings = setup.settings
-        self.replies = self.settings.replies
-        self._kinds = self.settings.content
+        self.replies = dict(self.settings.replies)
         self._last: Move | None = None
-        self._contents: list[Any] | None = [] if "target" in self._kinds.values() else None
+        self._contents: dict[int | None, Any] = {}
         self._check_settings()
-        if any(kind in ("belief", "argument") for kind in self._kinds.values()):
+        if any(kind in ("belief", "argument") for kind in self.settings.content.values()):
             self.logic = "defeasible"
-        if "argument" in self._kinds.values():
+        if "argument" in self.settings.content.values():
             self.topic = read_literal(setup.topic)
         elif not self.topic.strip():
             raise BadInput("the topic is blank")
@@ -56,7 +55,7 @@ class Custom(Protocol):
         settings = self.settings
         for key in ("content", "opens", "ends", "commits", "retracts"):
             check_acts(getattr(settings, key), self.replies, key)
-        for act, kind in self._kinds.items():
+        for act, kind in self.settings.content.items():
             with under("content", act):
                 if not kind:
                     raise BadInput("list at least one value")
@@ -69,7 +68,7 @@ class Custom(Protocol):
             raise BadInput(f"`{both[0]}` cannot both commit and retract", key=("retracts",))
 
     def read(self, act: str, content: object) -> Any:
-        kind = self._kinds.get(act)
+        kind = self.settings.content.get(act)
         if kind == "argument" or (kind == "target" and self._is_argument(content)):
             return read_argument(content)
         if kind == "belief":
@@ -80,7 +79,7 @@ class Custom(Protocol):
 
     def _is_argument(self, content: object) -> bool:
         if isinstance(content, str):
-            return content.startswith("<{") and "argument" in self._kinds.values()
+            return content.startswith("<{") and "argument" in self.settings.content.values()
         return isinstance(content, Argument | dict)
 
     def write(self, content: Any) -> JsonValue:
@@ -104,16 +103,14 @@ class Custom(Protocol):
     def _ill_formed(self, move: Move) -> str | None:
         """Def. 2."""
         act, content = move.act, cast(object, move.content)
-        match self._kinds.get(act):
+        match self.settings.content.get(act):
             case "topic" if content != self.topic:
                 return f"`{act}` takes the topic, `{self.topic}`"
             case "none" if content is not None:
                 return f"`{act}` takes no content"
             case "argument" if flaw := flaw_of(move.content, self.setup.limits):
                 return f"`{act}` takes an argument, and this one is {flaw.replace('-', ' ')}"
-            case "target" if not (
-                move.target and self._contents and self._contents[move.target - 1] == content
-            ):
+            case "target" if move.target is None or self._contents.get(move.target) != content:
                 return f"`{act}` takes the content of the move that it replies to"
             case tuple(values) if content not in values:
                 return f"`{act}` takes one of {', '.join(map(str, values))}"
@@ -125,11 +122,14 @@ class Custom(Protocol):
     def apply(self, move: Move) -> Effect | None:
         self._last, self.ends_in_silence = move, True
         self.finished = move.act in self.settings.ends
-        if self._contents is not None:
-            self._contents.append(move.content)
+        if "target" in self.settings.content.values():
+            self._contents[move.number] = move.content
         if move.act in self.settings.commits:
             return Effect(commits=_items(move.content))
         return Effect(retracts=_items(move.content)) if move.act in self.settings.retracts else None
+
+    def skip_to(self, number: int) -> None:
+        self._last, self.ends_in_silence = None, True
 
     def outcome(self) -> Outcome:
         """The claim is the last word: a final move that ends the dialogue or admits no reply."""
@@ -140,7 +140,7 @@ class Custom(Protocol):
         return Outcome("ended", f"{last.speaker} had the last word: {word}.", claim=word)
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
-        disclosing = self._kinds.get(move.act) in ("belief", "argument")
+        disclosing = self.settings.content.get(move.act) in ("belief", "argument")
         return _items(move.content) if disclosing else ()
 
     def opening_acts(self) -> Sequence[str]:
@@ -148,7 +148,7 @@ class Custom(Protocol):
 
     def contents(self, act: str, beliefs: Any, target: Move | None) -> Iterable[Any]:
         about: object = target and target.content
-        match self._kinds.get(act):
+        match self.settings.content.get(act):
             case "topic":
                 return (self.topic,)
             case "target":

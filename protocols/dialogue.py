@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from random import Random
 
 from .errors import BadInput, IllegalMove, LimitReached
+from .forking import Forkable
 from .moves import Effect, Move
 from .outcomes import Outcome, stopped_by
 from .protocol import Protocol, Setup
@@ -12,7 +13,7 @@ from .turns import TurnManager, Turns, malformed
 _NO_EFFECT = Effect()
 
 
-class Dialogue:
+class Dialogue(Forkable, shallow="_others"):
     """A protocol under a turn manager. It keeps no moves, so a log of any length streams by."""
 
     def __init__(self, protocol: type[Protocol], setup: Setup, turns: Turns | None = None) -> None:
@@ -23,11 +24,7 @@ class Dialogue:
             if not error.key:
                 error.key, error.reason = ("topic",), f"{error.reason} (turns.1.subject)"
             raise
-        chosen = {key: getattr(turns, key) for key in turns.model_fields_set} if turns else {}
-        turns = state.turns.model_copy(update=chosen)
-        if objection := state.objection(turns):
-            raise BadInput(f"{state.name} cannot run that way: {objection}", key=("turns",))
-        self.turn_manager = TurnManager(turns, setup.participants, state.replies)
+        self.turn_manager = TurnManager(self._turns(turns), setup.participants, state.replies)
         state.turn_manager = self.turn_manager
         self._others: dict[str, tuple[str, ...]] = {}
 
@@ -36,6 +33,10 @@ class Dialogue:
         for offer in self.turn_manager.offers(rng):
             if self.state.may_speak(offer[0]):
                 yield offer
+
+    def step(self, move: Move) -> Move:
+        """Check a move and apply it. Return it as the transcript will hold it."""
+        return self.apply(self.check(move))
 
     def check(self, move: Move) -> Move:
         """Return the move with its blanks filled in, or raise `IllegalMove`. Changes nothing."""
@@ -60,13 +61,25 @@ class Dialogue:
             raise
         return move
 
-    def step(self, move: Move) -> Move:
-        """Check a move and apply it. Return it as the transcript will hold it."""
-        move = self.check(move)
-        effect = self.state.apply(move) or _NO_EFFECT
+    def apply(self, move: Move) -> Move:
+        """The second half of `step`, for a move that has passed `check`."""
+        effect = self._effect_of(move) or _NO_EFFECT
         self.turn_manager.apply(move, move.turn or 0)
-        changes = self.state.commitments.apply(move.speaker, effect)
-        return Move._make((*move[:7], effect.depth, *changes, *move[10:]))
+        gained, lost = self.state.commitments.apply(move.speaker, effect)
+        if gained or lost or effect.depth != move.depth:
+            return move.having(effect.depth, gained, lost)
+        return move
+
+    def deliveries(self, move: Move) -> Iterator[tuple[str, Move]]:
+        """Who learns of the move that was just applied, and in what form. The speaker is last."""
+        heard_as = self.state.heard_as
+        for hearer in move.hearers:
+            if (heard := heard_as(move, hearer)) is move:
+                yield hearer, move
+            elif heard is not None:
+                # What the speaker's store gained would give away what the hearer is not to hear.
+                yield hearer, heard.having(heard.depth, (), ())
+        yield move.speaker, move
 
     @property
     def may_end(self) -> bool:
@@ -81,9 +94,57 @@ class Dialogue:
         except LimitReached as limit:
             return stopped_by(limit)
 
+    def _turns(self, given: Turns | None) -> Turns:
+        chosen = {key: getattr(given, key) for key in given.model_fields_set} if given else {}
+        turns = self.state.turns.model_copy(update=chosen)
+        if objection := self.state.objection(turns):
+            raise BadInput(f"{self.state.name} cannot run that way: {objection}", key=("turns",))
+        return turns
+
+    def _effect_of(self, move: Move) -> Effect | None:
+        return self.state.apply(move)
+
     def _rest(self, speaker: str) -> tuple[str, ...]:
         others = self._others.get(speaker)
         if others is None:
             others = tuple(name for name in self.state.participants if name != speaker)
             self._others[speaker] = others
         return others
+
+
+class HeardDialogue(Dialogue, shallow="moves"):
+    """One agent's copy of a dialogue. It holds the moves that the agent heard, and no others."""
+
+    def __init__(self, protocol: type[Protocol], setup: Setup, turns: Turns) -> None:
+        """`turns` is the class that the referee runs the dialogue under."""
+        self.moves: list[Move] = []
+        super().__init__(protocol, setup, turns)
+        self.whole = True
+        """False once the agent knows that it has missed something."""
+        vars(self.state).setdefault("moves", self.moves)
+
+    def hear(self, move: Move) -> Move:
+        """Take in a move that the referee has checked."""
+        self.expect(move.number, move.turn or 0)
+        self.moves.append(move := self.apply(move))
+        return move
+
+    def expect(self, number: int, turn: int) -> None:
+        """Take in that move `number` comes next, in this turn."""
+        if self.turn_manager.skip_to(number, turn):
+            self.whole = False
+            self.state.skip_to(number)
+
+    def _turns(self, given: Turns | None) -> Turns:
+        assert given is not None
+        return given
+
+    def _effect_of(self, move: Move) -> Effect | None:
+        try:
+            return self.state.apply(move)
+        except LimitReached:
+            raise
+        except Exception:
+            # The referee's copy took this move, so it builds on something that the agent missed.
+            self.whole = False
+            return Effect(move.gained, move.lost, move.depth)

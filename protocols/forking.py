@@ -1,7 +1,7 @@
 """Forking: `copy.deepcopy`, told what it need not walk through."""
 
 from copy import deepcopy
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 
 class Frozen:
@@ -14,31 +14,53 @@ class Frozen:
 
 
 class Forkable:
-    """Copied attribute by attribute. Whatever a subclass adds is copied in depth by default."""
+    """An object whose attributes are copied in depth, unless its class says that less will do.
 
-    shallow: ClassVar[frozenset[str]] = frozenset()
-    """The attributes that are lists, sets or dicts of values that never change."""
+    `class Mine(Protocol, shared="prices", shallow="bids")` says that `prices` is never changed in
+    place, and that `bids` is a list, set or dict of values, or a dict of such containers.
+    """
 
-    def __init_subclass__(cls, shallow: str = "", **keys: Any) -> None:
-        """`shallow` names the class's own such attributes, with spaces between them."""
+    _fork_shared: ClassVar[frozenset[str]] = frozenset()
+    _fork_shallow: ClassVar[frozenset[str]] = frozenset()
+
+    def __init_subclass__(cls, shared: str = "", shallow: str = "", **keys: Any) -> None:
         super().__init_subclass__(**keys)
-        cls.shallow = cls.shallow.union(shallow.split())
+        cls._fork_shared = cls._fork_shared.union(shared.split())
+        cls._fork_shallow = cls._fork_shallow.union(shallow.split())
 
     def fork(self) -> Self:
         """A copy that goes on by itself."""
-        return deepcopy(self)
+        return self.__deepcopy__({})
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         other = memo[id(self)] = object.__new__(type(self))
-        shallow, attributes = self.shallow, vars(other)
-        for name, value in vars(self).items():
-            if name in shallow:
-                if (copied := memo.get(id(value))) is None:
-                    copied = memo[id(value)] = value.copy()
+        other.__dict__ = attributes = self.__dict__.copy()
+        shared, shallow = self._fork_shared, self._fork_shallow
+        for name, value in attributes.items():
+            kind = type(cast(object, value))
+            if kind in _ATOMS or name in shared:
+                continue
+            if (copied := memo.get(id(value))) is not None:
                 attributes[name] = copied
+            elif name not in shallow:
+                if isinstance(value, Forkable):
+                    attributes[name] = value.__deepcopy__(memo)
+                elif not is_value(value):
+                    attributes[name] = deepcopy(value, memo)
+            elif kind is dict and value and type(next(iter(value.values()))) in _CONTAINERS:
+                attributes[name] = {key: inner.copy() for key, inner in value.items()}
             else:
-                attributes[name] = value if isinstance(value, _VALUES) else deepcopy(value, memo)
+                attributes[name] = memo[id(value)] = value.copy()
         return other
 
 
-_VALUES = (str, int, float, type(None), Frozen)
+def is_value(item: object) -> bool:
+    """Whether it is declared never to change. Our pydantic models are all frozen."""
+    kind = type(item)
+    if getattr(kind, "__deepcopy__", None) is Frozen.__deepcopy__:
+        return True
+    return isinstance(item, str) or bool(getattr(kind, "model_config", {}).get("frozen"))
+
+
+_ATOMS = frozenset({str, int, float, bool, type(None)})
+_CONTAINERS = (list, set, dict)

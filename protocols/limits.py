@@ -3,6 +3,7 @@
 from pydantic import BaseModel, ConfigDict, Field
 
 from .errors import LimitReached
+from .forking import Forkable
 
 
 class Model(BaseModel):
@@ -32,10 +33,8 @@ class Limits(Model):
 DEFAULT_LIMITS = Limits.model_construct()
 
 
-class Budget:
+class Budget(Forkable):
     """Counts work against one limit. It counts steps, not seconds, so runs stay repeatable."""
-
-    __slots__ = ("_limit", "_value", "left")
 
     def __init__(self, limits: Limits, limit: str = "steps") -> None:
         self._limit = limit

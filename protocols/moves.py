@@ -1,7 +1,7 @@
 """What is said in a dialogue, and what saying it does."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 
 class Move(NamedTuple):
@@ -29,9 +29,24 @@ class Move(NamedTuple):
     dialogue: str | None = None
     """In a society, the dialogue that the move belongs to and is numbered within."""
 
+    def having(self, depth: int, gained: tuple[str, ...], lost: tuple[str, ...]) -> "Move":
+        """The same move with this effect."""
+        said = self.speaker, self.act, self.content, self.target, self.hearers
+        return Move(*said, self.turn, self.number, depth, gained, lost, self.dialogue)
+
+    def __deepcopy__(self, memo: object) -> "Move":
+        return self
+
     def __str__(self) -> str:
         content = "" if self.content is None else f" {self.content}"
         return f"{self.speaker}: {self.act}{content}"
+
+
+def shown(content: object) -> str:
+    """Content as text. A list of values reads the same from a run and from its log."""
+    if type(content) in (list, tuple):
+        return ", ".join(map(str, cast(Iterable[object], content)))
+    return "" if content is None else str(content)
 
 
 class Effect(NamedTuple):

@@ -7,13 +7,14 @@ from typing import Any
 from pydantic import JsonValue
 
 from .errors import LimitReached
+from .forking import Frozen
 from .trees import Tree
 
 _NOTEBOOK_TREES = 20
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Outcome(Frozen):
     """A verdict with its reason. It follows from the public moves alone."""
 
     verdict: str

@@ -9,6 +9,7 @@ from pydantic import JsonValue
 
 from .commitments import Commitments
 from .errors import BadInput
+from .forking import Forkable, Frozen
 from .limits import DEFAULT_LIMITS, Limits, Model
 from .moves import Effect, Move
 from .outcomes import Outcome
@@ -20,7 +21,7 @@ FUNCTION = "function "
 
 
 @dataclass(frozen=True)
-class Setup:
+class Setup(Frozen):
     """What is public before the first move."""
 
     topic: str
@@ -32,10 +33,11 @@ class Setup:
     limits: Limits = DEFAULT_LIMITS
 
 
-class Protocol:
+class Protocol(Forkable, shared="setup participants"):
     """The rules of one dialogue, together with its public state.
 
-    Strategies may read any attribute without a leading underscore. Only `apply` changes state.
+    The referee has one instance, and each agent has another, to which it applies the moves that
+    it hears. Only `apply` and `skip_to` change state. `fork` copies it in depth.
     """
 
     name: ClassVar[str] = "custom"
@@ -55,6 +57,10 @@ class Protocol:
     """The verdicts that establish nothing. Each of them agrees with any other."""
     logic: str | None = None
     """The name of the logic that its topic and content are written in, if they are in one."""
+    opens_on_demand: str | None = None
+    """The act with which an agent in another dialogue can open this one, if there is such."""
+    moves: Sequence[Move]
+    """On an agent's copy alone: the moves that the agent heard or made."""
     turn_manager: TurnManager
     """The turns as they stand. The `Dialogue` sets this after `__init__`."""
 
@@ -91,12 +97,18 @@ class Protocol:
         """Take in a legal move, and set `finished` if it ends the dialogue."""
         return None
 
+    def skip_to(self, number: int) -> None:
+        """On an agent's copy: move `number` is next, and the agent did not hear the one before.
+
+        Override this to infer what must have happened. Later moves still come to `apply`.
+        """
+
     def outcome(self) -> Outcome:
         """The outcome, were the dialogue to end now."""
         return Outcome("ended", "The dialogue has ended.")
 
     @classmethod
-    def result(cls, outcome: Outcome) -> Hashable:
+    def result_of(cls, outcome: Outcome) -> Hashable:
         """What an outcome decides, apart from how it was reached (Amgoud et al., Def. 8)."""
         return outcome.verdict, outcome.claim, outcome.plan
 
@@ -109,16 +121,20 @@ class Protocol:
         return self.trees()
 
     def may_tell(self, move: Move) -> bool:
-        """False where a move cannot change the outcome, which saves working that out again."""
+        """Return False for a move that cannot change the outcome, to save working it out again."""
         return True
 
     def may_speak(self, participant: str) -> bool:
-        """False where the rules leave this participant no move, so it need not be asked."""
+        """Return False so that the referee does not offer this participant the floor."""
         return True
 
-    def heard_as(self, move: Move, hearer: str) -> Move:
-        """The move as it reaches one of its hearers."""
+    def heard_as(self, move: Move, hearer: str) -> Move | None:
+        """The move as it reaches one of its hearers, or None if it does not reach that one."""
         return move
+
+    def given(self) -> Iterable[str]:
+        """The beliefs that are common ground before the first move."""
+        return ()
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
         """The beliefs that a move discloses. A sincere speaker holds or has heard each."""
@@ -129,8 +145,10 @@ class Protocol:
         return None
 
     def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
-        """For a table of moves: the content as the paper writes it, with `{}` for the content
-        itself, and the sets of formulas that the paper shows in further columns."""
+        """For a table of moves: the paper's way to write the content, and its further columns.
+
+        The first is a template, with `{}` for the content and stars around italics.
+        """
         return None, {}
 
     def options(

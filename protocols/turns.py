@@ -1,5 +1,6 @@
 """The turn manager: Amgoud, Belabbès & Prade's Def. 6, which every protocol runs under."""
 
+import sys
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
@@ -9,6 +10,7 @@ from typing import Annotated, Literal, TypeVar
 from pydantic import Field, StrictBool
 
 from .errors import BadInput, IllegalMove, suggestion
+from .forking import Forkable
 from .limits import Model
 from .moves import Move
 
@@ -17,6 +19,8 @@ TurnFunction = Callable[[int], str]
 MoveCount = Callable[[int, str], int]
 """The paper's N_Move: from a turn and its speaker to the moves allowed."""
 _T = TypeVar("_T")
+_Kind = tuple[str, str, tuple[str, ...]]
+_UNHEARD: _Kind = ("", "", ())
 
 
 class Turns(Model):
@@ -33,6 +37,13 @@ class Turns(Model):
         """`rigid`, `intermediary` or `flexible` (Prop. 6)."""
         freedoms = (self.backtracking, self.take_turns is not True, self.moves_per_turn != 1)
         return "flexible" if all(freedoms) else "intermediary" if any(freedoms) else "rigid"
+
+    def without_functions(self) -> "Turns":
+        """The class as an agent knows it. Only the referee calls a user's functions."""
+        known: dict[str, object] = {"take_turns": self.take_turns is True}
+        if callable(self.moves_per_turn):
+            known["moves_per_turn"] = sys.maxsize if self.exactly else "unlimited"
+        return self.model_copy(update=known)
 
     def __str__(self) -> str:
         count = self.moves_per_turn
@@ -57,7 +68,11 @@ def window(turn: int, agents: int) -> int:
     return max(1, turn - agents + 1)
 
 
-class TurnManager:
+class TurnManager(
+    Forkable,
+    shared="turns _participants _known _replies",
+    shallow="_next_allowances _turn_of _kind_of _kinds",
+):
     """Checks who may speak, how often, and in reply to what, in constant time a move."""
 
     def __init__(
@@ -72,7 +87,7 @@ class TurnManager:
         self.speaker = ""
         self._participants = participants
         self._known = frozenset(participants)
-        self._replies = replies
+        self._replies = {act: frozenset(answers) for act, answers in replies.items()}
         self._made = 0
         self._allowed: float = 0
         # A user's function is asked once about the coming turn, so it may draw lots.
@@ -80,8 +95,8 @@ class TurnManager:
         self._next_allowances: dict[str, int] = {}
         # Of a past move we keep its turn and a shared (speaker, act, hearers), not the move.
         self._turn_of: list[int] = []
-        self._kind_of: list[tuple[str, str, frozenset[str]]] = []
-        self._kinds: dict[tuple[str, str, tuple[str, ...]], tuple[str, str, frozenset[str]]] = {}
+        self._kind_of: list[_Kind] = []
+        self._kinds: dict[tuple[str, str], _Kind] = {}
         if (first := self._owner()) != participants[0]:
             reason = f"turn 1 was given to {first}, so {first} must be the `opener`"
             raise BadInput(reason, key=("turns", "take_turns"))
@@ -197,11 +212,23 @@ class TurnManager:
             self._next_allowances.clear()
         self._made += 1
         self._turn_of.append(self.turn)
-        key = (move.speaker, move.act, move.hearers)
+        key, hearers = (move.speaker, move.act), move.hearers
         kind = self._kinds.get(key)
-        if kind is None:
-            kind = self._kinds[key] = (move.speaker, move.act, frozenset(move.hearers))
+        if kind is None or not (kind[2] is hearers or kind[2] == hearers):
+            kind = self._kinds[key] = (*key, hearers)
         self._kind_of.append(kind)
+
+    def skip_to(self, number: int, turn: int) -> bool:
+        """On an agent's copy: move `number` is next, in this turn. True if any were missed."""
+        if turn != self.turn and self.turns.exactly:
+            self._allowed = self._made
+        if (missed := number - 1 - len(self._turn_of)) <= 0:
+            return False
+        if turn != self.turn:
+            self.turn, self.speaker, self._made, self._allowed = turn - 1, "", 0, 0
+        self._turn_of += [self.turn] * missed
+        self._kind_of += [_UNHEARD] * missed
+        return True
 
     def _check_target(self, move: Move, turn: int) -> None:
         target = move.target

@@ -4,12 +4,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ..protocols import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached, Limits
-from .bundled import example
-from .records import log_schema
-from .replaying import Replay, replay
-from .running import asimulate, simulate
+from .logs.records import log_schema
+from .logs.replaying import Replay, replay
+from .logs.transcript import PartialWarning, Transcript
+from .runtime.running import asimulate, simulate
 from .scenario import Scenario
-from .transcript import Transcript
+from .scenario.bundled import example
 
 if TYPE_CHECKING:
     from .conformance import check_protocol
@@ -32,6 +32,7 @@ __all__ = [
     "IllegalMove",
     "LimitReached",
     "Limits",
+    "PartialWarning",
     "Replay",
     "Scenario",
     "Transcript",

@@ -10,13 +10,13 @@ from tempfile import TemporaryDirectory
 
 from ..protocols import ArgusimError, BadInput, IllegalMove, LimitReached, Move, Outcome, Protocol
 from ..protocols.turns import CLASSES
-from .branching import Branch
-from .encoding import outcome_data
 from .explorer import STUCK, dialogues, explore
-from .replaying import replay
-from .running import simulate
+from .logs.encoding import outcome_data
+from .logs.replaying import replay
+from .runtime.branching import Branch
+from .runtime.isolation import known_unheard, shared_objects
+from .runtime.running import simulate
 from .scenario import Scenario
-from .structure import value_of
 
 _ODD_CONTENTS: Sequence[object] = (None, "", "?", 7, ["x"], {"x": 1})
 _IMPURE = "something other than `apply` has changed the state"
@@ -47,6 +47,12 @@ def check_protocol(scenario: Scenario, *, walks: int = 3, moves: int = 60) -> No
         return
     made = _check_run(scenario)
     _check_moves(scenario, made[:moves])
+    with _promise("separate", "an agent and the referee can both reach"):
+        if shared := shared_objects(scenario):
+            _demand(False, f"the same {type(shared[0]).__name__}, `{shared[0]!r:.80}`")
+    with _promise("unheard", "with its deliveries dropped,"), suppress(LimitReached):
+        for name, belief in known_unheard(scenario, made):
+            _demand(False, f"{name} still knows `{belief}`")
     free = scenario.replace(script=None)
     for seed in range(walks):
         _check_moves(free, _walk(free, Random(seed), moves))
@@ -77,33 +83,44 @@ def _check_run(scenario: Scenario) -> Sequence[Move]:
     return transcript.moves
 
 
-def _walk(scenario: Scenario, rng: Random, longest: int) -> list[Move]:
+def _walk(scenario: Scenario, rng: Random, longest: int) -> Sequence[Move]:
     """A random dialogue. It does not close early, so that it reaches far into the protocol."""
     branch = Branch(scenario)
     with _promise("options", "random play fails:"), suppress(LimitReached):
         while len(branch.moves) < longest:
-            ways = branch.ways(withholding=False)
+            ways = branch.continuations(withholding=False)
             if not ways.moves:
                 last = f"`{branch.moves[-1]}`" if branch.moves else "the start"
                 _demand(ways.may_stop, f"after {last} nobody has a move, and it may not end")
                 break
-            branch.play(rng.choice(ways.moves))
+            branch.play([rng.choice(ways.moves)])
     return branch.moves
 
 
 def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
-    """Question one copy of the dialogue at every move, and leave another alone. They must agree."""
+    """Question and fork one copy at every move, and leave another alone. They must agree."""
     probed, plain = Branch(scenario), Branch(scenario)
     with suppress(LimitReached):
         for move in moves:
             _check_outcome(probed)
             _probe(probed, move)
             _check_content(probed.state, move)
+            with _promise("fork", f"before move {move.number}, a fork goes wrong:"):
+                forked = probed.fork()
+                _demand(forked.continuations(True) == probed.continuations(True), "options differ")
             with _promise("pure", f"{_IMPURE} by `{move}`:"):
-                _demand(probed.play(move) == plain.play(move) == move, "its effect differs")
+                _demand(_step(probed, move) == _step(plain, move) == move, "its effect differs")
+            with _promise("fork", f"a fork does not go on by itself with `{move}`:"):
+                _demand(_step(forked, move) == move, "its effect differs")
+                _demand(_check_outcome(forked) == _check_outcome(probed), "the outcome differs")
         with _promise("pure", f"{_IMPURE}:"):
             _demand(_check_outcome(probed) == _check_outcome(plain), "the outcome differs")
-            _demand(probed.ways(True) == plain.ways(True), "the options differ")
+            _demand(probed.continuations(True) == plain.continuations(True), "the options differ")
+
+
+def _step(branch: Branch, move: Move) -> Move:
+    branch.play([branch.dialogue.check(move)])
+    return branch.moves[-1]
 
 
 def _check_outcome(branch: Branch) -> Outcome:
@@ -116,7 +133,9 @@ def _check_outcome(branch: Branch) -> Outcome:
 
 def _probe(branch: Branch, due: Move) -> None:
     with _promise("options", f"before move {due.number}:"):
-        _demand(branch.ways(True) == branch.ways(True), "asked twice, they differ")
+        _demand(
+            branch.continuations(True) == branch.continuations(True), "asked twice, they differ"
+        )
     for move in _variants(branch, due):
         with (
             _promise("refusal", f"`{move}` gets neither a refusal nor a pass from `check`:"),
@@ -146,18 +165,16 @@ def _check_content(state: Protocol, move: Move) -> None:
 
 def _check_positions(scenario: Scenario) -> None:
     with _promise("position", "positions that are equal have different futures:"):
-        longest, size = 0, 0
+        longest, size, result = 0, 0, scenario.family.protocol.result_of
         while longest < 8 and size < _COMPARED // 4:
             longest += 1
             found = explore(scenario, withholding=True, moves=longest, branches=_COMPARED)
             if set(found.bounds) - {"moves"}:
                 return
             size = max(found.branches, found.dialogues)
-            counts = {
-                value_of(r.outcome): r.dialogues for r in found.outcomes if r.outcome != STUCK
-            }
+            counts = {result(r.outcome): r.dialogues for r in found.outcomes if r.outcome != STUCK}
             for transcript in dialogues(scenario, withholding=True, moves=longest):
-                value = value_of(transcript.outcome)
+                value = result(transcript.outcome)
                 counts[value] = counts.get(value, 0) - 1
             _demand(not any(counts.values()), f"counts differ at {longest} moves")
 

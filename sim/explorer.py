@@ -1,5 +1,6 @@
 """Every dialogue that a protocol allows some agents, and the outcomes that those reach."""
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from random import Random
@@ -7,17 +8,17 @@ from typing import Any
 
 from ..protocols import BadInput, LimitReached, Move, Outcome
 from ..protocols.turns import drawn
-from .branching import Branch
-from .encoding import header_of
+from .logs.encoding import header_of
+from .logs.transcript import Transcript, transcript_from
+from .runtime.branching import Branch
 from .scenario import Scenario
-from .structure import value_of
-from .transcript import Transcript, transcript_from
 
 MOVES, BRANCHES = 200, 20_000
 _BEAM = 16
 """Once the bound on branches is spent, this many of each length are still followed to an end."""
-_KEPT = 512
-"""How many branches of one length keep their state, which spares stepping their moves again."""
+_KEPT = 2048
+"""How many branches of one length keep their state. The rest go on from an earlier branch."""
+
 STUCK = Outcome("stuck", "Nobody has a move, and the rules do not let the dialogue end here.")
 
 
@@ -84,19 +85,21 @@ def explore(
     withholding: bool = False,
     moves: int = MOVES,
     branches: int = BRANCHES,
-    key: Callable[[Outcome], Hashable] = value_of,
+    key: Callable[[Outcome], Hashable] | None = None,
 ) -> Exploration:
     """Try every move that each agent can build. Strategies and `script` play no part.
 
     `moves` bounds the length of a dialogue, and `branches` the partial dialogues visited.
-    Outcomes with the same `key` count as one.
+    Outcomes with the same `key` count as one. By default that is the protocol's `result_of`.
     """
     for name, bound in (("moves", moves), ("branches", branches)):
         if type(bound) is not int or bound < 1:
             raise BadInput("a bound is a whole number, at least 1", key=(name,))
-    search = _Search(scenario, withholding, moves, branches, key)
+    search = _Search(
+        scenario, withholding, moves, branches, key or scenario.family.protocol.result_of
+    )
     # Going by length makes the first dialogue to reach an outcome a shortest one.
-    layer = [_Node((), 1)]
+    layer = [_Node(Branch(scenario), (), 1)]
     while layer:
         layer = search.advance(layer)
     outcomes = sorted(search.reached.values(), key=lambda reached: -reached.dialogues)
@@ -107,24 +110,30 @@ def dialogues(
     scenario: Scenario, *, withholding: bool = False, moves: int = MOVES
 ) -> Iterator[Transcript]:
     """One by one, every complete dialogue of at most `moves` moves."""
-    pending: list[tuple[Move, ...]] = [()]
+    pending = [_Node(Branch(scenario), (), 1)]
     while pending:
-        branch = Branch(scenario, pending.pop())
-        ways = branch.ways(withholding)
-        if ways.may_stop:
+        branch = pending.pop().reach()
+        options, may_stop = branch.continuations(withholding)
+        if may_stop:
             yield _transcript(scenario, branch, branch.state.outcome())
         if len(branch.moves) < moves:
-            pending += [(*branch.moves, move) for move in reversed(ways.moves)]
+            pending += [_Node(branch, (move,), 1) for move in reversed(options)]
 
 
 @dataclass(slots=True)
 class _Node:
     """A partial dialogue, standing for all those that are known to share its future."""
 
+    start: Branch
     moves: tuple[Move, ...]
+    """Those that lead on from `start`."""
     count: int
-    parent: Branch | None = None
-    """The state before the last move, where this node has been left it."""
+
+    def reach(self, last: bool = False) -> Branch:
+        """The `last` node to need `start` takes it over, and the others fork it."""
+        branch = self.start if last else self.start.fork()
+        branch.play(self.moves)
+        return branch
 
 
 class _Search:
@@ -150,7 +159,7 @@ class _Search:
     def advance(self, layer: list[_Node]) -> list[_Node]:
         """From the partial dialogues of one length to those that are a move longer."""
         futures: dict[Hashable, tuple[Hashable, list[_Node]]] = {}
-        due = 0
+        due, waiting = 0, Counter(node.start for node in layer)
         # In random order, so that what a bound leaves out is not all of one kind.
         for place, node in enumerate(drawn(layer, self._rng) if len(layer) > _BEAM else layer):
             if place >= _BEAM and self.visited + due >= self._branches:
@@ -158,13 +167,12 @@ class _Search:
                 break
             self.visited += 1
             try:
-                branch = node.parent or Branch(self._scenario, node.moves[:-1])
-                node.parent = None
-                if node.moves:
-                    branch.play(node.moves[-1])
+                waiting[node.start] -= 1
+                keep = len(futures) < _KEPT
+                branch = node.reach(last=keep and not waiting[node.start])
                 position = branch.position() or place
                 if position not in futures:
-                    futures[position] = self._expand(branch, keep=len(futures) < _KEPT)
+                    futures[position] = self._expand(branch, _Node(branch, (), 0) if keep else node)
                     due += len(futures[position][1])
             except LimitReached as limit:
                 self.bounds[f"limits.{limit.limit}"] = None
@@ -177,9 +185,9 @@ class _Search:
                 child.count += node.count
         return [child for _, children in futures.values() for child in children]
 
-    def _expand(self, branch: Branch, keep: bool) -> tuple[Hashable, list[_Node]]:
-        """The outcome that the branch may stop at, if any, and its longer branches."""
-        moves, may_stop = branch.ways(self._withholding)
+    def _expand(self, branch: Branch, origin: _Node) -> tuple[Hashable, list[_Node]]:
+        """The outcome that the branch may stop at, if any, and the nodes that go on from it."""
+        moves, may_stop = branch.continuations(self._withholding)
         ending = None
         if may_stop or not moves:
             outcome = branch.state.outcome() if may_stop else STUCK
@@ -189,10 +197,7 @@ class _Search:
         if moves and len(branch.moves) >= self._longest:
             self.bounds[self._length_bound] = None
             return ending, []
-        children = [_Node((*branch.moves, move), 0) for move in moves]
-        if children and keep:
-            children[0].parent = branch
-        return ending, children
+        return ending, [_Node(origin.start, (*origin.moves, move), 0) for move in moves]
 
 
 def _transcript(scenario: Scenario, branch: Branch, outcome: Outcome) -> Transcript:

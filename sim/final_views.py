@@ -8,9 +8,9 @@ from ..agents.planning.revision import faults, revised
 from ..protocols import BadInput
 from ..protocols.planning import Belief, PlanCritique, World
 from ..protocols.planning.record import survivors
-from .provenance import check_provenance
+from .logs.transcript import Transcript
+from .runtime.provenance import check_provenance
 from .scenario import Scenario
-from .transcript import Transcript
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from typing import Any, cast
 
 from ..protocols.limits import DEFAULT_LIMITS
-from .bundled import FOLDER
-from .documents import document
 from .scenario import Scenario
+from .scenario.bundled import FOLDER
+from .scenario.documents import document
 
 
 def paris_cases(strategy: object = "s1", seed: int = 0) -> dict[str, Scenario]:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from ..agents import BeliefBase
 from ..protocols import BadInput
 from ..protocols.parsons import Game
-from .provenance import check_provenance
+from .logs.transcript import Transcript
+from .runtime.provenance import check_provenance
 from .scenario import Scenario
-from .transcript import Transcript
 
 
 class Status(NamedTuple):

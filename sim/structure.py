@@ -4,12 +4,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from ..protocols import BadInput, Outcome, Turns
+from ..protocols import BadInput, Turns
 from ..protocols.logic import PLAIN
 from ..protocols.turns import CLASSES, window
 from .analysis.language import logic_of, protocol_of
 from .analysis.sources import warn_if_partial
-from .transcript import Transcript
+from .logs.transcript import Transcript
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,10 @@ def equivalent(first: Transcript, second: Transcript) -> bool:
         warn_if_partial(transcript)
     logic, topics = logic_of(first), (first.header.topic, second.header.topic)
     return (
-        protocol_of(first).result(first.outcome) == protocol_of(second).result(second.outcome)
+        protocol_of(first).result_of(first.outcome) == protocol_of(second).result_of(second.outcome)
         and not _openings(first).isdisjoint(_openings(second))
         and (logic if logic is logic_of(second) else PLAIN).equivalent(*topics)
     )
-
-
-def value_of(outcome: Outcome) -> Hashable:
-    """What an outcome decides (Def. 8), apart from how it was reached."""
-    found = outcome.arguments if outcome.verdict == "found" else ()
-    return outcome.verdict, outcome.claim, outcome.plan, frozenset(map(str, found))
 
 
 def _openings(transcript: Transcript) -> set[Hashable]:

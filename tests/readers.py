@@ -18,10 +18,10 @@ from argusim.agents.registry import FAMILIES
 from argusim.protocols import ArgusimError, Limits
 from argusim.sim import Scenario, replay, simulate
 from argusim.sim.analysis import metrics
-from argusim.sim.bundled import example_paths
 from argusim.sim.experiments.experiment import Experiment, experiment_paths
 from argusim.sim.exports import FORMATS, export
-from argusim.sim.log import checksum
+from argusim.sim.logs.lines import checksum
+from argusim.sim.scenario.bundled import example_paths
 from argusim.sim.structure import structure_of
 from argusim.sim.views.report import report
 from argusim.sim.views.terminal import show_transcript

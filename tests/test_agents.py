@@ -1,5 +1,8 @@
 """Strategies, and how a run ends when one goes wrong."""
 
+import asyncio
+import sys
+
 import anyio
 import pytest
 from helpers import inquiry
@@ -73,8 +76,8 @@ def test_random_strategies_follow_the_seed():
     assert len(set(runs)) > 3
 
 
-def change_stores(view):
-    view.state.commitments["a1"] = {"x"}
+async def leave(view):
+    sys.exit("secret")
 
 
 @pytest.mark.anyio
@@ -89,11 +92,9 @@ def change_stores(view):
         (lambda view: view.move("open", "secret -> a"), IllegalMove, "agent.insincere"),
         (lambda view: Move("a1", "close"), IllegalMove, "a2 breaks turns.3.speaker"),
         (lambda view: view.move("close", hearers=["x"]), IllegalMove, "`x` takes no part"),
-        (lambda view: view.state.nest.pop(), AgentFailed, "read-only"),
-        (lambda view: view.state.moves.clear(), AgentFailed, "read-only"),
-        (lambda view: view.state.apply(view.move("close")), AgentFailed, "read-only"),
-        (lambda view: setattr(view.state, "finished", True), AgentFailed, "read-only"),
-        (change_stores, AgentFailed, "read-only"),
+        (lambda view: sys.exit("secret"), AgentFailed, "a2 failed at move 2: SystemExit"),
+        (leave, AgentFailed, "a2 failed at move 2: SystemExit"),
+        (lambda view: setattr(view, "beliefs", None), AgentFailed, "'beliefs'.* no setter"),
     ],
 )
 async def test_a_bad_strategy_fails_the_run_at_once(strategy, error, words, tmp_path):
@@ -105,6 +106,31 @@ async def test_a_bad_strategy_fails_the_run_at_once(strategy, error, words, tmp_
     transcript = replay(log)
     assert (len(transcript.moves), transcript.finished) == (1, False)
     assert "a2" in transcript.outcome.reason
+
+
+async def await_the_cancelled(view):
+    task = asyncio.create_task(asyncio.sleep(60))
+    task.cancel()
+    await task
+
+
+@pytest.mark.parametrize("strategy", [leave, lambda view: sys.exit(), await_the_cancelled])
+@pytest.mark.parametrize("run", [simulate, lambda *a, **k: asyncio.run(asimulate(*a, **k))])
+def test_an_exit_or_a_stray_cancellation_is_the_agents_failure(strategy, run, tmp_path):
+    with pytest.raises(AgentFailed, match="a2 failed at move 2") as caught:
+        run(against(strategy), log=tmp_path / "log")
+    assert isinstance(caught.value.__cause__, SystemExit | asyncio.CancelledError)
+    assert '"failure"' in (tmp_path / "log").read_text().splitlines()[-1]
+
+
+def test_a_strategy_that_spoils_its_own_state_harms_nobody_else():
+    def vandal(view):
+        view.state.public.extend(belief for belief in view.beliefs if belief.head == "secret")
+        return exhaustive(view)
+
+    transcript = simulate(against(vandal))
+    assert transcript.outcome.verdict == "warranted"
+    assert "secret @1" not in transcript.state.public
 
 
 def test_an_insincere_agent_may_invent_beliefs():

@@ -5,8 +5,8 @@ import pytest
 
 from argusim.protocols import Effect, IllegalMove, Outcome, Protocol
 from argusim.sim import Scenario, example
-from argusim.sim.bundled import example_paths
 from argusim.sim.conformance import Nonconforming, check_protocol
+from argusim.sim.scenario.bundled import example_paths
 
 
 @pytest.mark.parametrize("name", example_paths())

@@ -14,8 +14,8 @@ import pytest
 from argusim.agents.files import save
 from argusim.protocols import Limits
 from argusim.sim import BadInput, example, log_schema, replay, simulate
-from argusim.sim.bundled import example_paths
-from argusim.sim.log import LogWriter, checksum, read_log
+from argusim.sim.logs.lines import LogWriter, checksum, read_log
+from argusim.sim.scenario.bundled import example_paths
 
 FAILURE = {"number": 1, "speaker": "ann"}
 
@@ -56,7 +56,7 @@ def test_what_the_header_says(tmp_path):
 
 def test_a_second_run_is_refused_until_the_first_is_killed(tmp_path):
     program = f"""if True:
-        from argusim.sim.log import LogWriter
+        from argusim.sim.logs.lines import LogWriter
         writer = LogWriter("log", True)
         writer.write("failure", {FAILURE})
         print(flush=True)

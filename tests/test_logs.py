@@ -10,7 +10,7 @@ import structlog
 from helpers import inquiry
 
 from argusim.sim import BadInput, IllegalMove, example, log_schema, replay, simulate
-from argusim.sim.bundled import example_paths
+from argusim.sim.scenario.bundled import example_paths
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def test_the_same_bytes_on_any_backend_and_hash_seed(tmp_path):
     program = """if True:
         import sys
         from argusim.sim import example, simulate
-        from argusim.sim.bundled import example_paths
+        from argusim.sim.scenario.bundled import example_paths
         for name in example_paths():
             simulate(example(name), log=f"{name}.jsonl", backend=sys.argv[1])
     """

@@ -16,8 +16,8 @@ from argusim.sim.analysis import (
     states,
     verdict_changes,
 )
-from argusim.sim.log import LogWriter
-from argusim.sim.transcript import PartialWarning
+from argusim.sim.logs.lines import LogWriter
+from argusim.sim.logs.transcript import PartialWarning
 from argusim.sim.views.text import PARTIAL, TURNS_ONLY
 
 SHOWING = ["replay", "replay --move 2", "replay --metrics", "structure", "structure whole"]

@@ -5,8 +5,8 @@ from helpers import inquiry
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Limits, Scenario, example, replay, simulate
-from argusim.sim.bundled import example_paths
-from argusim.sim.provenance import check_provenance
+from argusim.sim.runtime.provenance import check_provenance
+from argusim.sim.scenario.bundled import example_paths
 
 
 def disguised(scenario):

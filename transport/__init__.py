@@ -1,6 +1,5 @@
-"""In-memory channels. They carry any message and know no rule."""
+"""Links between the referee and its agents. They carry any message and know no rule."""
 
-from .channel import Channel, ChannelClosed
-from .network import Network, UnknownAddress
+from .memory import memory_link
 
-__all__ = ["Channel", "ChannelClosed", "Network", "UnknownAddress"]
+__all__ = ["memory_link"]

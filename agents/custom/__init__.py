@@ -1,30 +1,31 @@
 """Agents for a protocol that a scenario declares. They play the generic strategies."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 
 from ...protocols import Move
 from ...protocols.custom import Custom
+from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Argument, Belief
 from ..beliefs import BeliefBase
 from ..defeasible import index_of
 from ..family import Family
-from ..view import Mind
+from ..mind import Mind
 
 
-class _Repertoire(Collection[str]):
+class _Repertoire(Forkable, Collection[str], shared="_beliefs", shallow="_arguments"):
     """A belief base that builds each claim's arguments once, as every target asks for them."""
 
     def __init__(self, beliefs: BeliefBase, budget: Budget) -> None:
-        self._beliefs = sorted(beliefs)
+        self._base, self._beliefs, self._budget = beliefs, sorted(beliefs), budget
+        self._arguments: dict[str, tuple[Argument, ...]] = {}
 
-        def arguments(claim: str) -> tuple[Argument, ...]:
-            found = beliefs.arguments(claim)
-            budget.spend(sum(len(argument.support) for argument in found))
-            return found
-
-        self.arguments = cache(arguments)
+    def arguments(self, claim: str) -> tuple[Argument, ...]:
+        if claim not in self._arguments:
+            self._arguments[claim] = found = self._base.arguments(claim)
+            self._budget.spend(sum(len(argument.support) for argument in found))
+        return self._arguments[claim]
 
     def __contains__(self, belief: object) -> bool:
         return belief in self._beliefs

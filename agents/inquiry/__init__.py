@@ -1,6 +1,6 @@
 """Agents for Black & Hunter's inquiry dialogues."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from ...protocols import Outcome
@@ -19,6 +19,14 @@ def _judge(state: ArgumentInquiry | WarrantInquiry, profiles: Sequence[Profile])
     return state.outcome_from(*map(index_of, profiles))
 
 
+def _advise(state: WarrantInquiry, strategies: Collection[str], limit: str) -> str | None:
+    """Beyond the paper's own fragment, and as published, `frugal` plays as `exhaustive` does."""
+    reasoning = limit in ("steps", "arguments", "nodes")
+    if reasoning and "exhaustive" in strategies and state.plain and state.repaired:
+        return '`strategy = "frugal"` seeks the same verdict with fewer arguments'
+    return None
+
+
 ARGUMENT_INQUIRY = Family(
     ArgumentInquiry, {"exhaustive": exhaustive}, Profile, InquiryMind, _judge, settle_ground
 )
@@ -26,4 +34,5 @@ WARRANT_INQUIRY = replace(
     ARGUMENT_INQUIRY,
     protocol=WarrantInquiry,
     strategies={"exhaustive": exhaustive, "frugal": frugal},
+    advise=_advise,
 )

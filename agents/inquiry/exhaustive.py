@@ -16,7 +16,7 @@ def exhaustive(view: View) -> Move | None:
     claims = mind.agenda()
     for argument in mind.arguments(claims):
         move = view.move("assert", argument)
-        if inquiry.asks_about(argument.claim) or view.allows(move):
+        if (inquiry.asks_about(argument.claim) and view.heard_all) or view.allows(move):
             return move
     rules = [
         ranked[-1] for head in claims if (ranked := mind.unopened(head)) and inquiry.may_open(head)

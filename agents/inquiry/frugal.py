@@ -1,6 +1,7 @@
 """The frugal strategy: it makes only moves that could overturn the present verdict."""
 
 from ...protocols import Move
+from ...protocols.forking import Forkable
 from ...protocols.inquiry import WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Rule
 from ...protocols.logic.defeasible.derivations import Derivations, argument_of
@@ -8,6 +9,7 @@ from ...protocols.logic.defeasible.program import Clause
 from ..view import View
 from .exhaustive import close, exhaustive
 from .mind import InquiryMind
+from .weak_points import WeakPoints
 
 
 def frugal(view: View) -> Move | None:
@@ -20,26 +22,29 @@ def frugal(view: View) -> Move | None:
     if not inquiry.nest or not view.may_reply_to(inquiry.nest[-1].opened):
         return exhaustive(view)
     agenda = mind.kept(_Agenda)
-    agenda.catch_up(inquiry.wanted())
+    agenda.catch_up()
     if move := agenda.assertion(view):
         return move if move.act == "assert" else close(view, mind)
     rule = agenda.rule()
     return view.move("open", rule) if rule else close(view, mind)
 
 
-class _Agenda:
+class _Agenda(Forkable, shared="_read", shallow="_wanted _bounds _silent"):
     """The wanted literals that one agent may have something to say on."""
 
     def __init__(self, mind: InquiryMind) -> None:
         self._mind = mind
         self._inquiry = mind.inquiry
+        self._weak_points = WeakPoints(mind.inquiry, str(mind.inquiry.topic))
         self._wanted: list[tuple[str, float]] = []
         self._read = (0, 0)
         self._bounds: dict[str, float] = {}
         self._silent: dict[str, float] = {}
         """The levels down to which this agent is known to have nothing for a literal."""
 
-    def catch_up(self, wanted: list[tuple[str, float]]) -> None:
+    def catch_up(self) -> None:
+        self._weak_points.catch_up()
+        wanted = self._weak_points.wanted
         mind, (wants, changes), silent = self._mind, self._read, self._silent
         mind.catch_up()
         if changes < len(mind.changed):
@@ -57,7 +62,7 @@ class _Agenda:
 
         It is the strongest that ends in a private belief. Those lower down are wanted anyway.
         """
-        inquiry, program = self._inquiry, self._mind.news.program
+        inquiry, program = self._inquiry, self._mind.unsaid.program
         move, finished = None, list[str]()
         for literal, bound in self._bounds.items():
             program.budget.spend()
@@ -86,7 +91,7 @@ class _Agenda:
     def _legal(self, view: View, argument: Argument) -> Move | None:
         move = view.move("assert", argument)
         if self._inquiry.asks_about(argument.claim):
-            return move
+            return move if view.heard_all or view.allows(move) else None
         # Showing that a rule changes the forest can take a long search, and opening it takes none.
         is_quick = argument.claim == self._inquiry.topic or len(argument.support) == 1
         return move if is_quick and view.allows(move) else None
@@ -94,7 +99,7 @@ class _Agenda:
     def _private_clauses(self, literal: str, levels: int) -> list[Clause]:
         if not self._mind.own.argues_for(literal):
             return []
-        clauses, public = self._mind.news.program.node(literal).clauses, self._inquiry.public
+        clauses, public = self._mind.unsaid.program.node(literal).clauses, self._inquiry.public
         return [c for c in clauses if c.levels & levels and c.belief not in public]
 
     def _rule_for(self, literal: str, bound: float) -> Rule | None:

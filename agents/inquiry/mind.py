@@ -10,15 +10,15 @@ from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Rule
 from ...protocols.logic.defeasible.theory import all_arguments
 from ..defeasible import index_of
+from ..mind import Mind
 from ..profile import Profile
-from ..view import Mind
-from .news import News
+from .new_arguments import NewArguments
 from .order import Number, Order
 
 _T = TypeVar("_T")
 
 
-class InquiryMind(Mind):
+class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _contested _levels"):
     """Keeps an agenda of the literals it may have something to say on, so a move costs little."""
 
     def __init__(self, name: str, profile: Profile, state: Inquiry) -> None:
@@ -37,8 +37,8 @@ class InquiryMind(Mind):
         self._read = (0, 0, 0, 0)
 
     @cached_property
-    def news(self) -> News:
-        return News(self.own, self.inquiry, self.order)
+    def unsaid(self) -> NewArguments:
+        return NewArguments(self.own, self.inquiry, self.order)
 
     def kept(self, kind: Callable[["InquiryMind"], _T]) -> _T:
         """A strategy's own working state, made once for this agent and dialogue."""
@@ -78,18 +78,18 @@ class InquiryMind(Mind):
 
     def arguments(self, claims: Collection[str]) -> Iterable[Argument]:
         """The arguments for these claims that add a belief, least first."""
-        inquiry, news = self.inquiry, self.news
+        inquiry, unsaid = self.inquiry, self.unsaid
         if not inquiry.repaired and isinstance(inquiry, WarrantInquiry) and inquiry.at_top:
             if inquiry.awaits_root:
-                roots = all_arguments(news.program, inquiry.claim)
+                roots = all_arguments(unsaid.program, inquiry.claim)
                 return sorted(roots, key=self.order.of_argument)
             # The paper allows any claim whose support changes the tree, however idle the claim.
             claims = dict.fromkeys([*claims, *self.own.by_head, *inquiry.public.by_head])
-        news.program.budget.spend(3 * len(claims))
-        lists = [reversed(ranked) for claim in claims if (ranked := news.about(claim))]
+        unsaid.program.budget.spend(3 * len(claims))
+        lists = [reversed(ranked) for claim in claims if (ranked := unsaid.about(claim))]
         if not lists:
             return ()
-        return (one.argument for one in merge(*lists) if not news.is_public(one.argument))
+        return (one.argument for one in merge(*lists) if not unsaid.is_public(one.argument))
 
     def unopened(self, head: str) -> list[tuple[Number, Rule]]:
         """This agent's ranked rules for a literal, the least last. That one is unopened."""
@@ -109,7 +109,7 @@ class InquiryMind(Mind):
         return ranked
 
     def _has_more(self, literal: str) -> bool:
-        return bool(self.unopened(literal) or self.news.about(literal))
+        return bool(self.unopened(literal) or self.unsaid.about(literal))
 
     def catch_up(self) -> None:
         inquiry = self.inquiry
@@ -118,7 +118,7 @@ class InquiryMind(Mind):
         read, self._read = self._read, (len(beliefs), len(settled), len(contested), len(questions))
         if read == self._read:
             return
-        changed = self.news.hear(beliefs[read[0] :]) if read[0] < len(beliefs) else []
+        changed = self.unsaid.hear(beliefs[read[0] :]) if read[0] < len(beliefs) else []
         self.changed += changed
         self._lasting.update(dict.fromkeys([*settled[read[1] :], *questions[read[3] :], *changed]))
         for literal in [*contested[read[2] :], *changed]:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from ...protocols.forking import Frozen
 from ...protocols.logic.defeasible import Argument, Rule
 from ...protocols.logic.literals import atom_of
 
@@ -11,7 +12,7 @@ Number = tuple[int, tuple[Digit, ...]]
 Rank = tuple[list[Number], list[tuple[Number, int]]]
 
 
-class Order:
+class Order(Frozen):
     """The registration functions μ and λ. The least value is picked."""
 
     def __init__(self, first: Sequence[str] = ()) -> None:
@@ -42,7 +43,7 @@ class Order:
         return place, atom, atom != literal
 
 
-class Ranked:
+class Ranked(Frozen):
     """An argument that sorts by λ, which is worked out only if there is another to compare with."""
 
     def __init__(self, argument: Argument, order: Order) -> None:

@@ -8,11 +8,11 @@ from ...protocols.logic.classical import Belief, Formula, Support
 from ...protocols.logic.classical.acceptability import Acceptability
 from ...protocols.logic.classical.theory import ClassicalTheory
 from ...protocols.parsons import Assertion, Cue, Game, Inquiry
-from ..view import Mind
+from ..mind import Mind
 from .attitudes import TESTS, Attitudes
 
 
-class ParsonsMind(Mind):
+class ParsonsMind(Mind, shallow="_premises"):
     def __init__(self, name: str, profile: Attitudes, state: Game) -> None:
         super().__init__(name, profile, state)
         self.game = state

@@ -1,7 +1,7 @@
 """The paper's agents, whose attitudes decide every move."""
 
 from ...protocols import Move
-from ...protocols.logic.classical import Formula, Support
+from ...protocols.logic.classical import Belief, Formula, Support
 from ...protocols.parsons import Cue
 from ..view import View
 from .mind import ParsonsMind
@@ -38,7 +38,9 @@ def _response(mind: ParsonsMind, accept: Cue, acts: dict[str, Cue]) -> Cue:
 def _something_to_say(mind: ParsonsMind, cue: Cue) -> object:
     content = cue.content
     if content is Support and cue.about:
-        return mind.support(cue.about.formula)
+        # A claim made without an argument can rest only on itself, which a sincere agent refuses.
+        found = mind.support(cue.about.formula)
+        return Support([Belief(cue.about.formula)]) if found is None else found
     if content is Formula:
         return next(mind.steps(mind.can_assert), None)
     # Having said `know`, it is bound to assert, whatever its attitude.

@@ -6,12 +6,12 @@ from functools import cached_property
 from ...protocols import Move
 from ...protocols.limits import Budget
 from ...protocols.planning import Case, Evidence, PlanCritique, Proposal, Query
-from ..view import Mind
+from ..mind import Mind
 from .profile import Planner
 from .proposing import preferred, proposal_of
 
 
-class PlanMind(Mind):
+class PlanMind(Mind, shared="plans _identified _held"):
     def __init__(self, name: str, profile: Planner, state: PlanCritique) -> None:
         super().__init__(name, profile, state)
         self.planner = profile

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ...protocols import Move
+from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Belief
 from ...protocols.speech_acts.reasoner import Reasoner
 
@@ -14,7 +15,7 @@ class Tag(NamedTuple):
     source: str
 
 
-class Annotations:
+class Annotations(Forkable, shallow="_tags _latest _gone"):
     """Keeps a reasoner's premises in step: a ground is one for as long as it has a tag."""
 
     def __init__(self, reasoner: Reasoner) -> None:

@@ -9,14 +9,14 @@ from pydantic import StrictBool
 
 from ...protocols import Move
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.index import Index
+from ...protocols.logic.defeasible.index import GrowingIndex
 from ...protocols.logic.literals import atom_of, complement
 from ...protocols.speech_acts import Grounds, SpeechActs
 from ...protocols.speech_acts.relevance import Issues
 from ...protocols.speech_acts.rules import stated_in
 from ..defeasible import index_of
+from ..mind import Mind
 from ..profile import Profile
-from ..view import Mind
 from .annotations import Annotations, Tag
 
 Kind = Literal["invitation", "start", "addition", "removal", "question", "close"]
@@ -38,7 +38,9 @@ class Invitee(Profile):
     """Whether it turns the invitation down."""
 
 
-class SpeechActMind(Mind):
+class SpeechActMind(
+    Mind, shallow="inbox events _asked _stated _borrowed _undisclosed _read", shared="invitation"
+):
     def __init__(self, name: str, profile: Invitee, state: SpeechActs) -> None:
         super().__init__(name, profile, state)
         self.public = state
@@ -53,7 +55,7 @@ class SpeechActMind(Mind):
         self._asked: set[str] = set()
         self._stated: set[str] = set()
         self._borrowed: dict[str, set[tuple[Tag, int]]] = {}
-        self._carried = Index()
+        self._carried = GrowingIndex()
         self._issues = Issues(self.own, self._carried)
         self._undisclosed: dict[Belief, None] = {}
         self._read = {"heard": 0, "elsewhere": 0, "issues": 0}

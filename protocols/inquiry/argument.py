@@ -26,8 +26,8 @@ class ArgumentInquiry(Inquiry):
         super().__init__(setup, self.rule)
 
     @classmethod
-    def result(cls, outcome: Outcome) -> Hashable:
-        return super().result(outcome), frozenset(map(str, outcome.arguments))
+    def result_of(cls, outcome: Outcome) -> Hashable:
+        return super().result_of(outcome), frozenset(map(str, outcome.arguments))
 
     def outcome(self) -> Outcome:
         return self.outcome_from(self.public)

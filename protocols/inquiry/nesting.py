@@ -12,7 +12,7 @@ from ..logic.defeasible import Argument, Belief, Rule, read_argument, read_liter
 from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.derivations import Derivations, argument_of, flaw_of
 from ..logic.defeasible.follow_ups import FollowUps
-from ..logic.defeasible.index import Index
+from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.program import ANY_LEVEL, Program
 from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.theory import all_arguments
@@ -52,7 +52,7 @@ class SubDialogue(NamedTuple):
     """How many beliefs were public when it closed."""
 
 
-class Inquiry(Protocol):
+class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
     """The argument inquiry rules (Def. 24). They govern every dialogue that has a rule as topic."""
 
     Settings = InquirySettings
@@ -64,7 +64,7 @@ class Inquiry(Protocol):
         super().__init__(setup)
         self.topic = topic
         self.repaired = not setup.as_published
-        self.public = Index()
+        self.public = GrowingIndex()
         """The union of the commitment stores."""
         self.disclosures: list[Belief] = []
         """The same beliefs, in the order that they became public."""
@@ -179,6 +179,15 @@ class Inquiry(Protocol):
         self.query_stores.open(store)
         return Effect(depth=depth + 1)
 
+    def skip_to(self, number: int) -> None:
+        if not self.opened:
+            self.apply(Move(self.participants[0], "open", self.topic, number=1))
+        # Had it been an open or the last close, the agent could not go on whatever it assumed.
+        self.closers.clear()
+
+    def given(self) -> Iterable[str]:
+        return self.ground.strict
+
     def beliefs_in(self, move: Move) -> Iterable[str]:
         if move.act == "assert":
             return move.content.support
@@ -188,7 +197,7 @@ class Inquiry(Protocol):
         if move.act == "assert":
             return None, {"QS": ()}
         store = self.opened[move.content].query_store
-        return f"dialogue({'ai' if store else 'wi'}, {{}})", {"QS": store * (move.act == "open")}
+        return f"dialogue(*{'ai' if store else 'wi'}*, {{}})", {"QS": store * (move.act == "open")}
 
     def may_tell(self, move: Move) -> bool:
         return move.act == "assert"

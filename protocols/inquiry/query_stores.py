@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 
+from ..forking import Forkable
 
-class QueryStores:
+
+class QueryStores(Forkable, shallow="_open settled"):
     """Tracks, for each literal, how many of the query stores that hold it are still open."""
 
     def __init__(self) -> None:

@@ -1,7 +1,6 @@
 """Warrant inquiry (Black & Hunter, Defs. 27 to 30)."""
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 
 from ..errors import IllegalMove, LimitReached
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
@@ -18,12 +17,11 @@ from ..outcomes import Outcome
 from ..protocol import Setup
 from ..trees import Tree
 from .nesting import Inquiry
-from .weak_points import WeakPoints
 
 _READABLE = 40
 
 
-class WarrantInquiry(Inquiry):
+class WarrantInquiry(Inquiry, shallow="_attackers _changes"):
     name = "warrant-inquiry"
     verdicts = ("warranted", "defeated", "no-argument")
 
@@ -47,15 +45,6 @@ class WarrantInquiry(Inquiry):
 
     def is_contested(self, literal: str) -> bool:
         return literal in self._attackers or (literal == self.claim and self.root is None)
-
-    def wanted(self) -> list[tuple[str, float]]:
-        """The literals where an argument could turn the verdict, and how weak it may be."""
-        self._weak_points.catch_up()
-        return self._weak_points.wanted
-
-    @cached_property
-    def _weak_points(self) -> WeakPoints:
-        return WeakPoints(self, self.claim)
 
     def outcome(self) -> Outcome:
         if self.awaits_root:

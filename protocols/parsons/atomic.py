@@ -2,6 +2,7 @@
 
 from ..logic.classical import Belief, Formula, Support
 from ..moves import Move
+from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import formula_of
 from .record import Assertion
@@ -12,6 +13,7 @@ def know(speaker: str, claim: Formula, against: Assertion | None = None) -> Cue:
     return Cue(speaker, "know", claim, against, against and against.move, shift=1)
 
 
+@forkable
 def K(
     game: Game,
     opening: Move,
@@ -32,6 +34,7 @@ def K(
     return verdict == "accepted"
 
 
+@forkable
 def A(game: Game, opening: Move, assertion: Assertion, *, nest: bool = False) -> Steps[None]:
     """challenge(x), assert(support), then accept(x) or reject(x). `opening` is the challenge."""
     game.open("A", assertion.formula, opening.number)
@@ -45,6 +48,7 @@ def A(game: Game, opening: Move, assertion: Assertion, *, nest: bool = False) ->
     game.close(game.verdict_on(assertion))
 
 
+@forkable
 def respond(
     game: Game,
     assertion: Assertion,
@@ -69,17 +73,14 @@ def claim(
     game: Game, move: Move, parent: Assertion | None = None, relation: str = "claim"
 ) -> Assertion:
     """Enter an asserted formula in the proof tree."""
-    stored, hearer = game.commitment(move), game.other(move.speaker)
-    formula = formula_of(stored)
-    assertion = Assertion(move.speaker, hearer, formula, stored, move.number, parent, relation)
-    game.assertions.append(assertion)
-    return assertion
+    stored = game.commitment(move)
+    return game.enter(move, formula_of(stored), stored, parent, relation)
 
 
+@forkable
 def _examine_grounds(game: Game, move: Move, parent: Assertion, nest: bool) -> Steps[None]:
-    speaker, hearer, support = parent.speaker, parent.hearer, move.content
-    grounds = [Assertion(speaker, hearer, s, s, move.number, parent, "ground") for s in support]
-    game.assertions += grounds
+    hearer, support = parent.hearer, move.content
+    grounds = [game.enter(move, ground, ground, parent, "ground") for ground in support]
     # A ground that comes up twice is decided once, since no locution may be repeated.
     while waiting := [ground for ground in grounds if not game.taken_up(ground)]:
         reply = yield [cue for g in waiting for cue in _responses(game, g, nest, hasty=True)]

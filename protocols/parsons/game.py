@@ -1,7 +1,8 @@
 """The dialogue game DG. It checks each move against the cues that a protocol's steps give."""
 
 from collections.abc import Generator, Sequence
-from typing import Any, NamedTuple, Self, TypeVar
+from copy import deepcopy
+from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from pydantic import JsonValue
 
@@ -10,6 +11,7 @@ from ..logic.classical import Belief, Formula, Support
 from ..moves import Effect, Move
 from ..protocol import Setup
 from ..turns import Turns
+from .frames import Call, Frame
 from .locutions import Content, U, read_content, write_content
 from .public import Public
 from .record import Assertion, SubDialogue
@@ -56,7 +58,7 @@ embedded steps and is sent their result. If every cue would be a repetition, it 
 None among the cues lets the dialogue end there in silence."""
 
 
-class Game(Public):
+class Game(Public, shared="cues _stack", shallow="_moves _last"):
     """The base of the protocols. Each gives its `steps`."""
 
     replies = {  # noqa: RUF012
@@ -76,7 +78,7 @@ class Game(Public):
         """The moves that may come next. A locution that was made before is never among them."""
         self._moves: list[Move] = []
         self._last: dict[str, int] = {}
-        self._stack: list[Steps[Any]] = [self.steps()]
+        self._stack = [self._started(self.steps())]
         self.ends_in_silence = False
         self.open(self.name, self.subject, 1)
         self._advance(None)
@@ -97,6 +99,19 @@ class Game(Public):
         """For steps: the innermost sub-dialogue has ended with the last move."""
         place, last = self.nest.pop(), len(self._moves)
         self.sub_dialogues[place] = self.sub_dialogues[place]._replace(last=last, result=result)
+
+    def enter(
+        self,
+        move: Move,
+        content: Formula | Belief,
+        stored: Formula | Belief,
+        parent: Assertion | None,
+        relation: str,
+    ) -> Assertion:
+        """For steps: put what that move asserts in the proof tree."""
+        sides = move.speaker, self.other(move.speaker)
+        self.assertions.append(Assertion(*sides, content, stored, move.number, parent, relation))
+        return self.assertions[-1]
 
     def objection(self, turns: Turns) -> str | None:
         if not turns.backtracking:
@@ -129,7 +144,7 @@ class Game(Public):
         return move.target or self._target(move.speaker, cue), move.hearers
 
     def check(self, move: Move) -> None:
-        speaker, act, content = move[:3]
+        speaker, act, content = move.speaker, move.act, move.content
         if content is not U and self.has_said(speaker, act, self._locution(move)):
             raise IllegalMove("parsons.repeated", f"{speaker} has said `{act} {content}` before")
         if (cue := self._cue_for(move)) is None:
@@ -140,7 +155,7 @@ class Game(Public):
         if move.target != (target := self._target(speaker, cue)):
             raise IllegalMove("parsons.target", f"this move replies to move {target}")
         if cue.content is Support and cue.about:
-            if flaw := self._agreed.flaw(move.content, cue.about.formula):
+            if flaw := self._flaw(move.content, cue.about.formula):
                 raise IllegalMove(f"parsons.support.{flaw}", f"{_FLAWS[flaw]} {cue.about.formula}")
         elif cue.content is Formula and not self.is_step(self._locution(move)):
             reason = "a step asserts a goal, or an implication that leads to one"
@@ -171,13 +186,16 @@ class Game(Public):
                 value = finished.value
                 continue
             value = None
-            if isinstance(asked, Generator):
-                self._stack.append(asked)
+            if isinstance(asked, Call | Generator):
+                self._stack.append(self._started(cast(Any, asked)))
             elif cues := tuple(cue for cue in asked if cue and self._is_new(cue)):
                 self._agreed.budget.spend(3 * len(cues))
                 self.cues, self.ends_in_silence = cues, None in asked
                 return
         self.finished = True
+
+    def _started(self, steps: Steps[Any] | Call) -> Steps[Any] | Frame:
+        return Frame(steps, self) if isinstance(steps, Call) else steps
 
     def _is_new(self, cue: Cue) -> bool:
         content = cue.content
@@ -195,9 +213,10 @@ class Game(Public):
     def _cue_for(self, move: Move) -> Cue | None:
         content = self._locution(move)
         for cue in self.cues:
-            same = type(cue.content) is type(content) and cue.content == content
-            if cue[:2] == move[:2] and (same or cue.content is type(content)):
-                return cue
+            if cue.act == move.act and cue.speaker == move.speaker:
+                kind = type(cast(object, content))
+                if cue.content is kind or (type(cue.content) is kind and cue.content == content):
+                    return cue
         return None
 
     def _target(self, speaker: str, cue: Cue | None) -> int | None:
@@ -217,12 +236,23 @@ class Game(Public):
         needs_level = self.setup.as_published and isinstance(claim.content, Formula)
         return Belief(claim.content) if needs_level else claim.content
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        frames = [steps for steps in self._stack if isinstance(steps, Frame)]
+        if len(frames) == len(self._stack):
+            game = super().__deepcopy__(memo)
+            game._stack = [frame.copy(game) for frame in frames]
+            return game
+        game = memo[id(self)] = self._replayed(self.setup, self._moves)
+        for name in vars(self).keys() & {"turn_manager", "moves"}:
+            setattr(game, name, deepcopy(getattr(self, name), memo))
+        return game
+
     def __reduce__(self) -> tuple[object, ...]:
-        # Generators cannot be copied, so a copy plays the same moves again.
         return type(self)._replayed, (self.setup, tuple(self._moves))
 
     @classmethod
     def _replayed(cls, setup: Setup, moves: Sequence[Move]) -> Self:
+        """Where steps are not `forkable`, and in a pickle, a copy takes in the same moves again."""
         game = cls(setup)
         for move in moves:
             game.commitments.apply(move.speaker, game.apply(move))

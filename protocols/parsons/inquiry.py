@@ -4,12 +4,13 @@ from ..logic.classical import Formula
 from ..moves import Move
 from ..protocol import Setup
 from .atomic import claim, respond
+from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U, formula_of
 from .record import Assertion
 
 
-class Inquiry(Game):
+class Inquiry(Game, shallow="goals"):
     name = "inquiry"
     verdicts = ("proved", "failed")
     undecided = "failed"
@@ -21,6 +22,7 @@ class Inquiry(Game):
         self._reason = "No proof has been agreed."
         super().__init__(setup)
 
+    @forkable
     def steps(self) -> Steps[None]:
         p, published = self.subject, self.setup.as_published
         yield [Cue(self.opener, "prove", p)]
@@ -31,7 +33,7 @@ class Inquiry(Game):
             if move.content is U:
                 if published or passed:
                     who = "neither agent has a" if passed else f"{speaker} has no"
-                    self._reason = f"There is no proof of {p}: {who} step to add."
+                    self._conclude(f"There is no proof of {p}: {who} step to add.")
                     return
             elif not (yield self._examine(move)):
                 return
@@ -41,9 +43,9 @@ class Inquiry(Game):
             if not self.has_said(agent, "accept", p):
                 move = yield [Cue(agent, act, p, target=1) for act in ("accept", "reject")]
                 if move.act == "reject":
-                    self._reason = f"The agreed steps entail {p}, but {agent} rejected it."
+                    self._conclude(f"The agreed steps entail {p}, but {agent} rejected it.")
                     return
-        self._proved, self._reason = True, f"Both agents accepted the proof of {p}."
+        self._conclude(f"Both agents accepted the proof of {p}.", True)
 
     def is_step(self, formula: Formula) -> bool:
         if formula in self.goals:
@@ -56,19 +58,27 @@ class Inquiry(Game):
             return "proved", self._reason, self.subject
         return "failed", self._reason, None
 
+    @forkable
     def _examine(self, move: Move) -> Steps[bool]:
         """Whether the inquiry goes on."""
         formula = formula_of(move.content)
-        goal = formula if formula in self.goals else formula.parts[1]
-        step = claim(self, move, self.goals[goal], "step")
+        goal, called_for_by = self._goal_of(formula)
+        step = claim(self, move, called_for_by, "step")
         yield respond(self, step)
         if self.verdict_on(step) == "accepted":
             if goal != formula:
                 self._aim_at(formula.parts[0], step)
         elif self.setup.as_published or formula == self.subject:
-            self._reason = f"{step.hearer} rejected {step.speaker}'s step {formula}."
+            self._conclude(f"{step.hearer} rejected {step.speaker}'s step {formula}.")
             return False
         return True
+
+    def _goal_of(self, step: Formula) -> tuple[Formula, Assertion | None]:
+        goal = step if step in self.goals else step.parts[1]
+        return goal, self.goals[goal]
+
+    def _conclude(self, reason: str, proved: bool = False) -> None:
+        self._reason, self._proved = reason, proved
 
     def _aim_at(self, goal: Formula, step: Assertion | None) -> None:
         if self.setup.as_published:

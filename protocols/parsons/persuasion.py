@@ -5,6 +5,7 @@ from typing import ClassVar
 from ..logic.classical import Formula
 from ..moves import Move
 from .atomic import K, know
+from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U
 
@@ -15,11 +16,13 @@ class Persuasion(Game):
     name = "persuasion"
     verdicts = ("accepted", "rejected", "no-agreement", "cannot-start")
 
+    @forkable
     def steps(self) -> Steps[None]:
         opening = yield [know(self.opener, self.subject), Cue(self.opener, "assert", U)]
         if opening.content is not U:
             yield self.argue(opening)
 
+    @forkable
     def argue(self, opening: Move) -> Steps[None]:
         yield K(self, opening, rebut=True)
 
@@ -36,6 +39,7 @@ class ExtendedPersuasion(Persuasion):
     after_rejection = "no-agreement"
     nests: ClassVar[bool] = False
 
+    @forkable
     def argue(self, opening: Move) -> Steps[None]:
         accepted = yield K(self, opening, nest=self.nests)
         if not accepted:

@@ -17,7 +17,12 @@ from .locutions import Content, formula_of
 from .record import Assertion, SubDialogue, embedding, proof_trees, structural_class
 
 
-class Public(Protocol):
+class Public(
+    Protocol,
+    shared="_flaws",
+    shallow="assertions supports decisions premises sub_dialogues nest "
+    "_said _supports_by_atom _taken_up",
+):
     """What has been said and agreed, and what follows from that."""
 
     logic = "classical"
@@ -37,7 +42,7 @@ class Public(Protocol):
         self.assertions: list[Assertion] = []
         self.supports: dict[Assertion, Support] = {}
         """The answer to each challenge."""
-        self.verdicts: dict[Assertion, str] = {}
+        self.decisions: dict[Assertion, str] = {}
         """`accepted` or `rejected`, in the order that they were given."""
         self.premises: dict[str, list[Belief]] = {name: [] for name in setup.participants}
         """What each agent may reason with, beside its own beliefs."""
@@ -50,6 +55,7 @@ class Public(Protocol):
         self._supports_by_atom: dict[tuple[str, str], list[Support]] = {}
         self._taken_up: dict[tuple[str, str], Assertion] = {}
         self._agreed = Knowledge({}, setup.limits)
+        self._flaws: dict[tuple[Support, Formula], str | None] = {}
 
     def other(self, participant: str) -> str:
         return self.partner if participant == self.opener else self.opener
@@ -63,7 +69,7 @@ class Public(Protocol):
 
     def verdict_on(self, assertion: Assertion) -> str:
         """Empty until the hearer has decided."""
-        return self.verdicts.get(self.taken_up(assertion) or assertion, "")
+        return self.decisions.get(self.taken_up(assertion) or assertion, "")
 
     def has_supported(self, assertion: Assertion) -> bool:
         """Whether its speaker has already asserted a set that would answer a challenge to it."""
@@ -74,12 +80,12 @@ class Public(Protocol):
             self._supports_by_atom.get((speaker, atom), ()) for atom in ("", *content.atoms())
         )
         supports = dict.fromkeys(support for found in earlier for support in found)
-        return any(self._agreed.flaw(support, content) is None for support in supports)
+        return any(self._flaw(support, content) is None for support in supports)
 
     @property
     def acceptance_outcomes(self) -> tuple[Formula, ...]:
         """What one agent asserted and the other accepted."""
-        accepted = (a.formula for a, verdict in self.verdicts.items() if verdict == "accepted")
+        accepted = (a.formula for a, verdict in self.decisions.items() if verdict == "accepted")
         return tuple(dict.fromkeys(accepted))
 
     def follows(self, formula: Formula) -> bool:
@@ -114,11 +120,11 @@ class Public(Protocol):
 
     def verdict(self) -> tuple[str, str, Formula | None]:
         """The verdict, reason and claim, read off the last top-level accept or reject."""
-        last = next((a for a in reversed(self.verdicts) if _is_top_level(a)), None)
+        last = next((a for a in reversed(self.decisions) if _is_top_level(a)), None)
         if last is None:
             return self.undecided, f"No claim about {self.subject} has been decided.", None
-        reason = f"{last.hearer} {self.verdicts[last]} {last.speaker}'s claim that {last.formula}."
-        if self.verdicts[last] == "accepted":
+        reason = f"{last.hearer} {self.decisions[last]} {last.speaker}'s claim that {last.formula}."
+        if self.decisions[last] == "accepted":
             return "accepted", reason, last.formula
         verdict = self.after_rejection
         return verdict, reason, last.formula if verdict == "rejected" else None
@@ -129,6 +135,12 @@ class Public(Protocol):
     def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
         answers = target and target.act == "challenge" and self.beliefs_in(move)
         return (formula_of(target.content), move.content) if target and answers else None
+
+    def _flaw(self, support: Support, claim: Formula) -> str | None:
+        """No move changes the answer, so forks of one game keep their answers together."""
+        if (support, claim) not in self._flaws:
+            self._flaws[support, claim] = self._agreed.flaw(support, claim)
+        return self._flaws[support, claim]
 
     def _note(self, move: Move, about: Assertion | None) -> None:
         content: Content = move.content
@@ -142,7 +154,7 @@ class Public(Protocol):
             for atom in {atom for f in support.formulas for atom in f.atoms()} or {""}:
                 self._supports_by_atom.setdefault((move.speaker, atom), []).append(support)
         elif move.act in ("accept", "reject"):
-            self.verdicts[about] = f"{move.act}ed"
+            self.decisions[about] = f"{move.act}ed"
             if move.act == "accept":
                 self._agreed.add(Belief(about.formula))
 

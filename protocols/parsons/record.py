@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..forking import Frozen
 from ..logic.classical import Belief, Formula, Support
 from ..trees import Row, Tree
 from .locutions import formula_of
 
 
 @dataclass(frozen=True, eq=False)
-class Assertion:
+class Assertion(Frozen):
     """A claim or a ground, as a node of the proof tree."""
 
     speaker: str

@@ -2,6 +2,7 @@
 
 from ..logic.classical import Formula
 from .atomic import claim, respond
+from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U
 
@@ -11,6 +12,7 @@ class InformationSeeking(Game):
     verdicts = ("accepted", "rejected", "unknown")
     undecided = "unknown"
 
+    @forkable
     def steps(self) -> Steps[None]:
         p = self.subject
         yield [Cue(self.opener, "question", p)]

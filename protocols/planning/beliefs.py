@@ -8,6 +8,7 @@ from typing import Annotated, Self
 from pydantic import AfterValidator
 
 from ..errors import BadInput, suggestion
+from ..forking import Frozen
 from ..logic.literals import atom_of, is_variable, take_apart
 from ..logic.syntax import Reader
 
@@ -28,7 +29,7 @@ _LISTING = dict.fromkeys(NORMS, "norm") | {verb: verb for verb in _OWN_ASPECT}
 _ASPECTS = _BARE | _LISTING
 
 
-class Belief(str):
+class Belief(Frozen, str):
     """A subject, a verb and its objects. A fact is a literal alone, and its verb is empty."""
 
     subject: str
@@ -70,7 +71,7 @@ class Belief(str):
         return self.contradicts(other) and self.weakness < other.weakness
 
 
-class World:
+class World(Frozen):
     """One view of the planning problem."""
 
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:

@@ -22,7 +22,9 @@ from .settings import PlanSettings
 from .utterances import Evidence, Query, read_evidence, read_proposal, read_query, write
 
 
-class PlanCritique(Protocol):
+class PlanCritique(
+    Protocol, shared="goal due catalogue", shallow="proposed conceded answered defeats _latest"
+):
     """The opener proposes until a plan survives. Then the roles swap, and the other selects."""
 
     name = "plan-critique"

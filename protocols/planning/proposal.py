@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from ..forking import Frozen
 from ..logic.literals import atom_of
 from .beliefs import CAUSES, SPECIFICATION, Belief, World
 
@@ -12,7 +13,7 @@ About = Literal["plan", "action", "condition", "norm", "value", "goal"]
 
 
 @dataclass(frozen=True)
-class Proposal:
+class Proposal(Frozen):
     """Given these premises, these actions realise this goal, which promotes these values."""
 
     plan: str

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
+from ..forking import Forkable
 from ..outcomes import Outcome
 from ..trees import Row, Tree
 from .beliefs import Belief
@@ -32,7 +33,7 @@ class Exchange(NamedTuple):
 
 
 @dataclass
-class Critique:
+class Critique(Forkable, shallow="asked exchanges"):
     """One proposal and its questioning."""
 
     proposal: Proposal

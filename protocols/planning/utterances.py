@@ -7,12 +7,13 @@ from typing import Any, Self, TypeVar, cast
 from pydantic import Field, JsonValue, ValidationError
 
 from ..errors import BadInput
+from ..forking import Frozen
 from ..limits import Model
 from .beliefs import Belief, Condition, Name, read_belief
 from .proposal import Proposal
 
 
-class Evidence(tuple[Belief, ...]):
+class Evidence(Frozen, tuple[Belief, ...]):
     """Beliefs with their levels: the grounds of an objection, or the answer to one."""
 
     def __new__(cls, beliefs: Iterable[Belief] = ()) -> Self:
@@ -23,7 +24,7 @@ class Evidence(tuple[Belief, ...]):
 
 
 @dataclass(frozen=True)
-class Query:
+class Query(Frozen):
     """A critical question put about one element. With a fault, it is an objection."""
 
     question: str

@@ -1,14 +1,19 @@
 """What the performatives carry. A literal is a claim, and a belief with its level is a ground."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Self, cast
 
 from ..errors import BadInput
+from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
 
+# Agents say the same few claims again and again.
+_literal = lru_cache(maxsize=4096)(read_literal)
 
-class Grounds(tuple[Belief, ...]):
+
+class Grounds(Frozen, tuple[Belief, ...]):
     """The content of a `justify`: a set of beliefs, facts first."""
 
     __slots__ = ()
@@ -21,6 +26,8 @@ class Grounds(tuple[Belief, ...]):
 
 
 def read_grounds(content: object, limits: Limits) -> Grounds:
+    if type(content) is Grounds and content and all(b.level or not b.body for b in content):
+        return content
     listed = isinstance(content, list | tuple | set | frozenset)
     lines = cast(Sequence[object], content if listed else [content])
     if all(isinstance(line, str) for line in lines):
@@ -40,7 +47,7 @@ def read_commitment(act: str, content: object, limits: Limits) -> str:
         return content
     if isinstance(content, str):
         try:
-            return read_literal(content)
+            return _literal(content)
         except BadInput:
             if len(beliefs := read_beliefs(content, limits)) == 1:
                 return beliefs[0]

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable
 
+from ..forking import Forkable
 from ..limits import Budget, Limits
 from ..logic.defeasible import Argument, Belief
 from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.consequences import closure
 from ..logic.defeasible.derivations import argument_of
 from ..logic.defeasible.forest import whole_forest
-from ..logic.defeasible.index import Index
+from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.lines import Opening
 from ..logic.defeasible.program import Program
 from ..logic.defeasible.unification import is_ground
@@ -16,7 +17,9 @@ from ..logic.defeasible.warrant import Attempt, decide
 from ..trees import Tree
 
 
-class Reasoner:
+class Reasoner(
+    Forkable, shared="_fixed _ground _limits", shallow="_premises _uncompiled _attempts"
+):
     """Every cache is here. A new premise extends them, and the loss of one discards them."""
 
     def __init__(self, fixed: Iterable[Index], ground: CommonGround, limits: Limits) -> None:
@@ -26,7 +29,7 @@ class Reasoner:
         self._budget = Budget(limits)
         self._premises: dict[Belief, None] = {}
         self._uncompiled: list[Belief] = []
-        self._index = Index()
+        self._index = GrowingIndex()
         self._program: Program | None = None
         self._attempts: dict[str, Attempt] = {}
 
@@ -73,7 +76,7 @@ class Reasoner:
     def _compiled(self) -> Program:
         new, self._uncompiled = self._uncompiled, []
         if self._program is None or not self._program.admits(new):
-            self._index = Index(self._premises)
+            self._index = GrowingIndex(self._premises)
             sources = (*self._fixed, self._index)
             self._program = Program(
                 *sources, limits=self._limits, ground=self._ground, budget=self._budget

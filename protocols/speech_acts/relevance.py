@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterable
 
+from ..forking import Forkable
 from ..limits import Budget
 from ..logic.defeasible import Belief
 from ..logic.defeasible.common_ground import CommonGround
@@ -20,7 +21,7 @@ def bearing_on(goal: str, index: Index) -> list[Belief]:
     ]
 
 
-class Issues(Container[str]):
+class Issues(Forkable, Container[str], shallow="atoms _raised _patterns"):
     """Some goals, and the ground premises of each belief that bears on one, to any depth."""
 
     def __init__(self, *sources: Index) -> None:
@@ -51,8 +52,10 @@ class Issues(Container[str]):
 
     def among(self, beliefs: Iterable[Belief]) -> list[Belief]:
         """Those that bear on the issues, or do so through each other. Changes nothing."""
+        beliefs = sorted(set(beliefs))
+        if len(found := [belief for belief in beliefs if belief.head in self]) in (0, len(beliefs)):
+            return found
         index = Index(beliefs)
-        found = [belief for belief in index if belief.head in self]
         found += Issues(index).extend(_ground_premises(found))
         return [belief for belief in dict.fromkeys(found) if belief in index]
 
@@ -70,7 +73,7 @@ class Issues(Container[str]):
         return atom in self._raised or any(match(p, atom) is not None for p in self._patterns)
 
 
-class PublicIssues(Issues):
+class PublicIssues(Issues, shared="_read", shallow="_unfollowed"):
     """Adds the questions that variables and strict rules raise, as public answers bind them."""
 
     def __init__(self, grounds: Index, ground: CommonGround, budget: Budget, topic: str) -> None:

@@ -1,15 +1,16 @@
 """The ten performatives: who may send each, to whom, and what it commits to (section III)."""
 
 from collections.abc import Hashable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from pydantic import JsonValue
 
 from ..errors import BadInput, IllegalMove
-from ..limits import Budget
+from ..limits import Budget, Limits
 from ..logic.defeasible import Argument, Belief, read_literal
 from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.index import Index
+from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.settings import GroundSettings
 from ..logic.literals import complement
 from ..moves import Effect, Move
@@ -27,11 +28,12 @@ RESPONSES = ("accept", "question", "challenge")
 """The acts that answer another's commitment. Each replies to the move that made it."""
 
 
-class SpeechActs(Protocol):
+class SpeechActs(Protocol, shallow="members awaited holders claims justified _audiences"):
     name = "speech-acts"
     verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
     logic = "defeasible"
+    opens_on_demand = "opendialogue"
     replies = {  # noqa: RUF012
         "opendialogue": (*RSVP, "assert", "retract", "justify", "closedialogue"),
         **dict.fromkeys(("assert", "accept", "justify"), RESPONSES),
@@ -54,13 +56,12 @@ class SpeechActs(Protocol):
         """For each claim and ground ever stated: who is committed to it now, and by which move."""
         self.claims: list[str] = []
         """Every claim so far, retracted or not."""
-        self.grounds = Index()
+        self.grounds = GrowingIndex()
         """Likewise every ground."""
         self.justified: dict[str, None] = {}
         """The literals that some one `justify` has derived."""
         self.ground: CommonGround = setup.settings.ground
         self.issues = PublicIssues(self.grounds, self.ground, Budget(setup.limits), self.topic)
-        self._claimant: dict[int, str] = {}
         self._audiences: dict[str, tuple[str, ...]] = {}
 
     def objection(self, turns: Turns) -> str | None:
@@ -145,39 +146,47 @@ class SpeechActs(Protocol):
 
     def apply(self, move: Move) -> Effect | None:
         speaker, act, content = move.speaker, move.act, move.content
+        self._infer(move)
         if act == "retract":
             del self.holders[content][speaker]
             return Effect(retracts=(content,))
-        if act == "opendialogue":
-            self.opened = True
-        elif act in RSVP:
-            del self.awaited[speaker]
+        if act in RSVP:
+            self.awaited.pop(speaker, None)
             if act == "refusedialogue":
                 del self.members[speaker]
                 self._audiences.clear()
                 self.finished = len(self.members) < 2
         elif act == "closedialogue":
             self.finished = True
-        elif act == "challenge":
-            claimants = self.committed_to(content).items()
-            self._claimant[move.number] = next(name for name, at in claimants if at == move.target)
         elif act == "justify":
-            self.justified |= dict.fromkeys(self.reasoner(Index(content)).conclusions())
+            self.justified |= dict.fromkeys(
+                _conclusions(content, self.ground, self.setup.limits.steps)
+            )
         items = stated_in(move)
         for item in items:
             if item not in self.holders and not isinstance(item, Belief):
                 self.claims.append(item)
             self.holders.setdefault(item, {}).setdefault(speaker, move.number)
-        self.issues.update(self.grounds.extend(self.beliefs_in(move)))
+        if beliefs := [item for item in items if isinstance(item, Belief)]:
+            self.issues.update(self.grounds.extend(beliefs))
         return Effect(items)
+
+    def skip_to(self, number: int) -> None:
+        """Only the opener hears the replies. The others can count them: there is one from each."""
+        self.opened = True
+        if number > len(self.participants):
+            self.awaited.clear()
 
     def may_speak(self, participant: str) -> bool:
         return participant in (self.awaited if self.opened and self.awaited else self.members)
 
     def heard_as(self, move: Move, hearer: str) -> Move:
-        if move.act == "challenge" and hearer != self._claimant[move.number]:
+        if move.act == "challenge" and hearer != self.turn_manager.speaker_of(move.target or 0):
             return move._replace(act="assert", content=complement(move.content))
         return move
+
+    def given(self) -> Iterable[str]:
+        return self.ground.strict
 
     def beliefs_in(self, move: Move) -> Iterable[Belief]:
         return [item for item in stated_in(move) if isinstance(item, Belief)]
@@ -188,7 +197,9 @@ class SpeechActs(Protocol):
         return None
 
     def outcome(self) -> Outcome:
-        return outcome_of(self)
+        sides = {side: self.holders.get(side, {}) for side in (self.topic, complement(self.topic))}
+        members = self.members if self.opened else None
+        return outcome_of(sides, self.participants, members, self.standing())
 
     def forest(self) -> tuple[Tree, ...]:
         public = self.standing()
@@ -211,6 +222,14 @@ class SpeechActs(Protocol):
         present = self.opened, self.finished, frozenset(self.members), frozenset(self.awaited)
         return stores, asked, frozenset(self.justified), present
 
+    def _infer(self, move: Move) -> None:
+        """An invitee learns who refused from the first move that goes to all who did not."""
+        self.skip_to(move.number + (move.act in RSVP))
+        if len(move.hearers) + 1 < len(self.members) and move.act not in (*RSVP, "question"):
+            present = {move.speaker, *move.hearers}
+            self.members = {name: None for name in self.members if name in present}
+            self._audiences.clear()
+
     def _check_standing(self, speaker: str, act: str) -> None:
         if not self.opened:
             if act != "opendialogue":
@@ -230,10 +249,10 @@ class SpeechActs(Protocol):
             raise _broken("awaiting-replies", reason)
 
     def _justifies(self, speaker: str, grounds: Grounds) -> bool:
-        if not self.setup.as_published and len(self.issues.among(grounds)) == len(grounds):
+        conclusions = _conclusions(grounds, self.ground, self.setup.limits.steps)
+        if any(speaker in self.committed_to(literal) for literal in conclusions):
             return True
-        conclusions = self.reasoner(Index(grounds)).conclusions()
-        return any(speaker in self.committed_to(literal) for literal in conclusions)
+        return not self.setup.as_published and len(self.issues.among(grounds)) == len(grounds)
 
     def _audience(self, speaker: str) -> tuple[str, ...]:
         if speaker not in self._audiences:
@@ -248,6 +267,12 @@ def stated_in(move: Move) -> Sequence[str]:
     if move.act == "challenge":
         return (complement(move.content),)
     return (move.content,) if move.act in ("assert", "accept") else ()
+
+
+@lru_cache(maxsize=256)
+def _conclusions(grounds: Grounds, ground: CommonGround, steps: int) -> tuple[str, ...]:
+    """Every hearer of a `justify` asks this."""
+    return tuple(Reasoner([Index(grounds)], ground, Limits(steps=steps)).conclusions())
 
 
 def _broken(rule: str, reason: str) -> IllegalMove:

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 from ...protocols import Protocol, Row, Tree
 from ...protocols.logic import Case, Logic
+from ...protocols.moves import shown
 from ...protocols.trees import MARKS
-from ..contents import shown
-from ..readable import readable_trees
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from .language import logic_of
 from .sources import warn_if_partial
 
@@ -32,7 +31,7 @@ def graph_of(transcript: Transcript, whole: bool = True) -> AttackGraph:
     """As `attack_graph`, for a caller that says itself when the dialogue is partial."""
     logic = logic_of(transcript)
     complete = whole and transcript.rules_checked
-    forest = transcript.state.forest() if complete else readable_trees(transcript)
+    forest = transcript.state.forest() if complete else transcript.trees()
     if trees := [tree for tree in forest if tree.mark in MARKS]:
         arguments = _distinct(row.content for tree in trees for row in tree)
         places = {text: place for place, text in enumerate(arguments)}

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...protocols import Dialogue, Move, Outcome
-from ...protocols.recorded import Recorded
-from ..transcript import Transcript, step_again
+from ..logs.recorded import Recorded
+from ..logs.transcript import Transcript, step_again
 from .sources import Source, dialogues_of, transcript_of, warn_if_partial
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...protocols import Move, Protocol
-from ..contents import shown
-from ..transcript import Transcript
+from ...protocols.moves import shown
+from ..logs.transcript import Transcript
 from ..views.text import caveats
 from .course import verdict_label
 from .sources import Source, dialogues_of, transcript_of
@@ -63,7 +63,9 @@ def diff(first: Source, second: Source) -> Diff:
         old, new = stores.get(agent, set[str]()), others.get(agent, set[str]())
         if old != new:
             commitments[agent] = sorted(old - new), sorted(new - old)
-    results = [{n: Protocol.result(p.outcome) for n, p in dialogues_of(t).items()} for t in (a, b)]
+    results = [
+        {n: Protocol.result_of(p.outcome) for n, p in dialogues_of(t).items()} for t in (a, b)
+    ]
     return Diff(
         {k: (ours.get(k), theirs.get(k)) for k in ours | theirs if ours.get(k) != theirs.get(k)},
         None if same == len(said[0]) == len(said[1]) else same + 1,

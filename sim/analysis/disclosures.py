@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ...protocols import Move, Outcome, Protocol
 from ...protocols.logic import logic_named
-from ..contents import shown
+from ...protocols.moves import shown
 
 
 class Disclosure(NamedTuple):

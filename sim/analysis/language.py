@@ -3,7 +3,7 @@
 from ...agents.registry import FAMILIES
 from ...protocols import Protocol
 from ...protocols.logic import Logic, logic_named
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 
 
 def protocol_of(transcript: Transcript) -> type[Protocol]:

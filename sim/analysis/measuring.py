@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from ...protocols.limits import DEFAULT_LIMITS, Limits
-from ...protocols.recorded import Recorded
-from ..replaying import Replay
-from ..transcript import Transcript
+from ..logs.recorded import Recorded
+from ..logs.replaying import Replay
+from ..logs.transcript import Transcript
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
 from .sources import Source, dialogues_of, transcript_of

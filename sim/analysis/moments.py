@@ -3,8 +3,8 @@
 from typing import Any, NamedTuple
 
 from ...protocols import Move, Outcome
-from ...protocols.recorded import Recorded
-from ..encoding import move_data, outcome_data
+from ..logs.encoding import move_data, outcome_data
+from ..logs.recorded import Recorded
 from .sources import Source, transcript_of
 
 

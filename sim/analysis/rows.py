@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ...protocols import BadInput
-from ...protocols.recorded import Recorded
-from ..contents import shown
-from ..transcript import Transcript
+from ...protocols.moves import shown
+from ..logs.recorded import Recorded
+from ..logs.transcript import Transcript
 from .disclosures import Disclosures
 from .measuring import Scalar, metrics
 from .sources import Source, dialogues_of, transcript_of

@@ -6,10 +6,10 @@ from ...agents.files import StrPath
 from ...agents.registry import is_registered
 from ...protocols.errors import check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
-from ..replaying import replay
+from ..logs.replaying import replay
+from ..logs.transcript import PartialWarning, Transcript
 from ..scenario import Scenario
-from ..spelling import composed
-from ..transcript import PartialWarning, Transcript
+from ..scenario.spelling import composed
 from ..views.text import caveats
 
 Source = Transcript | StrPath

@@ -9,7 +9,7 @@ from ...protocols import BadInput
 from ...protocols.errors import under
 from ..analysis.measuring import Scalar
 from ..scenario import Scenario
-from ..validation import validated
+from ..scenario.validation import validated
 from .dealing import Deal, redealt
 from .generators import Generator, chosen
 from .settings import Keys, changed, label, table_of

@@ -25,12 +25,12 @@ from ...agents.registry import is_registered
 from ...protocols import BadInput, Model
 from ...protocols.errors import known_name, under
 from ...protocols.limits import DEFAULT_LIMITS
-from ..bundled import example_paths
-from ..choosing import load
-from ..documents import document
 from ..scenario import Scenario
-from ..spelling import composed
-from ..validation import bad_input
+from ..scenario.bundled import example_paths
+from ..scenario.documents import document
+from ..scenario.loading import load
+from ..scenario.spelling import composed
+from ..scenario.validation import bad_input
 from .cells import Cell, Row, Source, cell_of, described
 from .measures import Measure
 from .runs import COLUMNS, Job, Metric

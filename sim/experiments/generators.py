@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, create_model
 
 from ...protocols import BadInput
 from ...protocols.registry import Registry
-from ..validation import validated
+from ..scenario.validation import validated
 from .settings import Keys, label, native
 
 Generator = Callable[..., Any]

@@ -14,9 +14,9 @@ from typing import NamedTuple
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
 from ..analysis.measuring import Scalar, metrics
-from ..running import simulate
+from ..logs.transcript import Transcript
+from ..runtime.running import simulate
 from ..scenario import Scenario
-from ..transcript import Transcript
 from .cells import Cell, Row, Run
 from .settings import Keys, native
 
@@ -104,7 +104,7 @@ def _figures(transcript: Transcript, scenario: Scenario) -> Row:
         if transcript.finished and pooled.verdict != "cut-off":
             protocol = scenario.family.protocol
             open_ended = {outcome.verdict, pooled.verdict} <= set(protocol.inconclusive)
-            row["agrees"] = open_ended or protocol.result(outcome) == protocol.result(pooled)
+            row["agrees"] = open_ended or protocol.result_of(outcome) == protocol.result_of(pooled)
     return row
 
 

@@ -13,8 +13,8 @@ from ...agents.profile import Origin, Profile
 from ...protocols import BadInput
 from ...protocols.errors import check_known, under
 from ..analysis.measuring import Scalar
-from ..choosing import load
-from ..society import Meeting
+from ..scenario.loading import load
+from ..scenario.society import Meeting
 
 Keys = dict[str, Any]
 _NAMING_CODE = ("strategy", "protocol", "generator", "use")

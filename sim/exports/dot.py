@@ -3,14 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 
+from ...protocols.moves import shown
 from ...protocols.trees import MARKS
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import shown
-from ..readable import readable_trees
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from ..views.text import heading, printable
 from .caveats import caveat
 
@@ -42,7 +41,7 @@ def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[st
 def _trees(part: Transcript, prefix: str) -> Iterator[str]:
     said, logic = Disclosures(part.state_after(0), part.moves), logic_of(part)
     line: list[str] = []
-    for place, row in enumerate((row for tree in readable_trees(part) for row in tree), 1):
+    for place, row in enumerate((row for tree in part.trees() for row in tree), 1):
         node, words = f"{prefix}{place}", [shown(row.content)]
         if argument := logic.argument(row.content):
             sources = ((belief, said.of(belief)) for belief in argument.support)

@@ -1,9 +1,9 @@
 """The attack graph for argumentation solvers. Argument n in `.af` is `an` in `.apx`."""
 
+from ...protocols.moves import shown
 from ..analysis.attacks import graph_of
 from ..analysis.sources import dialogues_of
-from ..contents import shown
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from ..views.text import printable
 from .caveats import caveat
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from ...protocols import Move
 from ...protocols.logic import PLAIN
+from ...protocols.moves import shown
 from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import shown
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from ..views.text import printable
 from .caveats import caveat
 

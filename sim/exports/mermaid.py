@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ...protocols.moves import shown
 from ..analysis.course import verdict_label
 from ..analysis.nesting import nests
 from ..analysis.sources import dialogues_of
-from ..contents import shown
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from ..views.text import printable
 from .caveats import caveat
 

@@ -4,7 +4,7 @@ import csv
 from io import StringIO
 
 from ..analysis.rows import MOVE_COLUMNS, move_values
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from ..views.text import printable
 from .caveats import caveat
 

@@ -6,11 +6,11 @@ from itertools import count
 from typing import Any
 
 from ...protocols.logic import PLAIN
+from ...protocols.moves import shown
 from ..analysis.attacks import graph_of
 from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import shown
-from ..transcript import Transcript
+from ..logs.transcript import Transcript
 from .caveats import caveat
 
 _FORCES = {

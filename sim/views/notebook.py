@@ -6,8 +6,8 @@ from itertools import islice
 
 from ...protocols import Move, Outcome
 from ...protocols.details import Table, block_html, table_html
-from ..contents import shown
-from ..records import Header
+from ...protocols.moves import shown
+from ..logs.records import Header
 from .text import changes, heading
 
 _DIALOGUES = 20

@@ -7,19 +7,19 @@ from contextlib import suppress
 import anyio.to_thread
 
 from ...agents import View
-from ...agents.view import Mind
+from ...agents.mind import Mind
 from ...protocols import BadInput, IllegalMove, LimitReached, Move
 from ...protocols.details import Table
 from ...protocols.errors import check_known
-from ..analysis.course import verdict_label
+from ...protocols.moves import shown
+from ..analysis.course import verdict_label, walk
+from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import shown
-from ..glossary import entries_for
-from ..readable import readable_trees
+from ..logs.transcript import Transcript
 from ..scenario import Scenario
-from ..society import Meeting
-from ..spelling import composed
-from ..transcript import Transcript
+from ..scenario.glossary import entries_for
+from ..scenario.society import Meeting
+from ..scenario.spelling import composed
 from .private import holdings
 from .terminal import Terminal
 from .text import printable
@@ -68,15 +68,15 @@ def show_heard(transcript: Transcript, agent: str) -> None:
         if agent not in header.participants:
             continue
         heard, missed = list[Move](), list[Move]()
-        for move in part.moves:
-            if agent in move.hearers:
-                heard.append(part.state.heard_as(move, agent))
-            else:
-                (heard if move.speaker == agent else missed).append(move)
+        for move, dialogue in walk(part):
+            if move:
+                reached = dict(dialogue.deliveries(move)).get(agent)
+                heard += [reached] if reached else []
+                missed += [] if reached is move else [move]
         out.line()
         out.line((f"{name and f'{name}: '}{header.protocol} on {header.topic}", "bold underline"))
         out.moves(heard, header.participants)
-        words = entries_for(part.glossary, (str(move.content) for move in heard))
+        words = entries_for(part.glossary, (str(move.content) for move in heard), logic_of(part))
         out.paragraph([(f"{atom}: {words[atom]}", "dim")] for atom in words)
         if not part.finished:
             # The outcome's own reason may speak of another agent's reasoning.
@@ -84,7 +84,7 @@ def show_heard(transcript: Transcript, agent: str) -> None:
             why = f"was left by {agent}" if outcome.limit == "player" else why
             out.verdict(outcome.verdict, f"There is no verdict: the run {why}.")
         elif not missed:
-            out.grounds(outcome, readable_trees(part))
+            out.grounds(outcome, part.trees())
             out.verdict(outcome.verdict, outcome.reason)
         else:
             # A registered protocol's verdict follows from the stores and from how it ended.

@@ -8,11 +8,11 @@ from ...protocols.details import tables_of
 from ...protocols.outcomes import stopped_by
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
+from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
-from ..contents import without_level
-from ..provenance import carried
+from ..logs.transcript import Transcript
+from ..runtime.provenance import carried
 from ..scenario import Scenario
-from ..transcript import Transcript
 
 
 def holdings(profile: Profile) -> dict[str, list[str]]:
@@ -41,9 +41,11 @@ def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, An
         for belief in state.beliefs_in(move):
             spoken[move.speaker].setdefault(belief, move.number)
 
+    statement = logic_of(part).statement
+
     def fate(belief: str, own: dict[str, int]) -> tuple[str, int, int]:
         """The belief, the move in which its holder spoke it, and that in which anyone did."""
-        numbers = [own[form] for form in (belief, without_level(belief)) if form in own]
+        numbers = [own[form] for form in (belief, statement(belief)) if form in own]
         first = said.of(belief)
         return belief, min(numbers, default=0), first.number if first else 0
 

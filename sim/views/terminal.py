@@ -6,9 +6,8 @@ from itertools import islice
 from ...protocols import Move, Outcome, Tree
 from ...protocols.details import Table, tables_of
 from ...protocols.logic.theory import Answer
-from ..contents import shown
-from ..readable import readable_trees
-from ..transcript import Transcript
+from ...protocols.moves import shown
+from ..logs.transcript import Transcript
 from .screen import Cell, Screen, Span
 from .text import Result, caveats, changes, heading
 
@@ -57,7 +56,7 @@ class Terminal(Screen):
     def dialogue(self, transcript: Transcript) -> None:
         outcome, short = transcript.outcome, len(transcript.moves) <= _MOVES
         self.moves(transcript.moves, transcript.header.participants)
-        self.grounds(outcome, readable_trees(transcript) if short else outcome.trees)
+        self.grounds(outcome, transcript.trees() if short else outcome.trees)
         self.paragraph([(f"{atom}: {words}", "dim")] for atom, words in transcript.glossary.items())
         self.verdict(outcome.verdict, outcome.reason, transcript)
 

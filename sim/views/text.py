@@ -4,7 +4,7 @@ import re
 from typing import Protocol
 
 from ...protocols import Move
-from ..records import Header
+from ..logs.records import Header
 
 # Control characters, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

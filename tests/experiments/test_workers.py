@@ -14,10 +14,10 @@ import pytest
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Experiment, batch, example, simulate
-from argusim.sim.bundled import example_paths
 from argusim.sim.experiments.cells import Run
 from argusim.sim.experiments.pools import VERSION, work
 from argusim.sim.experiments.user_code import packed
+from argusim.sim.scenario.bundled import example_paths
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
 

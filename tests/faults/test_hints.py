@@ -8,7 +8,7 @@ from helpers import inquiry
 
 from argusim.agents import BeliefBase
 from argusim.sim import Scenario, example, replay, simulate
-from argusim.sim.bundled import example_paths
+from argusim.sim.scenario.bundled import example_paths
 
 
 @pytest.mark.parametrize(

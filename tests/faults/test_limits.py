@@ -20,8 +20,8 @@ from argusim.sim import (
     simulate,
 )
 from argusim.sim.analysis import metrics
-from argusim.sim.bundled import example_paths
-from argusim.sim.log import LogWriter
+from argusim.sim.logs.lines import LogWriter
+from argusim.sim.scenario.bundled import example_paths
 
 DEEP = "(" * 100_000 + "a" + ")" * 100_000
 ARGUING = {"replies": {"argue": ["argue"]}, "content": {"argue": "argument"}}

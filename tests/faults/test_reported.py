@@ -4,15 +4,13 @@ import json
 from pathlib import Path
 from random import Random
 
-import anyio
 import pytest
 from helpers import inquiry
 
 from argusim.agents import BeliefBase
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import AgentFailed, Experiment, IllegalMove, Scenario, batch, example, simulate
-from argusim.sim.bundled import example_paths
-from argusim.transport import Channel
+from argusim.sim.scenario.bundled import example_paths
 
 DEFEASIBLE = ["warrant-inquiry", "speech-acts"]
 SINGLE = [name for name in example_paths() if name != "care-home"]
@@ -87,25 +85,6 @@ def test_a_message_to_an_unknown_agent_and_an_agents_exception_end_the_run():
         run(lambda view: view.move("close", hearers=["nobody"]))
     with pytest.raises(AgentFailed, match=r"ZeroDivisionError.*test_reported\.py:\d+"):
         run(lambda view: 1 / 0)
-
-
-@pytest.mark.anyio
-@pytest.mark.parametrize("delay", range(6))
-async def test_a_receive_cancelled_as_its_message_arrives_loses_nothing(delay):
-    channel, got = Channel(1), []
-
-    async def receive():
-        got.append(await channel.receive())
-
-    async with anyio.create_task_group() as tasks:
-        tasks.start_soon(receive)
-        for _ in range(delay):
-            await anyio.lowlevel.checkpoint()
-        tasks.cancel_scope.cancel()
-        with anyio.CancelScope(shield=True):
-            await channel.send("message")
-    channel.finish()
-    assert got + [message async for message in channel] == ["message"]
 
 
 def test_a_snapshot_of_a_store_stays_as_it_was():

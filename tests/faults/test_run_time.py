@@ -6,15 +6,17 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import anyio
 import pytest
 from helpers import inquiry
 
 from argusim.agents import BeliefBase
 from argusim.protocols import Limits, Protocol
-from argusim.sim import AgentFailed, BadInput, LimitReached, Scenario, replay, simulate
+from argusim.sim import AgentFailed, BadInput, Scenario, asimulate, replay, simulate
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 full_disk = pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
@@ -83,22 +85,23 @@ def test_one_ctrl_c_ends_the_command(strategy, backend, tmp_path):
 
 
 @posix
-@pytest.mark.parametrize(("strategy", "threads"), [("spinning", 1), ("waiting", 1), ("blocked", 2)])
+@pytest.mark.parametrize(("strategy", "threads"), [("spinning", 2), ("waiting", 1), ("blocked", 2)])
 def test_ctrl_c_inside_a_running_loop(strategy, threads, tmp_path):
     program = """if True:
-        import asyncio, threading
+        import asyncio, threading, time
         from argusim.sim import Scenario, simulate
         async def cell():
             try:
                 simulate(Scenario.load("case.toml", allow_code=True), log="run.jsonl")
             except KeyboardInterrupt:
+                time.sleep(0.2)
                 print(threading.active_count())
         asyncio.run(cell())
     """
     with stuck(tmp_path, strategy, [sys.executable, "-c", program]) as process:
         process.send_signal(signal.SIGINT)
         left, said = process.communicate(timeout=30)
-    # A strategy is left behind only if it had blocked before the interrupt reached it.
+    # Only a plain function that will not return is left behind.
     assert int(left) <= threads and not said
 
 
@@ -127,61 +130,74 @@ def test_a_kill_leaves_a_readable_log(tmp_path):
         process.kill()
 
 
-def spinning(view):
-    while True:
-        pass
-
-
-def stubborn(view):
-    while True:
-        with suppress(Exception):
-            time.sleep(0.01)
-
-
 def against(strategy):
     return inquiry("a", "", {"strategy": strategy}, limits={"thinking_time": 0.1})
 
 
-@posix
-@pytest.mark.parametrize("strategy", [spinning, lambda view: time.sleep(600)])
-def test_a_plain_strategy_that_never_returns_is_cut_off(strategy, tmp_path):
-    handlers = [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGALRM)]
-    transcript = simulate(against(strategy), log=tmp_path / "log")
+@pytest.fixture(params=["spins", "blocks", "swallows", "async spins", "async blocks"])
+def endless(request):
+    """A strategy that goes on until the test is over, and then offers a move."""
+    over = threading.Event()
+
+    def plain(view):
+        while not over.is_set():
+            if "blocks" in request.param:
+                over.wait()
+            elif request.param == "swallows":
+                with suppress(BaseException):
+                    time.sleep(0.01)
+        return view.move("close")
+
+    async def never_yields(view):
+        return plain(view)
+
+    yield never_yields if request.param.startswith("async") else plain
+    over.set()
+
+
+def test_a_strategy_that_never_returns_is_cut_off(endless, tmp_path):
+    transcript = simulate(against(endless), log=tmp_path / "log")
     assert transcript.outcome.limit == "thinking_time"
     assert "while a2 thought" in transcript.outcome.reason
     assert replay(tmp_path / "log") == transcript
-    assert handlers == [signal.getsignal(number) for number in (signal.SIGINT, signal.SIGALRM)]
-    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
+@pytest.mark.parametrize("endless", ["spins"], indirect=True)
+def test_it_is_cut_off_off_the_main_thread(endless):
+    with ThreadPoolExecutor() as pool:
+        assert pool.submit(simulate, against(endless)).result().outcome.limit == "thinking_time"
 
 
 @pytest.mark.anyio
-async def test_it_is_cut_off_inside_a_running_loop_too():
-    threads = threading.active_count()
-    assert simulate(against(spinning)).outcome.limit == "thinking_time"
-    assert threading.active_count() == threads
+@pytest.mark.parametrize("endless", ["spins", "blocks"], indirect=True)
+async def test_it_is_cut_off_inside_a_running_loop(endless):
+    assert simulate(against(endless)).outcome.limit == "thinking_time"
+    assert (await asimulate(against(endless))).outcome.limit == "thinking_time"
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("anyio_backend", ["asyncio"])
-async def test_a_blocked_strategy_is_left_behind_and_makes_no_move_later(anyio_backend, tmp_path):
-    released = threading.Event()
-
-    def blocked(view):
-        released.wait()
+async def test_a_late_move_does_not_count_even_if_it_held_up_the_callers_loop():
+    async def slow(view):
+        time.sleep(0.15)
         return view.move("close")
 
-    with pytest.raises(LimitReached, match="while a2 thought"):
-        simulate(against(blocked), log=tmp_path / "log")
-    (left,) = (thread for thread in threading.enumerate() if thread.name == "argusim")
-    released.set()
-    left.join()
-    assert len(replay(tmp_path / "log").moves) == 1
+    assert (await asimulate(against(slow))).outcome.limit == "thinking_time"
 
 
-@posix
-def test_a_strategy_that_swallows_the_limit_is_stopped_all_the_same():
-    with pytest.raises(LimitReached, match="while a2 thought"):
-        simulate(against(stubborn))
+@pytest.mark.anyio
+async def test_a_plain_strategy_leaves_the_callers_loop_free():
+    ticked = threading.Event()
+
+    def patient(view):
+        return view.move("close") if ticked.wait(30) else None
+
+    async def tick():
+        await anyio.sleep(0.05)
+        ticked.set()
+
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(tick)
+        assert (await asimulate(inquiry("a", "", {"strategy": patient}))).finished
 
 
 @pytest.mark.anyio
@@ -295,6 +311,6 @@ def test_a_criterion_that_raises(tmp_path):
 
 
 def test_a_fault_of_our_own_is_not_blamed_on_the_user(monkeypatch):
-    monkeypatch.setattr("argusim.sim.session.Session.conclude", None)
+    monkeypatch.setattr("argusim.sim.runtime.session.Session.conclude", None)
     with pytest.raises(TypeError):
         simulate(inquiry("a", "a", ""))

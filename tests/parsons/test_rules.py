@@ -4,10 +4,10 @@ import pytest
 from helpers import spoken
 from parsons.games import game, scripted
 
-from argusim.agents.parsons import by_attitude, family
+from argusim.agents.parsons import family
 from argusim.protocols.logic.classical import read_formula
 from argusim.protocols.parsons import Game, K, know
-from argusim.sim import AgentFailed, BadInput, IllegalMove, Scenario, replay, simulate
+from argusim.sim import BadInput, IllegalMove, Scenario, replay, simulate
 from argusim.sim.explorer import explore
 
 IS = "information-seeking"
@@ -97,15 +97,6 @@ def test_a_sincere_agent_cannot_invent_grounds():
 
     with pytest.raises(IllegalMove, match="insincere"):
         simulate(game(IS, "", {"strategy": bluff}))
-
-
-def test_a_strategy_cannot_change_the_record():
-    def meddle(view):
-        view.state.premises["A"].append("p @1")
-        return by_attitude(view)
-
-    with pytest.raises(AgentFailed, match="read-only"):
-        simulate(game(IS, {"strategy": meddle}))
 
 
 def test_past_the_budget_a_run_is_cut_off(tmp_path):

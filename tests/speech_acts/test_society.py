@@ -2,13 +2,14 @@ import json
 import pickle
 from collections import Counter
 
-import anyio
 import pytest
 
 from argusim.agents.speech_acts import AgentProgram, BasicProtocol, Tag
 from argusim.protocols import Protocol
 from argusim.sim import BadInput, IllegalMove, Replay, Scenario, example, replay, simulate
-from argusim.sim.referee import Referee
+from argusim.sim.runtime.referee import Referee
+from argusim.sim.runtime.running import cast_for, conduct
+from argusim.transport import memory_link
 
 
 def society(dialogues, **agents):
@@ -40,8 +41,6 @@ def test_dialogues_interleave_and_each_goes_as_it_would_alone(tmp_path):
         own = [move._replace(dialogue=None) for move in transcript.moves if move.dialogue == name]
         assert own == list(part.moves)
     assert tuple(Replay(tmp_path / "log")) == transcript.moves
-    assert transcript.state.outcome() == transcript.outcome
-    assert dict(transcript.state.commitments) == dict(transcript.commitments)
     assert "fever @1[d(ward)]" in transcript.commitments["nurse"]
 
 
@@ -131,7 +130,7 @@ def test_a_handler_opens_another_dialogue(hook, tmp_path):
 @pytest.mark.anyio
 @pytest.mark.parametrize("capacity", [1, 2, 16])
 async def test_full_channels_lose_and_double_nothing(capacity):
-    heard, tasks = {}, {}
+    heard = {}
 
     class Talker(AgentProgram):
         def __init__(self):
@@ -140,13 +139,13 @@ async def test_full_channels_lose_and_double_nothing(capacity):
 
         def select_message(self, inbox):
             heard.setdefault((self.view.name, self.view.dialogue), []).append(inbox[0])
-            tasks.setdefault(self.view.name, set()).add(anyio.get_current_task().id)
             return inbox[0]
 
     names = [f"a{n}" for n in range(9)]
     dialogues = {f"d{n}": {"topic": "p", "participants": names[n : n + 7]} for n in range(3)}
     scenario = society(dialogues, **{name: {"strategy": Talker} for name in names})
-    transcript = await Referee(scenario, None, capacity).run()
+    referee = Referee(scenario, None)
+    transcript = await conduct(referee, cast_for(referee), lambda: memory_link(capacity))
     due = {}
     for move in transcript.moves:
         for hearer in move.hearers:
@@ -154,7 +153,6 @@ async def test_full_channels_lose_and_double_nothing(capacity):
             due.setdefault((hearer, move.dialogue), []).append(move)
     assert heard == due
     assert Counter(move.act for move in transcript.moves)["assert"] == 3 * 7 * 20
-    assert all(len(ids) == 1 for ids in tasks.values())
 
 
 def test_the_same_bytes_on_asyncio_and_trio(tmp_path):
@@ -223,7 +221,7 @@ def test_the_command_line(cli):
         ({"protocol": "speach-acts"}, {}, "dialogues.first.protocol", "mean `speech-acts`"),
         ({"may_repaet": True}, {}, "dialogues.first.may_repaet", "mean `may_repeat`"),
         ({"limits": {}}, {}, "dialogues.first.limits", "at the top"),
-        ({"protocol": "warrant-inquiry", "on_demand": True}, {}, "on_demand", "opendialogue"),
+        ({"protocol": "warrant-inquiry", "on_demand": True}, {}, "on_demand", "no agent can open"),
         ({}, {"ann": {"refuse": True}}, "agents.ann.refuse", "mean `refuses`"),
         ({}, {"ann": "a | b"}, "agents.ann.beliefs", "disjunction"),
     ],

@@ -12,7 +12,7 @@ from argusim.protocols import Move, Protocol
 from argusim.protocols.turns import CLASSES
 from argusim.sim import BadInput, Scenario, example, simulate
 from argusim.sim.explorer import dialogues, explore
-from argusim.sim.structure import structure_of, value_of
+from argusim.sim.structure import structure_of
 
 
 def bargain(agents=2, **keys):
@@ -24,11 +24,14 @@ def bargain(agents=2, **keys):
 def agrees_with_plain_enumeration(scenario, **bounds):
     counts, shortest = Counter(), {}
     for transcript in dialogues(scenario, **bounds):
-        value = value_of(transcript.outcome)
+        value = scenario.family.protocol.result_of(transcript.outcome)
         counts[value] += 1
         shortest[value] = min(len(transcript.moves), shortest.get(value, 999))
     found = {
-        value_of(reached.outcome): (reached.dialogues, len(reached.shortest.moves))
+        scenario.family.protocol.result_of(reached.outcome): (
+            reached.dialogues,
+            len(reached.shortest.moves),
+        )
         for reached in explore(scenario, **bounds).outcomes
     }
     assert found == {value: (counts[value], shortest[value]) for value in counts}

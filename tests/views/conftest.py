@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 
 from argusim.sim import Scenario, simulate
-from argusim.sim.bundled import example, example_paths
+from argusim.sim.scenario.bundled import example, example_paths
 
 NAMES = [
     "</script><img src=x onerror=alert(1)>",

@@ -17,7 +17,6 @@ from argusim.sim.analysis import (
     verdict_changes,
 )
 from argusim.sim.analysis.nesting import nests
-from argusim.sim.views.wording import in_words
 
 
 def test_the_metrics_of_table_4(runs):
@@ -154,17 +153,3 @@ def test_an_inquirys_verdict_changes_are_those_of_asking_after_every_move(name, 
     verdicts = [moment(run, number).outcome.verdict for number in range(len(run.moves) + 1)]
     changed = [n for n in range(1, len(verdicts)) if verdicts[n] != verdicts[n - 1]]
     assert [change.number for change in verdict_changes(run)] == changed
-
-
-@pytest.mark.parametrize(
-    ("text", "words"),
-    [
-        ("a & ~b -> c @2", "if it rains and it is not so that b, then c"),
-        ('ill("a -> b")', 'is unwell ("a -> b")'),
-        ("~a", "it is dry"),
-        ("b | ill(x)", "b or is unwell (x)"),
-        ("b -> c", ""),
-    ],
-)
-def test_wording(text, words):
-    assert in_words(text, {"a": "it rains", "~a": "it is dry", "ill": "is unwell"}) == words

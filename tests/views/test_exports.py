@@ -18,8 +18,8 @@ from xaif import AIF
 from argusim.sim import example, replay, simulate
 from argusim.sim.analysis import attack_graph
 from argusim.sim.analysis.sources import PartialWarning
-from argusim.sim.bundled import example_paths
 from argusim.sim.exports import FORMATS, export
+from argusim.sim.scenario.bundled import example_paths
 
 
 @pytest.fixture(scope="module")

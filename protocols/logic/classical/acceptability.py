@@ -14,6 +14,7 @@ would undercut it in return. So each question leads only to questions about stro
 from collections.abc import Iterable
 from math import inf
 
+from ...forking import Forkable
 from ..recursion import Recursion, unwind
 from .formulas import Argument, Belief, Formula, Support
 from .knowledge import Allowed, Knowledge
@@ -21,7 +22,7 @@ from .knowledge import Allowed, Knowledge
 _LONG = 8
 
 
-class Acceptability:
+class Acceptability(Forkable, shallow="_refutations _attacks _exposed_from _safe_up_to _accepted"):
     """Which claims have acceptable arguments. It remembers what it finds on the way."""
 
     def __init__(self, knowledge: Knowledge) -> None:

@@ -1,5 +1,6 @@
 """Formulas as clauses, in linear size (Plaisted & Greenbaum's encoding)."""
 
+from ...forking import Forkable
 from ..literals import atom_of
 from .formulas import Formula
 
@@ -7,7 +8,7 @@ Clause = tuple[int, ...]
 _Signed = tuple[Formula, bool]
 
 
-class Encoder:
+class Encoder(Forkable, shallow="atoms _variables _clauses"):
     """Numbers atoms as it meets them, and encodes each formula once."""
 
     def __init__(self) -> None:

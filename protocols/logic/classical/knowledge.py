@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import inf
 
+from ...forking import Forkable
 from ...limits import Budget, Limits
 from .clauses import Clause, Encoder
 from .formulas import Argument, Belief, Formula, Support
@@ -18,7 +19,9 @@ def anything(_: Belief) -> bool:
     return True
 
 
-class Knowledge:
+class Knowledge(
+    Forkable, shared="_index", shallow="_added _loaded _opened _clauses _occurrences _found"
+):
     """One reasoner's working copy of a base. It encodes only what its questions reach."""
 
     def __init__(self, index: Index, limits: Limits) -> None:

@@ -6,12 +6,13 @@ Which they are depends on the answers given so far. Once raised, one stays open 
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ...forking import Forkable
 from ...limits import Budget
 from ..literals import take_apart
 from .beliefs import Belief, Rule
 from .common_ground import CommonGround
 from .grounding import Instances
-from .index import Index
+from .index import GrowingIndex
 from .unification import (
     Signature,
     is_ground,
@@ -34,7 +35,11 @@ class _Lead(NamedTuple):
     """Whether it is public as a belief, so that its head follows from its premises."""
 
 
-class FollowUps:
+class FollowUps(
+    Forkable,
+    shared="_ground",
+    shallow="questions _raised _patterns _expanded _followed _waiting _leads _news",
+):
     def __init__(self, ground: CommonGround, budget: Budget) -> None:
         self.questions: list[str] = []
         """Each literal, perhaps with variables, as it was raised."""
@@ -44,7 +49,7 @@ class FollowUps:
         self._raised: set[str] = set()
         self._patterns: dict[Signature, list[str]] = {}
         self._expanded: set[str] = set()
-        self._derived = Index()
+        self._derived = GrowingIndex()
         self._followed: set[tuple[Rule, bool, bool]] = set()
         self._waiting: dict[str | Signature, list[tuple[str, _Lead]]] = {}
         self._leads: list[_Lead] = []

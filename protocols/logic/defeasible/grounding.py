@@ -5,7 +5,8 @@ So recursion ends, and only the individuals that a goal leads to are ever looked
 """
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from copy import deepcopy
+from typing import Any, NamedTuple
 
 from ...errors import BadInput
 from ...limits import Budget
@@ -39,6 +40,11 @@ class Instances:
         self._tables: dict[str, _Table] = {}
         self._found: dict[str, dict[Belief, None]] = {}
         self._pending: list[_Partial] = []
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Instances":
+        # The tables only save work, and they link up too deeply to be walked.
+        sources = [deepcopy(source, memo) for source in self._sources]
+        return Instances(sources, deepcopy(self._budget, memo))
 
     def about(self, literal: str) -> Collection[Belief]:
         """The instances with this head. The first of them does not depend on the others."""

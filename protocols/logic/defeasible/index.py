@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
+from ...forking import Forkable, Frozen
 from ..literals import atom_of, is_variable, take_apart
 from .beliefs import Belief, Rule
 from .unification import Binding, Signature, is_ground, match, match_all, signature, specialise
 
 
-class Index:
-    """Beliefs by head. It only grows, so a retraction means a new index."""
+class Index(Frozen):
+    """A fixed set of beliefs, by head."""
 
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:
         self._beliefs: dict[Belief, None] = {}
@@ -19,10 +20,10 @@ class Index:
         self.levels: set[int] = set()
         self._by_term: dict[tuple[Signature, int, str], list[str]] = {}
         self._language: set[str | Signature] | None = None
-        self.extend(beliefs)
+        self._add(beliefs)
 
-    def extend(self, beliefs: Iterable[Belief]) -> list[Belief]:
-        """Add beliefs and return the new ones. They go in sorted, so their order never matters."""
+    def _add(self, beliefs: Iterable[Belief]) -> list[Belief]:
+        """They go in sorted, so their order never matters."""
         new = sorted({belief for belief in beliefs if belief not in self._beliefs})
         self._beliefs.update(dict.fromkeys(new))
         self.levels.update([belief.level for belief in new])
@@ -95,6 +96,16 @@ class Index:
 
     def __len__(self) -> int:
         return len(self._beliefs)
+
+
+class GrowingIndex(
+    Forkable, Index, shared="_language", shallow="_beliefs by_head general levels _by_term"
+):
+    """It only grows, so a retraction means a new index."""
+
+    def extend(self, beliefs: Iterable[Belief]) -> list[Belief]:
+        """Add beliefs and return the new ones."""
+        return self._add(beliefs)
 
 
 def instances_as(general: Rule, rule: Rule, binding: Binding) -> Iterator[Binding]:

@@ -6,9 +6,12 @@ arguments can have, which lets a search ask for a level and not try what cannot 
 
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from copy import deepcopy
 from functools import cached_property
 from operator import attrgetter
+from typing import Any, Self
 
+from ...forking import Forkable
 from ...limits import Budget, Limits
 from ..literals import complement
 from .beliefs import STRICT, Belief
@@ -49,11 +52,12 @@ class Clause:
         self.levels = 0
 
 
-_NONE: list[Clause] = []
 _LEVELS = attrgetter("levels")
 
 
-class Program:
+class Program(
+    Forkable, shared="_sources limits ground _levels _bits _lookups _nodes _compiled _followed"
+):
     """Compiles beliefs from its sources only when a goal needs them."""
 
     def __init__(
@@ -74,18 +78,33 @@ class Program:
         self._has_strict = bool(ground.strict)
         self._sources = (ground.strict, *sources) if self._has_strict else sources
         self._general = any(source.general for source in self._sources)
-        self._lookups: list[Callable[[str], Collection[Belief] | None]] = (
-            [self.instances.about] if self._general else [s.by_head.get for s in self._sources]
-        )
+        self._lookups = self._find_lookups()
         self._compiled: dict[Belief, Clause] = {}
         self._followed: set[Node] = set()
         self._levels = [STRICT, *sorted(set[int]().union(*[source.levels for source in sources]))]
         self._bits = {level: 1 << rank for rank, level in enumerate(self._levels)}
 
-    def __del__(self) -> None:
-        # Left as cycles, the nodes would cost the garbage collector half as much as the query did.
-        for node in self._nodes.values():
-            node.rival, node.clauses, node.uses = None, _NONE, _NONE
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        """Nodes and clauses link up too deeply for recursion, so they are copied in two passes."""
+        other = super().__deepcopy__(memo)
+        other._sources = tuple([deepcopy(source, memo) for source in self._sources])
+        other._lookups = other._find_lookups()
+        other._nodes = nodes = {literal: Node(literal) for literal in self._nodes}
+        other._followed = {nodes[node.literal] for node in self._followed}
+        other._compiled = clauses = {}
+        for belief, clause in self._compiled.items():
+            body = [nodes[premise.literal] for premise in clause.body]
+            new = Clause(belief, nodes[belief.head], body, clause.level)
+            new.levels, clauses[belief], memo[id(clause)] = clause.levels, new, new
+        for literal, node in self._nodes.items():
+            twin = memo[id(node)] = nodes[literal]
+            twin.levels, twin.rival = node.levels, node.rival and nodes[node.rival.literal]
+            twin.clauses = [clauses[clause.belief] for clause in node.clauses]
+            twin.uses = [clauses[clause.belief] for clause in node.uses]
+        return other
+
+    def _find_lookups(self) -> list[Callable[[str], Collection[Belief] | None]]:
+        return [self.instances.about] if self._general else [s.by_head.get for s in self._sources]
 
     @cached_property
     def instances(self) -> Instances:

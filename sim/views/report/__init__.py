@@ -6,13 +6,10 @@ from pathlib import Path
 
 from jinja2 import Environment
 
-from ....agents.registry import is_registered
 from ....protocols.limits import DEFAULT_LIMITS, Limits
-from ...analysis.sources import Source, dialogues_of, warn_if_partial
-from ...provenance import check_provenance
-from ...replaying import replay
+from ...analysis.sources import Source, dialogues_of, transcript_of, warn_if_partial
+from ...runtime.provenance import check_provenance
 from ...scenario import Scenario
-from ...transcript import Transcript
 from ..text import TURNS_ONLY, heading
 from .data import dialogue_data
 
@@ -24,13 +21,7 @@ def report(
     source: Source, scenario: Scenario | None = None, limits: Limits = DEFAULT_LIMITS
 ) -> str:
     """The page's HTML. Given the scenario, it also holds the agents' private beliefs."""
-    if isinstance(source, Transcript):
-        transcript = source
-    else:
-        # A scenario that names a user's protocol has loaded it, so the log can be read under it.
-        each = (scenario.parts.values() or [scenario]) if scenario else ()
-        own = [part.family.protocol for part in each if not is_registered(part.family.protocol)]
-        transcript = replay(source, protocol=own[0] if own else None, limits=limits)
+    transcript = transcript_of(source, limits, scenario)
     scenario = scenario and check_provenance(scenario, transcript)
     warn_if_partial(transcript)
     script = "\n".join(map(_read, _SCRIPTS))

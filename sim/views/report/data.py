@@ -6,16 +6,16 @@ from typing import Any
 
 from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
 from ....protocols.details import tables_of
+from ....protocols.moves import shown
 from ...analysis.course import verdict_label, walk
 from ...analysis.disclosures import Disclosures
+from ...analysis.language import logic_of
 from ...analysis.nesting import nests
 from ...analysis.sources import dialogues_of
-from ...contents import argument_in, shown
+from ...logs.transcript import Transcript
 from ...scenario import Scenario
-from ...transcript import Transcript
 from ..private import private_data
 from ..text import printable
-from ..wording import in_words
 
 EVERY_MOVE, SAMPLES, NODES, ROWS = 1000, 200, 300, 200
 
@@ -56,6 +56,7 @@ class _Page:
     def __init__(self, part: Transcript) -> None:
         self._part = part
         self._large = False
+        self._logic = logic_of(part)
         self._places: dict[str, int] = {}
         state = part.state_after(0)
         self.said = Disclosures(state, part.moves)
@@ -65,10 +66,10 @@ class _Page:
 
     def text(self, content: object) -> int:
         if (text := shown(content)) not in self._places:
-            argument, first = argument_in(content), self.said.of(text)
+            argument, first = self._logic.argument(content), self.said.of(text)
             support = [self.text(belief) for belief in self.said.inside(content) if belief != text]
             entry: list[Any] = [
-                "" if argument else printable(in_words(text, self._part.glossary)),
+                "" if argument else printable(self._logic.in_words(text, self._part.glossary)),
                 first.number if first else 0,
             ]
             if argument or support:

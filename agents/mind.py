@@ -1,0 +1,62 @@
+"""What one agent knows in one dialogue."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+from ..protocols import BadInput, IllegalMove, Move, Protocol
+from ..protocols.forking import Forkable
+from .hearsay import Hearsay
+from .profile import Profile
+
+
+class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
+    """An agent's beliefs, its own copy of the state, and the moves that it can build from those.
+
+    A family of protocols subclasses this to keep its own reasoning state.
+    """
+
+    silence = False
+    """Whether everyone has just passed."""
+    dialogue: str | None = None
+    """In a society, the name of this dialogue."""
+    heard: Sequence[Move] = ()
+    """The moves that this agent heard or made."""
+    elsewhere: Sequence[Hearsay] = ()
+    """In a society, what the agent has heard so far in the dialogues that it may repeat."""
+
+    def __init__(self, name: str, profile: Profile, state: Protocol) -> None:
+        self.name = name
+        self.profile = profile
+        self.state = state
+        self._told: set[str] = set()
+        self._taken_in = 0
+
+    @classmethod
+    def of(cls, view: Any) -> Self:
+        """The mind behind a view, for a strategy that is written for this kind of mind."""
+        mind: Mind = view._mind
+        if not isinstance(mind, cls):
+            raise BadInput(f"this strategy cannot take part in {mind.state.name}")
+        return mind
+
+    def knows(self, belief: str) -> bool:
+        """Whether the agent holds this belief or has heard it."""
+        if belief in self.profile.beliefs:
+            return True
+        for move in self.heard[self._taken_in :]:
+            # A protocol can keep the content of a move from a hearer.
+            self._told.update(() if move.content is None else self.state.beliefs_in(move))
+        self._taken_in = len(self.heard)
+        return belief in self._told
+
+    def check_sincere(self, move: Move) -> None:
+        """Refuse, on a sincere agent's behalf, to utter what it does not know."""
+        if self.profile.sincere and (
+            unknown := [belief for belief in self.state.beliefs_in(move) if not self.knows(belief)]
+        ):
+            reason = f"{self.name} neither holds nor has heard `{min(unknown)}`"
+            raise IllegalMove("agent.insincere", reason)
+
+    def candidates(self) -> Iterable[Move]:
+        """Moves to try, in a fixed order. They need not all be legal."""
+        return self.state.options(self.name, self.profile.beliefs, self.heard)

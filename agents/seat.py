@@ -1,0 +1,98 @@
+"""An agent's place in one dialogue. It is synchronous, so it needs no event loop."""
+
+# A seat drives its own view, which strategies may only read.
+# pyright: reportPrivateUsage=false
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ..protocols import BadInput, IllegalMove, Move, Setup, Turns
+from ..protocols.dialogue import HeardDialogue
+from ..protocols.forking import Forkable, Frozen
+from .family import Family
+from .hearsay import Hearsay
+from .messages import Floor, Pass, Say
+from .profile import Profile
+from .strategies import Strategy
+from .view import View
+
+_PASS = Pass()
+
+
+@dataclass(frozen=True)
+class Role(Frozen):
+    """All that an agent is given for one dialogue: its own profile, and what is public."""
+
+    name: str
+    profile: Profile
+    strategy: Callable[[], Strategy]
+    """Makes the strategy afresh."""
+    inline: bool
+    """True for our own plain strategies, which `limits.steps` bounds. Others get a thread."""
+    family: Family
+    setup: Setup
+    turns: Turns
+    seed: int
+    dialogue: str | None = None
+    may_repeat: bool = False
+    """Whether it may use what it hears here in its other dialogues."""
+
+
+class Seat(Forkable, shared="role"):
+    """Folds what an agent hears into its own state, and vets what it is about to say."""
+
+    def __init__(self, role: Role, hearsay: list[Hearsay] | None = None) -> None:
+        """`hearsay` is what the agent may repeat from its other dialogues. It grows."""
+        family, profile = role.family, role.profile
+        if hearsay and not family.follows_hearsay:
+            profile = profile.having_heard(hearsay)
+        self.role = role
+        self.dialogue = HeardDialogue(family.protocol, role.setup, role.turns)
+        self.mind = mind = family.mind(role.name, profile, self.dialogue.state)
+        mind.dialogue, mind.heard = role.dialogue, self.dialogue.moves
+        if hearsay is not None and family.follows_hearsay:
+            mind.elsewhere = hearsay
+        self.view = View(mind, self.dialogue, role.seed)
+        self._said: Move | None = None
+
+    def offer(self, floor: Floor) -> View:
+        """Take the floor, and return the view to choose a move from."""
+        view = self.view
+        self.dialogue.expect(floor.number, floor.turn)
+        view._floor, self.mind.silence = floor, floor.silence
+        view._refused.clear()
+        return view
+
+    def refuse(self, rule: str) -> View:
+        """Rule out the last move. Raises `IllegalMove` if the agent could have known better."""
+        assert self._said is not None
+        self.view._refused[self.view.check(self._said)] = rule
+        return self.view
+
+    def say(self, move: object) -> Say | Pass:
+        """The reply for what a strategy returned. Raises `IllegalMove` if it is insincere."""
+        if move is None:
+            return _PASS
+        if not isinstance(move, Move):
+            raise TypeError(f"a strategy returns a Move or None, not {type(move).__name__}")
+        self._said, state = move, self.dialogue.state
+        if move.dialogue not in (None, self.role.dialogue):
+            return Say(move)
+        try:
+            content = state.read(move.act, move.content)
+        except BadInput:
+            return Say(move)  # The referee names the rule that it breaks.
+        if content is not move.content:
+            move = move._replace(content=content)
+        self.mind.check_sincere(move)
+        return Say(self.readdressed(move))
+
+    def readdressed(self, move: Move) -> Move:
+        """An agent that missed moves may not know who has left, so the referee fills that in."""
+        if move.hearers and not self.dialogue.whole:
+            with suppress(IllegalMove):
+                blank = move._replace(hearers=())
+                if self.dialogue.state.address(blank)[1] == move.hearers:
+                    return blank
+        return move

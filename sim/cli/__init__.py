@@ -1,0 +1,52 @@
+"""The `argusim` command. Each subcommand is the function `command` in its own module."""
+
+import gc
+import os
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from ...protocols import ArgusimError, BadInput, LimitReached
+from ..scenario.blame import blaming_users_code
+from ..views.text import printable
+from . import commands
+
+
+def main(args: list[str] | None = None) -> None:
+    if args is None:
+        args = sys.argv[1:]
+        # The process is ours. Collecting its modules, on the way and at exit, is a tenth of a run.
+        gc.freeze()
+    sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
+    # A name that the output's encoding lacks must not stop the rest.
+    if reconfigure := getattr(sys.stdout, "reconfigure", None):
+        reconfigure(errors="backslashreplace")
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback(help="Simulate, log and replay argumentation dialogues.")(lambda: None)
+    names = [module.name for module in iter_modules(commands.__path__)]
+    # Importing only the command that was asked for keeps start-up short.
+    for name in args[:1] if args and args[0] in names else names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    try:
+        try:
+            with blaming_users_code():
+                app(args, prog_name="argusim")
+        finally:
+            sys.stdout.flush()
+    except ArgusimError as error:
+        print(f"argusim: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, BadInput) else 3 if isinstance(error, LimitReached) else 1)
+    except OSError as error:
+        # Python flushes again at exit, which would fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            reason = str(error) if error.filename else error.strerror or str(error)
+            print(f"argusim: {printable(reason)}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,101 @@
+"""The subcommands, one to a module, and the options that they share."""
+
+import json
+import os
+import sys
+import warnings
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....protocols import BadInput
+from ....protocols.errors import suggestion, under
+from ....protocols.limits import DEFAULT_LIMITS, Limits
+from ...logs.transcript import PartialWarning, Transcript
+from ...scenario import Scenario
+from ...scenario.bundled import example_paths
+from ...scenario.validation import validated
+from ...views.text import Result, caveats, printable
+
+ScenarioArgument = Annotated[
+    str, typer.Argument(metavar="SCENARIO", help="A TOML or JSON file, or a bundled example.")
+]
+LogArgument = Annotated[Path, typer.Argument(metavar="LOG", help="A log written by a run.")]
+LogOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the log here.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
+AllowCode = Annotated[
+    bool, typer.Option("--allow-code", help="Run the Python files that the scenario names.")
+]
+AsPublished = Annotated[
+    bool, typer.Option("--as-published", help="Follow the paper, faults included.")
+]
+DialogueOption = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Take this one of a society's dialogues.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Everything = Annotated[bool, typer.Option("--all", help="Leave out no move and no tree node.")]
+LimitOption = Annotated[
+    list[str] | None,
+    typer.Option("--limit", metavar="NAME=N", help="Set a limit, such as steps. May be repeated."),
+]
+
+
+def limits_of(options: list[str] | None) -> Limits:
+    if not options:
+        return DEFAULT_LIMITS
+    with under("--limit"):
+        if bare := [option for option in options if "=" not in option]:
+            raise BadInput(f"expected NAME=N, as in steps=20000000, but found `{bare[0]}`")
+        pairs = (option.replace(",", "").split("=", 1) for option in options)
+        return validated(Limits, {name.replace("-", "_"): value for name, value in pairs})
+
+
+def find_file(name: str, bundled: Mapping[str, Path], kind: str) -> str | Path:
+    """A file if there is one of that name, else a bundled one."""
+    if os.path.exists(name) and not os.path.isdir(name):
+        return name
+    if path := bundled.get(name.lower().replace("_", "-")):
+        return path
+    raise BadInput(f"there is no such file or {kind}{suggestion(name, bundled)}", name)
+
+
+def find_scenario(
+    name: str, allow_code: bool = False, as_published: bool = False, limit: list[str] | None = None
+) -> Scenario:
+    path = find_file(name, example_paths(), "example")
+    scenario = Scenario.load(path, allow_code=allow_code, limits=limits_of(limit))
+    return scenario.replace(as_published=True) if as_published else scenario
+
+
+def print_json(data: object) -> None:
+    sys.stdout.write(json.dumps(data) + "\n")
+
+
+@contextmanager
+def showing(*results: Result) -> Generator[None]:
+    """After the output, say what these results fall short of. Exit with 3 if one is partial."""
+    with warnings.catch_warnings(action="ignore", category=PartialWarning):
+        yield
+    if notes := caveats(*results):
+        sys.stdout.flush()
+        print("argusim:", *notes, file=sys.stderr)
+    if not all(result.finished for result in results):
+        raise typer.Exit(3)
+
+
+def finish(
+    transcript: Transcript, as_json: bool, everything: bool = False, hints: Iterable[str] = ()
+) -> None:
+    """Print a transcript, and exit with 3 if it was cut off."""
+    with showing(transcript):
+        if as_json:
+            print_json(transcript.to_dict())
+        else:
+            from ...views.terminal import show_transcript
+
+            show_transcript(transcript, everything)
+        for hint in hints:
+            print(f"hint: {printable(hint)}", file=sys.stderr if as_json else sys.stdout)

@@ -1,0 +1,129 @@
+import shlex
+import sys
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Annotated
+
+import typer
+
+from ....agents.files import unusable
+from ....protocols import BadInput
+from ...experiments import Experiment, Summary
+from ...experiments.batching import completed
+from ...experiments.experiment import experiment_paths
+from ...experiments.extras import extra
+from ...experiments.summary import METHODS
+from ...runtime.running import simulate
+from ...views.text import printable
+from . import AsJson, Everything, find_file, finish, print_json
+
+_PICTURES = (".png", ".svg", ".pdf")
+_NAME = f"A TOML or JSON file, or one of {', '.join(experiment_paths())}."
+
+
+def command(
+    name: Annotated[str, typer.Argument(metavar="EXPERIMENT", help=_NAME)],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write or resume a .csv, .jsonl or .parquet."
+        ),
+    ] = None,
+    repetitions: Annotated[int | None, typer.Option(help="Use this many repetitions.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(help="How many processes. By default, one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
+    ] = None,
+    logs: Annotated[
+        Path | None, typer.Option(metavar="FOLDER", help="Write each run's log here.")
+    ] = None,
+    measure: Annotated[
+        list[str] | None, typer.Option(metavar="COLUMN", help="Summarise this. May be repeated.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the summary: .png, .svg or .pdf.")
+    ] = None,
+    run: Annotated[
+        str | None, typer.Option(metavar="ID", help="Run this one row, and show its dialogue.")
+    ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Start afresh, replacing the files.")
+    ] = False,
+    allow_code: Annotated[
+        bool, typer.Option("--allow-code", help="Run the Python files that the experiment names.")
+    ] = False,
+    as_json: AsJson = False,
+    everything: Everything = False,
+) -> None:
+    """Run an experiment: many seeded dialogues, and a summary of them."""
+    experiment = Experiment.load(
+        find_file(name, experiment_paths(), "experiment"), allow_code=allow_code
+    )
+    if repetitions is not None:
+        experiment = experiment.replace(repetitions=repetitions)
+    if measure:
+        experiment = experiment.replace(measures=measure)
+    if run is not None:
+        if output or plot or logs or scheduler:
+            raise BadInput("--run shows one dialogue: drop -o, --plot, --logs and --scheduler")
+        finish(simulate(experiment.scenario_of(run)), as_json, everything)
+        return
+    if plot:
+        _check_picture(plot, overwrite)
+    try:
+        with completed(experiment, output, workers, scheduler, logs, overwrite, _tell) as rows:
+            summary = Summary(experiment, rows)
+    except KeyboardInterrupt:
+        advice = f"; run it again{' without --overwrite' * overwrite} to finish" if output else ""
+        _tell(f"interrupted{advice}")
+        raise typer.Exit(130) from None
+    if as_json:
+        counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
+        print_json({"runs": counts, "summary": summary.rows})
+    else:
+        _show(
+            summary, f"argusim batch {shlex.quote(name)}{' --allow-code' * allow_code}", everything
+        )
+    if plot:
+        try:
+            summary.plot().savefig(plot, dpi=150)
+        except OSError as error:
+            raise unusable(plot, error) from None
+    raise typer.Exit(1 if summary.count("failed") else 3 if summary.count("cut-off") else 0)
+
+
+def _tell(message: str) -> None:
+    print(f"argusim: {printable(message)}", file=sys.stderr)
+
+
+def _check_picture(path: Path, overwrite: bool) -> None:
+    """Before the runs, which may take hours."""
+    extra("matplotlib", "plot")
+    if path.suffix.lower() not in _PICTURES:
+        raise BadInput(f"the name must end in one of {', '.join(_PICTURES)}", str(path))
+    if path.exists() and not overwrite:
+        raise BadInput("this file exists; remove it, or name another", str(path))
+    try:
+        with path.open("ab") if path.exists() else TemporaryFile(dir=path.parent):
+            pass
+    except OSError as error:
+        raise unusable(path, error) from None
+
+
+def _show(summary: Summary, command: str, everything: bool) -> None:
+    from ...views.terminal import Terminal
+
+    out = Terminal(everything)
+    if summary.title:
+        out.paragraph(iter([[(summary.title, "bold")]]))
+    for table in summary.tables():
+        out.titled(table)
+    if summary.measures:
+        out.paragraph(iter([[(METHODS, "dim")]]))
+    out.line((f"{summary}.", "bold"))
+    if fault := summary.first_fault:
+        cause = fault["error"] or f"cut off by `{fault['limit']}`"
+        out.line(f"The first: {cause}")
+        out.line(f"To see it: {command} --run {fault['run']}")

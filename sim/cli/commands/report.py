@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ....agents.files import save
+from ...analysis.sources import transcript_of
+from ...views.report import report
+from . import AllowCode, LimitOption, LogArgument, Overwrite, find_scenario, limits_of, showing
+
+
+def command(
+    log: LogArgument,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="By default, beside the log."),
+    ] = None,
+    scenario: Annotated[
+        str | None,
+        typer.Option(metavar="FILE", help="Add the agents' private beliefs from this scenario."),
+    ] = None,
+    overwrite: Overwrite = False,
+    allow_code: AllowCode = False,
+    limit: LimitOption = None,
+) -> None:
+    """Check a log, and write one web page that steps through it."""
+    chosen = None if scenario is None else find_scenario(scenario, allow_code, limit=limit)
+    limits = limits_of(limit)
+    with showing(transcript := transcript_of(log, limits, chosen)):
+        save(
+            report(transcript, chosen, limits),
+            path := output or log.with_suffix(".html"),
+            overwrite,
+        )
+        private = "" if scenario is None else " It holds private beliefs."
+        typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)

@@ -1,0 +1,56 @@
+from typing import Annotated, Any
+
+import typer
+
+from ....protocols.details import tables_of
+from ....protocols.errors import under
+from ...runtime.running import simulate
+from ...views.terminal import Terminal
+from . import (
+    AllowCode,
+    AsJson,
+    AsPublished,
+    LimitOption,
+    ScenarioArgument,
+    find_scenario,
+    print_json,
+)
+
+
+def command(
+    scenario: ScenarioArgument,
+    pooled: Annotated[bool, typer.Option("--pooled", help="Add the pooled beliefs.")] = False,
+    agreed: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FORMULA", help="Say whether this is an agreed conclusion."),
+    ] = None,
+    as_published: AsPublished = False,
+    allow_code: AllowCode = False,
+    as_json: AsJson = False,
+    limit: LimitOption = None,
+) -> None:
+    """Run a dialogue over classical logic, and show who changed their mind. This is private."""
+    # These bring in the classical logic, which the other commands' help can do without.
+    from ...statuses import classical_game, statuses
+
+    chosen = find_scenario(scenario, allow_code, as_published, limit)
+    classical_game(chosen)
+    transcript = simulate(chosen)
+    outcome, rows, conclusions = transcript.outcome, [], {}
+    if transcript.finished:
+        rows = [row._asdict() for row in statuses(chosen, transcript, pooled=pooled)]
+        with under("--agreed"):
+            conclusions = {formula: transcript.state.is_agreed(formula) for formula in agreed or ()}
+    if as_json:
+        verdict = {"verdict": outcome.verdict, "reason": outcome.reason, "claim": outcome.claim}
+        print_json({"outcome": verdict, "statuses": rows, "agreed": conclusions})
+    else:
+        out = Terminal(everything=True)
+        private = [row | {"agent": row["agent"] or "(pooled)"} for row in rows]
+        asked = [{"formula": formula, "agreed": yes} for formula, yes in conclusions.items()]
+        tables: dict[str, Any] = {"from private beliefs": private, "conclusions": asked}
+        for table in tables_of(tables):
+            out.titled(table)
+        out.verdict(outcome.verdict, outcome.reason)
+    if not transcript.finished:
+        raise typer.Exit(3)

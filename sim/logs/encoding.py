@@ -1,0 +1,140 @@
+"""Between a dialogue's objects and the plain data of its log records."""
+
+from functools import cache
+from importlib.metadata import version
+from typing import Any
+
+from ...agents.registry import is_registered
+from ...protocols import Dialogue, Move, Outcome, Protocol, Row, Tree, Turns
+from ..scenario import Scenario
+from .records import OF_A_DIALOGUE, VERSION, Header, MoveRecord, OutcomeRecord, TurnsRecord
+
+
+@cache
+def _stamp() -> dict[str, Any]:
+    return {
+        "event": "header",
+        "format": "argusim-log",
+        "version": VERSION,
+        "argusim": version("argusim"),
+    }
+
+
+def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
+    state, setup = dialogue.state, scenario.setup
+    turns = {key: "function" if callable(v) else v for key, v in dialogue.turn_manager.turns}
+    scripted = scenario.script is not None
+    return Header(
+        **_stamp(),
+        protocol=state.name,
+        built_in=is_registered(type(state)),
+        logic=state.logic,
+        topic=str(state.topic),
+        title=scenario.title,
+        participants=setup.participants,
+        strategies={
+            name: "script" if scripted else scenario.strategies[name].name
+            for name in setup.participants
+        },
+        seed=scenario.seed,
+        as_published=setup.as_published,
+        turns=TurnsRecord.model_validate(turns),
+        replies={act: tuple(sorted(replies)) for act, replies in sorted(state.replies.items())},
+        settings=setup.settings.model_dump(mode="json", by_alias=True),
+        limits=setup.limits,
+    )
+
+
+def society_header(scenario: Scenario, dialogues: dict[str, Header]) -> Header:
+    return Header(
+        **_stamp(),
+        title=scenario.title,
+        participants=tuple(scenario.agents),
+        seed=scenario.seed,
+        as_published=scenario.as_published,
+        limits=scenario.limits,
+        dialogues=dialogues,
+    )
+
+
+def header_data(header: Header) -> dict[str, Any]:
+    parts = {name: {"event": "header"} | header_data(p) for name, p in header.dialogues.items()}
+    left_out = {"event", "format", "dialogues", *(OF_A_DIALOGUE if parts else ())}
+    return {
+        "format": header.format,
+        "version": header.version,
+        "argusim": header.argusim,
+        **header.model_dump(mode="json", exclude=left_out),
+        **({"dialogues": parts} if parts else {}),
+        "order": list(map(list, header.ordered_tables())),
+    }
+
+
+def turns_of(record: TurnsRecord) -> Turns:
+    """A log cannot hold a user's function, so its part of the rules is taken as unrestricted."""
+    counted = record.moves_per_turn != "function"
+    return Turns.model_construct(
+        backtracking=record.backtracking,
+        take_turns=record.take_turns is True,
+        moves_per_turn=record.moves_per_turn if counted else "unlimited",
+        exactly=record.exactly and counted,
+    )
+
+
+def move_data(move: Move, state: Protocol) -> dict[str, Any]:
+    data: dict[str, Any] = {
+        "number": move.number,
+        "turn": move.turn,
+        "speaker": move.speaker,
+        "hearers": move.hearers,
+        "act": move.act,
+        "content": state.write(move.content),
+        "target": move.target,
+        "depth": move.depth,
+    }
+    if move.gained:
+        data["gained"] = list(map(str, move.gained))
+    if move.lost:
+        data["lost"] = list(map(str, move.lost))
+    return data
+
+
+def move_of(record: MoveRecord) -> Move:
+    """The move as it was recorded, within its own dialogue, with its content not yet read."""
+    r = record
+    return Move(
+        speaker=r.speaker,
+        act=r.act,
+        content=r.content,
+        target=r.target,
+        hearers=r.hearers,
+        turn=r.turn,
+        number=r.number,
+        depth=r.depth,
+        gained=r.gained,
+        lost=r.lost,
+    )
+
+
+def outcome_data(outcome: Outcome, state: Protocol | None = None) -> dict[str, Any]:
+    write = state.write if state else str
+    return {
+        "verdict": outcome.verdict,
+        "reason": outcome.reason,
+        "claim": None if outcome.claim is None else str(outcome.claim),
+        "plan": outcome.plan,
+        "limit": outcome.limit,
+        "arguments": [write(argument) for argument in outcome.arguments],
+        "trees": [
+            (row.depth, write(row.content), row.mark, row.relation)
+            for tree in outcome.trees
+            for row in tree
+        ],
+        "details": dict(outcome.details),
+    }
+
+
+def outcome_of(record: OutcomeRecord) -> Outcome:
+    r = record
+    trees = Tree.split(Row(*row) for row in r.trees)
+    return Outcome(r.verdict, r.reason, r.claim, r.plan, r.arguments, trees, r.limit, r.details)

@@ -1,0 +1,166 @@
+"""The log's format: one of these records on each line."""
+
+from typing import Annotated, Any, Literal, Self, cast
+
+from pydantic import Field, JsonValue, TypeAdapter, model_validator
+
+from ...protocols import Limits, Model
+
+VERSION = 2
+OF_A_DIALOGUE = {
+    "protocol",
+    "built_in",
+    "logic",
+    "topic",
+    "strategies",
+    "turns",
+    "replies",
+    "settings",
+}
+"""The keys that the header of a society lacks."""
+
+
+class Record(Model):
+    check: str = Field(default="", exclude=True)
+    """CRC-32, in hex, of the rest of this record in canonical form, continued from the last."""
+
+
+class Entry(Record):
+    dialogue: str | None = None
+    """In a society, the dialogue that the record belongs to."""
+
+
+class TurnsRecord(Model):
+    """`function` stands for the user's own Python function."""
+
+    backtracking: bool
+    take_turns: bool | Literal["function"]
+    moves_per_turn: Annotated[int, Field(gt=0)] | Literal["unlimited", "function"]
+    exactly: bool
+
+
+class Header(Record):
+    """All that was public before the first move: of one dialogue, or of a society's several."""
+
+    event: Literal["header"]
+    format: Literal["argusim-log"]
+    # What wrote a log is no part of the run, so it is left out of dumps and comparisons.
+    version: Literal[1, 2] = Field(exclude=True)
+    argusim: str | None = Field(default=None, exclude=True)
+    protocol: str = ""
+    built_in: bool = False
+    """False where the protocol is a user's Python class."""
+    logic: str | None = None
+    topic: str = ""
+    title: str
+    participants: Annotated[tuple[str, ...], Field(min_length=2)]
+    strategies: dict[str, str] = Field(default_factory=dict[str, str])
+    seed: int
+    as_published: bool
+    turns: TurnsRecord | None = None
+    replies: dict[str, tuple[str, ...]] = Field(default_factory=dict[str, Any])
+    settings: dict[str, JsonValue] = Field(default_factory=dict[str, Any])
+    limits: Limits
+    dialogues: dict[str, "Header"] = Field(default_factory=dict[str, Any])
+    """In a society, the header of each dialogue."""
+    order: list[list[str]] = Field(default_factory=list[Any], exclude=True)
+    """The keys of each table in `ordered_tables`, since JSON tools may sort them."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _restore(cls, given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        data = cast(dict[str, Any], given)
+        if data.get("dialogues"):  # Format 1 made up a protocol, a topic and turns for a society.
+            data = {key: value for key, value in data.items() if key not in OF_A_DIALOGUE}
+        elif missing := [key for key in sorted(OF_A_DIALOGUE - {"logic"}) if data.get(key) is None]:
+            raise ValueError(f"the header lacks `{missing[0]}`")
+        return data
+
+    @model_validator(mode="after")
+    def _reorder(self) -> Self:
+        for table, keys in zip(self.ordered_tables(), self.order, strict=False):
+            table.update({key: table.pop(key) for key in keys if key in table})
+        return self
+
+    def ordered_tables(self) -> list[dict[str, Any]]:
+        """The tables whose order can bear on a result, listed in a way that does not rest on it."""
+        tables: list[dict[str, Any]] = [self.dialogues or self.replies]
+        pending: list[JsonValue] = [self.settings[key] for key in sorted(self.settings)]
+        for value in pending:
+            if isinstance(value, dict):
+                tables.append(value)
+                pending += (value[key] for key in sorted(value))
+            elif isinstance(value, list):
+                pending += value
+        return tables
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Header) and self.model_dump() == other.model_dump()
+
+
+class MoveRecord(Entry):
+    event: Literal["move"]
+    number: int
+    turn: int
+    speaker: str
+    hearers: tuple[str, ...]
+    act: str
+    content: JsonValue
+    target: int | None
+    depth: int
+    gained: tuple[str, ...] = ()
+    lost: tuple[str, ...] = ()
+    glossary: dict[str, str] | None = None
+    """The entries whose atoms are first uttered in this move."""
+
+
+class RefusalRecord(Entry):
+    """A move that was refused. Nobody heard it, so its content is left out."""
+
+    event: Literal["refusal"]
+    number: int
+    speaker: str
+    rule: str
+
+
+class FailureRecord(Entry):
+    """An agent that failed. The message could quote private beliefs, so it is left out."""
+
+    event: Literal["failure"]
+    number: int
+    speaker: str
+
+
+class OutcomeRecord(Entry):
+    event: Literal["outcome"]
+    verdict: str
+    reason: str
+    claim: str | None
+    plan: str | None
+    limit: str | None
+    arguments: tuple[JsonValue, ...]
+    trees: tuple[tuple[int, JsonValue, str, str], ...]
+    """Each node's depth, content, mark and relation to its parent, in reading order."""
+    details: dict[str, JsonValue]
+
+
+AnyRecord = Header | MoveRecord | RefusalRecord | FailureRecord | OutcomeRecord
+RECORDS: dict[str, type[AnyRecord]] = {
+    "header": Header,
+    "move": MoveRecord,
+    "refusal": RefusalRecord,
+    "failure": FailureRecord,
+    "outcome": OutcomeRecord,
+}
+
+
+def log_schema() -> dict[str, Any]:
+    """The JSON Schema of one line of a log."""
+    line: TypeAdapter[AnyRecord] = TypeAdapter(AnyRecord)
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": f"One line of an argusim log, format version {VERSION}",
+        **line.json_schema(),
+    }

@@ -1,0 +1,174 @@
+"""A dialogue as it went. A live run and a replay of its log give equal transcripts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ...agents.profile import Origin
+from ...protocols import (
+    BadInput,
+    Commitments,
+    Dialogue,
+    Effect,
+    Limits,
+    Move,
+    Outcome,
+    Protocol,
+    Setup,
+    Tree,
+)
+from ...protocols.protocol import FUNCTION
+from ..scenario.validation import validated
+from ..views.text import caveats, heading
+from .encoding import header_data, move_data, outcome_data, turns_of
+from .recorded import Recorded
+from .records import Header
+from .society import commit
+
+
+class PartialWarning(UserWarning):
+    """A result comes from a dialogue that is unfinished, or whose rules were not all checked."""
+
+
+def function_settings(header: Header) -> list[str]:
+    """The settings that are the user's functions, which a header can only name."""
+    return [k for k, v in header.settings.items() if isinstance(v, str) and v.startswith(FUNCTION)]
+
+
+def dialogue_of(
+    header: Header, rules: type[Protocol], functions: Mapping[str, object], limits: Limits
+) -> Dialogue:
+    """A dialogue before its first move, from public data and the user's functions alone."""
+    if header.turns is None:
+        raise BadInput(f"name one of the dialogues: {', '.join(list(header.dialogues)[:10])}")
+    # A header can state any limits, so it may lower a reader's but not raise them.
+    work = ("steps", "arguments", "nodes")
+    limits = header.limits.model_copy(
+        update={key: min(getattr(limits, key), getattr(header.limits, key)) for key in work}
+    )
+    if rules is Recorded:
+        settings = header.replies, header.logic
+    else:
+        given = {key: functions[key] for key in function_settings(header) if key in functions}
+        settings = validated(rules.Settings, header.settings | given, Origin(limits=limits))
+    setup = Setup(header.topic, header.participants, header.as_published, settings, limits)
+    return Dialogue(rules, setup, turns_of(header.turns))
+
+
+def step_again(dialogue: Dialogue, move: Move) -> Move:
+    """Check and apply a move that has been made before."""
+    if isinstance(dialogue.state, Recorded):
+        dialogue.state.next_effect = Effect(move.gained, move.lost, move.depth)
+    return dialogue.step(move)
+
+
+@dataclass(frozen=True, repr=False)
+class Transcript:
+    header: Header
+    moves: tuple[Move, ...]
+    outcome: Outcome
+    glossary: Mapping[str, str]
+    rules: type[Protocol] = field(default=Protocol, compare=False)
+    dialogues: Mapping[str, "Transcript"] = field(default_factory=dict[str, Any])
+    """Where a run held several dialogues, the transcript of each."""
+    functions: Mapping[str, object] = field(default_factory=dict[str, Any], compare=False)
+    """The settings that are the user's functions, which no header can hold."""
+    limits: Limits | None = field(default=None, compare=False)
+    """Those that it was run or replayed under, which bound any later work on it."""
+    rules_checked: bool = field(default=True, compare=False)
+    """False if it was read from a log without some of the user's code that it was made under."""
+
+    @property
+    def finished(self) -> bool:
+        """False if the run was cut off, or its log stops before the end."""
+        return self.outcome.verdict != "cut-off"
+
+    @cached_property
+    def commitments(self) -> Mapping[str, frozenset[str]]:
+        """Each participant's store at the end. In a society, each item names its dialogue."""
+        if not self.dialogues:
+            return Commitments(self.header.participants, self.moves)
+        stores = Commitments(self.header.participants)
+        for move in self.moves:
+            commit(stores, move)
+        return stores
+
+    @cached_property
+    def state(self) -> Any:
+        """The protocol's public state when the dialogue ended."""
+        return self.state_after(len(self.moves))
+
+    def trees(self) -> tuple[Tree, ...]:
+        """The final trees: whole where they are small, and else their deciding parts."""
+        worked_out = self.rules is not Recorded and self.finished
+        return self.state.trees() if worked_out else self.outcome.trees
+
+    def restart(self) -> Dialogue:
+        """The dialogue before its first move."""
+        return dialogue_of(
+            self.header, self.rules, self.functions, self.limits or self.header.limits
+        )
+
+    def state_after(self, number: int) -> Any:
+        """The public state after that many moves. Its `outcome()` is the provisional one."""
+        if not 0 <= number <= len(self.moves):
+            raise BadInput(f"there is no move {number}: the dialogue has {len(self.moves)}")
+        dialogue = self.restart()
+        for move in self.moves[:number]:
+            step_again(dialogue, move)
+        return dialogue.state
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
+        state = None if self.dialogues else self.state_after(0)
+        parts = {name: part.to_dict() for name, part in self.dialogues.items()}
+        moves = [
+            move_data(move, state)
+            if state is not None
+            else {"dialogue": move.dialogue} | parts[move.dialogue or ""]["moves"][move.number - 1]
+            for move in self.moves
+        ]
+        return {
+            "header": header_data(self.header),
+            "outcome": outcome_data(self.outcome, state),
+            "finished": self.finished,
+            "rules_checked": self.rules_checked,
+            "moves": moves,
+            "commitments": {name: sorted(store) for name, store in self.commitments.items()},
+            "glossary": dict(self.glossary),
+        } | ({"dialogues": parts} if parts else {})
+
+    def _repr_html_(self) -> str:
+        from ..views.notebook import transcript_html
+
+        parts = ((name, p.outcome.verdict, p._repr_html_()) for name, p in self.dialogues.items())
+        notes = caveats(self)
+        return transcript_html(self.header, self.moves, self.outcome, self.glossary, parts, notes)
+
+    def __repr__(self) -> str:
+        what = heading(self.header, titled=False)
+        verdict = self.outcome.verdict + ("" if self.rules_checked else " (unchecked)")
+        return f"<Transcript of {what}: {len(self.moves)} moves, {verdict}>"
+
+
+def transcript_from(
+    header: Header,
+    moves: Iterable[Move],
+    outcome: Outcome,
+    glossary: Mapping[str, str],
+    state: Protocol,
+) -> Transcript:
+    settings = state.setup.settings
+    functions = {k: getattr(settings, k) for k in function_settings(header) if hasattr(settings, k)}
+    return Transcript(
+        header, tuple(moves), outcome, glossary, type(state), {}, functions, state.setup.limits
+    )
+
+
+def society_transcript(
+    header: Header, moves: tuple[Move, ...], outcome: Outcome, dialogues: Mapping[str, Transcript]
+) -> Transcript:
+    glossary = {key: words for part in dialogues.values() for key, words in part.glossary.items()}
+    checked = all(part.rules_checked for part in dialogues.values())
+    return Transcript(header, moves, outcome, glossary, dialogues=dialogues, rules_checked=checked)

@@ -1,0 +1,1 @@
+"""Conducting a run: the referee, its dialogues, and the links to the agents."""

@@ -1,0 +1,93 @@
+"""From the names that a scenario gives to the code itself: protocols and strategies."""
+
+import sys
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from functools import partial
+from importlib.util import module_from_spec, spec_from_file_location
+from inspect import isroutine, signature
+from typing import Any, NamedTuple, cast
+
+from ...agents import Family, Strategy
+from ...agents.profile import Origin
+from ...agents.registry import family_of
+from ...agents.strategies import GENERIC
+from ...protocols import BadInput, Protocol
+from ...protocols.errors import known_name, under
+
+
+class Choice(NamedTuple):
+    name: str
+    fresh: Callable[[], Strategy]
+    """Makes the strategy anew, so that no state passes between agents or runs."""
+    ours: bool
+    """Whether it is one that comes with argusim, and so runs no user's code."""
+
+
+def choose(spec: Any, family: Family, origin: Origin) -> Choice:
+    built_in = {**family.strategies, **GENERIC, **family.strategies}
+    options: dict[str, object] = {}
+    if isinstance(spec, Mapping):
+        options = dict(cast(Mapping[str, object], spec))
+        if (spec := options.pop("use", None)) is None:
+            raise BadInput("a strategy table needs `use`, naming the strategy")
+    if spec is None:
+        spec = next(iter(built_in))
+    if not isinstance(spec, str):
+        name = next((name for name, known in built_in.items() if known is spec), None)
+    elif ":" in spec:
+        name, spec = spec.replace("\\", "/").split("/")[-1], load(spec, origin)
+    else:
+        spec = built_in[name := known_name(spec, built_in, "strategy")]
+    ours = any(known is spec for known in built_in.values())
+    ours = ours and str(getattr(spec, "__module__", "")).startswith("argusim.")
+    name = name or getattr(spec, "__name__", type(spec).__name__)
+    return Choice(name, _maker(spec, options), ours)
+
+
+def family_named(protocol: object, origin: Origin) -> Family:
+    with under("protocol"):
+        if isinstance(protocol, str) and ":" in protocol:
+            protocol = load(protocol, origin)
+        if isinstance(protocol, str | Family) or (
+            isinstance(protocol, type) and issubclass(protocol, Protocol)
+        ):
+            return family_of(protocol)
+        raise BadInput("expected the name of a protocol, or in Python a Protocol subclass")
+
+
+def load(spec: str, origin: Origin) -> object:
+    """The object named by `file.py:Name`. This runs the file, so the user must allow it."""
+    file, _, name = spec.rpartition(":")
+    if not origin.allow_code:
+        raise BadInput(
+            f"`{spec}` would run code; pass --allow-code (allow_code=True) if you trust it"
+        )
+    path = (origin.folder / file).resolve()
+    found = spec_from_file_location(f"_argusim_user_{path.stem}", path)
+    if not (found and found.loader and path.is_file()):
+        raise BadInput(f"`{file}` is not a Python file")
+    module = sys.modules[found.name] = module_from_spec(found)
+    try:
+        found.loader.exec_module(module)
+        return getattr(module, name)
+    except Exception as error:
+        raise BadInput(f"`{spec}` did not load: {type(error).__name__}: {error}") from error
+
+
+def _maker(strategy: Any, options: dict[str, object]) -> Callable[[], Strategy]:
+    if not callable(strategy):
+        raise BadInput("a strategy is a name, a table with `use`, or in Python a callable")
+    is_class = isinstance(strategy, type)
+    try:
+        signature(strategy).bind(*([] if is_class else ["view"]), **options)
+    except (TypeError, ValueError) as error:
+        raise BadInput(f"the strategy does not take these settings: {error}") from None
+
+    def fresh() -> Any:
+        if is_class:
+            return strategy(**deepcopy(options))
+        copy = strategy if isroutine(strategy) else deepcopy(strategy)
+        return partial(copy, **deepcopy(options)) if options else copy
+
+    return fresh

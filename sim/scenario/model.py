@@ -1,0 +1,299 @@
+"""A scenario: who argues, about what, and under which rules."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any, Self, cast
+
+from pydantic import (
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    SerializeAsAny,
+    StrictBool,
+    StrictInt,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
+
+from ...agents import Family, Profile
+from ...agents.files import StrPath
+from ...agents.profile import Origin
+from ...agents.registry import FAMILIES
+from ...agents.seat import Role
+from ...protocols import (
+    BadInput,
+    Dialogue,
+    Limits,
+    Model,
+    Move,
+    Outcome,
+    Setup,
+    Turns,
+)
+from ...protocols.errors import check_known, under
+from ...protocols.limits import DEFAULT_LIMITS
+from ...protocols.logic import logic_named
+from .blame import blaming_users_code
+from .documents import document
+from .glossary import by_atom
+from .loading import Choice, choose, family_named
+from .pooling import judged, slips
+from .society import (
+    Meeting,
+    Member,
+    check_keys_are_used,
+    check_order,
+    keys_for,
+    member_logics,
+    society_keys,
+)
+from .spelling import composed
+from .validation import bad_input, misspelt, validated
+
+Name = Annotated[str, Field(min_length=1)]
+
+
+class ScriptedMove(Model):
+    speaker: str
+    act: str
+    content: Any = None
+    target: StrictInt | None = None
+    hearers: tuple[str, ...] = ()
+    turn: StrictInt | None = None
+
+    def move(self) -> Move:
+        return Move(self.speaker, self.act, self.content, self.target, self.hearers, self.turn)
+
+
+class Scenario(Model):
+    """Any key not listed here is one of the protocol's own `Settings`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    protocol: Any
+    """A registered protocol's name, a `Protocol` subclass or a `Family`. A society has none."""
+    topic: str
+    limits: Limits = DEFAULT_LIMITS
+    dialogues: dict[Name, Meeting] = Field(default_factory=dict[str, Meeting])
+    """These make the scenario a society. `parts` gives each as a scenario of its own."""
+    agents: dict[Name, SerializeAsAny[Profile]]
+    opener: str | None = None
+    participants: tuple[str, ...] | None = None
+    seed: StrictInt = 0
+    as_published: StrictBool = False
+    title: str = ""
+    glossary: dict[str, str] = Field(default_factory=dict[str, str])
+    turns: Turns | None = None
+    script: tuple[ScriptedMove, ...] | None = None
+
+    def __init__(self, /, **keys: Any) -> None:
+        super().__init__(**keys)
+
+    # This only widens the signature. Unmarked, it would make pydantic drop the `Origin`.
+    __init__.__pydantic_base_init__ = True  # pyright: ignore[reportFunctionMemberAccess]
+
+    @classmethod
+    def load(
+        cls, path: StrPath, *, allow_code: bool = False, limits: Limits = DEFAULT_LIMITS
+    ) -> Self:
+        """Read a TOML or JSON file. Any limit that `limits` sets replaces the file's."""
+        with document(path, limits) as data:
+            chosen = limits.model_dump(exclude_unset=True) if limits.model_fields_set else None
+            match data:
+                case {"limits": dict()} if chosen:
+                    data["limits"] |= chosen
+                case dict() if chosen:
+                    cast(dict[str, object], data).setdefault("limits", chosen)
+                case _:
+                    pass
+            return cls.model_validate(data, context=Origin(Path(path).parent, allow_code))
+
+    def replace(self, **keys: Any) -> Self:
+        """A checked copy with some keys changed."""
+        given = {key: value for key, value in self if key in self.model_fields_set}
+        return self.model_validate(given | keys, context=self.origin)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        # pydantic's copy skips validation, and would keep what was derived from the old keys.
+        return self.replace(**update or {})
+
+    def judge(self, *agents: str) -> Outcome | None:
+        """What these agents' beliefs conclude when pooled (by default, all the participants').
+
+        This reads private beliefs, so it is no part of a transcript. None if the protocol has
+        no such notion.
+        """
+        with under("agents"):
+            profiles = [
+                self.agents[self._agent(name)]
+                for name in composed(agents) or self.setup.participants
+            ]
+        return judged(self.family, self.dialogue().state, profiles)
+
+    def hints(self) -> list[str]:
+        """What may be misspelt in the topic, or a society's topics. This reads private beliefs."""
+        if self.dialogues:
+            return [
+                f"dialogues.{n}.{hint}" for n, part in self.parts.items() for hint in part.hints()
+            ]
+        return slips(self.dialogue().state, map(self.agents.__getitem__, self.setup.participants))
+
+    def role(
+        self, agent: str, turns: Turns, dialogue: str | None = None, may_repeat: bool = False
+    ) -> Role:
+        """All that one agent is given: its own profile, and what is public."""
+        _, fresh, ours = self.strategies[agent]
+        public = self.family, self.setup, turns, self.seed, dialogue
+        return Role(agent, self.agents[agent], fresh, ours, *public, may_repeat)
+
+    def repeaters(self, dialogue: str | None) -> frozenset[str]:
+        """Who may repeat elsewhere what they hear in one of a society's dialogues."""
+        if dialogue is None:
+            return frozenset()
+        return self.dialogues[dialogue].repeaters(self.parts[dialogue].setup.participants)
+
+    def dialogue(self) -> Dialogue:
+        """The dialogue before its first move."""
+        return Dialogue(self.family.protocol, self.setup, self.turns)
+
+    @cached_property
+    def origin(self) -> Origin:
+        return Origin()
+
+    @cached_property
+    def family(self) -> Family:
+        if self.dialogues:
+            raise BadInput("this needs one dialogue, and a society has several: see its `parts`")
+        return family_named(self.protocol, self.origin)
+
+    @cached_property
+    def parts(self) -> dict[str, "Scenario"]:
+        """Each dialogue of a society, as it would run alone."""
+        parts: dict[str, Scenario] = {}
+        shared = dict(self)
+        for name, meeting in self.dialogues.items():
+            with under("dialogues", name):
+                keys = keys_for(name, meeting, family_named(meeting.protocol, self.origin), shared)
+                parts[name] = part = Scenario.model_validate(keys, context=self.origin)
+                if meeting.on_demand and not part.family.protocol.opens_on_demand:
+                    raise BadInput(
+                        "no agent can open a dialogue of this protocol", key=("on_demand",)
+                    )
+        return parts
+
+    @cached_property
+    def setup(self) -> Setup:
+        with under("participants"):
+            names = [self._agent(name) for name in self.participants or self.agents]
+            if len(set(names)) < len(names):
+                raise BadInput("each participant is named once")
+        if len(names) < 2:
+            key = "participants" if self.participants else "agents"
+            raise BadInput("a dialogue needs at least two agents", key=(key,))
+        with under("opener"):
+            if self.opener is not None and self._agent(self.opener) not in names:
+                raise BadInput(f"`{self.opener}` is not one of the participants")
+        first = names.index(self.opener) if self.opener else 0
+        origin = self.origin._replace(limits=self.limits)
+        settings = validated(
+            self.family.protocol.Settings, self.model_extra, origin, also=Scenario.model_fields
+        )
+        if self.family.settle:
+            settings = self.family.settle(settings, {name: self.agents[name] for name in names})
+        order = (*names[first:], *names[:first])
+        return Setup(self.topic, order, self.as_published, settings, self.limits)
+
+    @cached_property
+    def strategies(self) -> dict[str, Choice]:
+        choices: dict[str, Choice] = {}
+        for name, profile in self.agents.items():
+            with under("agents", name, "strategy"):
+                choices[name] = choose(profile.strategy, self.family, self.origin)
+        return choices
+
+    def __getstate__(self) -> dict[str, Any]:
+        state = super().__getstate__()
+        kept = {*Scenario.model_fields, "origin"}
+        return state | {"__dict__": {k: v for k, v in state["__dict__"].items() if k in kept}}
+
+    def _agent(self, name: str) -> str:
+        return check_known(name, self.agents, "agent")
+
+    @field_validator("protocol")
+    @classmethod
+    def _known_protocol(cls, protocol: object) -> object:
+        with under("protocol"):
+            if isinstance(protocol, str) and ":" not in protocol:
+                return FAMILIES.spelling(protocol)
+        return protocol
+
+    @field_validator("agents", mode="before")
+    @classmethod
+    def _read_agents(cls, agents: object, info: ValidationInfo) -> object:
+        if not {"protocol", "dialogues"} <= info.data.keys():
+            return {}
+        if not isinstance(agents, Mapping):
+            return agents
+        given = cast(Mapping[str, object], agents)
+        origin: Origin = info.context or Origin()
+        origin = origin._replace(limits=info.data.get("limits", DEFAULT_LIMITS))
+        meetings: dict[str, Meeting] = info.data["dialogues"]
+        family = None if meetings else family_named(info.data["protocol"], origin)
+        profile = family.profile if family else Member
+        logics = member_logics(_logics(meetings, origin), given)
+        read: dict[str, Profile] = {}
+        for name, keys in given.items():
+            context = origin._replace(logic=family.logic if family else logics.get(name))
+            if isinstance(keys, Profile) and (
+                type(keys) is not profile or keys.beliefs.logic != context.logic
+            ):
+                keys = {key: value for key, value in keys if key in keys.model_fields_set}
+            with under("agents", name):
+                read[name] = validated(profile, keys, context)
+        return read
+
+    @field_validator("glossary")
+    @classmethod
+    def _spell_atoms(cls, glossary: dict[str, str], info: ValidationInfo) -> dict[str, str]:
+        if not (glossary and (protocol := info.data.get("protocol"))):
+            return glossary  # Each dialogue of a society spells it in its own logic.
+        logic = logic_named(family_named(protocol, info.context or Origin()).protocol.logic)
+        with under("glossary"):
+            return by_atom(glossary, logic)
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check(
+        cls, data: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        data = composed(data)
+        keys = cast(Mapping[str, Any], data if isinstance(data, Mapping) else {})
+        data = society_keys(keys) if keys.get("dialogues") else cast(object, data)
+        try:
+            scenario = handler(data)
+        except ValidationError as error:
+            raise misspelt(data, error, cls) or bad_input(error, cls) from None
+        if info.context:
+            cast(dict[str, Any], scenario.__dict__).setdefault("origin", info.context)
+        # Whatever would stop the run before its first move is an error now.
+        if scenario.dialogues:
+            seats = [seat for part in scenario.parts.values() for seat in part.agents.items()]
+            check_keys_are_used(scenario.agents, seats)
+            check_order(scenario.dialogues)
+        elif not scenario.topic:
+            raise BadInput("the topic is blank", key=("topic",))
+        else:
+            with blaming_users_code():
+                scenario.dialogue()
+            _ = scenario.strategies
+        return scenario
+
+
+def _logics(meetings: Mapping[str, Meeting], origin: Origin) -> Iterator[tuple[Meeting, str]]:
+    for name, meeting in meetings.items():
+        with under("dialogues", name):
+            logic = family_named(meeting.protocol, origin).logic
+        yield meeting, logic

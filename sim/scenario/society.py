@@ -1,0 +1,139 @@
+"""The scenario of a society: its dialogues, each spelt out as a scenario of its own."""
+
+from collections.abc import Collection, Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from random import Random
+from typing import Any, cast
+
+from pydantic import ConfigDict, Field, StrictBool
+
+from ...agents import Family, Profile
+from ...protocols import BadInput, Model
+from ...protocols.errors import check_known, suggestion, under
+from ...protocols.logic import DEFAULT_LOGIC
+
+_SHARED = ("agents", "dialogues", "title", "seed", "limits", "glossary", "as_published", "protocol")
+
+
+class Member(Profile):
+    """An agent in a society. Each dialogue takes those of its keys that its protocol knows."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class Meeting(Model):
+    """One dialogue of a society. Any key not listed here is as in a scenario."""
+
+    model_config = ConfigDict(extra="allow")
+
+    protocol: Any
+    participants: tuple[str, ...] | None = None
+    agents: dict[str, dict[str, Any]] = Field(default_factory=dict[str, dict[str, Any]])
+    """Keys that replace an agent's own, in this dialogue alone."""
+    after: tuple[str, ...] = ()
+    """The dialogues that must end before this one starts."""
+    on_demand: StrictBool = False
+    """Whether it waits until its opener sends `opendialogue` for it from another dialogue."""
+    may_repeat: StrictBool | tuple[str, ...] = False
+    """Who may repeat elsewhere the beliefs that they hear in this dialogue."""
+
+    def repeaters(self, participants: Iterable[str]) -> frozenset[str]:
+        return frozenset(participants if self.may_repeat is True else self.may_repeat or ())
+
+
+def society_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
+    """A society's keys as `Scenario` takes them. A `protocol` at the top is every dialogue's."""
+    for key, value in keys.items():
+        if key not in _SHARED and value not in (None, ""):
+            reason = f"a society has no such key at its top{suggestion(str(key), _SHARED)}"
+            raise BadInput(reason, key=(key,))
+    dialogues: object = keys["dialogues"]
+    if (protocol := keys.get("protocol")) and isinstance(dialogues, dict):
+        dialogues = {  # pyright: ignore[reportUnknownVariableType]
+            name: {"protocol": protocol, **given} if isinstance(given, dict) else given
+            for name, given in cast(dict[str, Any], dialogues).items()
+        }
+    return {**keys, "protocol": None, "topic": "", "dialogues": dialogues}
+
+
+def member_logics(logics: Iterable[tuple[Meeting, str]], names: Iterable[str]) -> dict[str, str]:
+    """The logic to read each agent's beliefs in: the default one if any dialogue needs that."""
+    found: dict[str, str] = {}
+    for meeting, logic in logics:
+        for name in meeting.participants or names:
+            shares = not meeting.agents.get(name, {}).keys() & {"beliefs", "beliefs_file"}
+            if shares and (name not in found or logic == DEFAULT_LOGIC):
+                found[name] = logic
+    return found
+
+
+def keys_for(
+    name: str, meeting: Meeting, family: Family, society: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The keys of one dialogue's scenario. `society` holds those of the whole."""
+    members: Mapping[str, Profile] = society["agents"]
+    settings = family.protocol.Settings.model_fields
+    names = meeting.participants or tuple(members)
+    for key in ("limits", "dialogues"):
+        if key in (meeting.model_extra or ()):
+            raise BadInput("this key belongs at the top of the scenario", key=(key,))
+    for key in meeting.model_extra or ():
+        if (
+            "did you mean" in (hint := suggestion(key, Meeting.model_fields))
+            and key not in settings
+        ):
+            raise BadInput(f"unknown key{hint}", key=(key,))
+    _check_names("participants", names, members, "agent")
+    _check_names("agents", meeting.agents, names, "participant")
+    _check_names("may_repeat", sorted(meeting.repeaters(())), names, "participant")
+    _check_names("after", meeting.after, society["dialogues"], "dialogue")
+    agents = {
+        agent: _profile_keys(members[agent], family.profile, meeting.agents.get(agent, {}))
+        for agent in names
+    }
+    return {
+        # With one seed for all, like dialogues would all make the same draws.
+        "seed": Random(f"{society['seed']} dialogue {name}").getrandbits(31),
+        **{key: society[key] for key in ("limits", "glossary", "as_published")},
+        "protocol": meeting.protocol,
+        "participants": names,
+        "agents": agents,
+        **(meeting.model_extra or {}),
+    }
+
+
+def check_order(meetings: Mapping[str, Meeting]) -> None:
+    try:
+        TopologicalSorter({name: meeting.after for name, meeting in meetings.items()}).prepare()
+    except CycleError as error:
+        ring: list[str] = error.args[1]
+        reason = f"these dialogues wait for each other: {', '.join(ring[1:])}"
+        raise BadInput(reason, key=("dialogues", ring[0], "after")) from None
+
+
+def check_keys_are_used(
+    members: Mapping[str, Profile], seats: Iterable[tuple[str, Profile]]
+) -> None:
+    """`seats` gives each agent's profile in each of its dialogues."""
+    known = {name: dict.fromkeys(Profile.model_fields) for name in members}
+    for name, profile in seats:
+        known[name] |= dict.fromkeys(type(profile).model_fields)
+    for name, member in members.items():
+        for key in member.model_extra or ():
+            if key not in known[name]:
+                hint = suggestion(key, known[name])
+                reason = f"unknown key in each dialogue that {name} is in{hint}"
+                raise BadInput(reason, key=("agents", name, key))
+
+
+def _profile_keys(member: Profile, profile: type[Profile], own: dict[str, Any]) -> dict[str, Any]:
+    wanted = member.model_fields_set & profile.model_fields.keys()
+    if "beliefs_file" in own or not member.beliefs:
+        wanted.discard("beliefs")
+    return {key: value for key, value in member if key in wanted} | own
+
+
+def _check_names(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:
+    with under(key):
+        for name in names:
+            check_known(name, known, kind)

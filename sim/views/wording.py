@@ -1,5 +1,0 @@
-"""Formulas in the plain words of a glossary."""
-
-from ...protocols.logic import PLAIN
-
-in_words = PLAIN.in_words
