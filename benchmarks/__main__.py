@@ -1,12 +1,15 @@
-"""python -m benchmarks [TOPIC ...]"""
+"""python -m benchmarks [--before PYTHON] [TOPIC ...]"""
 
 import os
 import platform
+import subprocess
 import sys
+from argparse import ArgumentParser
 from importlib import import_module
 
 TOPICS = (
     "queries",
+    "messages",
     "dialogues",
     "peers",
     "commands",
@@ -19,10 +22,18 @@ TOPICS = (
 )
 
 if __name__ == "__main__":
-    if unknown := set(sys.argv[1:]) - set(TOPICS):
+    parser = ArgumentParser(description=f"The topics are {', '.join(TOPICS)}.")
+    parser.add_argument("topics", nargs="*", default=TOPICS)
+    parser.add_argument("--before", help="a Python with an earlier argusim, to time beside this")
+    options = parser.parse_args()
+    if unknown := set(options.topics) - set(TOPICS):
         sys.exit(f"no benchmark {min(unknown)}; choose from {', '.join(TOPICS)}")
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
-    for topic in sys.argv[1:] or TOPICS:
+    for topic in options.topics:
+        if options.before:
+            print("\nBefore:", flush=True)
+            subprocess.run([options.before, "-m", "benchmarks", topic], check=False)
+            print("\nNow:")
         print(f"\n## {topic}", flush=True)
         for label, figure in import_module(f"benchmarks.{topic}").measure():
             print(f"{label}: {figure}", flush=True)

@@ -107,6 +107,10 @@ class Protocol(Forkable, shared="setup participants"):
         """The outcome, were the dialogue to end now."""
         return Outcome("ended", "The dialogue has ended.")
 
+    def who_won(self) -> str | None:
+        """The participant who would win were the dialogue to end now, if it is a contest."""
+        return None
+
     @classmethod
     def result_of(cls, outcome: Outcome) -> Hashable:
         """What an outcome decides, apart from how it was reached (Amgoud et al., Def. 8)."""

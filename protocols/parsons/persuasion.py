@@ -26,6 +26,10 @@ class Persuasion(Game):
     def argue(self, opening: Move) -> Steps[None]:
         yield K(self, opening, rebut=True)
 
+    def who_won(self) -> str:
+        verdict, _, claim = self.verdict()
+        return self.opener if (verdict, claim) == ("accepted", self.subject) else self.partner
+
     def verdict(self) -> tuple[str, str, Formula | None]:
         if self.declined:
             return "cannot-start", f"{self.declined} declines to claim that {self.subject}.", None

@@ -160,6 +160,9 @@ class PlanCritique(
     def outcome(self) -> Outcome:
         return outcome_of(self.critiques)
 
+    def who_won(self) -> str | None:
+        return next((critique.proponent for critique in survivors(self.critiques)), None)
+
     def beliefs_in(self, move: Move) -> Iterable[str]:
         content = move.content
         if isinstance(content, Proposal):

@@ -19,6 +19,8 @@ def main(args: list[str] | None = None) -> None:
         args = sys.argv[1:]
         # The process is ours. Collecting its modules, on the way and at exit, is a tenth of a run.
         gc.freeze()
+        # Reasoners and forks make many small objects, and the default collects after every 700.
+        gc.set_threshold(50_000)
     sys.stdout = sys.stdout or open(os.devnull, "w")  # noqa: SIM115
     # A name that the output's encoding lacks must not stop the rest.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):

@@ -85,24 +85,23 @@ def test_one_ctrl_c_ends_the_command(strategy, backend, tmp_path):
 
 
 @posix
-@pytest.mark.parametrize(("strategy", "threads"), [("spinning", 2), ("waiting", 1), ("blocked", 2)])
-def test_ctrl_c_inside_a_running_loop(strategy, threads, tmp_path):
+@pytest.mark.parametrize("strategy", ["spinning", "waiting", "blocked"])
+def test_ctrl_c_inside_a_running_loop(strategy, tmp_path):
     program = """if True:
-        import asyncio, threading, time
+        import asyncio, threading
         from argusim.sim import Scenario, simulate
         async def cell():
-            try:
-                simulate(Scenario.load("case.toml", allow_code=True), log="run.jsonl")
-            except KeyboardInterrupt:
-                time.sleep(0.2)
-                print(threading.active_count())
-        asyncio.run(cell())
+            simulate(Scenario.load("case.toml", allow_code=True), log="run.jsonl")
+
+        try:
+            asyncio.run(cell())
+        except KeyboardInterrupt:
+            print([thread.name for thread in threading.enumerate()].count("argusim"))
     """
     with stuck(tmp_path, strategy, [sys.executable, "-c", program]) as process:
         process.send_signal(signal.SIGINT)
         left, said = process.communicate(timeout=30)
-    # Only a plain function that will not return is left behind.
-    assert int(left) <= threads and not said
+    assert (left, said) == ("0\n", "")
 
 
 @posix
