@@ -1,7 +1,9 @@
 """Literals. Each is its canonical text, such as `~allergic(ann, "St John's wort")`."""
 
 import re
+from decimal import Decimal
 from functools import lru_cache
+from unicodedata import normalize
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 # `\w` misses combining marks, which many scripts need, so we take all that is not punctuation
@@ -11,6 +13,12 @@ NAME = rf"{_LETTER}+(?:-{_LETTER}+)*"
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
 LITERAL = rf"~?{NAME}(?:\((?:{QUOTED}|[^()\"])*\))?"
 
+PADDED = re.compile(r"0[0-9]+")
+"""An ID such as `007`. It keeps its zeros, and quotes make no difference to it."""
+
+_NAME = re.compile(NAME)
+# Programs also write `.5` and `1e-05`. Without its sign, an exponent is more likely part of an ID.
+_NUMERAL = re.compile(r"-?(?:[0-9]*\.)?[0-9]+(?:[eE][-+][0-9]{1,3})?")
 _TERM = re.compile(rf"{QUOTED}|[^\s,()]+")
 _ATOM = re.compile(rf"({NAME})(?:\((?:{QUOTED}|[^()\"])*\))?")
 
@@ -29,6 +37,29 @@ def is_name(word: str) -> bool:
 
 def is_variable(term: str) -> bool:
     return term[0] == "_" or term[0].isupper()
+
+
+def constant(text: str) -> str:
+    """The one constant that a table's cell stands for: a number by its value, or else text."""
+    if text.isascii() and text.isdigit():
+        return text
+    if _NUMERAL.fullmatch(text):
+        digits = f"{Decimal(text):f}"
+        digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+        return "0" if digits == "-0" else digits
+    return text_constant(text)
+
+
+def text_constant(text: str) -> str:
+    """One spelling for each text: bare where that is safe, else in double quotes on one line."""
+    if not text.isascii():
+        text = normalize("NFC", text)
+    if (is_name(text) and _NAME.fullmatch(text) and not is_variable(text)) or PADDED.fullmatch(
+        text
+    ):
+        return text
+    text = text.replace("\r\n", " ").replace("\r", " ").replace("\n", " ")
+    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
 @lru_cache(maxsize=1 << 16)
