@@ -12,6 +12,7 @@ from .errors import BadInput
 from .forking import Forkable, Frozen
 from .limits import DEFAULT_LIMITS, Limits, Model
 from .moves import Effect, Move
+from .narration import Narrator
 from .outcomes import Outcome
 from .trees import Tree
 from .turns import TurnManager, Turns
@@ -59,6 +60,8 @@ class Protocol(Forkable, shared="setup participants"):
     """The name of the logic that its topic and content are written in, if they are in one."""
     opens_on_demand: str | None = None
     """The act with which an agent in another dialogue can open this one, if there is such."""
+    terms: Mapping[str, str] = {}
+    """For a legend: what each of its acts, verdicts and other terms means, in a sentence."""
     moves: Sequence[Move]
     """On an agent's copy alone: the moves that the agent heard or made."""
     turn_manager: TurnManager
@@ -110,6 +113,14 @@ class Protocol(Forkable, shared="setup participants"):
     def who_won(self) -> str | None:
         """The participant who would win were the dialogue to end now, if it is a contest."""
         return None
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
+        """Paragraphs that say why it came out so. The first gives the result, and stands alone."""
+        return words.account(self.topic, outcome, self.who_won())
+
+    def says_something(self, move: Move) -> bool:
+        """Return False for a move of mere procedure. A view of a long dialogue leaves it out."""
+        return not self.is_closing(move)
 
     @classmethod
     def result_of(cls, outcome: Outcome) -> Hashable:

@@ -12,6 +12,7 @@ from .scenario import Scenario
 from .scenario.bundled import example
 
 if TYPE_CHECKING:
+    from .analysis.explanation import explain
     from .conformance import check_protocol
     from .experiments import Experiment, batch
     from .explorer import explore
@@ -21,6 +22,7 @@ _LAZY = {
     "Experiment": ".experiments",
     "batch": ".experiments",
     "check_protocol": ".conformance",
+    "explain": ".analysis.explanation",
     "explore": ".explorer",
 }
 
@@ -40,6 +42,7 @@ __all__ = [
     "batch",
     "check_protocol",
     "example",
+    "explain",
     "explore",
     "log_schema",
     "replay",

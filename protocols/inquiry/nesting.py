@@ -20,6 +20,7 @@ from ..logic.defeasible.unification import is_ground
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
 from ..turns import Turns
+from . import explaining
 from .query_stores import QueryStores
 
 _FLAWS = {
@@ -59,6 +60,7 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
     replies = {"open": ("open", "assert", "close"), "assert": (), "close": ()}  # noqa: RUF012
     ends_in_silence = False
     logic = "defeasible"
+    terms, explain = explaining.TERMS, explaining.explain
 
     def __init__(self, setup: Setup, topic: Rule) -> None:
         super().__init__(setup)

@@ -21,6 +21,17 @@ class Case(NamedTuple):
         return f"<{{{'; '.join(self.support)}}}, {self.claim}>"
 
 
+class Step(NamedTuple):
+    """One inference in an argument."""
+
+    claim: str
+    premises: tuple[str, ...] = ()
+    beliefs: tuple[str, ...] = ()
+    """Those of the premises that are beliefs of the support, and not worked out in other steps."""
+    rule: str | None = None
+    """The belief that leads from the premises to the claim, if one does."""
+
+
 class Attack(NamedTuple):
     """An attacker and its target, as places in a list of arguments."""
 
@@ -35,6 +46,10 @@ class Logic:
 
     name: str = "plain"
     """As it is registered in the entry point group `argusim.logics`."""
+    terms: Mapping[str, str] = {}
+    """For a legend: what each of its symbols and technical words means."""
+    relations: Mapping[str, str] = {}
+    """Plain words for an argument in each `Row.relation`, such as "a stronger argument"."""
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> Sequence[object]:
         """Parse beliefs, or raise `BadInput`. `suffix` is that of their file, such as `.delp`."""
@@ -108,6 +123,28 @@ class Logic:
             return glossary[text]
         known = (atom for atom in dict.fromkeys(self.atoms(text)) if atom in glossary)
         return "; ".join(f"{atom}: {glossary[atom]}" for atom in known)
+
+    def clause(self, text: str, glossary: Mapping[str, str]) -> str:
+        """A claim or a belief as words that can follow "that", with or without a glossary."""
+        return glossary.get(text) or glossary.get(self.statement(text)) or f"`{text}` holds"
+
+    def steps(self, content: Any) -> list[Step]:
+        """The inferences of an argument, from its claim backwards. Other content has none."""
+        if not (argument := self.argument(content)):
+            return []
+        premises = tuple(b for b in argument.support if self.statement(b) != argument.claim)
+        return [Step(argument.claim, premises, premises or argument.support)]
+
+    def glossary_key(self, key: str, words: str) -> str:
+        """A key as moves will spell it. One that is no claim stays as typed."""
+        try:
+            return str(self.claim(key))
+        except BadInput:
+            return key
+
+    def entries(self, text: str, glossary: Mapping[str, str]) -> dict[str, str]:
+        """The entries of a glossary that uttering this text calls for."""
+        return {key: glossary[key] for key in (text, *self.atoms(text)) if key in glossary}
 
     def in_latex(self, text: str, escape: Callable[[str], str]) -> str:
         """A formula for LaTeX's text mode. All but its symbols must pass through `escape`."""

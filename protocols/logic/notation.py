@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from ..limits import DEFAULT_LIMITS, Limits
-from .interface import Case, Logic
+from .interface import Case
 from .literals import LITERAL, QUOTED, complement, names_in
+from .prose import Prose
 from .syntax import Compound, formula_in
 from .wording import worded
 
@@ -21,7 +22,7 @@ _SYMBOLS = {
 _TOKENS = re.compile(f"({'|'.join([QUOTED, *map(re.escape, _SYMBOLS)])})")
 
 
-class BeliefNotation(Logic):
+class BeliefNotation(Prose):
     """Reads what it can of any text as beliefs, and leaves the rest as it stands."""
 
     def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> str:

@@ -35,6 +35,10 @@ class Answer(ABC):
         """The arguments that decide the answer."""
         return ()
 
+    def explain(self) -> str:
+        """Why, in plain words."""
+        return self.reason
+
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
         rows = [row._replace(content=str(row.content)) for tree in self.trees for row in tree]

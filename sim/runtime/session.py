@@ -13,7 +13,7 @@ from ..logs.encoding import header_of, move_data, outcome_data
 from ..logs.lines import LogWriter
 from ..logs.transcript import Transcript, transcript_from
 from ..scenario import Scenario
-from ..scenario.glossary import entries_for
+from ..scenario.glossary import entries_for, uttered
 
 
 class Session:
@@ -46,7 +46,6 @@ class Session:
         self._told = Counter[str]()
         self._log = log
         self._glossary: dict[str, str] = {}
-        self._unuttered = dict(scenario.glossary)
 
     def roles(self) -> Iterator[Role]:
         turns = self.dialogue.turn_manager.turns.without_functions()
@@ -57,7 +56,7 @@ class Session:
         """Check, apply and log a move. Return it as the run's transcript will hold it."""
         move = self.dialogue.step(move)
         self.moves.append(move)
-        words = self._unuttered and self._first_uttered(move)
+        words = self.scenario.glossary and self._first_uttered(move)
         if self._log:
             data = move_data(move, self.dialogue.state)
             self.record("move", data | {"glossary": words} if words else data)
@@ -116,8 +115,8 @@ class Session:
         return transcript_from(self.header, self.moves, self.outcome, self._glossary, state)
 
     def _first_uttered(self, move: Move) -> dict[str, str]:
-        words = entries_for(self._unuttered, [str(move.content)], logic_named(self.header.logic))
+        logic = logic_named(self.header.logic)
+        called_for = entries_for(self.scenario.glossary, uttered(move, logic), logic)
+        words = {key: text for key, text in called_for.items() if key not in self._glossary}
         self._glossary |= words
-        for key in words:
-            del self._unuttered[key]
         return words

@@ -2,24 +2,27 @@
 
 from collections.abc import Iterable, Mapping
 
-from ...protocols import BadInput
+from ...protocols import BadInput, Move
 from ...protocols.logic import Logic
 
 
 def by_atom(glossary: Mapping[str, str], logic: Logic) -> dict[str, str]:
-    """With each key as moves will spell it. A key that is no claim stays as typed."""
+    """With each key as moves will spell it."""
     spelt: dict[str, str] = {}
     for key, words in glossary.items():
-        try:
-            atom = str(logic.claim(key))
-        except BadInput:
-            atom = key
+        atom = logic.glossary_key(key, words)
         if spelt.setdefault(atom, words) != words:
             raise BadInput(f"`{atom}` has two entries", key=(key,))
     return spelt
 
 
 def entries_for(glossary: Mapping[str, str], texts: Iterable[str], logic: Logic) -> dict[str, str]:
-    """The entries that these texts call for."""
-    keys = {key for text in texts for key in (text, *logic.atoms(text))}
-    return {key: words for key, words in glossary.items() if key and key in keys}
+    """The entries that these texts call for. A pattern gives one for each of its instances."""
+    found = (logic.entries(text, glossary) for text in texts if text)
+    return {key: words for entries in found for key, words in entries.items()}
+
+
+def uttered(move: Move, logic: Logic) -> list[str]:
+    """The texts that a move makes public. An argument's steps may pass through common ground."""
+    steps = logic.steps(move.content)
+    return [str(move.content), *move.gained, *(step.rule for step in steps if step.rule)]

@@ -9,11 +9,13 @@ from ..notation import BeliefNotation
 from .delp import looks_like_delp, read_program
 from .lines import BLOCKING
 from .reading import DefeasibleReader, Statement, read_literal
+from .terms import RELATIONS, TERMS
 from .theory import DefeasibleTheory
 
 
 class DefeasibleLogic(BeliefNotation):
     name = "defeasible"
+    terms, relations = TERMS, RELATIONS
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> list[Statement]:
         if suffix != ".delp":

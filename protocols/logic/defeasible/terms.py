@@ -1,0 +1,18 @@
+"""The terms of defeasible reasoning, for a reader who does not know them."""
+
+from ..prose import Prose
+from .lines import ASSUMPTION, BLOCKING, PROPER
+
+RELATIONS = {
+    PROPER: "a stronger argument",
+    BLOCKING: "an argument that ties with it, and a tie is enough to block it",
+    ASSUMPTION: "an argument for what it assumed could not be shown",
+}
+TERMS = {
+    **Prose.terms,
+    "@strict": "Common ground that is beyond dispute.",
+    "not": "An assumption: not p holds while p cannot be shown.",
+    PROPER: "A counter-argument that is stronger than the step it attacks.",
+    BLOCKING: "A counter-argument that ties with the step it attacks. A tie is enough to defeat.",
+    ASSUMPTION: "An argument for something that its target assumed could not be shown.",
+}

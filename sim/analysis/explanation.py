@@ -1,0 +1,76 @@
+"""Why a dialogue came out as it did, in plain words. Every view opens with this."""
+
+import re
+from collections.abc import Iterator
+
+from ...protocols.logic import Answer
+from ...protocols.moves import shown
+from ...protocols.narration import Narrator, counted
+from ...protocols.trees import MARKS
+from ..logs.transcript import Transcript
+from ..views.text import caveats, printable
+from .disclosures import Disclosures
+from .language import logic_of, protocol_of
+from .sources import Source, dialogues_of, transcript_of
+
+_DIALOGUES = 20
+
+
+def explain(source: Source | Answer) -> str:
+    """A few plain sentences on a transcript, a log or a query's answer, a paragraph to a line.
+
+    The first line gives the result, after any warning that the log is partial or unchecked.
+    A society gets one line for each dialogue, whose own transcript explains it in full.
+    """
+    if isinstance(source, Answer):
+        return "\n".join(map(printable, source.explain().split("\n")))
+    transcript = transcript_of(source)
+    return "\n".join(map(printable, [*caveats(transcript), *paragraphs(transcript)]))
+
+
+def paragraphs(transcript: Transcript) -> Iterator[str]:
+    """`explain` without the warnings, and with users' text as they wrote it."""
+    outcome, parts = transcript.outcome, transcript.dialogues
+    if parts:
+        yield f"This run has {counted(len(parts), 'dialogue')}, and no verdict of its own."
+        for name, part in list(parts.items())[:_DIALOGUES]:
+            yield f"{name}: {next(paragraphs(part), part.outcome.reason)}"
+        if len(parts) > _DIALOGUES:
+            yield f"This leaves out {counted(len(parts) - _DIALOGUES, 'more dialogue')}."
+    elif not transcript.finished:
+        yield outcome.reason
+    else:
+        state = transcript.state
+        disclosed = Disclosures(state, transcript.moves)
+
+        def speaker(belief: str) -> str | None:
+            return found.speaker if (found := disclosed.of(belief)) else None
+
+        words = Narrator(logic_of(transcript), transcript.glossary, transcript.moves, speaker)
+        yield from state.explain(outcome, words)
+
+
+def legend(transcript: Transcript) -> dict[str, str]:
+    """What each act, symbol and technical term that occurs in a transcript means."""
+    found: dict[str, str] = {}
+    for part in dialogues_of(transcript).values():
+        rows = [row for tree in part.trees() for row in tree]
+        texts = {
+            *(text for move in part.moves for text in (move.act, shown(move.content))),
+            *(text for row in rows for text in (row.mark, row.relation)),
+            part.outcome.verdict,
+            str(part.outcome.details),
+        }
+        text, marks = "\n".join(texts), {row.mark for row in rows}
+        terms = {**protocol_of(part).terms, **logic_of(part).terms}
+        meanings = {t: meaning for t, meaning in terms.items() if _occurs(t, text)}
+        meanings |= {mark: f"{MARKS[mark].capitalize()}." for mark in MARKS if mark in marks}
+        for term, meaning in meanings.items():
+            if meaning not in found.setdefault(term, meaning):
+                found[term] += f" In {part.header.protocol}: {meaning}"
+    return found
+
+
+def _occurs(term: str, text: str) -> bool:
+    whole = rf"(?<![\w-]){re.escape(term)}(?![\w-])"
+    return term in text and (not term[0].isalpha() or re.search(whole, text) is not None)
