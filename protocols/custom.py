@@ -34,6 +34,8 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
     name = "custom"
     verdicts = ("ended",)
     Settings = CustomSettings
+    # The acts of Amgoud et al.'s negotiation, which most declared protocols borrow.
+    forces = {**Protocol.forces, "offer": "Asserting", "refuse": "Disagreeing"}  # noqa: RUF012
     # A dialogue is not empty (Def. 6), so silence ends it only after the first move.
     ends_in_silence = False
 

@@ -16,6 +16,8 @@ class Table(NamedTuple):
     columns: Sequence[str]
     """Empty where each row is a name and its value."""
     rows: Sequence[Sequence[str]]
+    chosen: int | None = None
+    """Where the rows are rivals, the place of the one that the verdict picks."""
 
 
 def tables_of(details: Mapping[str, JsonValue]) -> list[Table]:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, cast
 from pydantic import JsonValue
 
 from .commitments import Commitments
+from .details import Table, tables_of
 from .errors import BadInput
 from .forking import Forkable, Frozen
 from .limits import DEFAULT_LIMITS, Limits, Model
@@ -62,6 +63,15 @@ class Protocol(Forkable, shared="setup participants"):
     """The act with which an agent in another dialogue can open this one, if there is such."""
     terms: Mapping[str, str] = {}
     """For a legend: what each of its acts, verdicts and other terms means, in a sentence."""
+    marks: Mapping[str, bool] = {"U": True, "D": False}
+    """The marks in its trees, each with whether a node that bears it stands."""
+    forces: Mapping[str, str] = {
+        "accept": "Agreeing",
+        "reject": "Disagreeing",
+        "question": "Pure Questioning",
+        "challenge": "Challenging",
+    }
+    """For xAIF: each act's illocutionary force. Other moves assert, if they commit or disclose."""
     moves: Sequence[Move]
     """On an agent's copy alone: the moves that the agent heard or made."""
     turn_manager: TurnManager
@@ -134,6 +144,14 @@ class Protocol(Forkable, shared="setup participants"):
     def forest(self) -> tuple[Tree, ...]:
         """The same trees whole, however large."""
         return self.trees()
+
+    def tables(self, outcome: Outcome) -> Sequence[Table]:
+        """The details of its present outcome, as a reader is shown them."""
+        return tables_of(outcome.details)
+
+    def caption(self, text: str) -> str:
+        """The text of a move's content or a tree's node, without what only programs need."""
+        return text
 
     def may_tell(self, move: Move) -> bool:
         """Return False for a move that cannot change the outcome, to save working it out again."""

@@ -27,6 +27,7 @@ class Public(
 
     logic = "classical"
     inconclusive = ("rejected", "unknown", "no-agreement", "cannot-start")
+    marks = {"accepted": True, "rejected": False}  # noqa: RUF012
     undecided: ClassVar[str] = "no-agreement"
     """The verdict until a claim has been decided."""
     after_rejection: ClassVar[str] = "rejected"

@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import JsonValue
 
+from ..details import Table
 from ..errors import BadInput, IllegalMove, suggestion
 from ..moves import Effect, Move
 from ..outcomes import Outcome
@@ -17,7 +18,7 @@ from .case import Case, contradictory
 from .catalogue import CATALOGUE
 from .proposal import Proposal
 from .questions import Question
-from .record import Critique, Exchange, outcome_of, survivors
+from .record import Critique, Exchange, comparison, outcome_of, survivors
 from .settings import PlanSettings
 from .utterances import Evidence, Query, read_evidence, read_proposal, read_query, write
 
@@ -41,6 +42,7 @@ class PlanCritique(
         "select": (),
     }
     turns = Turns.model_construct(moves_per_turn="unlimited")
+    forces = {**Protocol.forces, "concede": "Agreeing"}  # noqa: RUF012
     ends_in_silence = False
     closing_acts = ("accept", "swap", "select")
 
@@ -159,6 +161,13 @@ class PlanCritique(
 
     def outcome(self) -> Outcome:
         return outcome_of(self.critiques)
+
+    def tables(self, outcome: Outcome) -> list[Table]:
+        return [comparison(self.critiques)] if self.critiques else []
+
+    def caption(self, text: str) -> str:
+        code, _, question = text.partition("] ")
+        return question if question and code.removeprefix("[") in self.catalogue else text
 
     def who_won(self) -> str | None:
         return next((critique.proponent for critique in survivors(self.critiques)), None)
