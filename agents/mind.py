@@ -1,6 +1,6 @@
 """What one agent knows in one dialogue."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Self
 
 from ..protocols import BadInput, IllegalMove, Move, Protocol
@@ -37,6 +37,16 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
         mind: Mind = view._mind
         if not isinstance(mind, cls):
             raise BadInput(f"this strategy cannot take part in {mind.state.name}")
+        return mind
+
+    def revised(self, profile: Profile, make: Callable[[str, Any, Any], "Mind"]) -> "Mind":
+        """The mind to go on with once the agent's beliefs have changed. `make` builds a new one.
+
+        Override this if the mind holds anything that does not follow from what it has heard.
+        """
+        mind = make(self.name, profile, self.state)
+        mind.silence, mind.dialogue = self.silence, self.dialogue
+        mind.heard, mind.elsewhere = self.heard, self.elsewhere
         return mind
 
     def knows(self, belief: str) -> bool:

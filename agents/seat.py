@@ -6,6 +6,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from ..protocols import BadInput, IllegalMove, Move, Setup, Turns
 from ..protocols.dialogue import HeardDialogue
@@ -13,6 +14,7 @@ from ..protocols.forking import Forkable, Frozen
 from .family import Family
 from .hearsay import Hearsay
 from .messages import Floor, Pass, Say
+from .mind import Mind
 from .profile import Profile
 from .strategies import Strategy
 from .view import View
@@ -49,12 +51,22 @@ class Seat(Forkable, shared="role"):
             profile = profile.having_heard(hearsay)
         self.role = role
         self.dialogue = HeardDialogue(family.protocol, role.setup, role.turns)
-        self.mind = mind = family.mind(role.name, profile, self.dialogue.state)
+        mind = family.mind(role.name, profile, self.dialogue.state)
         mind.dialogue, mind.heard = role.dialogue, self.dialogue.moves
         if hearsay is not None and family.follows_hearsay:
             mind.elsewhere = hearsay
-        self.view = View(mind, self.dialogue, role.seed)
+        self.view = View(mind, self.dialogue, role)
         self._said: Move | None = None
+
+    @property
+    def mind(self) -> Mind:
+        """It is replaced when the agent learns, so keep no reference to it."""
+        return self.view._mind
+
+    @cached_property
+    def strategy(self) -> Strategy:
+        """For a playthrough. It may refer to the view, so the two are forked together."""
+        return self.role.strategy()
 
     def offer(self, floor: Floor) -> View:
         """Take the floor, and return the view to choose a move from."""

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from ..protocols import IllegalMove, Move
 from ..protocols.turns import drawn
+from .lookahead import Lookahead
 from .mind import Mind
 from .view import View
 
@@ -27,4 +28,4 @@ def random_move(view: View) -> Move | None:
     return None
 
 
-GENERIC: Mapping[str, object] = {"random": random_move}
+GENERIC: Mapping[str, object] = {"random": random_move, "lookahead": Lookahead}

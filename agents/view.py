@@ -1,25 +1,32 @@
 """What a strategy sees."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from ..protocols import IllegalMove, Move
+from ..protocols import BadInput, IllegalMove, Move
 from ..protocols.dialogue import HeardDialogue
+from ..protocols.errors import suggestion
 from ..protocols.forking import Forkable
+from ..protocols.limits import Budget
 from .beliefs import BeliefBase
 from .messages import Floor
 from .mind import Mind
 
+if TYPE_CHECKING:
+    from .playthrough import Playthrough
+    from .seat import Role
 
-class View(Forkable, shared="_floor", shallow="_refused"):
+
+class View(Forkable, shared="_floor _role _forgotten", shallow="_refused"):
     """One agent's side of one dialogue. Everything here follows from what that agent has heard."""
 
-    def __init__(self, mind: Mind, dialogue: HeardDialogue, seed: int) -> None:
+    def __init__(self, mind: Mind, dialogue: HeardDialogue, role: "Role") -> None:
         self._dialogue = dialogue
         self._mind = mind
-        self._seed = seed
+        self._role = role
+        self._forgotten = frozenset[str]()
         self._floor = Floor(mind.dialogue, 0, 0)
         self._refused: dict[Move, str] = {}
 
@@ -61,7 +68,7 @@ class View(Forkable, shared="_floor", shallow="_refused"):
     @cached_property
     def rng(self) -> Random:
         """Random numbers that depend only on the scenario's seed and the agent's name."""
-        return Random(f"{self._seed} agent {self.name}")
+        return Random(f"{self._role.seed} agent {self.name}")
 
     def move(
         self,
@@ -101,3 +108,51 @@ class View(Forkable, shared="_floor", shallow="_refused"):
             except IllegalMove:
                 continue
         return list(legal)
+
+    def imagine(self, beliefs: Mapping[str, object]) -> "Playthrough":
+        """A playthrough from here, in which the others hold these beliefs and what they have said.
+
+        Give an agent's beliefs, or a table of its keys. All play the default strategy, unless a
+        table names another. The work counts against this agent's `limits.steps`.
+        """
+        from .imagining import Assumptions
+
+        known = self._role, self._mind, self._floor, beliefs
+        return Assumptions(*known, self._imagination, self.rng.getrandbits(48)).playthrough()
+
+    @cached_property
+    def _imagination(self) -> Budget:
+        return Budget(self._role.setup.limits)
+
+    def learn(self, beliefs: str | Iterable[str]) -> None:
+        """Hold these beliefs too, from now on. Nobody else is told."""
+        held, learnt = self.beliefs, self._read(beliefs)
+        if not all(belief in held for belief in learnt):
+            self._believe(held | learnt)
+
+    def forget(self, beliefs: str | Iterable[str]) -> None:
+        """Stop holding these beliefs. What has been said in the dialogue stays said.
+
+        Naming one that the agent never held, such as one at the wrong level, raises `BadInput`.
+        """
+        held, dropped = self.beliefs, frozenset(self._read(beliefs))
+        if unknown := [belief for belief in dropped - self._forgotten if belief not in held]:
+            belief = min(unknown)
+            raise BadInput(f"{self.name} does not hold `{belief}`{suggestion(belief, held)}")
+        if any(belief in held for belief in dropped):
+            kept = [*held.theory.declarations, *(b for b in held if b not in dropped)]
+            self._believe(BeliefBase(kept, held.logic, held.limits))
+        self._forgotten |= dropped
+
+    def _read(self, beliefs: str | Iterable[str]) -> BeliefBase:
+        return BeliefBase.parse(beliefs, self.beliefs.logic, self.beliefs.limits)
+
+    def _believe(self, beliefs: BeliefBase) -> None:
+        """Beliefs that a scenario would refuse raise `BadInput`, and change nothing."""
+        family, profile = self._role.family, self._mind.profile
+        profile = profile.model_copy(update={"beliefs": beliefs})
+        for cached in vars(profile).keys() - type(profile).model_fields.keys():
+            delattr(profile, cached)
+        if family.settle:
+            family.settle(self._role.setup.settings, {self.name: profile})
+        self._mind = self._mind.revised(profile, family.mind)

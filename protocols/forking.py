@@ -1,6 +1,7 @@
 """Forking: `copy.deepcopy`, told what it need not walk through."""
 
-from copy import deepcopy
+from copy import copy, deepcopy
+from random import Random
 from typing import Any, ClassVar, Self, cast
 
 
@@ -45,6 +46,8 @@ class Forkable:
             elif name not in shallow:
                 if isinstance(value, Forkable):
                     attributes[name] = value.__deepcopy__(memo)
+                elif kind is Random:
+                    attributes[name] = memo[id(value)] = copy(value)
                 elif not is_value(value):
                     attributes[name] = deepcopy(value, memo)
             elif kind is dict and value and type(next(iter(value.values()))) in _CONTAINERS:

@@ -1,5 +1,7 @@
 """Bounds on size and work, so that no input hangs a run or exhausts its memory."""
 
+from typing import Any, Self
+
 from pydantic import BaseModel, ConfigDict, Field
 
 from .errors import LimitReached
@@ -33,15 +35,34 @@ class Limits(Model):
 DEFAULT_LIMITS = Limits.model_construct()
 
 
-class Budget(Forkable):
+class Charged(Limits):
+    """Limits under which every reasoner, and every fork of one, takes its steps from one budget."""
+
+    payer: Any = Field(exclude=True)
+
+    @classmethod
+    def to(cls, payer: "Budget", limits: Limits) -> Self:
+        return cls.model_construct(None, **dict(limits) | {"payer": payer})
+
+
+class Budget(Forkable, shared="_payer"):
     """Counts work against one limit. It counts steps, not seconds, so runs stay repeatable."""
 
     def __init__(self, limits: Limits, limit: str = "steps") -> None:
         self._limit = limit
         self._value: int = getattr(limits, limit)
-        self.left = self._value
+        charged = type(limits) is Charged and limit == "steps"
+        self._payer: Budget | None = limits.payer if charged else None  # pyright: ignore
+        self.left = 0 if charged else self._value
+
+    @property
+    def available(self) -> int:
+        return self._payer.available if self._payer else self.left
 
     def spend(self, amount: int = 1) -> None:
         self.left -= amount
         if self.left < 0:
-            raise LimitReached(self._limit, self._value)
+            if self._payer is None:
+                raise LimitReached(self._limit, self._value)
+            owed, self.left = -self.left, 0
+            self._payer.spend(owed)

@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from ..agents.playthrough import Playthrough
 from ..protocols import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached, Limits
 from .logs.records import log_schema
 from .logs.replaying import Replay, replay
@@ -35,6 +36,7 @@ __all__ = [
     "LimitReached",
     "Limits",
     "PartialWarning",
+    "Playthrough",
     "Replay",
     "Scenario",
     "Transcript",

@@ -8,12 +8,13 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
+from ..agents.playthrough import Playthrough
 from ..protocols import ArgusimError, BadInput, IllegalMove, LimitReached, Move, Outcome, Protocol
 from ..protocols.turns import CLASSES
 from .explorer import STUCK, dialogues, explore
 from .logs.encoding import outcome_data
 from .logs.replaying import replay
-from .runtime.branching import Branch
+from .runtime.branching import continuations
 from .runtime.isolation import known_unheard, shared_objects
 from .runtime.running import simulate
 from .scenario import Scenario
@@ -85,21 +86,21 @@ def _check_run(scenario: Scenario) -> Sequence[Move]:
 
 def _walk(scenario: Scenario, rng: Random, longest: int) -> Sequence[Move]:
     """A random dialogue. It does not close early, so that it reaches far into the protocol."""
-    branch = Branch(scenario)
+    branch = Playthrough(scenario)
     with _promise("options", "random play fails:"), suppress(LimitReached):
         while len(branch.moves) < longest:
-            ways = branch.continuations(withholding=False)
+            ways = continuations(branch, withholding=False)
             if not ways.moves:
                 last = f"`{branch.moves[-1]}`" if branch.moves else "the start"
                 _demand(ways.may_stop, f"after {last} nobody has a move, and it may not end")
                 break
-            branch.play([rng.choice(ways.moves)])
+            branch.extend([rng.choice(ways.moves)])
     return branch.moves
 
 
 def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
     """Question and fork one copy at every move, and leave another alone. They must agree."""
-    probed, plain = Branch(scenario), Branch(scenario)
+    probed, plain = Playthrough(scenario), Playthrough(scenario)
     with suppress(LimitReached):
         for move in moves:
             _check_outcome(probed)
@@ -107,7 +108,9 @@ def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
             _check_content(probed.state, move)
             with _promise("fork", f"before move {move.number}, a fork goes wrong:"):
                 forked = probed.fork()
-                _demand(forked.continuations(True) == probed.continuations(True), "options differ")
+                _demand(
+                    continuations(forked, True) == continuations(probed, True), "options differ"
+                )
             with _promise("pure", f"{_IMPURE} by `{move}`:"):
                 _demand(_step(probed, move) == _step(plain, move) == move, "its effect differs")
             with _promise("fork", f"a fork does not go on by itself with `{move}`:"):
@@ -115,15 +118,15 @@ def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
                 _demand(_check_outcome(forked) == _check_outcome(probed), "the outcome differs")
         with _promise("pure", f"{_IMPURE}:"):
             _demand(_check_outcome(probed) == _check_outcome(plain), "the outcome differs")
-            _demand(probed.continuations(True) == plain.continuations(True), "the options differ")
+            _demand(continuations(probed, True) == continuations(plain, True), "the options differ")
 
 
-def _step(branch: Branch, move: Move) -> Move:
-    branch.play([branch.dialogue.check(move)])
+def _step(branch: Playthrough, move: Move) -> Move:
+    branch.extend([branch.dialogue.check(move)])
     return branch.moves[-1]
 
 
-def _check_outcome(branch: Branch) -> Outcome:
+def _check_outcome(branch: Playthrough) -> Outcome:
     with _promise("outcome", f"after {len(branch.moves)} moves there is no outcome to log:"):
         outcome = branch.state.outcome()
         json.dumps(outcome_data(outcome, branch.state), allow_nan=False)
@@ -131,10 +134,10 @@ def _check_outcome(branch: Branch) -> Outcome:
         return outcome
 
 
-def _probe(branch: Branch, due: Move) -> None:
+def _probe(branch: Playthrough, due: Move) -> None:
     with _promise("options", f"before move {due.number}:"):
         _demand(
-            branch.continuations(True) == branch.continuations(True), "asked twice, they differ"
+            continuations(branch, True) == continuations(branch, True), "asked twice, they differ"
         )
     for move in _variants(branch, due):
         with (
@@ -144,7 +147,7 @@ def _probe(branch: Branch, due: Move) -> None:
             branch.dialogue.check(move)
 
 
-def _variants(branch: Branch, due: Move) -> Iterator[Move]:
+def _variants(branch: Playthrough, due: Move) -> Iterator[Move]:
     """The move that is due, with one thing or two changed. Most of these are illegal."""
     contents = (*_ODD_CONTENTS, due.content, branch.state.topic)
     for act in branch.state.replies:

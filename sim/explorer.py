@@ -6,11 +6,12 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
+from ..agents.playthrough import Playthrough
 from ..protocols import BadInput, LimitReached, Move, Outcome
 from ..protocols.turns import drawn
 from .logs.encoding import header_of
 from .logs.transcript import Transcript, transcript_from
-from .runtime.branching import Branch
+from .runtime.branching import continuations, has_positions, position
 from .scenario import Scenario
 
 MOVES, BRANCHES = 200, 20_000
@@ -99,7 +100,7 @@ def explore(
         scenario, withholding, moves, branches, key or scenario.family.protocol.result_of
     )
     # Going by length makes the first dialogue to reach an outcome a shortest one.
-    layer = [_Node(Branch(scenario), (), 1)]
+    layer = [_Node(Playthrough(scenario), (), 1)]
     while layer:
         layer = search.advance(layer)
     outcomes = sorted(search.reached.values(), key=lambda reached: -reached.dialogues)
@@ -110,10 +111,10 @@ def dialogues(
     scenario: Scenario, *, withholding: bool = False, moves: int = MOVES
 ) -> Iterator[Transcript]:
     """One by one, every complete dialogue of at most `moves` moves."""
-    pending = [_Node(Branch(scenario), (), 1)]
+    pending = [_Node(Playthrough(scenario), (), 1)]
     while pending:
         branch = pending.pop().reach()
-        options, may_stop = branch.continuations(withholding)
+        options, may_stop = continuations(branch, withholding)
         if may_stop:
             yield _transcript(scenario, branch, branch.state.outcome())
         if len(branch.moves) < moves:
@@ -124,15 +125,15 @@ def dialogues(
 class _Node:
     """A partial dialogue, standing for all those that are known to share its future."""
 
-    start: Branch
+    start: Playthrough
     moves: tuple[Move, ...]
     """Those that lead on from `start`."""
     count: int
 
-    def reach(self, last: bool = False) -> Branch:
+    def reach(self, last: bool = False) -> Playthrough:
         """The `last` node to need `start` takes it over, and the others fork it."""
-        branch = self.start if last else self.start.fork()
-        branch.play(self.moves)
+        branch = self.start if last else self.start.branch()
+        branch.extend(self.moves)
         return branch
 
 
@@ -151,6 +152,7 @@ class _Search:
         self._length_bound = "moves" if moves == self._longest else "limits.moves"
         self._branches = branches
         self._key = key
+        self._merges = has_positions(scenario)
         self._rng = Random(f"{scenario.seed} explorer")
         self.reached: dict[Hashable, Reached] = {}
         self.bounds: dict[str, None] = {}
@@ -170,14 +172,14 @@ class _Search:
                 waiting[node.start] -= 1
                 keep = len(futures) < _KEPT
                 branch = node.reach(last=keep and not waiting[node.start])
-                position = branch.position() or place
-                if position not in futures:
-                    futures[position] = self._expand(branch, _Node(branch, (), 0) if keep else node)
-                    due += len(futures[position][1])
+                here = (self._merges and position(branch)) or place
+                if here not in futures:
+                    futures[here] = self._expand(branch, _Node(branch, (), 0) if keep else node)
+                    due += len(futures[here][1])
             except LimitReached as limit:
                 self.bounds[f"limits.{limit.limit}"] = None
                 continue
-            ending, children = futures[position]
+            ending, children = futures[here]
             if ending is not None:
                 reached = self.reached[ending]
                 self.reached[ending] = replace(reached, dialogues=reached.dialogues + node.count)
@@ -185,9 +187,9 @@ class _Search:
                 child.count += node.count
         return [child for _, children in futures.values() for child in children]
 
-    def _expand(self, branch: Branch, origin: _Node) -> tuple[Hashable, list[_Node]]:
+    def _expand(self, branch: Playthrough, origin: _Node) -> tuple[Hashable, list[_Node]]:
         """The outcome that the branch may stop at, if any, and the nodes that go on from it."""
-        moves, may_stop = branch.continuations(self._withholding)
+        moves, may_stop = continuations(branch, self._withholding)
         ending = None
         if may_stop or not moves:
             outcome = branch.state.outcome() if may_stop else STUCK
@@ -200,7 +202,7 @@ class _Search:
         return ending, [_Node(origin.start, (*origin.moves, move), 0) for move in moves]
 
 
-def _transcript(scenario: Scenario, branch: Branch, outcome: Outcome) -> Transcript:
+def _transcript(scenario: Scenario, branch: Playthrough, outcome: Outcome) -> Transcript:
     header = header_of(scenario, branch.dialogue)
     header = header.model_copy(update={"strategies": dict.fromkeys(header.strategies, "explorer")})
     return transcript_from(header, branch.moves, outcome, {}, branch.state)

@@ -26,7 +26,9 @@ class Critic:
         self._invalid: dict[str, Query] = {}
 
     def __call__(self, view: View) -> Move:
-        self.mind = mind = PlanMind.of(view)
+        mind = PlanMind.of(view)
+        if mind is not getattr(self, "mind", None):
+            self.mind, self._critique = mind, None  # With new beliefs it has other questions.
         self.rng = view.rng
         state = mind.critique
         if "propose" in state.due:

@@ -31,6 +31,13 @@ class Annotations(Forkable, shallow="_tags _latest _gone"):
         """Grows when a premise first comes or first goes, so it cannot grow for ever."""
         return self._come + len(self._gone)
 
+    def serve(self, reasoner: Reasoner) -> None:
+        """Keep this reasoner in step from now on, in place of the last."""
+        self._reasoner = reasoner
+        for item, tags in self._tags.items():
+            if tags and isinstance(item, Belief):
+                reasoner.add(item)
+
     def tags(self, item: str) -> Mapping[Tag, int]:
         """Each with the number of the move that gave it."""
         return self._tags.get(item, {})

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from types import MappingProxyType
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple, Self, cast
 
 from pydantic import StrictBool
 
@@ -59,6 +59,22 @@ class SpeechActMind(
         self._issues = Issues(self.own, self._carried)
         self._undisclosed: dict[Belief, None] = {}
         self._read = {"heard": 0, "elsewhere": 0, "issues": 0}
+
+    def revised(self, profile: Profile, make: object) -> Self:
+        """It keeps its mail and its annotations, so that no event is raised twice."""
+        self.check_mail()
+        before, self.profile, self.own = self.own, profile, index_of(profile)
+        self.reasoner = self.public.reasoner(self.own)
+        self.annotations.serve(self.reasoner)
+        self._issues, self._read["issues"] = Issues(self.own, self._carried), 0
+        for ground in [item for item in sorted(self._stated) if isinstance(item, Belief)]:
+            if self.own.holds(ground) and not before.holds(ground):
+                self._borrowed.pop(ground, None)
+                if not self.holds(ground):
+                    self._stated.remove(ground)
+            elif before.holds(ground) and not self.own.holds(ground) and self.holds(ground):
+                self._borrowed[ground] = set()  # With no source, it is retracted.
+        return self
 
     def check_mail(self) -> None:
         """Put new messages in the inbox, and note what this agent has said or heard elsewhere."""

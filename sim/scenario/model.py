@@ -20,6 +20,7 @@ from pydantic import (
 
 from ...agents import Family, Profile
 from ...agents.files import StrPath
+from ...agents.playthrough import Start
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
 from ...agents.seat import Role
@@ -149,6 +150,14 @@ class Scenario(Model):
         public = self.family, self.setup, turns, self.seed, dialogue
         return Role(agent, self.agents[agent], fresh, ours, *public, may_repeat)
 
+    def start(self) -> Start:
+        """What a `Playthrough` starts from."""
+        dialogue = self.dialogue()
+        turns = dialogue.turn_manager.turns.without_functions()
+        roles = {name: self.role(name, turns) for name in self.setup.participants}
+        script = None if self.script is None else tuple(step.move() for step in self.script)
+        return Start(dialogue, roles, script)
+
     def repeaters(self, dialogue: str | None) -> frozenset[str]:
         """Who may repeat elsewhere what they hear in one of a society's dialogues."""
         if dialogue is None:
@@ -211,7 +220,9 @@ class Scenario(Model):
         choices: dict[str, Choice] = {}
         for name, profile in self.agents.items():
             with under("agents", name, "strategy"):
-                choices[name] = choose(profile.strategy, self.family, self.origin)
+                choices[name] = choice = choose(profile.strategy, self.family, self.origin)
+                if choice.ours and (check := getattr(choice.fresh(), "check", None)):
+                    check(self.family, self.setup)
         return choices
 
     def __getstate__(self) -> dict[str, Any]:

@@ -43,8 +43,8 @@ class Solver:
         satisfiable = None
         while satisfiable is None:
             budget.spend(_STEPS_A_CALL + self._variables // _VARIABLES_A_STEP)
-            solver.conf_budget(min(budget.left // _STEPS_A_CONFLICT + 1, _CONFLICTS_A_CALL))
-            solver.prop_budget(min((budget.left + 1) * _PROPAGATIONS_A_STEP, _MOST))
+            solver.conf_budget(min(budget.available // _STEPS_A_CONFLICT + 1, _CONFLICTS_A_CALL))
+            solver.prop_budget(min((budget.available + 1) * _PROPAGATIONS_A_STEP, _MOST))
             # Otherwise PySAT takes SIGINT for itself, and turns it into an error of its own.
             satisfiable = solver.solve_limited(assumptions, expect_interrupt=True)
             work = solver.accum_stats()

@@ -1,0 +1,121 @@
+"""Monte Carlo tree search over an agent's own moves, against a model of the others."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from math import log, sqrt
+from typing import TYPE_CHECKING
+
+from ..protocols import AgentFailed, BadInput, IllegalMove, Move, Protocol, Setup
+from ..protocols.errors import under
+from .family import Family
+from .view import View
+
+if TYPE_CHECKING:
+    from .playthrough import Playthrough
+
+Line = tuple[Move | None, ...]
+"""The agent's own choices in a rollout. None is a pass."""
+_HORIZON = 200
+"""After this many offers of the floor, a rollout is won by whoever is ahead."""
+
+
+class Lookahead:
+    """Makes the move that wins most often in imagined dialogues.
+
+    The others play the protocol's default strategy on the beliefs in `model`. So does this agent
+    beyond the tree, and where it finds no way to win.
+    """
+
+    def __init__(self, model: Mapping[str, object] | None = None, rollouts: int = 64) -> None:
+        if type(rollouts) is not int or rollouts < 1:
+            raise BadInput("expected a whole number, at least 1", key=("rollouts",))
+        self.model: Mapping[str, object] = {} if model is None else model
+        self.rollouts = rollouts
+
+    def check(self, family: Family, setup: Setup) -> None:
+        """Refuse a scenario that it could not play in."""
+        from .imagining import assumed
+
+        if family.protocol.who_won is Protocol.who_won:
+            raise BadInput(f"`lookahead` plays to win, and {family.protocol.name} has no winner")
+        with under("model"):
+            for name, profile in assumed(self.model, family, setup).items():
+                if callable(profile.strategy):
+                    reason = "give a strategy's name; for code of your own, use `view.imagine`"
+                    raise BadInput(reason, key=(name, "strategy"))
+
+    def __call__(self, view: View) -> Move | None:
+        root = view.imagine(self.model)
+        search = _Search(view.name)
+        choices = search.choices(root, ())
+        if len(choices) == 1:
+            return choices[0]
+        line, streak = Line(), 0
+        for _ in range(self.rollouts):
+            # A line that wins is tried again, since the others may have chosen at random.
+            line, won = search.rollout(root.fork(view.rng.getrandbits(48)), line if streak else ())
+            streak = streak + 1 if won else 0
+            if streak > self.rollouts // 8:
+                return line[0]
+        return max(choices, key=lambda move: search.wins[move,] / (search.visits[move,] + 1))
+
+
+class _Search:
+    """The tree holds only the agent's own choices, and grows by one in each rollout (UCT)."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._known: dict[tuple[Move, ...], dict[object, list[Move | None]]] = {}
+        self.visits = Counter[Line]()
+        self.wins = Counter[Line]()
+
+    def choices(self, game: "Playthrough", line: Line) -> list[Move | None]:
+        """The default strategy's choice comes first, so it wins ties."""
+        known, key = self._known.setdefault(game.moves, {}), (line, game.view.turn)
+        if key not in known:
+            usual: list[Move | None] = []
+            with suppress(AgentFailed, IllegalMove):
+                move = (trial := game.fork()).step()
+                _check_limits(trial)
+                usual = [move and move.having(0, (), ())]
+            passing = [None] * game.state.ends_in_silence
+            known[key] = list(dict.fromkeys([*usual, *game.options(), *passing])) or [None]
+        return known[key]
+
+    def rollout(self, game: "Playthrough", repeat: Line) -> tuple[Line, bool]:
+        """Play down the tree, or along `repeat`, and on to the end."""
+        line, in_tree = Line(), True
+        try:
+            for _ in range(_HORIZON):
+                if game.finished:
+                    break
+                if not (in_tree and game.speaker == self._name):
+                    game.step()
+                    continue
+                choices, due = self.choices(game, line), repeat[len(line) : len(line) + 1]
+                line += due if due and due[0] in choices else (self._best(line, choices),)
+                in_tree = len(choices) == 1 or (self.visits[line] > 0 and line != repeat)
+                game.play(line[-1])
+            _check_limits(game)
+            won = game.state.who_won() == self._name
+        except (AgentFailed, IllegalMove):
+            won = False  # The model has left someone with no move, so it shows nothing here.
+        for length in range(len(line) + 1):
+            self.visits[line[:length]] += 1
+            self.wins[line[:length]] += won
+        return line, won
+
+    def _best(self, line: Line, choices: Sequence[Move | None]) -> Move | None:
+        def bound(move: Move | None) -> float:
+            if not (visits := self.visits[*line, move]):
+                return float("inf")
+            return self.wins[*line, move] / visits + sqrt(log(self.visits[line]) / visits)
+
+        return max(choices, key=bound)
+
+
+def _check_limits(game: "Playthrough") -> None:
+    """A limit is no loss. It stops the agent, as it would in any other reasoning."""
+    if game.limit and game.limit.limit != "moves":
+        raise game.limit
