@@ -4,16 +4,17 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, cast
 
-from pydantic import Field, JsonValue, StrictBool
+from pydantic import Field, JsonValue, SerializerFunctionWrapHandler, StrictBool, model_serializer
 
 from .errors import BadInput, IllegalMove, under
 from .limits import Model
 from .logic.defeasible import Argument, Belief, read_argument, read_beliefs, read_literal
 from .logic.defeasible.derivations import flaw_of
 from .logic.literals import complement
-from .moves import Effect, Move
+from .moves import Effect, Move, shown
 from .outcomes import Outcome
 from .protocol import Protocol, Setup
+from .reply_trees import MARKS, Force, ReplyTree
 from .turns import check_acts, malformed
 
 Kind = Literal["topic", "target", "belief", "argument", "none"] | tuple[str | int | float, ...]
@@ -28,11 +29,21 @@ class CustomSettings(Model):
     commits: tuple[str, ...] = ()
     retracts: tuple[str, ...] = ()
     self_replies: StrictBool = True
+    attacks: tuple[str, ...] = ()
+    surrenders: tuple[str, ...] = ()
+    relevant: StrictBool = False
+
+    @model_serializer(mode="wrap")
+    def _without_unused(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A protocol that is no contest is logged as every release has logged it."""
+        optional = ("attacks", "surrenders", "relevant")
+        return {key: value for key, value in dump(self).items() if value or key not in optional}
 
 
 class Custom(Protocol, shared="replies _last", shallow="_contents"):
     name = "custom"
-    verdicts = ("ended",)
+    verdicts = ("ended", "won", "lost")
+    marks = MARKS
     Settings = CustomSettings
     # The acts of Amgoud et al.'s negotiation, which most declared protocols borrow.
     forces = {**Protocol.forces, "offer": "Asserting", "refuse": "Disagreeing"}  # noqa: RUF012
@@ -46,6 +57,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         self._last: Move | None = None
         self._contents: dict[int | None, Any] = {}
         self._check_settings()
+        self.reply_tree = ReplyTree() if self.settings.attacks else None
         if any(kind in ("belief", "argument") for kind in self.settings.content.values()):
             self.logic = "defeasible"
         if "argument" in self.settings.content.values():
@@ -55,7 +67,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
 
     def _check_settings(self) -> None:
         settings = self.settings
-        for key in ("content", "opens", "ends", "commits", "retracts"):
+        for key in ("content", "opens", "ends", "commits", "retracts", "attacks", "surrenders"):
             check_acts(getattr(settings, key), self.replies, key)
         for act, kind in self.settings.content.items():
             with under("content", act):
@@ -68,6 +80,10 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
                     raise BadInput("an opening act has no target to take its content from")
         if both := [act for act in settings.retracts if act in settings.commits]:
             raise BadInput(f"`{both[0]}` cannot both commit and retract", key=("retracts",))
+        if both := [act for act in settings.surrenders if act in settings.attacks]:
+            raise BadInput(f"`{both[0]}` cannot both attack and surrender", key=("surrenders",))
+        if (settings.surrenders or settings.relevant) and not settings.attacks:
+            raise BadInput("`surrenders` and `relevant` need an act that attacks", key=("attacks",))
 
     def read(self, act: str, content: object) -> Any:
         kind = self.settings.content.get(act)
@@ -94,13 +110,30 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         if target is None:
             if settings.opens and act not in settings.opens:
                 raise IllegalMove("custom.opens", f"`{act}` cannot open the dialogue")
-        elif not settings.self_replies and self.turn_manager.speaker_of(target) == move.speaker:
+        elif self.turn_manager.speaker_of(target) == move.speaker and (
+            self._force(act) or not settings.self_replies
+        ):
             raise IllegalMove("custom.self-reply", f"move {target} is the speaker's own")
+        elif self._is_irrelevant(act, target):
+            reason = f"an attack on move {target} would not change the status of move 1"
+            raise IllegalMove("custom.relevant", reason)
         if act in settings.retracts:
             for item in _items(move.content):
                 if not self.commitments.holds(move.speaker, item):
                     reason = f"`{item}` is not in the speaker's commitment store"
                     raise IllegalMove("custom.retracts", reason)
+
+    def _force(self, act: str) -> Force:
+        if act in self.settings.attacks:
+            return "attacks"
+        return "surrenders" if act in self.settings.surrenders else ""
+
+    def _is_irrelevant(self, act: str, target: int) -> bool:
+        tree = self.reply_tree
+        # An agent that has missed a move cannot tell, and leaves it to the referee.
+        if not (self.settings.relevant and tree and len(tree.replies) == self.turn_manager.moves):
+            return False
+        return bool(self._force(act)) and target not in tree.relevant_targets()
 
     def _ill_formed(self, move: Move) -> str | None:
         """Def. 2."""
@@ -124,6 +157,10 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
     def apply(self, move: Move) -> Effect | None:
         self._last, self.ends_in_silence = move, True
         self.finished = move.act in self.settings.ends
+        if self.reply_tree:
+            force = self._force(move.act) if move.target else ""
+            words = f"{move.speaker}: {move.act} {shown(move.content)}".rstrip()
+            self.reply_tree.add(move.number, move.target, force, words)
         if "target" in self.settings.content.values():
             self._contents[move.number] = move.content
         if move.act in self.settings.commits:
@@ -134,12 +171,28 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         self._last, self.ends_in_silence = None, True
 
     def outcome(self) -> Outcome:
-        """The claim is the last word: a final move that ends the dialogue or admits no reply."""
+        """Outside a contest, the claim is a last move that ends the dialogue or has no reply."""
+        if tree := self.reply_tree:
+            opener = self.participants[0]
+            if tree.is_in():
+                return Outcome(
+                    "won", f"{opener}'s first move is in.", self.topic, trees=tree.trees()
+                )
+            reason = f"{opener}'s first move is out." if tree.replies else "Nothing has been said."
+            return Outcome("lost", reason, trees=tree.trees())
         last = self._last
         if last is None or (self.replies[last.act] and not self.finished):
             return Outcome("ended", "The dialogue ended in silence.")
         word = last.act if last.content is None else f"{last.act} {last.content}"
         return Outcome("ended", f"{last.speaker} had the last word: {word}.", claim=word)
+
+    def who_won(self) -> str | None:
+        """The opener, or else whoever made the earliest attack on move 1 that is still in."""
+        if not (tree := self.reply_tree):
+            return None
+        attacks = (n for n, reply in tree.replies.items() if reply[:2] == (1, "attacks"))
+        winning = next(filter(tree.is_in, (1, *attacks)), None)
+        return self.turn_manager.speaker_of(winning) if winning else None
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
         disclosing = self.settings.content.get(move.act) in ("belief", "argument")
@@ -174,6 +227,8 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
                 return super().contents(act, beliefs, target)
 
     def position(self, moves: Sequence[Move]) -> Hashable:
+        if self.reply_tree:
+            return None
         # No rule looks at a move's own target, or at the order of moves that are equally old.
         age = self.turn_manager.age
         said = Counter((m.speaker, m.act, m.content, m.hearers, age(m.number)) for m in moves)

@@ -51,7 +51,7 @@ class Logic:
     relations: Mapping[str, str] = {}
     """Plain words for an argument in each `Row.relation`, such as "a stronger argument"."""
 
-    def read(self, text: str, limits: Limits, suffix: str = "") -> Sequence[object]:
+    def read(self, text: str, limits: Limits, suffix: str = "") -> Collection[object]:
         """Parse beliefs, or raise `BadInput`. `suffix` is that of their file, such as `.delp`."""
         return [self.claim(line, limits) for line in text.splitlines() if line.strip()]
 

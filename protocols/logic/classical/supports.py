@@ -5,8 +5,8 @@ from functools import cached_property
 from itertools import islice
 
 from ...limits import Budget
+from ..sat import Solver
 from .clauses import Clause
-from .sat import Solver
 
 
 class Supports:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from ...limits import Budget
+from ..limits import Budget
 
 # The rates make a step take about as long here as it does in Python.
 _STEPS_A_CALL, _STEPS_A_CONFLICT, _PROPAGATIONS_A_STEP, _VARIABLES_A_STEP = 10, 25, 20, 4

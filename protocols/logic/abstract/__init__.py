@@ -1,0 +1,1 @@
+"""Dung's abstract argumentation frameworks."""

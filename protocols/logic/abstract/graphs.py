@@ -1,0 +1,58 @@
+"""What can be settled about an attack graph in linear time. Arguments are numbered from 0."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+Graph = Sequence[Sequence[int]]
+"""The attackers of each argument."""
+_T = TypeVar("_T", bound=Hashable)
+
+
+class Labelling(NamedTuple):
+    """Arguments that are neither accepted nor defeated are undecided."""
+
+    accepted: set[int]
+    defeated: dict[int, int]
+    """Each with the accepted argument that first attacked it."""
+
+
+def grounded(graph: Graph, assumed: Iterable[int] = ()) -> Labelling:
+    """The least complete labelling that accepts `assumed`, which must be admissible."""
+    targets: list[list[int]] = [[] for _ in graph]
+    for target, attackers in enumerate(graph):
+        for attacker in attackers:
+            targets[attacker].append(target)
+    standing = list(map(len, graph))
+    accepted = [*assumed, *(argument for argument, count in enumerate(standing) if not count)]
+    defeated: dict[int, int] = {}
+    for argument in accepted:
+        for target in targets[argument]:
+            if target not in defeated:
+                defeated[target] = argument
+                for relieved in targets[target]:
+                    standing[relieved] -= 1
+                    if not standing[relieved]:
+                        accepted.append(relieved)
+    return Labelling(set(accepted), defeated)
+
+
+def upstream(
+    roots: Iterable[_T], attackers: Callable[[_T], Iterable[_T]]
+) -> tuple[list[_T], Graph]:
+    """The roots, then all from which attacks lead to them, and their graph, numbered anew."""
+    members = list(dict.fromkeys(roots))
+    numbers = {member: number for number, member in enumerate(members)}
+    graph: list[list[int]] = []
+    for member in members:
+        graph.append(row := list[int]())
+        for attacker in attackers(member):
+            if attacker not in numbers:
+                numbers[attacker] = len(members)
+                members.append(attacker)
+            row.append(numbers[attacker])
+    return members, graph
+
+
+def size_of(graph: Graph) -> int:
+    """Arguments and attacks together, which is what one pass over the graph costs in steps."""
+    return len(graph) + sum(map(len, graph))

@@ -1,0 +1,146 @@
+"""Abstract argumentation as a `Logic`, whose beliefs are arguments and attacks."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import cached_property
+from itertools import chain, starmap
+from typing import Any
+
+from ...errors import BadInput, LimitReached, known_name
+from ...limits import DEFAULT_LIMITS, Limits
+from ...trees import Tree
+from ..interface import Logic
+from ..theory import Answer, Theory
+from .framework import SEMANTICS, Acceptance, Framework
+from .reading import read_framework
+from .statements import names_in, read_statement, spelt
+
+_MEMBERS_SHOWN = 20
+
+
+class AbstractTheory(Theory):
+    """A framework as a set of beliefs. Their text is made only when it is asked for."""
+
+    def __init__(self, framework: Framework, semantics: str = "grounded") -> None:
+        self.framework, self.semantics = framework, semantics
+
+    def with_options(self, options: Mapping[str, Any]) -> Theory:
+        if others := {key: value for key, value in options.items() if key != "semantics"}:
+            return super().with_options(others)
+        semantics = known_name(str(options["semantics"]), SEMANTICS, "semantics")
+        return AbstractTheory(self.framework, semantics)
+
+    def query(self, question: str) -> "AbstractAnswer":
+        names = (question,) if question in self.framework else names_in(question)
+        return AbstractAnswer(
+            self.framework, names[0] if len(names) == 1 else question, self.semantics
+        )
+
+    def __contains__(self, belief: object) -> bool:
+        names = names_in(belief)
+        return names[0] in self.framework if len(names) == 1 else names in self.framework.attacks
+
+    def __iter__(self) -> Iterator[str]:
+        return chain(map(spelt, self.framework.arguments), starmap(spelt, self.framework.attacks))
+
+    def __len__(self) -> int:
+        return len(self.framework.arguments) + len(self.framework.attacks)
+
+
+class AbstractAnswer(Answer):
+    """`yes` for an argument in every extension, `no` for one in none, and otherwise `undecided`.
+
+    Under grounded semantics the three are in, out and undecided.
+    """
+
+    def __init__(self, framework: Framework, argument: str, semantics: str) -> None:
+        self.question, self.semantics = argument, semantics
+        if argument not in framework:
+            self.answer = "unknown"
+            self.credulous = Acceptance(False, f"There is no argument {argument}.", framework)
+            self.sceptical = self.credulous
+            return
+        self.credulous = some = framework.credulous(argument, semantics)
+        self.sceptical = framework.sceptical(argument, semantics)
+        if some:
+            self.answer = "yes" if self.sceptical else "undecided"
+        else:
+            self.answer = "undecided" if semantics == "grounded" and not some.dispute else "no"
+
+    @property
+    def reason(self) -> str:
+        if self.answer == "yes" or self.semantics == "grounded" or self.sceptical:
+            return self.sceptical.reason
+        if not self.credulous:
+            return self.credulous.reason
+        sides = zip((self.credulous, self.sceptical), self._witnesses, strict=True)
+        return " ".join(side.reason[:-1] + _such_as(members) for side, members in sides)
+
+    @property
+    def trees(self) -> tuple[Tree, ...]:
+        return tuple(filter(None, [self.credulous.dispute]))
+
+    def to_dict(self) -> dict[str, Any]:
+        sides = zip((self.credulous, self.sceptical), self._witnesses, strict=True)
+        some, every = ({"accepted": bool(side), "extension": members} for side, members in sides)
+        return super().to_dict() | {
+            "semantics": self.semantics,
+            "credulous": some,
+            "sceptical": every,
+        }
+
+    @cached_property
+    def _witnesses(self) -> list[list[str] | None]:
+        """A whole extension can be far harder than the answer, which stands without it."""
+        found: list[list[str] | None] = [None, None]
+        for place, side in enumerate((self.credulous, self.sceptical)):
+            with suppress(LimitReached):
+                found[place] = None if side.extension is None else sorted(side.extension)
+        return found
+
+
+def _such_as(members: list[str] | None) -> str:
+    if members is None:
+        return ", which `limits.steps` is too low to list."
+    more = [f"and {len(members) - _MEMBERS_SHOWN:,} more"] * (len(members) > _MEMBERS_SHOWN)
+    return f", {{{', '.join([*map(spelt, members[:_MEMBERS_SHOWN]), *more])}}}."
+
+
+class AbstractLogic(Logic):
+    name = "abstract"
+
+    def read(self, text: str, limits: Limits, suffix: str = "") -> AbstractTheory:
+        return AbstractTheory(Framework.numbered(*read_framework(text, limits, suffix), limits))
+
+    def theory(self, beliefs: Iterable[str], limits: Limits) -> AbstractTheory:
+        if isinstance(beliefs, AbstractTheory) and beliefs.framework.limits == limits:
+            return beliefs
+        stated = list(map(read_statement, beliefs))
+        attacks = [(names[0], names[1]) for names in stated if len(names) == 2]
+        return AbstractTheory(Framework(chain.from_iterable(stated), attacks, limits))
+
+    def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> str:
+        if len(names := names_in(text)) != 1:
+            raise BadInput("expected the name of an argument, in double quotes if it has spaces")
+        return spelt(*names)
+
+    def atoms(self, text: str) -> Iterable[str]:
+        return map(spelt, names_in(text))
+
+    def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
+        texts = list(beliefs)
+        if question in texts:
+            return None
+        names = {names[0].casefold(): names[0] for names in map(names_in, texts) if len(names) == 1}
+        close = get_close_matches(question.casefold(), names, n=1)
+        guess = f"; did you mean `{names[close[0]]}`?" if close else ""
+        return f"there is no argument `{question}`{guess}"
+
+    def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
+        if len(atoms := list(self.atoms(text))) == 2 and not glossary.keys().isdisjoint(atoms):
+            return " attacks ".join(f"“{glossary.get(atom, atom)}”" for atom in atoms)
+        return glossary.get(text, "")
+
+
+ABSTRACT = AbstractLogic()

@@ -1,0 +1,39 @@
+"""Beliefs about a framework, as text: an argument `a`, or an attack `b attacks a`."""
+
+import json
+import re
+
+from ...errors import BadInput
+
+_BARE = re.compile(r"\w++(?:[-.']\w++)*+")
+NAME = rf'{_BARE.pattern}|"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{{4}})++"'
+STATEMENT = rf"({NAME})(?:[ \t]++attacks[ \t]++({NAME}))?"
+EXPECTED = (
+    "expected an argument, `a`, or an attack, `b attacks a`; put other names in double quotes"
+)
+_STATEMENT = re.compile(rf"\s*+{STATEMENT}\s*+")
+
+
+def name_in(spelling: str) -> str:
+    """The argument that a match of `NAME` stands for."""
+    return json.loads(spelling) if spelling[0] == '"' else spelling
+
+
+def spelt(*names: str) -> str:
+    """The canonical text of an argument, or of an attack by one on another."""
+    return " attacks ".join(
+        name if _BARE.fullmatch(name) else json.dumps(name, ensure_ascii=False) for name in names
+    )
+
+
+def names_in(text: object) -> tuple[str, ...]:
+    """An argument alone, or an attacker and its target. Empty if the text is neither."""
+    found = _STATEMENT.fullmatch(text) if isinstance(text, str) else None
+    return tuple(name_in(name) for name in found.groups() if name) if found else ()
+
+
+def read_statement(text: object) -> tuple[str, ...]:
+    """As `names_in`, but raises `BadInput` if the text is neither."""
+    if not (names := names_in(text)):
+        raise BadInput(EXPECTED)
+    return names

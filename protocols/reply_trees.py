@@ -1,0 +1,98 @@
+"""Reply trees, in which each move is in or out (Prakken 2005)."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, NamedTuple
+
+from .forking import Forkable
+from .trees import Row, Tree
+
+MARKS: Mapping[str, bool] = {"in": True, "out": False}
+"""For `Protocol.marks`."""
+Force = Literal["attacks", "surrenders", ""]
+"""What a reply does to its target. One that does neither leaves every status as it was."""
+
+
+class Reply(NamedTuple):
+    target: int | None
+    force: Force
+    content: Any
+    """What a reader is shown."""
+
+
+class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrendered"):
+    """A move is in if it has been surrendered to, or if every reply that attacks it is out.
+
+    Adding a move takes constant time. The first question after that takes one pass over the moves.
+    """
+
+    def __init__(self) -> None:
+        self.replies: dict[int, Reply] = {}
+        """The moves by number, oldest first."""
+        self.surrendered: set[int] = set()
+        self._threats: dict[int | None, int] | None = None
+        self._relevant: frozenset[int] | None = None
+
+    def add(self, number: int, target: int | None, force: Force, content: Any) -> None:
+        """Take in a move. Its target may be one that this copy of the dialogue did not hear."""
+        self.replies[number] = Reply(target, force, content)
+        if force == "surrenders" and target is not None:
+            self.surrendered.add(target)
+        self._threats = self._relevant = None
+
+    def is_in(self, number: int = 1) -> bool:
+        """The dialogical status of a move. The opener is winning while move 1 is in."""
+        return number in self.replies and not self._attackers_in().get(number)
+
+    def relevant_targets(self) -> frozenset[int]:
+        """The moves on which one more attack would flip the status of move 1.
+
+        A surrender is relevant if an attack on the same target would be.
+        """
+        if self._relevant is not None:
+            return self._relevant
+        threats, deciding = self._attackers_in(), set[int]()
+        for number, (target, force, _) in self.replies.items():
+            rivals = threats.get(target, 0) - self.is_in(number)
+            passes_up = force == "attacks" and target in deciding and not rivals
+            if (number == 1 or passes_up) and number not in self.surrendered:
+                deciding.add(number)
+        self._relevant = frozenset(filter(self.is_in, deciding))
+        return self._relevant
+
+    def line(self, number: int) -> list[int]:
+        """A move, its target, and so on back to the move that began the line."""
+        line = [number]
+        while (target := self.replies[line[-1]].target) in self.replies:
+            line.append(target)
+        return line
+
+    def trees(self) -> tuple[Tree, ...]:
+        """Every move under its target. Only opening moves and attacks are marked in or out."""
+        rows: list[Row] = []
+        for depth, number in self.in_reading_order():
+            _, force, content = self.replies[number]
+            mark = "in" if self.is_in(number) else "out"
+            rows.append(Row(depth, content, mark if force == "attacks" or not depth else "", force))
+        return Tree.split(rows)
+
+    def in_reading_order(self) -> list[tuple[int, int]]:
+        """The depth and number of each move, with its replies straight after it."""
+        under: dict[int | None, list[int]] = {}
+        for number, (target, _, _) in reversed(self.replies.items()):
+            under.setdefault(target if target in self.replies else None, []).append(number)
+        order: list[tuple[int, int]] = []
+        pending = [(0, number) for number in under.get(None, ())]
+        while pending:
+            order.append(node := pending.pop())
+            pending += [(node[0] + 1, reply) for reply in under.get(node[1], ())]
+        return order
+
+    def _attackers_in(self) -> Mapping[int | None, int]:
+        """For each move that is out, how many of its attackers are in."""
+        if self._threats is None:
+            threats: dict[int | None, int] = {}
+            for number, (target, force, _) in reversed(self.replies.items()):
+                if force == "attacks" and number not in threats and target not in self.surrendered:
+                    threats[target] = threats.get(target, 0) + 1
+            self._threats = threats
+        return self._threats

@@ -1,0 +1,165 @@
+"""Frameworks: their semantics, their files and their queries."""
+
+import json
+import subprocess
+import sys
+from itertools import islice, permutations
+from pathlib import Path
+from random import Random
+from xml.etree import ElementTree
+
+import pytest
+from dung_oracle import extensions, random_graph
+
+from argusim.agents import BeliefBase, Framework
+from argusim.protocols import BadInput, LimitReached, Limits
+
+
+def check_dispute(tree, attacks):
+    rows, line, under = list(tree), [], {}
+    for row in rows:
+        del line[row.depth :]
+        under.setdefault(row.content, set())
+        if line:
+            assert (row.content, line[-1].content) in attacks and row.mark != line[-1].mark
+            under[line[-1].content].add(row.content)
+        line.append(row)
+    assert len({(row.content, row.mark) for row in rows}) == len(under)
+    for row in rows:
+        attackers = {a for a, b in attacks if b == row.content}
+        assert under[row.content] == attackers if row.mark == "U" else under[row.content]
+
+
+def test_every_semantics_against_brute_force():
+    for seed in range(250):
+        names, attacks = random_graph(Random(seed))
+        graph = Framework(names, attacks + attacks[:1])
+        for semantics, expected in extensions(names, attacks).items():
+            found = list(graph.extensions(semantics))
+            assert set(found) == expected and len(found) == len(expected), (seed, semantics)
+            for name in names:
+                some, every = graph.credulous(name, semantics), graph.sceptical(name, semantics)
+                assert bool(some) == any(name in one for one in expected), (seed, semantics)
+                assert bool(every) == all(name in one for one in expected), (seed, semantics)
+                if some:
+                    assert some.extension in expected and name in some.extension
+                    assert some.dispute.mark == "U"
+                if not every:
+                    assert every.extension in expected and name not in every.extension
+                for tree in filter(None, (some.dispute, every.dispute)):
+                    check_dispute(tree, attacks)
+
+
+def test_extensions_come_lazily_and_a_question_ignores_what_does_not_bear_on_it():
+    pairs = [(2 * n + side, 2 * n + 1 - side) for n in range(500) for side in (0, 1)]
+    assert len(set(islice(Framework(range(1000), pairs).extensions("preferred"), 3))) == 3
+    assert not Framework(range(1000), pairs, Limits(steps=200)).sceptical(0, "preferred")
+
+
+def pigeons(holes):
+    """It has a stable extension only if each of `holes + 1` pigeons can have its own hole."""
+    birds = range(holes + 1)
+    attacks = [(f"p{p}", f"p{p}") for p in birds]
+    for h in range(holes):
+        attacks += [(f"s{p}_{h}", f"p{p}") for p in birds]
+        attacks += [(f"s{p}_{h}", f"s{q}_{h}") for p, q in permutations(birds, 2)]
+    return [f"{a} attacks {b}" for a, b in attacks] + [f"p{p} attacks all" for p in birds]
+
+
+@pytest.mark.parametrize("semantics", ["complete", "preferred", "stable"])
+def test_a_hard_instance_reaches_the_limit(semantics, cli):
+    assert not Framework.parse("\n".join(pigeons(3))).credulous("all", semantics)
+    Path("hard.txt").write_text("\n".join(pigeons(12)))
+    with pytest.raises(LimitReached, match=r"limits\.steps"):
+        Framework.load("hard.txt", Limits(steps=50_000)).credulous("all", semantics)
+    words = ("--logic", "abstract", "--semantics", semantics, "--limit", "steps=50000")
+    status, out, error = cli("query", "hard.txt", "all", *words)
+    assert status and not out and "limits.steps" in error
+
+
+def aif(*edges):
+    kinds = {"1": "I", "2": "I", "3": "I", "4": "CA", "5": "CA", "6": "RA", "7": "YA"}
+    nodes = [{"nodeID": id, "type": kind, "text": id} for id, kind in kinds.items()]
+    edges = [{"fromID": start, "toID": end} for start, end in edges]
+    return json.dumps({"AIF": {"nodes": nodes, "edges": edges}})
+
+
+FILES = {
+    "a.apx": "% three\natt(1,2). arg(1).\narg( 2 ).\narg(3).\natt(2, 3).\n",
+    "a.af": "# three\np af 3\n1 2\n\n# next\n2\t3 \n",
+    "a.I23": "p af 3\n1 2\n2 3",
+    "a.tgf": "1 first one\n2\n3\n#\n1 2 a label\n2 3\n",
+    "a.json": aif("14", "42", "74", "25", "56", "16", "63"),
+}
+
+
+@pytest.mark.parametrize("name", FILES)
+@pytest.mark.parametrize(("start", "ending"), [("", "\n"), ("\ufeff", "\r\n"), ("", "\r")])
+def test_each_format(name, start, ending, cli):
+    Path(name).write_bytes((start + FILES[name].replace("\n", ending)).encode())
+    assert Framework.load(name) == Framework("123", ["12", "23"])
+    assert set(BeliefBase.load(name)) == {"1", "2", "3", "1 attacks 2", "2 attacks 3"}
+    assert (
+        "yes: 3 is in every stable extension."
+        in cli("query", name, "3", "--semantics", "stable")[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.apx", "arg(ann).\natt(ann,anne).", r"a\.apx:2:1: .*`anne` is not declared.*`ann`"),
+        ("a.apx", "arg(a).\nTitle\n", r"a\.apx:2:1: expected `arg"),
+        ("a.apx", "arg(a).\natt(a", r"a\.apx:2:1: expected `arg"),
+        ("a.af", "1 2", r"a\.af:1:1: expected `p af N`"),
+        ("a.af", "p af 2\n# 7\n1 3", r"a\.af:3:3: there is no argument 3"),
+        ("a.af", "p af 2\n0 1", "no argument 0"),
+        ("a.af", "p af 2\n1\n2 1 2", r"a\.af:2:1: expected the numbers"),
+        ("a.tgf", "a\nb\na b", "only `#`"),
+        ("a.tgf", "a\n#\na", r"a\.tgf:3:1: expected an attacker"),
+        ("a.json", "{", "not JSON"),
+        ("a.json", "[]", "expected xAIF"),
+        ("a.json", aif("14", "24", "43"), "conflict node 4 must lead from one"),
+        ("a.json", aif("19"), "the node 9"),
+        ("a.txt", "a -> b", "`b attacks a`"),
+    ],
+)
+def test_bad_files(name, text, message, cli):
+    Path(name).write_text(text)
+    with pytest.raises(BadInput, match=message):
+        Framework.load(name)
+
+
+def test_a_header_cannot_ask_for_all_the_memory(cli):
+    Path("a.af").write_text(f"p af {10**15}")
+    with pytest.raises(LimitReached):
+        Framework.load("a.af")
+
+
+def test_queries():
+    base = BeliefBase.parse(
+        'a attacks b; b attacks a; a attacks "c c"; b attacks "c c"', "abstract"
+    )
+    base |= BeliefBase.parse('"c c" attacks done', "abstract")
+    asked = [("done", "grounded"), ("done", "preferred"), ("c c", "stable"), ("a", "stable")]
+    answers = [base.query(name, semantics=semantics) for name, semantics in asked]
+    assert [answer.answer for answer in answers] == ["undecided", "yes", "no", "undecided"]
+    assert answers[3].to_dict()["sceptical"] == {"accepted": False, "extension": ["b", "done"]}
+    assert "{a, done}" in answers[3].reason and "`done`?" in base.query("dome").hint
+    odd = BeliefBase.parse("a attacks a; b", "abstract").query("b", semantics="stable")
+    assert odd.answer == "no" and odd.sceptical and "no stable extension" in odd.reason
+    with pytest.raises(BadInput, match="did you mean `preferred`"):
+        base.query("a", semantics="prefered")
+
+
+def test_a_drawing_keeps_names_as_text():
+    graph = Framework(["<b>&", "x", "y"], [("<b>&", "x"), ("y", "y")])
+    titles = [node.text for node in ElementTree.fromstring(graph._repr_html_()).iter("title")]
+    assert titles == ["<b>&: in", "x: out", "y: undecided"]
+    assert "<b>" not in graph.credulous("<b>&", "preferred")._repr_html_()
+    assert "800 more" in Framework(range(1000))._repr_html_()
+
+
+def test_it_is_not_imported_until_it_is_used():
+    code = "import sys, argusim.agents; assert not [m for m in sys.modules if 'abstract' in m]"
+    subprocess.run([sys.executable, "-c", code], check=True)
