@@ -63,7 +63,8 @@ class BeliefBase(Frozen, Collection[str]):
     def query(self, question: str, **options: Any) -> Answer:
         """`options`, such as `semantics`, are for the logics that offer a choice."""
         answer = (self.theory.with_options(options) if options else self.theory).query(question)
-        answer.near_miss = partial(LOGICS[self.logic].near_miss, answer.question, self.theory)
+        answer.logic = logic = LOGICS[self.logic]
+        answer.near_miss = partial(logic.near_miss, answer.question, self.theory)
         return answer
 
     def arguments(self, claim: str) -> tuple[Any, ...]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from pydantic import JsonValue
 
-NOTEBOOK_ROWS = 200
+NOTEBOOK_ROWS, NOTEBOOK_TREES = 200, 20
 _CELL = 'style="text-align:left;vertical-align:top"'
 
 
@@ -43,6 +43,10 @@ def table_html(table: Table) -> str:
     body = "".join(line("td", row) for row in table.rows[:NOTEBOOK_ROWS])
     head = f"<thead>{line('th', table.columns)}</thead>" if table.columns else ""
     return f"<table>{caption}{head}<tbody>{body}</tbody></table>{more_html(len(table.rows))}"
+
+
+def paragraphs_html(paragraphs: Iterable[str]) -> str:
+    return "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
 
 
 def more_html(rows: int) -> str:

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from .logic.interface import Logic, Step
+from .logic.interface import Case, Logic, Step
 from .moves import Move, shown
 from .outcomes import Outcome
 from .trees import Row, Tree
 
 # An explanation is a few sentences, however large the dialogue. Each cut says what it leaves out.
-_ITEMS, _STEPS, _NODES, SENTENCES = 6, 5, 6, 6
+_ITEMS, _STEPS, _NODES, _TREES = 6, 5, 6, 3
+_FATES = {"U": "stands", "D": "fails"}
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
@@ -28,9 +29,9 @@ def counted(count: int, thing: str) -> str:
 
 def few(items: Sequence[Any], say: Callable[[Any], str], thing: str) -> Iterator[str]:
     """A paragraph for each of the first few items, and a count of the rest."""
-    yield from map(say, items[:SENTENCES])
-    if len(items) > SENTENCES:
-        yield f"This leaves out {counted(len(items) - SENTENCES, f'more {thing}')}."
+    yield from map(say, items[:_ITEMS])
+    if len(items) > _ITEMS:
+        yield f"This leaves out {counted(len(items) - _ITEMS, f'more {thing}')}."
 
 
 class Narrator:
@@ -42,128 +43,154 @@ class Narrator:
         glossary: Mapping[str, str],
         moves: Sequence[Move] = (),
         source: Callable[[str], str | None] = lambda belief: None,
+        patterns: bool = False,
     ) -> None:
-        """`source` names the agent who first disclosed a belief."""
+        """`source` names who first disclosed a belief. A log's glossary holds no `patterns`."""
+        self._patterns = patterns
         self.logic, self.glossary, self.moves, self.source = logic, glossary, moves, source
-        self._told: set[object] = set()
+        self._told: set[Case | None] = set()
 
     def clause(self, formula: str) -> str:
         """A claim or a belief as words that can follow "that"."""
-        return self.logic.clause(str(formula), self.glossary)
+        text, glossary = str(formula), self.glossary
+        return self.logic.clause(
+            text, self.logic.entries(text, glossary) if self._patterns else glossary
+        )
 
-    def argument(self, content: Any, sources: bool = True) -> str:
-        """An argument as a claim with its reasons, and who supplied them. Other content is kept."""
+    def argument(self, content: Any, sources: bool = True, lead: str = "") -> str:
+        """An argument as its claim, its reasons and who supplied them. Other content is quoted.
+
+        A `lead`, such as "The proof", stands in for a claim that the reader has just been told.
+        """
         steps = self.logic.steps(content)
         if not steps:
-            return shown(content)
+            text = shown(content)
+            return self.glossary.get(text) or f"`{text}`"
         beliefs = [belief for step in steps for belief in (*step.beliefs, step.rule) if belief]
         speakers = {self.source(belief) for belief in beliefs} if sources else {None}
         apart = len(speakers) > 1
-        text = "; ".join(self._step(step, apart) for step in steps[:_STEPS])
-        if rest := steps[_STEPS:]:
-            first = dict.fromkeys(belief for step in rest for belief in step.beliefs)
-            text += f"; and so on, in {counted(len(rest), 'more step')}"
-            if first:
-                text += f", from these: {listed(self._sourced(belief, apart) for belief in first)}"
+        first, *rest = (self._step(s, apart, lead * (s is steps[0])) for s in steps[:_STEPS])
+        if unsaid := steps[_STEPS:]:
+            facts = list(dict.fromkeys(belief for step in unsaid for belief in step.beliefs))
+            basis = f", because {self._reasons(facts, facts, apart)}" if facts else ""
+            rest.append(f"and so on for {counted(len(unsaid), 'more step')}{basis}")
+        text = f"{first}. In turn, {'; '.join(rest)}" if rest else first
         speaker = None if apart else next(iter(speakers), None)
-        return f"{text} (from {speaker})" if speaker else text
+        return f"{text} ({'all ' * (len(beliefs) > 2)}from {speaker})" if speaker else text
 
-    def trees(self, trees: Sequence[Tree]) -> Iterator[str]:
-        """Each tree's argument, what stood against it, and which of them prevailed."""
-        for tree in trees[: SENTENCES // 2]:
-            yield from self._tree(tree)
-        if len(trees) > SENTENCES // 2:
-            yield f"This leaves out {counted(len(trees) - SENTENCES // 2, 'more argument')}."
+    def trees(self, trees: Sequence[Tree], subject: str | None = None) -> Iterator[str]:
+        """Each tree's argument, what stood against it, and which of them prevailed.
 
-    def grounds(self, outcome: Outcome) -> Iterator[str]:
+        `subject` is the claim that the paragraph before has stated, which need not be repeated.
+        """
+        for tree in trees[:_TREES]:
+            if (root := self.logic.argument(tree.content)) is None or root not in self._told:
+                yield from self._tree(tree, subject)
+        if len(trees) > _TREES:
+            yield f"This leaves out {counted(len(trees) - _TREES, 'more argument')}."
+
+    def grounds(self, outcome: Outcome, subject: str | None = None) -> Iterator[str]:
         """An outcome's trees, or failing those its arguments, or those that the moves made."""
-        if outcome.trees:
-            yield from self.trees(outcome.trees)
-        elif outcome.arguments:
-            yield from few(
-                outcome.arguments, lambda a: f"One argument is that {self.argument(a)}.", "argument"
-            )
-        else:
-            made = [move for move in self.moves if self.logic.argument(move.content)]
-            yield from few(made, self._argued, "argument")
+        if trees := outcome.trees or [Tree([Row(0, found)]) for found in outcome.arguments]:
+            return self.trees(trees, subject)
+        made = [move for move in self.moves if self.logic.argument(move.content)]
+        return few(made, self._argued, "argument")
 
     def account(self, topic: str, outcome: Outcome, winner: str | None) -> Iterator[str]:
         """What can be said of any protocol's outcome."""
-        subject = outcome.claim if outcome.claim == self.logic.contrary(topic) else None
-        subject = subject or topic
-        worded = self.logic.in_words(subject, self.glossary)
-        about = f"whether {self.clause(subject)}" if worded else f"`{subject}`"
+        worded = self.logic.in_words(topic, self.glossary)
+        about = f"whether {self.clause(topic)}" if worded else f"`{topic}`"
+        result = f"On {about}, the verdict is `{outcome.verdict}`"
+        if outcome.claim and outcome.claim == self.logic.contrary(topic):
+            result += f" for the opposite claim, that {self.clause(outcome.claim)}"
         won = f" The winner is {winner}." if winner else ""
-        yield f"On {about}, the verdict is `{outcome.verdict}`.{won} {outcome.reason}"
+        yield f"{result}.{won} {outcome.reason}"
         yield from self.grounds(outcome)
 
     def _argued(self, move: Move) -> str:
         argument = self.argument(move.content, sources=False)
         return f"In move {move.number}, {move.speaker} argued that {argument}."
 
-    def _sourced(self, belief: str, apart: bool) -> str:
-        speaker = apart and self.source(belief)
-        return self.clause(belief) + (f" (from {speaker})" if speaker else "")
-
-    def _step(self, step: Step, apart: bool) -> str:
-        claim = self.clause(step.claim)
+    def _step(self, step: Step, sources: bool, lead: str) -> str:
         if not step.premises:
-            return claim
-        speakers = {self.source(belief) for belief in step.beliefs} if apart else {None}
-        each = len(speakers) > 1
-        reasons = listed(self._sourced(p, each and p in step.beliefs) for p in step.premises)
-        facts = None if each else next(iter(speakers), None)
-        rule = self.source(step.rule) if apart and step.rule else None
-        # Where some premises are worked out, a note at the end would seem to cover those too.
-        if facts and len(step.beliefs) < len(step.premises):
-            reasons = listed(self._sourced(p, p in step.beliefs) for p in step.premises)
-            facts = None
-        noun = "fact" + "s" * (len(step.beliefs) > 1)
-        notes = [f"{noun} from {facts}"] * bool(facts) + [f"rule from {rule}"] * bool(rule)
-        notes = [f"from {facts}"] if facts and facts == rule else notes
-        return f"{claim}, because {reasons}" + (f" ({', '.join(notes)})" if notes else "")
+            return f"{lead} is simply that " * bool(lead) + self.clause(step.claim)
+        text = self._reasons(step.premises, step.beliefs, sources)
+        speaker = sources and step.rule and self.source(step.rule)
+        rule = f", by a rule from {speaker}" if speaker else ""
+        if lead:
+            return f"{lead}{rule}{',' * bool(rule)} is that {text}"
+        # After a premise that is itself worked out, the rule would seem to be the one for that.
+        if len(step.beliefs) < len(step.premises):
+            return f"{self.clause(step.claim)}{rule}, because {text}"
+        return f"{self.clause(step.claim)}, because {text}{rule}"
 
-    def _tree(self, tree: Tree) -> Iterator[str]:
+    def _reasons(self, premises: Sequence[str], beliefs: Sequence[str], sources: bool) -> str:
+        speakers = [self.source(p) if sources and p in beliefs else None for p in premises]
+        clauses = list(map(self.clause, premises))
+        if len(set(speakers)) > 1:
+            pairs = zip(clauses, speakers, strict=True)
+            return listed(f"{clause} (from {who})" if who else clause for clause, who in pairs)
+        text = listed(clauses)
+        if len(clauses) > 1 and all(clause.endswith("` holds") for clause in clauses):
+            text = f"{listed(clause.removesuffix(' holds') for clause in clauses)} hold"
+        each = {1: "", 2: "both "}.get(len(clauses), "all ")
+        return f"{text} ({each}from {speakers[0]})" if speakers[0] else text
+
+    def _tree(self, tree: Tree, subject: str | None) -> Iterator[str]:
         rows = list(islice(tree, _NODES))
         line: list[Row] = []
         for place, row in enumerate(rows):
             del line[row.depth :]
-            if not self.logic.argument(row.content):
-                yield _labelled(row)
-            elif not line:
-                yield self._root(row)
-            else:
+            argument = self.logic.argument(row.content)
+            if argument is None:
+                yield self._node(row, line[-1] if line else None)
+            elif line:
                 yield self._reply(row, line[-1], follows=rows[place - 1] is line[-1])
+            else:
+                # A root that fails with no reply shown would otherwise seem to stand.
+                fate = " It fails." if row.mark == "D" and len(tree) == 1 else ""
+                yield self._root(row.content, argument, subject) + fate
+            self._told.add(argument)
             line.append(row)
         if len(tree) > _NODES:
-            yield f"This leaves out {counted(len(tree) - _NODES, 'more part')} of that exchange."
+            left = counted(len(tree) - _NODES, "more point")
+            fate = f" In the end the first one {_FATES[tree.mark]}." if tree.mark in _FATES else ""
+            yield f"This leaves out {left} of that exchange.{fate}"
 
-    def _root(self, row: Row) -> str:
-        lead = {"U": "The argument that stands", "D": "An argument that fails"}
-        return f"{lead.get(row.mark, 'One argument')} is {self._once(row.content)}."
+    def _root(self, content: Any, argument: Case, subject: str | None) -> str:
+        if argument.claim == subject and not self._told:
+            if any(step.premises for step in self.logic.steps(content)):
+                return self.argument(content, lead="The argument for it") + "."
+            if not argument.support:
+                return "It needs no belief that is open to dispute."
+            speaker = self.source(argument.support[0])
+            held = f"{speaker} stated it" if speaker else "it is one of the beliefs"
+            return f"The argument for it is simply that {held}."
+        if subject and argument.claim == self.logic.contrary(subject):
+            return f"On the other side is the argument that {self.argument(content)}."
+        return f"{'Another' if self._told else 'One'} argument is that {self.argument(content)}."
 
     def _reply(self, row: Row, parent: Row, follows: bool) -> str:
-        target = "It" if follows else f"The argument that {self._claim(parent.content)}"
-        verb = {"U": "is defeated", "D": "was attacked"}.get(row.mark, "is attacked")
-        if row.mark == "U" and row.depth > 1 and follows:
-            target, verb = "But that", "is itself defeated"
-        elif not follows:
-            verb = verb.replace(" ", " also ")
+        target = "That" if follows else f"The argument that {self._claim(parent.content)}"
+        verb = "defeated" if row.mark == "U" else "attacked"
+        if follows and row.mark == "U":
+            target, verb = "But that", "itself defeated" if row.depth > 1 else verb
         by = self.logic.relations.get(row.relation, "a counter-argument")
-        return f"{target} {verb} by {by}: {self._once(row.content, '')}."
+        how = self.argument(row.content)
+        if self.logic.argument(row.content) in self._told:
+            how = f"the one above, that {self._claim(row.content)}"
+        return f"{target} is {'also ' * (not follows)}{verb} by {by}: {how}."
 
     def _claim(self, content: Any) -> str:
         argument = self.logic.argument(content)
-        return self.clause(argument.claim) if argument else shown(content)
+        return self.clause(argument.claim) if argument else self.argument(content)
 
-    def _once(self, content: Any, that: str = "that ") -> str:
-        if (argument := self.logic.argument(content)) in self._told:
-            return f"the one above, that {self._claim(content)}"
-        self._told.add(argument)
-        return that + self.argument(content)
-
-
-def _labelled(row: Row) -> str:
-    mark = {"U": "stands", "D": "fails"}.get(row.mark, row.mark)
-    notes = ", ".join(filter(None, [row.relation, mark]))
-    return "  " * row.depth + shown(row.content) + (f" ({notes})" if notes else "")
+    def _node(self, row: Row, parent: Row | None) -> str:
+        """A node that is no argument of the logic, such as an abstract one."""
+        what = self.argument(row.content) + (f" ({row.relation})" if row.relation else "")
+        fate = _FATES.get(row.mark) or (row.mark and f"is marked {row.mark}")
+        if parent is None:
+            return f"The starting point is {what}" + (f", which {fate}." if fate else ".")
+        link = "Against" if row.mark in _FATES else "Under"
+        text = f"{link} {self._claim(parent.content)} there is {what}"
+        return text + (f", which {fate}." if fate else ".")

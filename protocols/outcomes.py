@@ -10,8 +10,6 @@ from .errors import LimitReached
 from .forking import Frozen
 from .trees import Tree
 
-_NOTEBOOK_TREES = 20
-
 
 @dataclass(frozen=True)
 class Outcome(Frozen):
@@ -35,12 +33,12 @@ class Outcome(Frozen):
     def _repr_html_(self) -> str:
         from html import escape
 
-        from .details import Table, block_html, table_html, tables_of
+        from .details import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
 
         tables = tables_of(self.details)
         if self.arguments and not self.trees:
             tables.insert(0, Table("", ["arguments"], [[str(a)] for a in self.arguments]))
-        shown = self.trees[:_NOTEBOOK_TREES]
+        shown = self.trees[:NOTEBOOK_TREES]
         left = len(self.trees) - len(shown)
         return block_html(
             f"<p><b>{escape(self.verdict)}</b>: {escape(self.reason)}</p>",

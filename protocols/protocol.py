@@ -124,11 +124,11 @@ class Protocol(Forkable, shared="setup participants"):
         """The participant who would win were the dialogue to end now, if it is a contest."""
         return None
 
-    def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
+    def explain(self, outcome: Outcome, words: Narrator, /) -> Iterable[str]:
         """Paragraphs that say why it came out so. The first gives the result, and stands alone."""
         return words.account(self.topic, outcome, self.who_won())
 
-    def says_something(self, move: Move) -> bool:
+    def says_something(self, move: Move, /) -> bool:
         """Return False for a move of mere procedure. A view of a long dialogue leaves it out."""
         return not self.is_closing(move)
 

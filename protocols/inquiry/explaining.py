@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..logic.defeasible.unification import is_ground, match
+from ..logic.defeasible.explaining import missing, ties
+from ..logic.defeasible.lines import Opening
+from ..logic.defeasible.warrant import decide
 from ..logic.literals import complement
-from ..narration import Narrator, counted, few, listed
+from ..narration import Narrator, counted
 from ..outcomes import Outcome
 
 if TYPE_CHECKING:
@@ -23,50 +25,29 @@ TERMS = {
 
 
 def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str]:
-    """The answer, the arguments that decide it, and the premises that were missing."""
-    topic = words.clause(state.topic.head)
+    """The answer, the arguments that decide it, and the premises that were asked for in vain."""
+    subject = outcome.claim or state.topic.head
+    claim, program = words.clause(subject), state.program(state.public)
     if outcome.verdict == "found":
         found = counted(len(outcome.arguments), "argument")
-        yield f"The agents found {found} that {topic}. This inquiry does not weigh objections."
+        yield f"The agents found {found} that {claim}. This inquiry weighs no objections."
     elif outcome.claim:
-        yield f"It is established that {words.clause(outcome.claim)}."
+        yield f"It is established that {claim}."
     elif outcome.trees:
-        yield f"It is not established that {topic}."
+        yield f"It is not established that {claim}."
     else:
-        yield f"It is not established that {topic}: no complete argument for it was put forward."
+        yield f"It is not established that {claim}: no complete argument for it was put forward."
     if outcome.trees or outcome.arguments:
-        yield from words.grounds(outcome)
-    if outcome.claim and len(outcome.trees) == len(outcome.trees[0] if outcome.trees else "?") == 1:
-        yield "Nothing that was said defeats it."
-    yield from _unsupplied(state, words)
+        yield from words.grounds(outcome, subject)
+    if outcome.verdict == "warranted":
+        if all(len(tree) == 1 for tree in outcome.trees):
+            yield "Nothing that was said defeats that argument."
+        # An argument that is too weak to defeat anything is in no tree of the claim.
+        opposite = decide(program, Opening(program.node(complement(subject))))
+        yield from words.trees(() if opposite.won else opposite.trees(), subject)
+    yield from ties(outcome.trees)
+    yield from missing(state.opened, program, words, "Nobody in the dialogue showed")
     if getattr(state, "root", None):
-        yield "As in the published protocol, only the first argument for it was examined."
+        yield "As in the published protocol, only the first argument for the topic was examined."
     if outcome.verdict == "defeated" and not getattr(state.setup.settings, "both_sides", False):
-        opposite = words.clause(complement(state.topic.head))
-        yield f"The inquiry did not set out to decide the opposite, that {opposite}."
-
-
-def _unsupplied(state: "Inquiry", words: Narrator) -> Iterator[str]:
-    """Each opened rule with a premise that has no derivation, and no opened rule of its own."""
-    rules = [rule for rule in state.opened if rule.body]
-    heads = {rule.head for rule in rules}
-    general = [head for head in heads if not is_ground(head)]
-    program = state.program(state.public)
-
-    def lacks(premise: str) -> bool:
-        if is_ground(premise):
-            return not program.node(premise).levels
-        return not any(program.node(found).levels for found in program.instances.answers(premise))
-
-    def is_leaf(premise: str) -> bool:
-        return premise not in heads and all(match(head, premise) is None for head in general)
-
-    def say(gap: tuple[str, list[str]]) -> str:
-        head, premises = gap
-        asked = listed((f"that {words.clause(premise)}" for premise in premises), "or")
-        need = "That was" if len(premises) == 1 else "Those were"
-        return f"Nobody showed {asked}. {need} asked for, to argue that {words.clause(head)}."
-
-    gaps = [(rule.head, lacking) for rule in rules if (lacking := [*filter(lacks, rule.body)])]
-    leaves = [(head, found) for head, lacking in gaps if (found := [*filter(is_leaf, lacking)])]
-    yield from few(leaves or gaps, say, "such rule")
+        yield "This does not establish the opposite, which the inquiry did not set out to decide."

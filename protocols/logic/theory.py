@@ -1,12 +1,19 @@
 """What every logic offers to a belief base."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
 
+from ..details import NOTEBOOK_TREES, Table, block_html, paragraphs_html, table_html
 from ..errors import BadInput
 from ..forking import Frozen
 from ..trees import Tree
+
+if TYPE_CHECKING:
+    from ..narration import Narrator
+    from .interface import Logic
+
+_INSTANCES = 10
 
 
 class Answer(ABC):
@@ -19,6 +26,8 @@ class Answer(ABC):
     """For a question with variables: each binding that has anything for or against it."""
     near_miss: Callable[[], str | None] | None = None
     """Works out the hint. The belief base sets it."""
+    logic: "Logic | None" = None
+    """Puts the answer into words. The belief base sets it."""
 
     @property
     def hint(self) -> str | None:
@@ -35,9 +44,32 @@ class Answer(ABC):
         """The arguments that decide the answer."""
         return ()
 
-    def explain(self) -> str:
-        """Why, in plain words."""
-        return self.reason
+    def explain(self, glossary: Mapping[str, str] | None = None) -> str:
+        """Why, in plain words, a paragraph to a line. The glossary is like a scenario's."""
+        from ..narration import Narrator
+        from . import PLAIN
+
+        logic = self.logic or PLAIN
+        given = {logic.glossary_key(key, words): words for key, words in (glossary or {}).items()}
+        return "\n".join(self.paragraphs(Narrator(logic, given, patterns=True)))
+
+    def paragraphs(self, words: "Narrator") -> Iterator[str]:
+        """The answer, and then the arguments that decide it. A logic may add to these."""
+        if self.bindings:
+            yield self.reason
+            for _, answer in self.bindings[:_INSTANCES]:
+                yield next(answer.paragraphs(words))
+            if len(self.bindings) > _INSTANCES:
+                yield f"This leaves out {len(self.bindings) - _INSTANCES:,} more."
+            return
+        result = f"On whether {words.clause(self.question)}, the answer is {self.answer}."
+        yield result if (trees := self.trees) else f"{result} {self.reason}"
+        yield from words.trees(trees, self.question)
+
+    def table(self) -> Table:
+        """The answer for each binding of a question with variables."""
+        rows = [[*binding.values(), found.answer] for binding, found in self.bindings]
+        return Table("", [*self.bindings[0][0], "answer"] if rows else [], rows)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
@@ -58,6 +90,14 @@ class Answer(ABC):
         lines = [f"{answer.question}: {answer.answer}" for _, answer in self.bindings]
         lines = [*(lines or map(str, self.trees)), f"{self.answer}: {self.reason}"]
         return "\n".join([*lines, f"hint: {hint}"] if (hint := self.hint) else lines)
+
+    def _repr_html_(self) -> str:
+        shown = () if self.bindings else self.trees[:NOTEBOOK_TREES]
+        trees = [tree._repr_html_() for tree in shown]  # pyright: ignore[reportPrivateUsage]
+        text = [self.reason] if self.bindings else self.explain().split("\n")
+        text += [f"hint: {hint}"] if (hint := self.hint) else []
+        table = table_html(self.table()) if self.bindings else ""
+        return block_html(paragraphs_html(text), table, *trees)
 
     def __repr__(self) -> str:
         return f"<Answer to {self.question}: {self.answer}>"

@@ -4,6 +4,7 @@ from ..logic.classical import Formula
 from ..moves import Move
 from ..protocol import Setup
 from .atomic import claim, respond
+from .explaining import explain_inquiry
 from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U, formula_of
@@ -14,6 +15,7 @@ class Inquiry(Game, shallow="goals"):
     name = "inquiry"
     verdicts = ("proved", "failed")
     undecided = "failed"
+    explain = explain_inquiry
 
     def __init__(self, setup: Setup) -> None:
         self.goals: dict[Formula, Assertion | None] = {}

@@ -5,6 +5,7 @@ from typing import ClassVar
 from ..logic.classical import Formula
 from ..moves import Move
 from .atomic import K, know
+from .explaining import explain_persuasion
 from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U
@@ -15,6 +16,7 @@ class Persuasion(Game):
 
     name = "persuasion"
     verdicts = ("accepted", "rejected", "no-agreement", "cannot-start")
+    explain = explain_persuasion
 
     @forkable
     def steps(self) -> Steps[None]:

@@ -13,6 +13,7 @@ from ..moves import Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..trees import Tree
+from . import explaining
 from .locutions import Content, formula_of
 from .record import Assertion, SubDialogue, embedding, proof_trees, structural_class
 
@@ -26,6 +27,7 @@ class Public(
     """What has been said and agreed, and what follows from that."""
 
     logic = "classical"
+    terms, says_something = explaining.TERMS, explaining.says_something
     inconclusive = ("rejected", "unknown", "no-agreement", "cannot-start")
     marks = {"accepted": True, "rejected": False}  # noqa: RUF012
     undecided: ClassVar[str] = "no-agreement"

@@ -2,6 +2,7 @@
 
 from ..logic.classical import Formula
 from .atomic import claim, respond
+from .explaining import explain_seeking
 from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U
@@ -11,6 +12,7 @@ class InformationSeeking(Game):
     name = "information-seeking"
     verdicts = ("accepted", "rejected", "unknown")
     undecided = "unknown"
+    explain = explain_seeking
 
     @forkable
     def steps(self) -> Steps[None]:

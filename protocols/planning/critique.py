@@ -13,6 +13,7 @@ from ..moves import Effect, Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..turns import Turns
+from . import explaining
 from .beliefs import Belief, World, read_conditions
 from .case import Case, contradictory
 from .catalogue import CATALOGUE
@@ -44,6 +45,7 @@ class PlanCritique(
     turns = Turns.model_construct(moves_per_turn="unlimited")
     forces = {**Protocol.forces, "concede": "Agreeing"}  # noqa: RUF012
     ends_in_silence = False
+    terms, explain, says_something = explaining.TERMS, explaining.explain, explaining.says_something
     closing_acts = ("accept", "swap", "select")
 
     def __init__(self, setup: Setup) -> None:

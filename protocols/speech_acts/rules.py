@@ -18,6 +18,7 @@ from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..trees import Tree
 from ..turns import Turns
+from . import explaining
 from .content import Grounds, read_claim, read_commitment, read_grounds
 from .outcome import outcome_of
 from .reasoner import Reasoner
@@ -33,6 +34,7 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
     verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
     logic = "defeasible"
+    terms, explain, says_something = explaining.TERMS, explaining.explain, explaining.says_something
     opens_on_demand = "opendialogue"
     replies = {  # noqa: RUF012
         "opendialogue": (*RSVP, "assert", "retract", "justify", "closedialogue"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ...protocols import LimitReached
 from ...protocols.logic import Answer
 from ...protocols.moves import shown
 from ...protocols.narration import Narrator, counted
@@ -47,7 +48,10 @@ def paragraphs(transcript: Transcript) -> Iterator[str]:
             return found.speaker if (found := disclosed.of(belief)) else None
 
         words = Narrator(logic_of(transcript), transcript.glossary, transcript.moves, speaker)
-        yield from state.explain(outcome, words)
+        try:
+            yield from state.explain(outcome, words)
+        except LimitReached as limit:
+            yield f"{outcome} The rest is left out, because the explanation {limit}."
 
 
 def legend(transcript: Transcript) -> dict[str, str]:

@@ -5,7 +5,7 @@ from .lines import ASSUMPTION, BLOCKING, PROPER
 
 RELATIONS = {
     PROPER: "a stronger argument",
-    BLOCKING: "an argument that ties with it, and a tie is enough to block it",
+    BLOCKING: "an argument that ties with it on the point in dispute",
     ASSUMPTION: "an argument for what it assumed could not be shown",
 }
 TERMS = {

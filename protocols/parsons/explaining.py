@@ -1,0 +1,115 @@
+"""The dialogues of the system DG in plain words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..logic.classical import Belief, Support
+from ..logic.classical.theory import ClassicalTheory
+from ..logic.interface import Case
+from ..moves import Move
+from ..narration import Narrator, few, listed
+from ..outcomes import Outcome
+from .locutions import U
+from .record import Assertion
+
+if TYPE_CHECKING:
+    from .inquiry import Inquiry
+    from .public import Public
+
+TERMS = {
+    "know": "Announces a claim that the speaker is about to assert.",
+    "question": "Asks whether something is so.",
+    "prove": "Asks for help to prove something.",
+    "assert": "States a claim, or gives the grounds for one. assert U says: I cannot answer.",
+    "challenge": "Asks for the grounds of what the other has asserted.",
+    "accept": "Agrees to what the other has asserted.",
+    "reject": "Declines to accept it. That does not claim the opposite.",
+    "K": "A sub-dialogue in which one agent makes a claim, and the other decides on it.",
+    "A": "A sub-dialogue in which an assertion is challenged, and its grounds are examined.",
+    "accepted": "The hearer agreed to a claim, which may be the opposite of the topic.",
+    "rejected": "The hearer did not agree to a claim.",
+}
+
+
+def says_something(state: "Public", move: Move) -> bool:
+    """A claim follows its `know`, and a challenge to a ground gets only that ground back."""
+    content = move.content
+    if isinstance(content, Support):
+        return move.act == "assert" and len(content) != 1
+    asks_again = move.act == "challenge" and isinstance(content, Belief)
+    return not (move.act == "know" or content is U or asks_again)
+
+
+def explain_persuasion(state: "Public", outcome: Outcome, words: Narrator) -> Iterator[str]:
+    """Whether the opener got its way, which the verdict `accepted` does not say."""
+    opener, partner, topic = state.opener, state.partner, words.clause(state.subject)
+    if outcome.verdict == "cannot-start":
+        yield f"Nobody was persuaded that {topic}: {opener} declined to make that claim."
+    elif state.who_won() == opener:
+        yield f"Both agents agree that {topic}. The winner is {opener}, who persuaded {partner}."
+    elif outcome.verdict == "accepted":
+        result = f"Both agents agree that {words.clause(~state.subject)}. The winner is {partner}"
+        yield f"{result}: {opener} set out to argue the opposite, and was persuaded instead."
+    else:
+        result = f"There is no agreement on whether {topic}"
+        yield f"{result}: {opener} did not persuade {partner}, who therefore counts as the winner."
+    yield from _claims(state, words)
+
+
+def explain_seeking(state: "Public", outcome: Outcome, words: Narrator) -> Iterator[str]:
+    """The answer that the asker went away with, if any."""
+    asker, other = state.opener, state.partner
+    if outcome.verdict == "accepted" and outcome.claim:
+        yield f"The answer, which {asker} accepted, is that {words.clause(outcome.claim)}."
+    else:
+        why = f"{asker} rejected the answer" if outcome.claim else f"{other} could not say"
+        yield f"It is still open whether {words.clause(state.subject)}: {why}."
+    yield from _claims(state, words)
+
+
+def explain_inquiry(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str]:
+    """The proof that the accepted steps make, the steps rejected, and the goals left open."""
+    topic, steps = words.clause(state.subject), [a for a in state.assertions if not a.is_ground]
+    agreed = ClassicalTheory(map(Belief, state.acceptance_outcomes), state.setup.limits)
+    proof = agreed.knowledge().support(state.subject)
+    if outcome.claim:
+        yield f"Both agents accept that {topic}."
+    elif proof is not None:
+        yield f"The agents did not agree that {topic}, though it follows from the agreed steps."
+    else:
+        yield f"No proof was agreed that {topic}. That does not show the opposite."
+    if proof:
+        # A step that nobody challenged is in no support, so it counts as no disclosure.
+        speakers = {str(a.formula): a.speaker for a in reversed(state.assertions)}
+        told = Narrator(words.logic, words.glossary, source=speakers.get)
+        yield told.argument(Case(state.subject, proof.formulas), lead="The proof") + "."
+    rejected = [step for step in steps if state.verdict_on(step) == "rejected"]
+    yield from few(rejected, lambda step: _claim(state, step, words), "rejected step")
+    tried = {part for step in steps for part in (step.formula, *step.formula.parts[1:])}
+    wanted = (goal for goal, step in state.goals.items() if step and goal.operator != "&")
+    if gaps := [goal for goal in wanted if goal not in tried and not state.follows(goal)]:
+        lead = "Another line of proof led nowhere" if proof else "The proof stopped short"
+        yield f"{lead}: nobody showed {listed((f'that {words.clause(g)}' for g in gaps), 'or')}."
+
+
+def _claims(state: "Public", words: Narrator) -> Iterator[str]:
+    claims = [assertion for assertion in state.assertions if not assertion.is_ground]
+    return few(claims, lambda claim: _claim(state, claim, words), "claim")
+
+
+def _claim(state: "Public", claim: Assertion, words: Narrator) -> str:
+    """Who argued what, and what the hearer made of it."""
+    support = state.supports.get(claim) or Support(())
+    argument = words.argument(Case(claim.formula, tuple(support)), sources=False)
+    verb = "argued" if support and support.formulas != (claim.formula,) else "claimed"
+    verb = "objected" if claim.relation == "counter-claim" else verb
+    text = f"In move {claim.move}, {claim.speaker} {verb} that {argument}."
+    if not (verdict := state.verdict_on(claim)):
+        return text
+    grounds = [a for a in state.assertions if a.parent is claim and a.is_ground]
+    denied = [ground.formula for ground in grounds if state.verdict_on(ground) == "rejected"]
+    why = listed((f"that {words.clause(formula)}" for formula in denied), "or")
+    fate = "The objection" if verb == "objected" else "The claim"
+    if not {*grounds}.isdisjoint(assertion.parent for assertion in state.assertions):
+        fate = f"In the end {fate.lower()}"
+    return f"{text} {fate} was {verdict} by {claim.hearer}{why and f', who did not accept {why}'}."

@@ -1,0 +1,77 @@
+"""A dialogue of speech acts in plain words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from ..logic.defeasible.explaining import missing, ties
+from ..logic.defeasible.program import Program
+from ..logic.literals import complement
+from ..moves import Move
+from ..narration import Narrator, listed
+from ..outcomes import Outcome
+
+if TYPE_CHECKING:
+    from .rules import SpeechActs
+
+TERMS = {
+    "opendialogue": "Invites the others to discuss a topic.",
+    "acceptdialogue": "Agrees to take part.",
+    "refusedialogue": "Declines to take part.",
+    "assert": "Makes a claim, and commits the speaker to it.",
+    "accept": "Commits the speaker to what another has claimed.",
+    "retract": "Withdraws a commitment.",
+    "question": "Asks for the grounds of a claim.",
+    "challenge": "Disputes a claim, and commits the speaker to its opposite.",
+    "justify": "Gives grounds, which makes those beliefs public.",
+    "closedialogue": "Ends the dialogue.",
+    "agreement": "All who took part are committed to one side: the topic, or its opposite.",
+    "no-agreement": "Those who took part are not all committed to one side.",
+}
+
+
+def says_something(state: "SpeechActs", move: Move) -> bool:
+    """A refusal to take part is worth showing."""
+    return move.act not in ("acceptdialogue", "closedialogue")
+
+
+def explain(state: "SpeechActs", outcome: Outcome, words: Narrator) -> Iterator[str]:
+    """Who stands where, who gave way, and how the grounds that still stand bear on it."""
+    subject = outcome.claim or state.topic
+    sides = (subject, complement(subject))
+    claim, members = words.clause(subject), list(state.members)
+    if outcome.claim:
+        yield f"Everyone who took part ({listed(members)}) agrees that {claim}."
+    elif not state.opened or len(members) < 2:
+        yield f"There is no agreement on whether {claim}. {outcome.reason}"
+        return
+    else:
+        yield f"There is no agreement on whether {claim}."
+    public = state.standing()
+    trees = [tree for side in sides for tree in public.trees(side)]
+    if outcome.claim and not outcome.trees:
+        yield "The grounds on record hold no argument for it."
+    yield from words.trees(trees, subject)
+    yield from ties(trees)
+    if outcome.claim and outcome.trees and not outcome.arguments:
+        yield "So the agents agree, but the grounds on record do not establish it."
+    program = Program(state.grounds, limits=state.setup.limits, ground=state.ground)
+    rules = sorted(ground for ground in state.grounds if state.holders[ground])
+    yield from missing(rules, program, words, "Nobody in the dialogue showed")
+    if positions := " ".join(_positions(state, sides, words, agreed=bool(outcome.claim))):
+        yield positions
+
+
+def _positions(
+    state: "SpeechActs", sides: tuple[str, str], words: Narrator, agreed: bool
+) -> Iterator[str]:
+    holders = {side: state.holders.get(side, {}) for side in sides}
+    for side, names in holders.items():
+        left = (m.speaker for m in words.moves if m.act == "retract" and m.content == side)
+        if gone := [name for name in dict.fromkeys(left) if name not in names]:
+            yield f"The claim that {words.clause(side)} was withdrawn by {listed(gone)}."
+        if names and not agreed:
+            yield f"The claim that {words.clause(side)} is held by {listed(names)}."
+    if idle := [name for name in state.members if all(name not in n for n in holders.values())]:
+        yield f"Neither side is taken by {listed(idle)}."
+    if absent := [name for name in state.participants if name not in state.members]:
+        yield f"The invitation was refused by {listed(absent)}."
