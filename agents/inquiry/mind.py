@@ -99,8 +99,10 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
                 return []
             rules: set[Rule] = set()
             for belief, binding in self.own.fitting(head):
-                if not belief.is_fact:
-                    rules.add(rule := belief.bound(binding).rule)
+                belief = belief.bound(binding)
+                # A fact that still has variables is opened, so that others can name individuals.
+                if (belief.general or not belief.is_fact) and not belief.is_void:
+                    rules.add(rule := belief.rule)
                     self._levels[rule] = min(belief.level, self._levels.get(rule, belief.level))
             ranked = sorted([(self.order.of_rule(rule), rule) for rule in rules], reverse=True)
             self._unopened[head] = ranked

@@ -94,7 +94,7 @@ class ParsonsMind(Mind, shallow="_premises"):
 
     def _implications(self, goal: Formula) -> Iterator[Formula]:
         """From those that it holds or has heard, the strongest first."""
-        beliefs = self.beliefs.knowledge.mentioning(next(goal.atoms()))
+        beliefs = self.beliefs.knowledge.mentioning(next(goal.atoms(), ""))
         for belief in sorted(beliefs, key=lambda belief: (belief.level, belief.formula)):
             if belief.formula.operator == "->":
                 body, head = belief.formula.parts

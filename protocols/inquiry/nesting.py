@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import Field, JsonValue, field_validator
 
@@ -91,7 +91,8 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
 
     def program(self, *beliefs: Index, budget: Budget | None = None) -> Program:
         """These beliefs on the dialogue's common ground."""
-        return Program(*beliefs, limits=self.setup.limits, ground=self.ground, budget=budget)
+        limits, about = self.setup.limits, cast(Rule, self.topic).head
+        return Program(*beliefs, limits=limits, ground=self.ground, budget=budget, about=about)
 
     def objection(self, turns: Turns) -> str | None:
         if not turns.backtracking:
@@ -223,14 +224,14 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         raise IllegalMove("inquiry.assert.off-topic", reason)
 
     def _check_open(self, rule: Rule) -> None:
-        if rule.is_fact:
+        if rule.is_fact and not rule.general:
             raise IllegalMove(
                 "inquiry.open.not-a-rule", "a nested dialogue has a rule as its topic"
             )
         if rule in self.opened:
             reason = f"move {self.opened[rule].opened} has already opened it"
             raise IllegalMove("inquiry.open.repeated", reason)
-        if not self.may_open(rule.head):
+        if rule.is_void or not self.may_open(rule.head):
             reason = f"an argument for `{rule.head}` would not bear on the current dialogue"
             raise IllegalMove("inquiry.open.off-topic", reason)
 

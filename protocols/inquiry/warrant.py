@@ -11,6 +11,7 @@ from ..logic.defeasible.lines import Opening
 from ..logic.defeasible.program import Program
 from ..logic.defeasible.verdicts import reason_for, verdict_of
 from ..logic.defeasible.warrant import decide
+from ..logic.defeasible.witnesses import decide_claim
 from ..logic.literals import complement
 from ..moves import Move
 from ..outcomes import Outcome
@@ -53,7 +54,11 @@ class WarrantInquiry(Inquiry, shallow="_attackers _changes"):
 
     def outcome_from(self, *beliefs: Index) -> Outcome:
         program = self.program(*beliefs)
-        attempt = decide(program, self._roots(program))
+        if self.root:
+            attempt = decide(program, self._roots(program))
+        else:
+            attempt, program = decide_claim(program, self.claim)
+        program.close()
         reason = reason_for(attempt, program, first_only=self.root is not None)
         warrant = (argument_of(attempt.plays[0][0]),) if attempt.won else ()
         claim = self.claim if attempt.won else None
@@ -97,7 +102,7 @@ class WarrantInquiry(Inquiry, shallow="_attackers _changes"):
 
     def _is_too_weak(self, fact: Belief) -> bool:
         """The commonest reason for a refusal, and one that needs no search of the forest."""
-        if fact.absent or fact.head == self.claim or self.public.about(fact.head):
+        if not fact.is_fact or fact.head == self.claim or self.public.about(fact.head):
             return False
         self._compiled = self._compiled or self.program(self.public, budget=self._budget)
         rival = self._compiled.node(complement(fact.head))

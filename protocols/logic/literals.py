@@ -8,7 +8,7 @@ from unicodedata import normalize
 QUOTED = r'"(?:[^"\\\n]|\\.)*"'
 # `\w` misses combining marks, which many scripts need, so we take all that is not punctuation
 # and let `str.isidentifier` judge it.
-_LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f¬∧∨→↔⟨⟩‘’“”∼⇒⇔⟶⟷]"
+_LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f¬∧∨→↔⟨⟩‘’“”∼⇒⇔⟶⟷≤≥≠]"
 NAME = rf"{_LETTER}+(?:-{_LETTER}+)*"
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
 LITERAL = rf"~?{NAME}(?:\((?:{QUOTED}|[^()\"])*\))?"
@@ -20,7 +20,7 @@ _NAME = re.compile(NAME)
 # Programs also write `.5` and `1e-05`. Without its sign, an exponent is more likely part of an ID.
 _NUMERAL = re.compile(r"-?(?:[0-9]*\.)?[0-9]+(?:[eE][-+][0-9]{1,3})?")
 _TERM = re.compile(rf"{QUOTED}|[^\s,()]+")
-_ATOM = re.compile(rf"({NAME})(?:\((?:{QUOTED}|[^()\"])*\))?")
+_ATOM = re.compile(rf"{QUOTED}|({NAME})(?:\((?:{QUOTED}|[^()\"])*\))?")
 
 
 def complement(literal: str) -> str:
@@ -62,6 +62,11 @@ def text_constant(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
+def unquoted(term: str) -> str:
+    """The text that a constant, or a quotation as it was typed, stands for."""
+    return re.sub(r"\\([\\\"'])", r"\1", term[1:-1]) if term[0] in "\"'“‘" else term
+
+
 @lru_cache(maxsize=1 << 16)
 def take_apart(literal: str) -> tuple[str, tuple[str, ...]]:
     """The predicate, with its sign, and the arguments."""
@@ -75,4 +80,4 @@ def put_together(predicate: str, terms: list[str] | tuple[str, ...]) -> str:
 
 def names_in(text: str) -> list[str]:
     """Each atom in some canonical text, and the predicate of each."""
-    return [name for match in _ATOM.finditer(text) for name in (match[0], match[1])]
+    return [name for match in _ATOM.finditer(text) if match[1] for name in match.group(0, 1)]

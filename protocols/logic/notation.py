@@ -18,6 +18,11 @@ _SYMBOLS = {
     " | ": r" $\vee$ ",
     " -> ": r" $\rightarrow$ ",
     " <-> ": r" $\leftrightarrow$ ",
+    " < ": " $<$ ",
+    " > ": " $>$ ",
+    " <= ": r" $\leq$ ",
+    " >= ": r" $\geq$ ",
+    " != ": r" $\neq$ ",
 }
 _TOKENS = re.compile(f"({'|'.join([QUOTED, *map(re.escape, _SYMBOLS)])})")
 
@@ -54,9 +59,15 @@ class BeliefNotation(Prose):
         return found and Case(found.claim, tuple(sorted(found.support, key=lambda b: " -> " in b)))
 
     def weak_points(self, argument: Case) -> Iterable[tuple[str | None, str]]:
-        """Its claim and premises, the head of each rule, and whatever a rule assumes absent."""
+        """Its claim and premises, each rule's head and name, and whatever a rule assumes absent."""
         yield from super().weak_points(argument)
         for rule in map(formula_in, map(self.statement, argument.support)):
+            if isinstance(rule, Compound) and rule.operator == ":":
+                name, rule = rule.parts
+                if isinstance(name, str):
+                    yield complement(name), name
+                if isinstance(rule, str):
+                    yield complement(rule), rule
             if isinstance(rule, Compound) and rule.operator == "->":
                 body, head = rule.parts
                 if isinstance(head, str):

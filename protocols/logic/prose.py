@@ -6,11 +6,12 @@ from typing import Any
 
 from ..errors import BadInput
 from .interface import Logic, Step
-from .literals import LITERAL, atom_of, is_variable, take_apart
-from .syntax import Compound, Formula, formula_in
+from .literals import LITERAL, QUOTED, atom_of, is_variable, take_apart, unquoted
+from .syntax import COMPARISONS, Compound, Formula, formula_in
 from .wording import worded
 
 _LITERAL, _SLOT = re.compile(LITERAL), re.compile(r"\{(\w+)\}")
+_UNQUOTED = re.compile(f"{QUOTED}|({LITERAL})")
 
 
 class Prose(Logic):
@@ -37,8 +38,13 @@ class Prose(Logic):
 
     def entries(self, text: str, glossary: Mapping[str, str]) -> dict[str, str]:
         """A pattern gives an entry for the instance alone. The one with fewest variables wins."""
+<<<<<<< Updated upstream
         found = {key: glossary[key] for key in (text, self.statement(text)) if key in glossary}
         for literal in dict.fromkeys(_LITERAL.findall(text)):
+=======
+        found = {text: glossary[text]} if text in glossary else {}
+        for literal in filter(None, dict.fromkeys(_UNQUOTED.findall(text))):
+>>>>>>> Stashed changes
             # The words for an atom serve its negation, but those for a negation wait for it.
             for side in dict.fromkeys([atom_of(literal), literal]):
                 predicate = take_apart(side)[0]
@@ -89,20 +95,25 @@ class Prose(Logic):
     def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
         """A rule's conclusion and premises. Any other belief is its statement, with none."""
         statement = self.statement(belief)
-        match formula_in(statement):
+        formula = formula_in(statement)
+        if isinstance(formula, Compound) and formula.operator == ":":
+            formula = formula.parts[1]
+        match formula:
             case Compound("->", (body, str(head)), _):
                 joined = isinstance(body, Compound) and body.operator == "&"
                 parts = body.parts if joined and isinstance(body, Compound) else (body,)
                 premises = tuple(map(_premise, parts))
                 return (head, premises) if all(premises) else (statement, ())
             case _:
-                return statement, ()
+                return formula if isinstance(formula, str) else statement, ()
 
 
 def _premise(formula: Formula) -> str:
     match formula:
         case Compound("not", (str(absent),), _):
             return f"not {absent}"
+        case Compound(operator, (str(left), str(right)), _) if operator in COMPARISONS:
+            return f"{left} {operator} {right}"
         case _:
             return formula if isinstance(formula, str) else ""
 
@@ -112,7 +123,7 @@ def _literals(formula: Formula) -> Iterator[str]:
     for part in pending:
         if isinstance(part, str):
             yield part
-        else:
+        elif part.operator not in COMPARISONS:
             pending += part.parts
 
 
@@ -141,7 +152,4 @@ def _instance(literal: str, glossary: Mapping[str, str]) -> str | None:
 
 
 def _filled(words: str, bound: Mapping[str, str]) -> str:
-    def unquoted(term: str) -> str:
-        return re.sub(r"\\(.)", r"\1", term[1:-1]) if term.startswith('"') else term
-
     return _SLOT.sub(lambda slot: unquoted(bound.get(slot[1], slot[0])), words)

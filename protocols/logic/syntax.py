@@ -9,7 +9,19 @@ from unicodedata import normalize
 
 from ..errors import BadInput
 from ..limits import DEFAULT_LIMITS, Limits
-from .literals import NAME, NUMBER, QUOTED, complement, is_name, is_variable, put_together
+from .editions import first_edition, in_first_edition
+from .literals import (
+    NAME,
+    NUMBER,
+    QUOTED,
+    complement,
+    constant,
+    is_name,
+    is_variable,
+    put_together,
+    text_constant,
+    unquoted,
+)
 
 QUOTATION = rf"{QUOTED}|'(?:[^'\\\n]|\\.)*'|“[^”\n]*”|‘[^’\n]*’"
 _SYMBOLS = {
@@ -20,13 +32,23 @@ _SYMBOLS = {
     "∨": "|",
     "⟨": "<",
     "⟩": ">",
+    "≤": "<=",
+    "≥": ">=",
+    "≠": "!=",
 }
+COMPARISONS = {operator: operator for operator in ("<", "<=", ">", ">=", "=", "!=")}
+_NUMBER = re.compile(NUMBER)
 _BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4}
 _SEPARATORS = (";", "\n")
 _HINTS = {
     "!": "write negation as `~`",
     "-": "write negation as `~`, and a rule as `a -> b`",
     "=": "write a rule as `a -> b`",
+    "||": "write `|` for or",
+    "&&": "write `&` for and",
+    "==": "write `=`",
+    "=<": "write `<=`",
+    "<>": "write `!=`",
     ",": "join premises with `&`, and separate beliefs with `;`",
     ".": "beliefs end with `;` or a new line",
     **dict.fromkeys("\"'“‘", "this quote is not closed"),
@@ -34,7 +56,10 @@ _HINTS = {
 
 
 class Compound(NamedTuple):
-    """A formula other than a literal. `&` and `|` take any number of parts."""
+    """A formula other than a literal. `&` and `|` take any number of parts.
+
+    The parts of a comparison are terms, and those of `:` are a name and the rule that it names.
+    """
 
     operator: str
     parts: tuple["Compound | str", ...]
@@ -49,11 +74,16 @@ class Reader:
     """Reads formulas from text. Places are worked out only when there is an error to report."""
 
     TOKEN: ClassVar[re.Pattern[str]] = re.compile(
-        rf"[^\S\n]*(?:#[^\n]*)?({NUMBER}(?!\w)|{NAME}|<?->|{QUOTATION}|\S|\n|\Z)"
+        rf"[^\S\n]*(?:#[^\n]*)?({NUMBER}(?!\w)|{NAME}|[(),\n]|<?->|[<>!=]=|=<|<>|&&|\|\|"
+        rf"|{QUOTATION}|\S|\Z)"
     )
     HINTS: ClassVar[dict[str, str]] = _HINTS
     VARIABLES: ClassVar[bool] = False
-    DEFAULT_NEGATION: ClassVar[bool] = False
+    INSTEAD_OF_VARIABLES: ClassVar[str] = ""
+    RULES: ClassVar[bool] = False
+    """Whether there are `not` and the names of rules."""
+    COMPARISONS: ClassVar[dict[str, str]] = {}
+    """Each spelling of a comparison, with its operator."""
     DEFAULT_LEVEL: ClassVar[int] = 1
     WORD_LEVELS: ClassVar[dict[str, int]] = {}
 
@@ -63,7 +93,7 @@ class Reader:
         self.tokens: list[str] = self.TOKEN.findall(self._text)
         if not text.isascii():
             self.tokens = [_SYMBOLS.get(token, token) for token in self.tokens]
-        self.tokens.append("")
+        self.tokens += ["", ""]
         self.at: int = 0
         self._nesting = limits.nesting
 
@@ -82,6 +112,9 @@ class Reader:
         """Read up to the first operator that binds less tightly than `binding`."""
         tokens = self.tokens
         left = self.operand(depth)
+        if tokens[self.at] == ":" and self.RULES and binding == 1:
+            token, self.at = self.at, self.at + 1
+            return Compound(":", (left, self.formula(1, depth + 1)), token)
         while _BINDING.get(operator := tokens[self.at], 0) >= binding:
             token, parts = self.at, [left]
             # Arrows group to the right, so they take the rest as their one other part.
@@ -105,6 +138,8 @@ class Reader:
             terms.append(self._term())
         if self.tokens[self.at] == "(":
             raise self.error("an argument cannot have arguments of its own; quote it")
+        if self.tokens[self.at][:1] == "-" and _NUMBER.fullmatch(self.tokens[self.at]):
+            raise self.error('put a date in quotes, as in `"2024-01-31"`')
         self.expect(")")
         return put_together(name, terms)
 
@@ -134,11 +169,12 @@ class Reader:
         hint = f" ({self.HINTS[token]})" if token in self.HINTS else ""
         return self.error(f"expected {wanted} but found {found}{hint}")
 
-    def error(self, reason: str, token: int | None = None) -> BadInput:
+    def error(self, reason: str, token: int | None = None, after: bool = False) -> BadInput:
+        """Placed at the start of a token, by default the present one, or just `after` it."""
         text = self._text
         matches = self.TOKEN.finditer(text)
         match = next(islice(matches, self.at if token is None else token, None), None)
-        offset = match.start(1) if match else len(text)
+        offset = match.span(1)[after] if match else len(text)
         start = text.rfind("\n", 0, offset) + 1
         excerpt = text[start:].partition("\n")[0]
         line = text.count("\n", 0, offset) + 1
@@ -189,6 +225,8 @@ class Reader:
                 f"the formula is nested deeper than `limits.nesting` ({self._nesting})"
             )
         token = self.tokens[self.at]
+        if token and self.tokens[self.at + 1] in self.COMPARISONS and (found := self._comparison()):
+            return found
         if token == "~":
             place = self.at
             self.at += 1
@@ -199,7 +237,7 @@ class Reader:
             inner = self.formula(1, depth + 1)
             self.expect(")")
             return inner
-        after = self.tokens[self.at + 1] if token == "not" and self.DEFAULT_NEGATION else ""
+        after = self.tokens[self.at + 1] if token == "not" and self.RULES else ""
         if after and (after in ("~", "(") or is_name(after)):
             place = self.at
             self.at += 1
@@ -210,39 +248,56 @@ class Reader:
         """An operand that begins with a name."""
         return self.atom()
 
+    def _comparison(self) -> Compound | None:
+        left, spelling, right = self.tokens[self.at : self.at + 3]
+        if not (_is_term(left) and _is_term(right)):
+            return None
+        place, left = self.at + 1, self._term()
+        self.at += 1
+        right = self._term()
+        if (after := self.tokens[self.at]) in ("(", "+", "*", "/") or _NUMBER.fullmatch(after):
+            raise self.error("a comparison has one variable, number or quoted text on each side")
+        return Compound(self.COMPARISONS[spelling], (left, right), place)
+
     def _term(self) -> str:
         token = self.tokens[self.at]
-        if len(token) > 1 and token[0] in "\"'“‘":
-            token = _constant(token)
-        elif not (is_name(token) or re.fullmatch(NUMBER, token)):
+        if is_name(token):
+            if not self.VARIABLES and is_variable(token):
+                reason = f"`{token}` would be a variable; quote it to use it as a constant"
+                raise self.error(reason + self.INSTEAD_OF_VARIABLES)
+        elif not _is_term(token):
             raise self.unexpected("a name, a number or quoted text")
-        elif is_variable(token) and not self.VARIABLES:
-            raise self.error(f"`{token}` would be a variable; quote it to use it as a constant")
+        elif _NUMBER.match(token):
+            token = token if in_first_edition() else constant(token)
+        elif (token := text_constant(unquoted(token)))[0] == "0" and in_first_edition():
+            token = f'"{token}"'
         self.at += 1
         return token
 
 
+def _is_term(token: str) -> bool:
+    quoted = len(token) > 1 and token[0] in "\"'“‘"
+    return quoted or is_name(token) or bool(_NUMBER.fullmatch(token))
+
+
 class _AnyReader(Reader):
-    VARIABLES = DEFAULT_NEGATION = True
+    VARIABLES = RULES = True
+    COMPARISONS = COMPARISONS
 
 
 @lru_cache(maxsize=4096)
 def formula_in(text: str) -> Formula | None:
-    """A formula of either logic. None where the text, or any of it, is outside the syntax."""
+    """A formula of either logic, with its numbers as they are written.
+
+    None where the text, or any of it, is outside the syntax.
+    """
     try:
         reader = _AnyReader(text)
-        formula = reader.formula()
+        with first_edition():
+            formula = reader.formula()
         reader.end()
     except BadInput:
         return None
     commented = "#" in text and "#" in re.sub(QUOTATION, "", text)
     stray_not = isinstance(formula, Compound) and formula.operator == "not"
     return None if commented or stray_not else formula
-
-
-def _constant(quotation: str) -> str:
-    """One spelling for each constant: bare where that is safe, else in double quotes."""
-    text = re.sub(r"\\([\\\"'])", r"\1", quotation[1:-1])
-    if is_name(text) and re.fullmatch(NAME, text) and not is_variable(text):
-        return text
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -11,6 +11,15 @@ _PHRASES = {
     "not": "it cannot be shown that {}",
     "->": "if {}, then {}",
     "<->": "{} if and only if {}",
+    ":": "by the rule “{}”, {}",
+}
+_COMPARISONS = {
+    "<": "{} is less than {}",
+    "<=": "{} is at most {}",
+    ">": "{} is more than {}",
+    ">=": "{} is at least {}",
+    "=": "{} is {}",
+    "!=": "{} is not {}",
 }
 _JOINERS = {"&": " and ", "|": " or "}
 _CONNECTIVE = re.compile(r"\b(?:and|or|if|then|unless)\b")
@@ -29,12 +38,16 @@ def worded(formula: Formula, glossary: Mapping[str, str]) -> str:
         if not formula.startswith("~"):
             return formula
         operator, parts = "~", (formula[1:],)
+    elif formula.operator in _COMPARISONS:
+        return _COMPARISONS[formula.operator].format(*formula.parts)
     else:
         operator, parts = formula.operator, formula.parts
     phrases: list[str] = []
     for place, part in enumerate(parts, 1):
         words = worded(part, glossary)
-        if operator == "->":  # "If" and "then" are brackets enough for all but other arrows.
+        if operator == ":":
+            doubtful = False
+        elif operator == "->":  # "If" and "then" are brackets enough for all but other arrows.
             doubtful = not isinstance(part, str) and part.operator in ("->", "<->")
         else:
             runs_on = place < len(parts) and words.startswith(_OPEN_ENDED)

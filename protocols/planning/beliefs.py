@@ -1,7 +1,7 @@
 """Beliefs about a planning problem. Each is its text, such as `coach requires {ticket} @2`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import inf
 from typing import Annotated, Self
 
@@ -9,6 +9,7 @@ from pydantic import AfterValidator
 
 from ..errors import BadInput, suggestion
 from ..forking import Frozen
+from ..logic.editions import remembering
 from ..logic.literals import atom_of, is_variable, take_apart
 from ..logic.syntax import Reader
 
@@ -116,7 +117,7 @@ class World(Frozen):
         return f"<World of {len(self)} beliefs>"
 
 
-@lru_cache(maxsize=1 << 14)
+@remembering
 def read_belief(text: str) -> Belief:
     reader = Reader(text)
     subject, verb, level = _literal(reader), "", None
@@ -140,7 +141,7 @@ def read_belief(text: str) -> Belief:
     return Belief(subject, verb, items, level)
 
 
-@lru_cache(maxsize=1 << 14)
+@remembering
 def read_conditions(text: str) -> tuple[str, ...]:
     """Literals joined by `&`."""
     reader = Reader(text)

@@ -1,16 +1,16 @@
 """What the performatives carry. A literal is a claim, and a belief with its level is a ground."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Self, cast
 
 from ..errors import BadInput
 from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
+from ..logic.editions import remembering
 
 # Agents say the same few claims again and again.
-_literal = lru_cache(maxsize=4096)(read_literal)
+_literal = remembering(read_literal)
 
 
 class Grounds(Frozen, tuple[Belief, ...]):
@@ -49,7 +49,7 @@ def read_commitment(act: str, content: object, limits: Limits) -> str:
         try:
             return _literal(content)
         except BadInput:
-            if len(beliefs := read_beliefs(content, limits)) == 1:
+            if len(beliefs := read_beliefs(content, limits, pattern=True)) == 1:
                 return beliefs[0]
     raise BadInput(f"`{act}` takes one literal or belief")
 

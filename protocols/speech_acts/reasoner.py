@@ -22,7 +22,10 @@ class Reasoner(
 ):
     """Every cache is here. A new premise extends them, and the loss of one discards them."""
 
-    def __init__(self, fixed: Iterable[Index], ground: CommonGround, limits: Limits) -> None:
+    def __init__(
+        self, fixed: Iterable[Index], ground: CommonGround, limits: Limits, topic: str = ""
+    ) -> None:
+        self._topic = topic
         self._ground = ground
         self._fixed = tuple(fixed)
         self._limits = limits
@@ -79,7 +82,11 @@ class Reasoner(
             self._index = GrowingIndex(self._premises)
             sources = (*self._fixed, self._index)
             self._program = Program(
-                *sources, limits=self._limits, ground=self._ground, budget=self._budget
+                *sources,
+                limits=self._limits,
+                ground=self._ground,
+                budget=self._budget,
+                about=self._topic,
             )
         elif new:
             self._program.extend(self._index.extend(new))

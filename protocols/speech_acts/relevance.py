@@ -14,11 +14,8 @@ from ..logic.literals import atom_of, complement
 
 def bearing_on(goal: str, index: Index) -> list[Belief]:
     """The beliefs that could be the last step of an argument for or against a goal."""
-    return [
-        belief.bound(binding)
-        for side in (goal, complement(goal))
-        for belief, binding in index.fitting(side)
-    ]
+    fitting = (pair for side in (goal, complement(goal)) for pair in index.fitting(side))
+    return [bound for belief, binding in fitting if not (bound := belief.bound(binding)).is_void]
 
 
 class Issues(Forkable, Container[str], shallow="atoms _raised _patterns"):

@@ -209,7 +209,7 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
 
     def reasoner(self, *beliefs: Index) -> Reasoner:
         """These beliefs on the dialogue's common ground."""
-        return Reasoner(beliefs, self.ground, self.setup.limits)
+        return Reasoner(beliefs, self.ground, self.setup.limits, self.topic)
 
     def standing(self) -> Reasoner:
         """The grounds that someone is still committed to."""

@@ -13,6 +13,8 @@ TABLES = {
 
 def random_formula(rng, depth=2):
     """Text, with its truth table as a bit set."""
+    if rng.random() < 0.06:
+        return rng.choice([("true", TRUE), ("false", 0), ("~true", 0)])
     if depth == 0 or rng.random() < 0.35:
         atom = rng.choice(ATOMS)
         return (atom, TABLES[atom]) if rng.random() < 0.55 else (f"~{atom}", TRUE ^ TABLES[atom])

@@ -140,11 +140,8 @@ def test_only_the_individual_asked_about_is_looked_at():
     [
         ("a. b <- a. c. ~b <- c.", "b follows from `a -> b; a`, and ~b follows from `c -> ~b; c`"),
         ("p(k) @strict; p(X) -> ~p(X) @strict", r"contradictory: p\(k\)"),
-        ("a & not p(X) -> b", "line 1, column 1: nothing binds `X`"),
-        ("a\np(X) -> q(Y)", "line 2, column 1: nothing binds `Y`"),
-        ("p(X). a -< b.", "nothing binds `X`"),
         ("a <- not b.", "strict rule cannot use `not`"),
-        ("a -< b\nc.", "line 2, column 1: expected `.`"),
+        ("a -< b\nc.", "line 1, column 7: expected `.`"),
         ("a -< b. /* c.", "comment is not closed"),
         ("use_criterion(loudest).", "no criterion `loudest`"),
         ("use_criterion(levels); use_criterion(specificity)", "both declared"),
@@ -157,8 +154,7 @@ def test_errors(text, words):
         BeliefBase.parse(text)
 
 
-def test_a_variable_that_only_the_question_can_bind():
-    base = BeliefBase.parse("not guilty(X) -> free(X)")
+def test_a_variable_that_no_premise_binds_ranges_over_the_constants():
+    base = BeliefBase.parse("not guilty(X) -> free(X); guilty(m); met(m, n)")
     assert base.query("free(k)").answer == "yes"
-    with pytest.raises(BadInput, match="nothing binds `X`"):
-        base.query("free(Who)")
+    assert [answer.answer for _, answer in base.query("free(Who)").bindings] == ["undecided", "yes"]

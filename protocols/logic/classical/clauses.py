@@ -63,6 +63,8 @@ class Encoder(Forkable, shallow="atoms _variables _clauses"):
 
 def _conjuncts(formula: Formula, sign: bool) -> list[list[_Signed]]:
     """A compound, or with a false sign its negation, as a conjunction of disjunctions."""
+    if not formula.parts:
+        return [] if (formula == "true") == sign else [[]]
     first, last = formula.parts[0], formula.parts[-1]
     if formula.operator == "~":
         return [[(first, not sign)]]

@@ -6,11 +6,14 @@ from typing import NamedTuple, Self
 from ...forking import Frozen
 from ..literals import atom_of, complement
 
-_BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4, "~": 5, "": 6}
+_BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4, "~": 5, "": 6, "true": 6, "false": 6}
 
 
 class Formula(Frozen, str):
-    """A literal, which has no operator and no parts, or a compound. `Formula.of` builds those."""
+    """A literal, which has no operator and no parts, or a compound. `Formula.of` builds those.
+
+    The constants `true` and `false` are their own operators, and have no parts.
+    """
 
     __slots__ = ("operator", "parts")
     operator: str
@@ -42,6 +45,8 @@ class Formula(Frozen, str):
     def __invert__(self) -> "Formula":
         if not self.operator:
             return Formula(complement(self))
+        if not self.parts:
+            return CONSTANTS["~" + self]
         return self.parts[0] if self.operator == "~" else Formula(f"~({self})", "~", (self,))
 
     def split_at(self, *operators: str) -> tuple["Formula", ...]:
@@ -57,6 +62,10 @@ class Formula(Frozen, str):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Formula, (str(self), self.operator, self.parts)
+
+
+TRUE, FALSE = Formula("true", "true"), Formula("false", "false")
+CONSTANTS = {"true": TRUE, "~false": TRUE, "false": FALSE, "~true": FALSE}
 
 
 class Belief(Frozen, str):

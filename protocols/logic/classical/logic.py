@@ -65,6 +65,8 @@ def _sample(formula: Formula) -> int:
         return ~bits if formula.startswith("~") else bits
     parts = list(map(_sample, formula.parts))
     match formula.operator:
+        case "true" | "false":
+            return -(formula == "true")
         case "~":
             return ~parts[0]
         case "->":

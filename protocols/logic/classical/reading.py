@@ -2,12 +2,20 @@
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
+from ..editions import in_first_edition
 from ..syntax import Compound, Reader
-from .formulas import Belief, Formula
+from .formulas import CONSTANTS, Belief, Formula
+
+
+class _ClassicalReader(Reader):
+    INSTEAD_OF_VARIABLES = (
+        ". Classical logic has no variables: rules with them need defeasible logic, "
+        'as under `protocol = "warrant-inquiry"`'
+    )
 
 
 def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS) -> list[Belief]:
-    reader = Reader(text, limits)
+    reader = _ClassicalReader(text, limits)
     return [
         Belief(_checked(parsed, reader, start, limits), level)
         for parsed, level, start in reader.beliefs()
@@ -23,7 +31,7 @@ def read_belief(text: str, limits: Limits = DEFAULT_LIMITS) -> Belief:
 
 def read_formula(text: str, limits: Limits = DEFAULT_LIMITS) -> Formula:
     """A formula without a level."""
-    reader = Reader(text, limits)
+    reader = _ClassicalReader(text, limits)
     reader.skip_separators()
     parsed = reader.formula()
     reader.end()
@@ -43,5 +51,6 @@ def _checked(parsed: Compound | str, reader: Reader, start: int, limits: Limits)
 
 def _canonical(parsed: Compound | str) -> Formula:
     if isinstance(parsed, str):
-        return Formula(parsed)
+        is_constant = parsed in CONSTANTS and not in_first_edition()
+        return CONSTANTS[parsed] if is_constant else Formula(parsed)
     return Formula.of(parsed.operator, *map(_canonical, parsed.parts))

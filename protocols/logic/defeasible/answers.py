@@ -6,20 +6,21 @@ from ...trees import Tree
 from ..literals import atom_of, complement
 from ..theory import Answer
 from .index import Index
-from .lines import Opening
 from .program import Program
 from .unification import match
 from .verdicts import reason_for
-from .warrant import decide
+from .witnesses import decide_claim
 
 
 class GroundAnswer(Answer):
     def __init__(self, literal: str, program: Program, index: Index) -> None:
         self.question = literal
-        self._program = program
-        self._attempts = attempts = [decide(program, Opening(program.node(literal)))]
-        if not attempts[0].won:
-            attempts.append(decide(program, Opening(program.node(complement(literal)))))
+        decided = [decide_claim(program, literal)]
+        if not decided[0][0].won:
+            decided.append(decide_claim(program, complement(literal)))
+        program.close()
+        self._decided = decided
+        attempts = [attempt for attempt, _ in decided]
         if attempts[-1].won:
             self.answer = "yes" if attempts[0].won else "no"
         elif index.about(literal) or attempts[0].plays or attempts[1].plays:
@@ -31,12 +32,12 @@ class GroundAnswer(Answer):
     def reason(self) -> str:
         if self.answer == "unknown":
             return f"No belief mentions {atom_of(self.question)}."
-        attempts = self._attempts[-1:] if self._attempts[-1].won else self._attempts
-        return " ".join(reason_for(attempt, self._program) for attempt in attempts)
+        decided = self._decided[-1:] if self._decided[-1][0].won else self._decided
+        return " ".join(reason_for(attempt, program) for attempt, program in decided)
 
     @property
     def trees(self) -> tuple[Tree, ...]:
-        return tuple(tree for attempt in self._attempts for tree in attempt.trees())
+        return tuple(tree for attempt, _ in self._decided for tree in attempt.trees())
 
 
 class GeneralAnswer(Answer):

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from ...errors import BadInput
 from ...forking import Frozen
 from ..literals import complement
-from .unification import is_ground, substitute
+from .comparisons import Comparison
+from .unification import is_ground, substitute, variables
 
 STRICT = 0
 """The level of strict rules and of facts: stronger than any that can be written as a number."""
@@ -16,40 +18,91 @@ NOT = "not "
 class Rule(Frozen, str):
     """A rule, or with no premises a fact. It equals its canonical text."""
 
-    __slots__ = ("absent", "body", "general", "head")
+    __slots__ = ("absent", "body", "comparisons", "general", "head", "name")
     head: str
     body: tuple[str, ...]
+    """The literals that must be shown."""
     absent: tuple[str, ...]
-    """The literals that it assumes cannot be shown: its `not` premises."""
+    """The literals that it assumes cannot be shown: its `not` premises, and its name negated."""
+    comparisons: tuple[Comparison, ...]
+    name: str | None
+    """The atom whose negation undercuts it."""
     general: bool
     """Whether it has variables."""
 
-    def __new__(cls, head: str, premises: Iterable[str] = (), suffix: str = "") -> Self:
-        body, absent = tuple(sorted(set(premises))), ()
-        text = f"{' & '.join(body)} -> {head}" if body else head
+    def __new__(
+        cls,
+        head: str,
+        premises: Iterable[str] = (),
+        comparisons: Iterable[Comparison] = (),
+        name: str | None = None,
+        suffix: str = "",
+    ) -> Self:
+        body = tuple(sorted(set(premises))) if premises else ()
+        tests = tuple(sorted(set(comparisons))) if comparisons else ()
+        conditions, absent = (*body, *map(str, tests)) if tests else body, ()
+        text = f"{' & '.join(conditions)} -> {head}" if conditions else head
         if NOT in text:
             absent = tuple([p.removeprefix(NOT) for p in body if p.startswith(NOT)])
             body = tuple([p for p in body if not p.startswith(NOT)])
+        if name:
+            text, absent = f"{name}: {text}", (*absent, complement(name))
         rule = super().__new__(cls, text + suffix)
         rule.head, rule.body, rule.absent = head, body, absent
+        rule.comparisons, rule.name = tests, name
         rule.general = "(" in text and not all(map(is_ground, (head, *body, *absent)))
+        if tests and any(test.variables for test in tests):
+            rule.general = True
         return rule
 
     @property
     def premises(self) -> tuple[str, ...]:
-        return (*self.body, *(NOT + literal for literal in self.absent))
+        """The literals before the arrow, each with its `not`. Comparisons are not among them."""
+        written = self.absent[:-1] if self.name else self.absent
+        return (*self.body, *(NOT + literal for literal in written)) if written else self.body
+
+    @property
+    def variables(self) -> list[str]:
+        """Each occurrence of a variable."""
+        names = [name for part in (self.head, *self.body, *self.absent) for name in variables(part)]
+        return names + [name for test in self.comparisons for name in test.variables]
 
     @property
     def is_fact(self) -> bool:
-        return not (self.body or self.absent)
+        return not (self.body or self.absent or self.comparisons)
+
+    @property
+    def is_void(self) -> bool:
+        """Whether one of its comparisons is false, so that it can never be used."""
+        return any(test.truth is False for test in self.comparisons)
+
+    def check_comparisons(self, source: "Rule | None" = None) -> None:
+        """Refuse a number that is compared with text. `source` is what this is an instance of."""
+        for test in self.comparisons:
+            if test.truth is None and not test.variables:
+                raise BadInput(f"`{(source or self).rule}` compares a number with text in `{test}`")
+
+    @property
+    def rule(self) -> "Rule":
+        """The same without any level."""
+        return Rule(self.head, self.premises, self.comparisons, self.name)
 
     def instance(self, binding: Mapping[str, str]) -> "Rule":
         """The rule, without any level, with these variables replaced."""
-        premises = [substitute(premise, binding) for premise in self.premises]
-        return Rule(substitute(self.head, binding), premises)
+        return Rule(*self._parts(binding))
+
+    def _parts(
+        self, binding: Mapping[str, str]
+    ) -> tuple[str, list[str], list[Comparison], str | None]:
+        return (
+            substitute(self.head, binding),
+            [substitute(premise, binding) for premise in self.premises],
+            [test.bound(binding) for test in self.comparisons],
+            self.name and substitute(self.name, binding),
+        )
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Rule, (self.head, self.premises)
+        return Rule, (self.head, self.premises, self.comparisons, self.name)
 
 
 class Belief(Rule):
@@ -58,24 +111,27 @@ class Belief(Rule):
     __slots__ = ("level",)
     level: int
 
-    def __new__(cls, head: str, premises: Iterable[str] = (), level: int = 1) -> Self:
-        belief = super().__new__(cls, head, premises, f" @{level or 'strict'}")
+    def __new__(
+        cls,
+        head: str,
+        premises: Iterable[str] = (),
+        level: int = 1,
+        comparisons: Iterable[Comparison] = (),
+        name: str | None = None,
+    ) -> Self:
+        belief = super().__new__(cls, head, premises, comparisons, name, f" @{level or 'strict'}")
         belief.level = level
         return belief
-
-    @property
-    def rule(self) -> Rule:
-        return Rule(self.head, self.premises if self.absent else self.body)
 
     def bound(self, binding: Mapping[str, str]) -> "Belief":
         """The belief with these variables replaced."""
         if not binding:
             return self
-        rule = self.instance(binding)
-        return Belief(rule.head, rule.premises, self.level)
+        head, premises, comparisons, name = self._parts(binding)
+        return Belief(head, premises, self.level, comparisons, name)
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Belief, (self.head, self.premises, self.level)
+        return Belief, (self.head, self.premises, self.level, self.comparisons, self.name)
 
 
 @dataclass(frozen=True, slots=True)

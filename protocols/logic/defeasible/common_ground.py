@@ -11,7 +11,7 @@ from ..literals import atom_of, complement, put_together
 from .beliefs import Argument, Belief, Rule
 from .grounding import Instances
 from .index import Index
-from .unification import Binding, Signature, is_ground, match, signature
+from .unification import Binding, Signature, is_ground, match, signature, specialise
 
 Criterion = str | Callable[[Argument, Argument], bool]
 """A name, or a function that says whether its first argument is strictly better than its second."""
@@ -23,6 +23,7 @@ _CRITERIA = {
     # The Prolog interpreter's names.
     "more-specific": "specificity",
     "rules-priorities": "priorities",
+    "lab-comparison": "levels",
 }
 
 
@@ -73,9 +74,10 @@ class CommonGround(Frozen):
 
     def using(self, literal: str) -> Iterator[tuple[Belief, Binding]]:
         """The strict rules that have a premise this literal fits, with what it binds in each."""
-        for key in (literal, signature(literal)):
+        exact = is_ground(literal)
+        for key in (literal, signature(literal)) if exact else self._by_premise:
             for rule, premise in self._by_premise.get(key, ()):
-                if (binding := match(premise, literal)) is not None:
+                if (binding := (match if exact else specialise)(premise, literal)) is not None:
                     yield rule, binding
 
     def may_clash(self, rule: Belief) -> bool:

@@ -1,37 +1,64 @@
 """DeLP programs, as TweetyProject and the Prolog interpreter write them."""
 
 import re
+from decimal import Decimal
 
+from ...errors import BadInput
 from ...limits import Limits
 from ..literals import NAME, NUMBER
-from ..syntax import QUOTATION
-from .beliefs import NOT, STRICT, Rule
+from ..syntax import COMPARISONS, QUOTATION, Compound, Formula
+from .beliefs import STRICT, Belief, Rule
 from .reading import DefeasibleReader, Statement, UseCriterion
+from .variables import mark_doubtful, refuse_doubtful
 
-_ONLY_IN_DELP = re.compile(r"-<|<-(?!>)|use_criterion\(\w+\)\s*\.")
+_ONLY_IN_DELP = re.compile(r"-<|<-(?![>0-9])|\)\s*::|use_criterion\(\w+\)\s*\.")
+_FULL_STOP = re.compile(r"\.\s*(?:%.*)?$", re.MULTILINE)
+_PROLOG = {
+    **dict.fromkeys(["==", "=:="], "="),
+    **dict.fromkeys(["\\=", "\\==", "=\\="], "!="),
+    **dict.fromkeys(["=<", "@=<"], "<="),
+    **{"@" + operator: operator for operator in ("<", ">", ">=")},
+}
+_SPELLINGS = COMPARISONS | _PROLOG
+_OPERATOR = "|".join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True)))
 
 
-def looks_like_delp(text: str) -> bool:
-    return bool(_ONLY_IN_DELP.search(text))
+def read_either(text: str, limits: Limits) -> list[Statement]:
+    """Text in our syntax or in DeLP's. None is valid in both."""
+    try:
+        return DefeasibleReader(text, limits).statements()
+    except BadInput as error:
+        ours = error
+    if _ONLY_IN_DELP.search(text):
+        return read_program(text, limits)
+    if not _FULL_STOP.search(text) or re.search("->|→", re.sub(rf"{QUOTATION}|%.*", "", text)):
+        raise ours
+    try:
+        return _FactReader(text, limits).statements()
+    except BadInput as error:
+        # The syntax that got further is the one that was meant.
+        raise max(error, ours, key=lambda e: e.line or 0) from None
 
 
 def read_program(text: str, limits: Limits) -> list[Statement]:
-    read = _DelpReader(text, limits).statements()
-    if not any(isinstance(statement, UseCriterion) for statement in read):
-        read.append(UseCriterion("specificity", implied=True))
-    return read
+    """Text that is known to be DeLP."""
+    return _DelpReader(text, limits).statements()
 
 
 class _DelpReader(DefeasibleReader):
     TOKEN = re.compile(
-        rf"(?:\s|%[^\n]*|/\*(?s:.*?)\*/)*+({NUMBER}(?!\w)|{NAME}|-<|<-|/\*(?s:.*)|{QUOTATION}|\S|\Z)"
+        rf"(?:\s|%[^\n]*|/\*(?s:.*?)\*/)*+({NUMBER}(?!\w)|{NAME}|[(),.]|-<|<-(?![0-9])|::|:-"
+        rf"|{_OPERATOR}|/\*(?s:.*)|{QUOTATION}|\S|\Z)"
     )
     HINTS = DefeasibleReader.HINTS | {
         ".": "a literal is missing",
         ",": "a literal is missing",
         "-": "write negation as `~`, and a rule as `h -< a, b.` or `h <- a, b.`",
-        ":": "write a rule as `h -< a, b.` or `h <- a, b.`",
+        ":-": "write a rule as `h -< a, b.` or `h <- a, b.`",
+        "&": "join premises with `,`",
+        **dict.fromkeys(";|", "write one rule for each alternative"),
     }
+    COMPARISONS = _SPELLINGS
 
     def statements(self) -> list[Statement]:
         read: list[Statement] = []
@@ -40,28 +67,54 @@ class _DelpReader(DefeasibleReader):
                 raise self.error("this comment is not closed")
             if token == "has_priority":
                 read.append(self.priority())
-            elif (clause := self._clause())[0] != "true":
-                read.append(self.statement(*clause, start))
-            self.expect(".")
+            elif (belief := self._labelled() if token == "(" else self._clause()).head != "true":
+                read.append(self.statement(belief, start))
+            if not self.accept("."):
+                if self.tokens[self.at] in self.HINTS:
+                    raise self.unexpected("`.`")
+                raise self.error("expected `.` to end the clause here", self.at - 1, after=True)
+        if not any(isinstance(statement, UseCriterion) for statement in read):
+            labelled = "::" in self.tokens
+            read.append(UseCriterion("levels" if labelled else "specificity", implied=not labelled))
         return read
 
+    def doubted(self, belief: Belief) -> Belief:
+        return mark_doubtful(belief)
+
     def ranked_rule(self) -> Rule:
-        return Rule(*self._clause()[:2])
+        return self._clause().rule
 
-    def _clause(self) -> tuple[str, list[str], int]:
-        head, premises = self._signed_atom(), list[str]()
-        level = 1 if self.accept("-<") else STRICT
-        if (level or self.accept("<-")) and self.tokens[self.at] not in (".", ")"):
-            premises.append(self._premise())
-            while self.accept(","):
-                premises.append(self._premise())
-        return head, [premise for premise in premises if premise != "true"], level
-
-    def _premise(self) -> str:
-        if self.tokens[self.at] != "not" or self.tokens[self.at + 1] in (",", ".", ")"):
-            return self._signed_atom()
+    def _labelled(self) -> Belief:
+        """`(clause)::0.7`. The scale is fixed, so that the levels of different files compare."""
+        self.expect("(")
+        belief = self._clause()
+        self.expect(")")
+        if not self.accept("::"):
+            return belief
+        label = self.tokens[self.at]
+        if not re.fullmatch(r"0(\.[0-9]{1,3}0*)?|1(\.0+)?", label):
+            raise self.unexpected("a label from 0 to 1, with at most three decimal places,")
         self.at += 1
-        return NOT + self._signed_atom()
+        doubt = int(1000 * (1 - Decimal(label)))
+        level = 1 + doubt if doubt else belief.level
+        return Belief(belief.head, belief.premises, level, belief.comparisons, belief.name)
 
-    def _signed_atom(self) -> str:
-        return self.literal(self.operand(0))
+    def _clause(self) -> Belief:
+        start, name, head = self.at, None, self.operand(0)
+        if self.accept(":"):
+            name, head = head, self.operand(0)
+        level = 1 if self.accept("-<") else STRICT
+        premises: list[Formula] = []
+        if (level or self.accept("<-")) and self.tokens[self.at] not in (".", ")"):
+            while not premises or self.accept(","):
+                premises.append(self.operand(0))
+        if conditions := tuple(premise for premise in premises if premise != "true"):
+            head = Compound("->", (Compound("&", conditions, start), head), start)
+        return self.belief(Compound(":", (name, head), start) if name else head, level)
+
+
+class _FactReader(_DelpReader):
+    """Only full stops show that the text is DeLP, so a capital may well be a slip."""
+
+    def doubted(self, belief: Belief) -> Belief:
+        return refuse_doubtful(belief)

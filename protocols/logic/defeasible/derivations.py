@@ -42,7 +42,7 @@ def flaw_of(argument: Argument, limits: Limits, ground: CommonGround = NO_GROUND
     """How an argument fails Def. 6, if it does: `underived`, `inconsistent` or `not-minimal`."""
     if not ground.strict and _is_plainly_sound(argument):
         return None
-    program = Program(Index(argument.support), limits=limits, ground=ground)
+    program = Program(Index(argument.support), limits=limits, ground=ground, about=argument.claim)
     clauses = [program.clause(belief) for belief in argument.beliefs]
     support = [clause for clause in clauses if clause and clause.level != CERTAIN]
     flaw = flaw_in(program, program.node(argument.claim), support)
@@ -57,6 +57,8 @@ def _is_plainly_sound(argument: Argument) -> bool:
     for literal in ready:
         belief = by_head.get(literal)
         if not belief or belief.absent or not belief.level or "~" + literal in by_head:
+            return False
+        if belief.comparisons and belief.is_void:
             return False
         for premise in belief.body:
             uses[premise] -= 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...forking import Forkable
 from ...limits import Budget
-from ..literals import take_apart
+from ..literals import complement, take_apart
 from .beliefs import Belief, Rule
 from .common_ground import CommonGround
 from .grounding import Instances
@@ -20,6 +20,8 @@ from .unification import (
     next_premise,
     pattern_of,
     signature,
+    specialise,
+    substitute,
 )
 
 
@@ -33,12 +35,14 @@ class _Lead(NamedTuple):
     """Whether its premises become questions."""
     concludes: bool
     """Whether it is public as a belief, so that its head follows from its premises."""
+    supposes: bool = False
+    """Whether a premise was taken as met by a conclusion that holds of any individual."""
 
 
 class FollowUps(
     Forkable,
     shared="_ground",
-    shallow="questions _raised _patterns _expanded _followed _waiting _leads _news",
+    shallow="questions _raised _patterns _expanded _followed _supposed _waiting _leads _news",
 ):
     def __init__(self, ground: CommonGround, budget: Budget) -> None:
         self.questions: list[str] = []
@@ -50,7 +54,9 @@ class FollowUps(
         self._patterns: dict[Signature, list[str]] = {}
         self._expanded: set[str] = set()
         self._derived = GrowingIndex()
-        self._followed: set[tuple[Rule, bool, bool]] = set()
+        self._followed: set[tuple[Rule, bool, bool, bool]] = set()
+        self._supposed: dict[Signature, dict[str, bool]] = {}
+        """Conclusions with variables, and what follows from them. True marks the public ones."""
         self._waiting: dict[str | Signature, list[tuple[str, _Lead]]] = {}
         self._leads: list[_Lead] = []
         self._news: list[str] = []
@@ -98,38 +104,66 @@ class FollowUps(
 
     def _expand(self, goal: str) -> None:
         """Nobody opens a strict rule, so wanting its head is asking about its premises."""
-        if self._ground.has_rules and goal not in self._expanded:
+        if self._ground.strict and goal not in self._expanded:
             self._expanded.add(goal)
             for rule, binding in self._ground.strict.fitting(goal):
-                if rule.body:
+                if rule.body or rule.general:
                     self._leads.append(
                         _Lead(rule.instance(binding), (*binding.values(),), True, False)
                     )
 
     def _follow(self, lead: _Lead) -> None:
         """Go through a rule's premises one at a time, each bound by the answers before it."""
-        rule, linked, asks, concludes = lead
-        if (rule, asks, concludes) in self._followed:
+        rule, linked, asks, concludes, supposes = lead
+        if (key := (rule, asks, concludes, supposes)) in self._followed or rule.is_void:
             return
-        self._followed.add((rule, asks, concludes))
+        self._followed.add(key)
         if asks:
             for premise in filter(is_ground, (*rule.body, *rule.absent * concludes)):
                 self._ask(premise)
         missing = [p for p in rule.body if not (is_ground(p) and self._answers(p))]
         if not missing:
-            self._news += [rule.head] if concludes and is_ground(rule.head) else []
+            for assumed in rule.absent * (asks and concludes):
+                self._ask(assumed)
+            if supposes or not is_ground(rule.head):
+                self._suppose(pattern_of(rule.head), concludes)
+            elif concludes:
+                self._news.append(rule.head)
             return
         premise = missing[next_premise(missing, linked)]
         if asks:
             self._ask(premise)
-        key = premise if is_ground(premise) else signature(premise)
-        self._waiting.setdefault(key, []).append((premise, lead))
+        place = premise if is_ground(premise) else signature(premise)
+        self._waiting.setdefault(place, []).append((premise, lead))
         for answer in self._answers(premise):
             self._resume(premise, lead, answer)
+        for supposed, public in self._supposed.get(signature(premise), {}).items():
+            self._pass_over(premise, lead, supposed, public)
+
+    def _suppose(self, conclusion: str, public: bool) -> None:
+        """Nobody knows every individual, so let the other premises of a rule name them."""
+        known = self._supposed.setdefault(signature(conclusion), {})
+        if known.get(conclusion) in (True, public):
+            return
+        known[conclusion] = public
+        self._budget.spend(len(self._waiting))
+        for waiting in self._waiting.values():
+            for premise, lead in waiting:
+                self._pass_over(premise, lead, conclusion, public)
+        if public:
+            self._ask(complement(conclusion))
+            self._lead_on(conclusion, supposes=True)
+
+    def _pass_over(self, premise: str, lead: _Lead, supposed: str, public: bool) -> None:
+        if (binding := specialise(premise, supposed)) is not None:
+            rule, met = lead.rule.instance(binding), substitute(premise, binding)
+            others = [other for other in rule.premises if other != met]
+            rule = Rule(rule.head, others, rule.comparisons, rule.name)
+            self._leads.append(_Lead(rule, lead.linked, lead.asks, lead.concludes and public, True))
 
     def _resume(self, premise: str, lead: _Lead, answer: str) -> None:
         if premise == answer:
-            self._followed.discard((lead.rule, lead.asks, lead.concludes))
+            self._followed.discard((lead.rule, lead.asks, lead.concludes, lead.supposes))
             self._leads.append(lead)
         elif (binding := match(premise, answer)) is not None:
             linked = (*lead.linked, *binding.values())
@@ -145,8 +179,11 @@ class FollowUps(
         for key in (literal, signature(literal)) if self._waiting else ():
             for premise, lead in self._waiting.get(key, ()):
                 self._resume(premise, lead, literal)
+        self._lead_on(literal)
+        return True
+
+    def _lead_on(self, literal: str, supposes: bool = False) -> None:
         for rule, binding in self._ground.using(literal) if self._ground.has_rules else ():
             # With the other premises, this literal might lead to a contradiction.
             linked, asks = take_apart(literal)[1], self._ground.may_clash(rule)
-            self._leads.append(_Lead(rule.instance(binding), linked, asks, True))
-        return True
+            self._leads.append(_Lead(rule.instance(binding), linked, asks, True, supposes))

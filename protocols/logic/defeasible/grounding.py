@@ -4,15 +4,30 @@ Each goal has a table of answers, and a partly matched rule waits on the table o
 So recursion ends, and only the individuals that a goal leads to are ever looked at.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from copy import deepcopy
+from functools import cached_property, partial
+from itertools import product
+from math import inf
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ...errors import BadInput
 from ...limits import Budget
+from ..literals import is_variable, take_apart
 from .beliefs import Belief
 from .index import Index
-from .unification import Binding, match, next_premise, pattern_of, substitute, variables
+from .unification import (
+    Binding,
+    is_ground,
+    match,
+    next_premise,
+    pattern_of,
+    substitute,
+    variables,
+)
+
+_Resume = Callable[[str], None]
+"""Carries a partly matched rule on with one answer to the premise that it waits on."""
 
 
 class _Partial(NamedTuple):
@@ -28,13 +43,17 @@ class _Table:
 
     def __init__(self) -> None:
         self.answers: dict[str, None] = {}
-        self.waiting: list[tuple[str, _Partial]] = []
+        self.waiting: list[_Resume] = []
 
 
 class Instances:
     """The instances, with derivable premises, of the beliefs in some indexes that do not change."""
 
-    def __init__(self, sources: Sequence[Index], budget: Budget) -> None:
+    def __init__(
+        self, sources: Sequence[Index], budget: Budget, constants: Iterable[str] = ()
+    ) -> None:
+        """A variable that nothing binds ranges over the sources' constants and these."""
+        self._constants = tuple(constants)
         self._sources = sources
         self._budget = budget
         self._tables: dict[str, _Table] = {}
@@ -44,7 +63,7 @@ class Instances:
     def __deepcopy__(self, memo: dict[int, Any]) -> "Instances":
         # The tables only save work, and they link up too deeply to be walked.
         sources = [deepcopy(source, memo) for source in self._sources]
-        return Instances(sources, deepcopy(self._budget, memo))
+        return Instances(sources, deepcopy(self._budget, memo), self._constants)
 
     def about(self, literal: str) -> Collection[Belief]:
         """The instances with this head. The first of them does not depend on the others."""
@@ -63,6 +82,20 @@ class Instances:
         self._work()
         return table.answers
 
+    def done_within(self, goal: str, steps: int) -> bool:
+        """Work on a goal for about this many steps. What is left is done when it is needed."""
+        self._table(goal)
+        floor = self._budget.left - steps
+        while self._pending and self._budget.left > floor:
+            self._advance(self._pending.pop())
+        return not self._pending
+
+    @cached_property
+    def _universe(self) -> list[str]:
+        """As usual, Herbrand's universe is given one constant if it would have none."""
+        constants = set(self._constants).union(*(source.constants for source in self._sources))
+        return sorted(constants) or ["something"]
+
     def _table(self, goal: str) -> _Table:
         goal = pattern_of(goal)
         table = self._tables.get(goal)
@@ -77,41 +110,104 @@ class Instances:
 
     def _work(self) -> None:
         while self._pending:
-            belief, binding, premises, table = partial = self._pending.pop()
-            self._budget.spend(1 + 3 * len(binding))
-            if not premises:
-                self._conclude(partial)
-                continue
-            goals = [substitute(premise, binding) for premise in premises] if binding else premises
-            place = next_premise(goals, binding.values()) if belief.general else 0
-            rest = _Partial(belief, binding, premises[:place] + premises[place + 1 :], table)
-            below = self._table(goals[place])
-            below.waiting.append((goals[place], rest))
-            for answer in below.answers:
-                self._resume(goals[place], rest, answer)
+            self._advance(self._pending.pop())
 
-    def _resume(self, goal: str, partial: _Partial, answer: str) -> None:
-        self._budget.spend(1 + len(partial.binding))
+    def _advance(self, rule: _Partial) -> None:
+        belief, binding, premises, table = rule
+        self._budget.spend(1 + 3 * len(binding))
+        if belief.comparisons and any(c.bound(binding).truth is False for c in belief.comparisons):
+            return
+        if not premises:
+            for instance in self._instances(belief, binding) if belief.general else [belief]:
+                self._conclude(instance, table)
+            return
+        goals = [substitute(premise, binding) for premise in premises] if binding else premises
+        place = next_premise(goals, binding.values()) if belief.general else 0
+        rest = _Partial(belief, binding, premises[:place] + premises[place + 1 :], table)
+        below = self._table(goals[place])
+        below.waiting.append(resume := self._waiting(goals[place], rest))
+        for answer in below.answers:
+            resume(answer)
+
+    def _waiting(self, goal: str, rule: _Partial) -> _Resume:
+        return partial(self._resume, goal, rule)
+
+    def _resume(self, goal: str, rule: _Partial, answer: str) -> None:
+        self._budget.spend(1 + len(rule.binding))
         if more := goal != answer and match(goal, answer):
-            earlier = {name: more.get(term, term) for name, term in partial.binding.items()}
-            partial = partial._replace(binding={**more, **earlier})
-        self._pending.append(partial)
+            earlier = {name: more.get(term, term) for name, term in rule.binding.items()}
+            rule = rule._replace(binding={**more, **earlier})
+        self._pending.append(rule)
 
-    def _conclude(self, partial: _Partial) -> None:
-        belief, binding, _, table = partial
-        if belief.general:
-            instance = belief.bound(binding)
-            if instance.general:
-                name = next(
-                    v for part in (instance.head, *instance.absent) for v in variables(part)
-                )
-                raise BadInput(
-                    f"nothing binds `{name}` in `{belief}`: ask about one individual, "
-                    f"or give the rule a premise that names `{name}`"
-                )
-            belief = instance
-        self._found.setdefault(belief.head, {})[belief] = None
-        if belief.head not in table.answers:
-            table.answers[belief.head] = None
-            for goal, waiting in table.waiting:
-                self._resume(goal, waiting, belief.head)
+    def _instances(self, belief: Belief, binding: Binding) -> Iterator[Belief]:
+        instance = belief.bound(binding)
+        # Only now, so that whether this is an error does not depend on the order of the premises.
+        instance.check_comparisons(belief)
+        if not instance.general:
+            yield instance
+            return
+        free = list(dict.fromkeys(instance.variables))
+        self._budget.spend(len(self._universe) ** len(free) * (4 + 3 * len(free)))
+        for values in product(self._universe, repeat=len(free)):
+            yield instance.bound(dict(zip(free, values, strict=True)))
+
+    def _conclude(self, instance: Belief, table: _Table) -> None:
+        self._found.setdefault(instance.head, {})[instance] = None
+        if instance.head not in table.answers:
+            table.answers[instance.head] = None
+            for resume in table.waiting:
+                resume(instance.head)
+
+
+class FirstInstances(Instances):
+    """Finds the same literals as `Instances`, but does not look for every way to each.
+
+    Matches that agree on the variables still to be used are carried on once.
+    """
+
+    def __init__(
+        self,
+        sources: Sequence[Index],
+        budget: Budget,
+        constants: Iterable[str] = (),
+        weakest: float = inf,
+    ) -> None:
+        """Beliefs of a level above `weakest` are left out."""
+        super().__init__(sources, budget, constants)
+        self._weakest = weakest
+        self._seen: dict[tuple[_Table, Belief, tuple[str, ...]], set[object]] = {}
+
+    def first(self, goal: str) -> Belief | None:
+        """An instance that concludes a goal. Following these down its premises meets no cycle."""
+        if goal not in self._found:
+            answers = self._table(goal).answers
+            while self._pending and not answers:
+                self._advance(self._pending.pop())
+            goal = next(iter(answers), goal)
+        return next(iter(self._found.get(goal, ())), None)
+
+    def _advance(self, rule: _Partial) -> None:
+        belief, binding, _, table = rule
+        head = substitute(belief.head, binding)
+        if belief.level <= self._weakest and not (is_ground(head) and head in table.answers):
+            super()._advance(rule)
+
+    def _waiting(self, goal: str, rule: _Partial) -> _Resume:
+        belief, binding, premises, table = rule
+        names = [name for literal in (belief.head, *premises) for name in variables(literal)]
+        names += [name for comparison in belief.comparisons for name in comparison.variables]
+        terms, asked = ("", *(binding.get(name, name) for name in names)), take_apart(goal)[1]
+        # A term that the answer binds is read from the answer, which is put after the terms.
+        places = [
+            len(terms) + asked.index(term) if term in asked and is_variable(term) else place
+            for place, term in enumerate(terms)
+        ]
+        key_of, seen = itemgetter(*places), self._seen.setdefault((table, belief, premises), set())
+
+        def resume(answer: str) -> None:
+            self._budget.spend()
+            if (key := key_of(terms + take_apart(answer)[1])) not in seen:
+                seen.add(key)
+                self._resume(goal, rule, answer)
+
+        return resume

@@ -71,22 +71,32 @@ class Index(Frozen):
         elif len(self.levels) < len(beliefs := self.about(rule.head)):
             if any(f"{rule} @{level}" in self._beliefs for level in self.levels):
                 return True
-        elif any(b.body == rule.body and b.absent == rule.absent for b in beliefs):
+        elif any(belief.rule == rule for belief in beliefs):
             return True
         return any(self.generalising(rule))
 
     def generalising(self, rule: Rule) -> Iterator[Belief]:
         """The general beliefs that a belief, or a rule at any level, is an instance of."""
         for belief in self.general.get(signature(rule.head), ()) if self.general else ():
-            if getattr(rule, "level", belief.level) == belief.level:
+            if getattr(rule, "level", belief.level) == belief.level and (
+                belief.name or not rule.name
+            ):
                 yield from islice((belief for _ in instances_as(belief, rule, {})), 1)
+
+    @property
+    def constants(self) -> list[str]:
+        """Those that stand in its literals."""
+        return [word for word in self._vocabulary() if isinstance(word, str)]
 
     def speaks_of(self, literal: str) -> bool:
         """Whether the beliefs use its predicate, and each of its constants."""
+        return self._vocabulary().issuperset(_words(literal))
+
+    def _vocabulary(self) -> set[str | Signature]:
         if self._language is None:
             literals = {word for b in self._beliefs for word in (b.head, *b.body, *b.absent)}
             self._language = {word for literal in literals for word in _words(literal)}
-        return self._language.issuperset(_words(literal))
+        return self._language
 
     def __contains__(self, belief: object) -> bool:
         return belief in self._beliefs
@@ -109,9 +119,13 @@ class GrowingIndex(
 
 
 def instances_as(general: Rule, rule: Rule, binding: Binding) -> Iterator[Binding]:
-    """Each extension of a binding that turns the general rule into the other."""
-    if (bound := match(general.head, rule.head, binding)) is not None:
-        yield from match_all(general.premises, rule.premises, bound)
+    """Each extension of a binding that turns the general rule, perhaps unnamed, into the other."""
+    bound = match(general.head, rule.head, binding)
+    if bound is not None and general.name:
+        bound = match(general.name, rule.name, bound) if rule.name else None
+    for found in () if bound is None else match_all(general.premises, rule.premises, bound):
+        if {test.bound(found) for test in general.comparisons} == set(rule.comparisons):
+            yield found
 
 
 def _keys(literal: str) -> list[tuple[Signature, int, str]]:

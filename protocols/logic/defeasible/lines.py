@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .beliefs import Belief
-from .comparison import Comparison
 from .consequences import clashes_above, closure, contradictory, disagreeing
+from .criteria import Preference
 from .derivations import Derivation, Derivations, argument_of
 from .program import ANY_LEVEL, Node, Program
 
@@ -144,11 +144,11 @@ class Line:
     def _relation(self, candidate: Derivation, opening: Opening) -> str | None:
         if self.program.ground.criterion == "levels":
             return opening.relation
-        prefers = self._comparison.prefers
+        prefers = self._preference.prefers
         if any(prefers(candidate, target) for target in opening.targets):
             return PROPER
         return None if all(prefers(target, candidate) for target in opening.targets) else BLOCKING
 
     @cached_property
-    def _comparison(self) -> Comparison:
-        return Comparison(self.program)
+    def _preference(self) -> Preference:
+        return Preference(self.program)

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable
 
-from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
 from ...trees import Row
 from ..notation import BeliefNotation
-from .delp import looks_like_delp, read_program
+from .delp import read_either, read_program
 from .lines import BLOCKING
-from .reading import DefeasibleReader, Statement, read_literal
+from .reading import Statement, read_literal
 from .terms import RELATIONS, TERMS
 from .theory import DefeasibleTheory
 
@@ -18,14 +17,8 @@ class DefeasibleLogic(BeliefNotation):
     terms, relations = TERMS, RELATIONS
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> list[Statement]:
-        if suffix != ".delp":
-            try:
-                return DefeasibleReader(text, limits).statements()
-            except BadInput:
-                # TweetyProject's programs are `.txt` files. No text is valid in both syntaxes.
-                if not looks_like_delp(text):
-                    raise
-        return read_program(text, limits)
+        # TweetyProject's programs are `.txt` files, so the suffix settles it one way only.
+        return (read_program if suffix == ".delp" else read_either)(text, limits)
 
     def theory(self, beliefs: Iterable[Statement], limits: Limits) -> DefeasibleTheory:
         return DefeasibleTheory(beliefs, limits)

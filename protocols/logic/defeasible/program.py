@@ -18,6 +18,7 @@ from .beliefs import STRICT, Belief
 from .common_ground import NO_GROUND, CommonGround
 from .grounding import Instances
 from .index import Index
+from .unification import constants_in
 
 ANY_LEVEL = -1
 CERTAIN = 1
@@ -56,7 +57,8 @@ _LEVELS = attrgetter("levels")
 
 
 class Program(
-    Forkable, shared="_sources limits ground _levels _bits _lookups _nodes _compiled _followed"
+    Forkable,
+    shared="sources constants limits ground _levels _bits _lookups _nodes _compiled _followed",
 ):
     """Compiles beliefs from its sources only when a goal needs them."""
 
@@ -66,7 +68,10 @@ class Program(
         limits: Limits,
         ground: CommonGround = NO_GROUND,
         budget: Budget | None = None,
+        about: str = "",
     ) -> None:
+        """`about` is the question. Its constants count among the program's."""
+        self.constants = constants_in(about) if "(" in about else ()
         self._nodes: dict[str, Node] = {}
         self.limits = limits
         self.ground = ground
@@ -76,8 +81,8 @@ class Program(
         self.assumes = False
         """Whether any of it uses default negation."""
         self._has_strict = bool(ground.strict)
-        self._sources = (ground.strict, *sources) if self._has_strict else sources
-        self._general = any(source.general for source in self._sources)
+        self.sources = (ground.strict, *sources) if self._has_strict else sources
+        self.general = any(source.general for source in self.sources)
         self._lookups = self._find_lookups()
         self._compiled: dict[Belief, Clause] = {}
         self._followed: set[Node] = set()
@@ -87,7 +92,7 @@ class Program(
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Nodes and clauses link up too deeply for recursion, so they are copied in two passes."""
         other = super().__deepcopy__(memo)
-        other._sources = tuple([deepcopy(source, memo) for source in self._sources])
+        other.sources = tuple([deepcopy(source, memo) for source in self.sources])
         other._lookups = other._find_lookups()
         other._nodes = nodes = {literal: Node(literal) for literal in self._nodes}
         other._followed = {nodes[node.literal] for node in self._followed}
@@ -104,11 +109,21 @@ class Program(
         return other
 
     def _find_lookups(self) -> list[Callable[[str], Collection[Belief] | None]]:
-        return [self.instances.about] if self._general else [s.by_head.get for s in self._sources]
+        return [self.instances.about] if self.general else [s.by_head.get for s in self.sources]
 
     @cached_property
     def instances(self) -> Instances:
-        return Instances(self._sources, self.budget)
+        return Instances(self.sources, self.budget, self.constants)
+
+    def close(self) -> None:
+        """End all search. The arguments that were found stay readable.
+
+        Nodes and clauses refer to each other, and left so they would cost the garbage collector
+        half as much as the search did.
+        """
+        unlinked: list[Clause] = []
+        for node in self._nodes.values():
+            node.rival, node.clauses, node.uses = None, unlinked, unlinked
 
     def node(self, literal: str) -> Node:
         """The node for a literal, with everything that could derive it compiled."""
@@ -184,7 +199,7 @@ class Program(
         A new level would move the bits of the others, and instances are made once for all.
         """
         return not any(
-            self._general or belief.general or self._bits.get(belief.level, CERTAIN) == CERTAIN
+            self.general or belief.general or self._bits.get(belief.level, CERTAIN) == CERTAIN
             for belief in beliefs
         )
 
@@ -192,7 +207,7 @@ class Program(
         """Take in beliefs that a source has gained. Return the clauses with new derivations."""
         wanted = [b for b in beliefs if b not in self._compiled and b.head in self._nodes]
         self._compile(wanted[:])
-        clauses = [clause for belief in wanted if (clause := self._compiled[belief]).levels]
+        clauses = [clause for clause in map(self._compiled.get, wanted) if clause and clause.levels]
         heads: set[Node] = set()
         for clause in clauses:
             if clause.head not in heads:
@@ -219,7 +234,11 @@ class Program(
         for belief in beliefs:
             if belief in compiled:
                 continue
-            if belief.level or not (belief.body or belief in self.ground.strict):
+            if belief.comparisons:
+                if belief.is_void:
+                    continue
+                belief.check_comparisons()
+            if belief.level or not (belief.body or self.ground.strict.holds(belief)):
                 level = bits[belief.level]
             else:
                 level = CERTAIN

@@ -1,17 +1,17 @@
 """Our own syntax, read as literals, rules, beliefs and arguments."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
-from itertools import count
+from contextlib import suppress
 from typing import cast
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
-from ..literals import put_together, take_apart
-from ..syntax import Formula, Reader
+from ..editions import in_first_edition, remembering
+from ..syntax import COMPARISONS, Compound, Formula, Reader
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .common_ground import Priority, criterion_named
-from .unification import variables
+from .comparisons import Comparison
+from .variables import refuse_doubtful, well_formed
 
 _NOT_DEFEASIBLE = {
     "|": "a disjunction has no place in defeasible logic; write one rule for each alternative",
@@ -20,6 +20,10 @@ _NOT_DEFEASIBLE = {
     "->": "a rule cannot be part of another rule; join its premises with `&`",
     "&": "a fact, or the head of a rule, is a single literal; write one belief for each",
     "not": "`not` can stand only before a premise; for plain negation write `~`",
+    ":": "a name stands before a whole rule, as in `usual(P): adult(P) -> dose(P)`",
+    **dict.fromkeys(
+        COMPARISONS, "a comparison can only be a premise, and takes no `not`: write its opposite"
+    ),
 }
 
 
@@ -44,7 +48,8 @@ Statement = Belief | UseCriterion | Priority
 
 
 class DefeasibleReader(Reader):
-    VARIABLES = DEFAULT_NEGATION = True
+    VARIABLES = RULES = True
+    COMPARISONS = COMPARISONS
     WORD_LEVELS = {"strict": STRICT}  # noqa: RUF012
 
     def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS) -> None:
@@ -59,33 +64,46 @@ class DefeasibleReader(Reader):
                     raise self.error("`has_priority` is a statement of its own", start)
                 read.append(self._priorities.pop())
             else:
-                read.append(self.statement(*self.parts(formula), level, start))
+                read.append(self.statement(self.belief(formula, level), start))
         return read
 
-    def statement(self, head: str, premises: list[str], level: int, start: int) -> Statement:
+    def statement(self, belief: Belief, start: int) -> Statement:
         try:
-            if head.startswith("use_criterion(") and not premises:
-                return UseCriterion(criterion_named(head.removeprefix("use_criterion(")[:-1]))
-            belief = Belief(head, premises, level)
-            return _bindable(belief) if belief.general or belief.absent else belief
+            if belief.head.startswith("use_criterion(") and belief.is_fact:
+                name = belief.head.removeprefix("use_criterion(")[:-1]
+                return UseCriterion(criterion_named(name))
+            if belief.general or belief.absent or belief.comparisons:
+                return self.doubted(well_formed(belief))
+            return belief
         except BadInput as error:
             raise self.error(error.reason, start) from None
 
-    def parts(self, formula: Formula) -> tuple[str, list[str]]:
-        """The head and the premises."""
+    def doubted(self, belief: Belief) -> Belief:
+        """Deal with the variables that may have been meant as constants."""
+        return belief if in_first_edition() else refuse_doubtful(belief)
+
+    def belief(self, formula: Formula, level: int = 1) -> Belief:
+        name = None
+        if not isinstance(formula, str) and formula.operator == ":":
+            name, place, formula = formula.parts[0], formula.token, formula.parts[1]
+            if not isinstance(name, str) or name[0] == "~":
+                raise self.error(_NOT_DEFEASIBLE[":"], place)
         if isinstance(formula, str) or formula.operator != "->":
-            return self.literal(formula), []
-        pending, premises = [formula.parts[0]], list[str]()
+            return Belief(self.literal(formula), (), level, (), name)
+        pending, premises, tests = [formula.parts[0]], list[str](), list[Comparison]()
         for premise in pending:
-            if isinstance(premise, str):
-                premises.append(premise)
-            elif premise.operator == "&":
-                pending += premise.parts
-            elif premise.operator == "not":
-                premises.append(NOT + self.literal(premise.parts[0]))
-            else:
-                self.literal(premise)
-        return self.literal(formula.parts[1]), premises
+            match premise:
+                case str():
+                    premises.append(premise)
+                case Compound("&", parts, _):
+                    pending += parts
+                case Compound("not", parts, _):
+                    premises.append(NOT + self.literal(parts[0]))
+                case Compound(operator, (str(left), str(right)), _) if operator in COMPARISONS:
+                    tests.append(Comparison(left, operator, right))
+                case _:
+                    self.literal(premise)
+        return Belief(self.literal(formula.parts[1]), premises, level, tests, name)
 
     def literal(self, formula: Formula) -> str:
         if isinstance(formula, str):
@@ -93,7 +111,7 @@ class DefeasibleReader(Reader):
         raise self.error(_NOT_DEFEASIBLE[formula.operator], formula.token)
 
     def bare_rule(self) -> Rule:
-        return Rule(*self.parts(self.formula()))
+        return self.belief(self.formula()).rule
 
     def word(self, depth: int) -> Formula:
         token, start = self.tokens[self.at], self.at
@@ -102,7 +120,25 @@ class DefeasibleReader(Reader):
                 raise self.error("`has_priority` is a statement of its own")
             self._priorities.append(self.priority())
             return token
+        if token in ("defeasible_rule", "strict_rule"):
+            self._refuse_jason_rule(strict=token == "strict_rule")
         return self.atom()
+
+    def _refuse_jason_rule(self, strict: bool) -> None:
+        start, parts = self.at, list[str]()
+        self.at += 1
+        with suppress(BadInput):
+            while self.accept("," if parts else "("):
+                self.accept("[")
+                sign = "~" * self.accept("~")
+                parts.append(sign + self.atom())
+        if len(parts) > 1 and {"(", "["} & {*self.tokens[start + 2 : self.at]}:
+            head, *body = parts
+            ours = f"{' & '.join(body)} -> {head}{' @strict' * strict}"
+            delp = f"{head} {'<-' if strict else '-<'} {', '.join(body)}."
+            reason = f"this is Jason's form of a rule; write `{ours}`, or in a DeLP file `{delp}`"
+            raise self.error(reason, start)
+        self.at = start
 
     def priority(self) -> Priority:
         self.at += 1
@@ -116,36 +152,17 @@ class DefeasibleReader(Reader):
         return Priority(*rules)
 
     def ranked_rule(self) -> Rule:
-        return Rule(*self.parts(self.formula(depth=1)))
+        return self.belief(self.formula(depth=1)).rule
 
 
-def _bindable(belief: Belief) -> Belief:
-    """Refuse what no goal could bind, and give each `_` a name of its own."""
-    fresh = (name for number in count(1) if (name := f"_{number}") not in belief)
-    head, *premises = (
-        put_together(predicate, [next(fresh) if term == "_" else term for term in terms])
-        for predicate, terms in map(take_apart, (belief.head, *belief.premises))
-    )
-    belief = Belief(head, premises, belief.level)
-    in_head = set(variables(head))
-    in_body = {name for premise in belief.body for name in variables(premise)}
-    unbound = {name for literal in belief.absent for name in variables(literal)} - in_head
-    # Strict rules are also followed forwards, where no goal binds the head. And a head that shares
-    # no variable with premises that have some is a slip of the pen.
-    if belief.level == STRICT or (in_body and not in_body & in_head):
-        unbound |= in_head
-    if unbound := unbound - in_body:
-        raise BadInput(
-            f"nothing binds `{min(unbound)}` in `{belief.rule}`: a variable must occur in a "
-            "premise without `not` (a constant with a capital needs quotes)"
-        )
-    if belief.absent and belief.level == STRICT:
-        raise BadInput("a strict rule cannot use `not`")
-    return belief
+class _PatternReader(DefeasibleReader):
+    def doubted(self, belief: Belief) -> Belief:
+        return belief
 
 
-def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS) -> list[Belief]:
-    read = DefeasibleReader(text, limits).statements()
+def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS, pattern: bool = False) -> list[Belief]:
+    """A `pattern` is matched against beliefs, so it may have variables anywhere."""
+    read = (_PatternReader if pattern else DefeasibleReader)(text, limits).statements()
     beliefs = [statement for statement in read if isinstance(statement, Belief)]
     if len(beliefs) < len(read):
         raise BadInput("a criterion or a priority cannot be declared here")
@@ -203,7 +220,7 @@ def read_argument(content: object) -> Argument:
         case str():
             reader = DefeasibleReader(content)
             reader.expect("<")
-            support = [Belief(*reader.parts(f), level) for f, level, _ in reader.belief_set()]
+            support = [reader.belief(f, level) for f, level, _ in reader.belief_set()]
             reader.expect(",")
             claim = reader.literal(reader.formula())
             reader.expect(">")
@@ -221,13 +238,15 @@ def read_argument(content: object) -> Argument:
     raise BadInput("an argument is written `<{a; a -> b}, b>`, or given as `support` and `claim`")
 
 
-@lru_cache(maxsize=4096)
+@remembering
 def _support_line(text: str) -> tuple[Belief, ...]:
     """A log repeats a belief in each argument that builds on it."""
-    return tuple(read_beliefs(text))
+    return tuple(read_beliefs(text, pattern=True))
 
 
 def _argument(support: list[Belief], claim: str) -> Argument:
     for belief in support:
         ground(belief)
+        if belief.comparisons:
+            well_formed(belief)
     return Argument(frozenset(support), read_literal(claim))

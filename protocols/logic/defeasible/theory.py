@@ -54,24 +54,28 @@ class DefeasibleTheory(Theory):
     def query(self, question: str) -> Answer:
         goal = read_literal(question, general=True)
         if is_ground(goal):
-            return GroundAnswer(goal, self._program(), self.index)
+            return GroundAnswer(goal, self._program(goal), self.index)
         budget = Budget(self.limits)  # One for the whole query, however many instances it has.
-        instances = self._program(budget).instances
+        instances = self._program(goal, budget).instances
         found = {*instances.answers(goal), *map(complement, instances.answers(complement(goal)))}
         answers = [
-            GroundAnswer(literal, self._program(budget), self.index) for literal in sorted(found)
+            GroundAnswer(literal, self._program(literal, budget), self.index)
+            for literal in sorted(found)
         ]
         return GeneralAnswer(goal, answers, self.index)
 
     def arguments(self, claim: str) -> tuple[Argument, ...]:
-        return all_arguments(self._program(), read_literal(claim))
+        claim = read_literal(claim)
+        return all_arguments(self._program(claim), claim)
 
     def forest(self, claim: str) -> tuple[Tree, ...]:
-        program = self._program()
-        return whole_forest(program, Opening(program.node(read_literal(claim))))
+        program = self._program(claim := read_literal(claim))
+        return whole_forest(program, Opening(program.node(claim)))
 
-    def _program(self, budget: Budget | None = None) -> Program:
-        return Program(self.index, limits=self.limits, ground=self.ground, budget=budget)
+    def _program(self, about: str, budget: Budget | None = None) -> Program:
+        return Program(
+            self.index, limits=self.limits, ground=self.ground, budget=budget, about=about
+        )
 
     def __contains__(self, belief: object) -> bool:
         return belief in self.index

@@ -17,6 +17,10 @@ def variables(literal: str) -> list[str]:
     return [term for term in take_apart(literal)[1] if is_variable(term)]
 
 
+def constants_in(literal: str) -> list[str]:
+    return [term for term in take_apart(literal)[1] if not is_variable(term)]
+
+
 def is_ground(literal: str) -> bool:
     return literal[-1] != ")" or not variables(literal)
 

@@ -9,7 +9,7 @@ from .program import Program
 from .specificity import more_specific
 
 
-class Comparison:
+class Preference:
     def __init__(self, program: Program) -> None:
         self._program = program
         self._known: dict[tuple[Argument, Argument], bool] = {}
