@@ -38,13 +38,8 @@ class Prose(Logic):
 
     def entries(self, text: str, glossary: Mapping[str, str]) -> dict[str, str]:
         """A pattern gives an entry for the instance alone. The one with fewest variables wins."""
-<<<<<<< Updated upstream
         found = {key: glossary[key] for key in (text, self.statement(text)) if key in glossary}
-        for literal in dict.fromkeys(_LITERAL.findall(text)):
-=======
-        found = {text: glossary[text]} if text in glossary else {}
         for literal in filter(None, dict.fromkeys(_UNQUOTED.findall(text))):
->>>>>>> Stashed changes
             # The words for an atom serve its negation, but those for a negation wait for it.
             for side in dict.fromkeys([atom_of(literal), literal]):
                 predicate = take_apart(side)[0]
