@@ -63,6 +63,7 @@ def test_an_agent_does_not_know_a_belief_whose_delivery_was_dropped(name):
         referee = Referee(scenario, None)
         session, agents = referee.sessions[None], cast_for(referee)
         state, names = session.dialogue.state, iter(agents)
+        fresh = {role.name: Seat(role).mind for role in session.roles()}
 
         def link():
             hearer, (near, far) = next(names), memory_link()
@@ -70,13 +71,13 @@ def test_an_agent_does_not_know_a_belief_whose_delivery_was_dropped(name):
             def drop(message):
                 move = isinstance(message, Heard) and message.move
                 telling = move and move.speaker != hearer and state.beliefs_in(move)
-                return None if dropping and telling else message
+                news = telling and not all(map(fresh[hearer].knows, telling))
+                return None if dropping and news else message
 
             return Through(near, drop), far
 
         with suppress(ArgusimError):  # Not every protocol can go on.
             anyio.run(conduct, referee, agents, link)
-        fresh = {role.name: Seat(role).mind for role in session.roles()}
         return [
             not agents[hearer].seats[None].mind.knows(belief)
             for move in session.moves

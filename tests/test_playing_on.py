@@ -8,6 +8,7 @@ import pytest
 from helpers import inquiry, spoken
 
 from argusim.agents.custom.generator import negotiation
+from argusim.agents.disputes.generator import framework
 from argusim.agents.inquiry.generator import defeasible
 from argusim.agents.parsons import by_attitude
 from argusim.agents.parsons.generator import generate
@@ -27,6 +28,8 @@ def keys_for(protocol, seed):
             agent["assertion"] = rng.choice(["confident", "careful", "thoughtful"])
             agent["acceptance"] = rng.choice(["credulous", "cautious", "skeptical"])
         return keys
+    if FAMILIES[protocol].logic == "abstract":
+        return framework(seed, size=10, overlap=0.8)
     if protocol == "plan-critique":
         return planning_problem(seed, plans=2, steps=2)
     if protocol == "custom":

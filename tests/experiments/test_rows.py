@@ -68,6 +68,8 @@ GENERATED = {
     "speech-acts": SMALL,
     "plan-critique": {"use": "planning", "plans": 2},
     "custom": "custom",
+    "grounded-game": "framework",
+    "preferred-game": "framework",
 }
 
 

@@ -47,7 +47,9 @@ def rewritten(log, line, **changes):
 @pytest.mark.parametrize("protocol", FAMILIES)
 def test_a_formula_nested_100_000_deep_in_a_scenario(protocol):
     keys = ARGUING if protocol == "custom" else {}
-    with pytest.raises(BadInput, match=r"agents\.a1\.beliefs: .*`limits\.nesting`"):
+    flat = FAMILIES[protocol].logic == "abstract"
+    why = "expected an argument" if flat else r"`limits\.nesting`"
+    with pytest.raises(BadInput, match=rf"agents\.a1\.beliefs: .*{why}"):
         inquiry("a", DEEP, "", protocol=protocol, **keys)
     with pytest.raises(BadInput, match="topic: "):
         inquiry(DEEP, "", "", protocol=protocol, **keys)

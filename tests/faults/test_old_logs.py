@@ -23,23 +23,23 @@ VERDICTS = {
     "society": ("ended", 26),
     "delp": ("defeated", 17),
 }
-
-
+SINCE_FORMAT_2 = {"grounded-game": ("won", 14), "preferred-game": ("won", 6)}
+LOGS = {1: VERDICTS, 2: VERDICTS | SINCE_FORMAT_2}
 FORMATS = {1: FOLDER, 2: FOLDER / "format-2"}
 
 
-@pytest.mark.parametrize("folder", FORMATS.values())
-def test_every_protocol_has_a_log(folder):
-    assert {path.stem for path in folder.glob("*.jsonl")} == VERDICTS.keys() >= FAMILIES.keys()
-
-
 @pytest.mark.parametrize("version", FORMATS)
-@pytest.mark.parametrize("name", VERDICTS)
+def test_every_protocol_has_a_log(version):
+    assert {path.stem for path in FORMATS[version].glob("*.jsonl")} == LOGS[version].keys()
+    assert LOGS[max(LOGS)].keys() >= FAMILIES.keys()
+
+
+@pytest.mark.parametrize(("name", "version"), [(name, v) for v in LOGS for name in LOGS[v]])
 def test_a_log_of_each_format_replays(name, version):
     transcript = replay(FORMATS[version] / f"{name}.jsonl")
     assert transcript.header.version == version and transcript.rules_checked
     assert transcript.header.protocol == {"delp": "warrant-inquiry", "society": ""}.get(name, name)
-    assert (transcript.outcome.verdict, len(transcript.moves)) == VERDICTS[name]
+    assert (transcript.outcome.verdict, len(transcript.moves)) == LOGS[version][name]
 
 
 @pytest.mark.parametrize("name", VERDICTS)

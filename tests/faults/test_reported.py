@@ -52,7 +52,8 @@ def test_order_unrelated_beliefs_and_format_change_no_verdict(name, tmp_path):
         Random(0).shuffle(agent["beliefs"])
         (tmp_path / str(place)).write_text("\n".join(agent.pop("beliefs")), "utf-8")
         agent["beliefs_file"] = str(place)
-    for more in ([], ["aardvark"] if name == "paris" else ["aardvark", "aardvark -> zebra"]):
+    link = "attacks" if whole.header.logic == "abstract" else "->"
+    for more in ([], ["aardvark"] if name == "paris" else ["aardvark", f"aardvark {link} zebra"]):
         for agent in keys["agents"].values():
             agent["beliefs"] = more
         (tmp_path / "case.json").write_text(json.dumps(keys))

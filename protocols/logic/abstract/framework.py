@@ -114,7 +114,7 @@ class Framework(Frozen):
         if part is None:
             return None
         accepted, numbers = self._settled.accepted, self._numbers
-        return lambda name: numbers[name] in part or numbers[name] in accepted
+        return lambda name: (number := numbers.get(name)) in part or number in accepted
 
     def __contains__(self, argument: object) -> bool:
         return str(argument) in self._numbers

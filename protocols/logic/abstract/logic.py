@@ -137,6 +137,10 @@ class AbstractLogic(Logic):
         guess = f"; did you mean `{names[close[0]]}`?" if close else ""
         return f"there is no argument `{question}`{guess}"
 
+    def clause(self, text: str, glossary: Mapping[str, str]) -> str:
+        attack = len(names_in(text)) == 2
+        return self.in_words(text, glossary) or (text if attack else f"the argument {text} stands")
+
     def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
         if len(atoms := list(self.atoms(text))) == 2 and not glossary.keys().isdisjoint(atoms):
             return " attacks ".join(f"“{glossary.get(atom, atom)}”" for atom in atoms)

@@ -1,0 +1,172 @@
+"""What the discussion games over an abstract framework have in common."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from ..errors import BadInput, IllegalMove
+from ..logic.abstract.logic import ABSTRACT
+from ..logic.abstract.statements import names_in, read_statement, spelt
+from ..moves import Effect, Move
+from ..narration import Narrator, few
+from ..outcomes import Outcome
+from ..protocol import Protocol, Setup
+from ..reply_trees import ReplyTree
+from ..trees import Row, Tree
+from ..turns import Turns, malformed
+
+
+class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
+    """The proponent claims arguments and the opponent counters them. Whoever falls silent loses.
+
+    A move that attacks says `b attacks a`, and any other names one argument. The referee knows no
+    more of the framework than that.
+    """
+
+    logic = "abstract"
+    verdicts = ("won", "lost")
+    closing_acts = ("concede",)
+    terms: Mapping[str, str] = {
+        "claim": "The proponent puts forward an argument, and must defend it.",
+        "counter": "The opponent attacks a claim with an argument.",
+        "concede": "The opponent accepts a claim.",
+        "won": "The proponent has answered every counter.",
+        "lost": "The proponent could not defend the topic.",
+    }
+    forces: Mapping[str, str] = {"concede": "Agreeing", "retract": "Agreeing"}
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        if len(setup.participants) != 2:
+            reason = f"{self.name} is between two agents; name them under `participants`"
+            raise BadInput(reason, key=("participants",))
+        self.proponent, self.opponent = setup.participants
+        self.topic = ABSTRACT.claim(setup.topic)
+        (self.subject,) = names_in(self.topic)
+        """The topic as a framework names it, which is without quotes."""
+        self.reply_tree = ReplyTree()
+        """The claims and counters, each with the argument that it puts forward."""
+        self.claimed: dict[str, int] = {}
+        """Each argument that has been claimed, with the move that first did so."""
+        self.countered: dict[str, int] = {}
+        """Likewise each argument that has been used as a counter."""
+        self.conceded: set[str] = set()
+        self.retracted: set[str] = set()
+        self.unanswered: int | None = None
+        """The counter that the proponent must answer now."""
+        self._contradiction: str | None = None
+
+    def objection(self, turns: Turns) -> str | None:
+        return None if turns == self.turns else f"its rules fix the turns: {self.turns}"
+
+    def may_speak(self, participant: str) -> bool:
+        return (participant == self.proponent) == (self.unanswered is not None or not self.claimed)
+
+    def argument_of(self, number: int | None) -> str | None:
+        """The argument that a claim or a counter put forward."""
+        reply = self.reply_tree.replies.get(number or 0)
+        return reply.content if reply else None
+
+    def read(self, act: str, content: object) -> Any:
+        return spelt(*read_statement(content))
+
+    def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
+        return move.target or self._target_of(move), move.hearers
+
+    def check(self, move: Move) -> None:
+        if not self.may_speak(move.speaker):
+            raise self._illegal("turn", f"it is not {move.speaker}'s move")
+        if (move.act == "claim") != (move.speaker == self.proponent):
+            raise self._illegal("role", "the proponent only claims, and the opponent never does")
+        if not self.claimed:
+            if move.content != self.topic:
+                raise self._illegal("opening", f"the first move claims the topic, `{self.topic}`")
+            return
+        names, about = names_in(move.content), self.argument_of(move.target)
+        if move.act == "claim" and move.target != self.unanswered:
+            raise self._illegal("target", f"a claim answers the counter in move {self.unanswered}")
+        if move.act in ("claim", "counter") and names[1:] != (about,):
+            raise malformed(
+                f"this `{move.act}` takes an attack, `... attacks {spelt(about or '?')}`"
+            )
+        self._check_reply(move, names[0])
+
+    def apply(self, move: Move) -> Effect | None:
+        argument = names_in(move.content)[0]
+        if move.act == "retract":
+            self.retracted.add(argument)
+            return Effect(retracts=spelt(argument))
+        if move.act == "concede":
+            self.conceded.add(argument)
+            self.finished = argument == self.subject
+            return Effect(spelt(argument))
+        claiming = move.act == "claim"
+        if argument in (self.countered if claiming else self.claimed):
+            self._end(f"{spelt(argument)} is both claimed and countered.")
+        (self.claimed if claiming else self.countered).setdefault(argument, move.number)
+        self.unanswered = None if claiming else move.number
+        # A claim that contradicts the proponent answers nothing.
+        force = "" if claiming and self.finished else "attacks"
+        self.reply_tree.add(move.number, move.target, force, argument)
+        return Effect(spelt(argument))
+
+    def who_won(self) -> str:
+        standing = self.claimed and self.unanswered is None and not self._contradiction
+        return self.proponent if standing else self.opponent
+
+    def outcome(self) -> Outcome:
+        trees = (Tree(self._rows()),) if self.claimed else ()
+        if self.who_won() == self.proponent:
+            ending = "conceded" if self.finished else "no counter left standing against"
+            return Outcome(
+                "won", f"{self.opponent} has {ending} {self.topic}.", self.topic, trees=trees
+            )
+        counter = self.argument_of(self.unanswered)
+        lack = f"has not answered {spelt(counter)}" if counter else f"has not claimed {self.topic}"
+        return Outcome("lost", self._contradiction or f"{self.proponent} {lack}.", trees=trees)
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
+        def quoted(name: str) -> str:
+            return f"“{words.glossary.get(spelt(name), name)}”"
+
+        def told(move: Move) -> str:
+            attacker, target = map(quoted, names_in(move.content))
+            verb = "answered" if move.act == "claim" else "countered"
+            return f"In move {move.number}, {move.speaker} {verb} {target} with {attacker}."
+
+        result = f"{self.proponent} {outcome.verdict} the dispute over {quoted(self.subject)}."
+        yield f"{result} {outcome.reason}"
+        attacks = [move for move in words.moves[1:] if move.act in ("claim", "counter")]
+        if outcome.verdict == "lost" and attacks:
+            line = set(self.reply_tree.line(attacks[-1].number))
+            attacks = [move for move in attacks if move.number in line]
+        yield from few(attacks, told, "attack")
+
+    def says_something(self, move: Move) -> bool:
+        return True
+
+    def beliefs_in(self, move: Move) -> Iterable[str]:
+        names = names_in(move.content) if move.act in ("claim", "counter") else ()
+        return dict.fromkeys([spelt(names[0]), move.content]) if names else ()
+
+    def _target_of(self, move: Move) -> int | None:
+        """The move that this one must reply to."""
+        raise NotImplementedError
+
+    def _check_reply(self, move: Move, argument: str) -> None:
+        """The rules that are this game's own."""
+        raise NotImplementedError
+
+    def _illegal(self, rule: str, reason: str) -> IllegalMove:
+        return IllegalMove(f"{self.name}.{rule}", reason)
+
+    def _end(self, contradiction: str) -> None:
+        self._contradiction, self.finished = contradiction, True
+
+    def _rows(self) -> Iterable[Row]:
+        tree = self.reply_tree
+        for depth, number in tree.in_reading_order():
+            _, force, argument = tree.replies[number]
+            relation = (force or "contradicts a counter") if depth else ""
+            yield Row(
+                depth, spelt(argument), "U" if force and tree.is_in(number) else "D", relation
+            )
