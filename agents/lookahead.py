@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from math import log, sqrt
+from math import inf, log, sqrt
 from typing import TYPE_CHECKING
 
 from ..protocols import AgentFailed, BadInput, IllegalMove, Move, Protocol, Setup
@@ -18,6 +18,11 @@ Line = tuple[Move | None, ...]
 """The agent's own choices in a rollout. None is a pass."""
 _HORIZON = 200
 """After this many offers of the floor, a rollout is won by whoever is ahead."""
+
+
+def is_contest(family: Family) -> bool:
+    """Whether its protocol names a winner."""
+    return family.protocol.who_won is not Protocol.who_won
 
 
 class Lookahead:
@@ -37,7 +42,7 @@ class Lookahead:
         """Refuse a scenario that it could not play in."""
         from .imagining import assumed
 
-        if family.protocol.who_won is Protocol.who_won:
+        if not is_contest(family):
             raise BadInput(f"`lookahead` plays to win, and {family.protocol.name} has no winner")
         with under("model"):
             for name, profile in assumed(self.model, family, setup).items():
@@ -53,11 +58,14 @@ class Lookahead:
             return choices[0]
         line, streak = Line(), 0
         for _ in range(self.rollouts):
-            # A line that wins is tried again, since the others may have chosen at random.
-            line, won = search.rollout(root.fork(view.rng.getrandbits(48)), line if streak else ())
+            game = root.fork(view.rng.getrandbits(48))
+            # A line that wins by chance is tried again, until it has won many times running.
+            line, won, certain = search.rollout(game, line if streak else ())
             streak = streak + 1 if won else 0
-            if streak > self.rollouts // 8:
+            if (won and certain) or streak > self.rollouts // 8:
                 return line[0]
+            if () in search.lost:
+                break
         return max(choices, key=lambda move: search.wins[move,] / (search.visits[move,] + 1))
 
 
@@ -66,50 +74,61 @@ class _Search:
 
     def __init__(self, name: str) -> None:
         self._name = name
-        self._known: dict[tuple[Move, ...], dict[object, list[Move | None]]] = {}
+        self._choices: dict[tuple[tuple[Move, ...], Line], list[Move | None]] = {}
         self.visits = Counter[Line]()
         self.wins = Counter[Line]()
+        self.lost: set[Line] = set()
+        """The lines that are sure to lose, however they go on."""
 
     def choices(self, game: "Playthrough", line: Line) -> list[Move | None]:
         """The default strategy's choice comes first, so it wins ties."""
-        known, key = self._known.setdefault(game.moves, {}), (line, game.view.turn)
-        if key not in known:
+        if (key := (game.moves, line)) not in self._choices:
             usual: list[Move | None] = []
             with suppress(AgentFailed, IllegalMove):
                 move = (trial := game.fork()).step()
                 _check_limits(trial)
                 usual = [move and move.having(0, (), ())]
             passing = [None] * game.state.ends_in_silence
-            known[key] = list(dict.fromkeys([*usual, *game.options(), *passing])) or [None]
-        return known[key]
+            self._choices[key] = list(dict.fromkeys([*usual, *game.options(), *passing])) or [None]
+        return self._choices[key]
 
-    def rollout(self, game: "Playthrough", repeat: Line) -> tuple[Line, bool]:
-        """Play down the tree, or along `repeat`, and on to the end."""
-        line, in_tree = Line(), True
+    def rollout(self, game: "Playthrough", repeat: Line) -> tuple[Line, bool, bool]:
+        """Play down the tree or along `repeat`, then to the end. Say if it won, and must have."""
+        line, path, draws = Line(), list[Sequence[Move | None]](), game.draws()
+        in_tree = is_leaf = True
         try:
             for _ in range(_HORIZON):
                 if game.finished:
                     break
-                if not (in_tree and game.speaker == self._name):
+                if game.speaker == self._name and in_tree:
+                    path.append(choices := self.choices(game, line))
+                    due = repeat[len(line) : len(line) + 1]
+                    line += due if due and due[0] in choices else (self._best(line, choices),)
+                    in_tree = len(choices) == 1 or (self.visits[line] > 0 and line != repeat)
+                    game.play(line[-1])
+                else:
+                    is_leaf = is_leaf and game.speaker != self._name
                     game.step()
-                    continue
-                choices, due = self.choices(game, line), repeat[len(line) : len(line) + 1]
-                line += due if due and due[0] in choices else (self._best(line, choices),)
-                in_tree = len(choices) == 1 or (self.visits[line] > 0 and line != repeat)
-                game.play(line[-1])
             _check_limits(game)
-            won = game.state.who_won() == self._name
+            won, certain = game.state.who_won() == self._name, game.draws() == draws
         except (AgentFailed, IllegalMove):
-            won = False  # The model has left someone with no move, so it shows nothing here.
+            won = certain = False  # The model has left someone with no move, so it shows nothing.
         for length in range(len(line) + 1):
             self.visits[line[:length]] += 1
             self.wins[line[:length]] += won
-        return line, won
+        if certain and is_leaf and not won:
+            self.lost.add(line)
+            for length, choices in reversed(list(enumerate(path))):
+                if all((*line[:length], move) in self.lost for move in choices):
+                    self.lost.add(line[:length])
+        return line, won, certain
 
     def _best(self, line: Line, choices: Sequence[Move | None]) -> Move | None:
         def bound(move: Move | None) -> float:
+            if (*line, move) in self.lost:
+                return -inf
             if not (visits := self.visits[*line, move]):
-                return float("inf")
+                return inf
             return self.wins[*line, move] / visits + sqrt(log(self.visits[line]) / visits)
 
         return max(choices, key=bound)

@@ -170,6 +170,11 @@ class Playthrough:
         other._owned, self._owned = set[str](), set[str]()
         return other
 
+    def draws(self) -> object:
+        """The state of every source of chance. It stays equal for as long as nothing is drawn."""
+        floor = self._round[0].getstate() if self._round else self._draws
+        return floor, [self.seat(name).view.rng.getstate() for name in self._roles]
+
     def seat(self, name: str) -> Seat:
         """An agent's seat, once it has taken in all that was delivered to it."""
         if name not in self._owned:

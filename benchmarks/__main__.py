@@ -14,6 +14,7 @@ TOPICS = (
     "peers",
     "commands",
     "turns",
+    "playthroughs",
     "parsons",
     "speech_acts",
     "planning",

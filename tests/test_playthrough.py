@@ -17,9 +17,11 @@ from argusim.sim import (
     IllegalMove,
     Playthrough,
     Scenario,
+    batch,
     example,
     simulate,
 )
+from argusim.sim.experiments.experiment import bundled_experiment
 from argusim.sim.scenario.bundled import example_paths
 
 SINGLE = [name for name in example_paths() if not example(name).dialogues]
@@ -230,3 +232,19 @@ def test_lookahead_plays_a_plan_critique():
 def test_lookahead_is_refused_on_loading(protocol, keys, why):
     with pytest.raises(BadInput, match=why):
         inquiry("p", {"strategy": {"use": "lookahead"} | keys}, "", protocol=protocol)
+
+
+def test_models_are_drawn_from_paired_instances():
+    study = bundled_experiment("lookahead").replace(repetitions=2)
+    rows = list(batch(study, workers=1))
+    assert {row["status"] for row in rows} == {"finished"}
+    for row in rows:
+        assert row["won.a1"] == won(study.scenario_of(row["run"])) != row["won.a2"]
+    usual, _, *others = [study.scenario_of(row["run"]) for row in rows if row["repetition"] == 1]
+    assert {(one.topic, one.agents["a2"].beliefs) for one in others} == {
+        (usual.topic, usual.agents["a2"].beliefs)
+    }
+    none, half, whole = ({*o.agents["a1"].strategy["model"]["a2"]["beliefs"]} for o in others)
+    assert not none and len(half) == 8 and half < whole == {*usual.agents["a2"].beliefs}
+    with pytest.raises(BadInput, match=r"model\.draw"):
+        study.replace(variants=[{"agents.a1.strategy": {"use": "lookahead", "model": {"draw": 2}}}])

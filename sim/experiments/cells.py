@@ -10,7 +10,7 @@ from ...protocols.errors import under
 from ..analysis.measuring import Scalar
 from ..scenario import Scenario
 from ..scenario.validation import validated
-from .dealing import Deal, redealt
+from .dealing import Deal, redealt, with_models
 from .generators import Generator, chosen
 from .settings import Keys, changed, label, table_of
 from .user_code import fingerprint
@@ -72,7 +72,7 @@ class Cell:
     def scenario(self, instance: Keys) -> Scenario:
         if "protocol" in self.settings and "protocol" in instance:
             instance = _carried_over(instance, self.settings["protocol"])
-        return Scenario.model_validate(changed(instance, self.settings))
+        return Scenario.model_validate(with_models(changed(instance, self.settings)))
 
     def about(self, repetition: int) -> Row:
         """The first columns of a row."""

@@ -1,11 +1,14 @@
-"""Sharing beliefs out among agents."""
+"""Sharing beliefs out among agents, and drawing one agent's model of the others."""
 
 from itertools import count, cycle, islice
+from random import Random
 
 from ...agents import BeliefBase
 from ...agents.dealing import Agents, Share, hands
 from ...protocols import BadInput, Model
+from ...protocols.errors import check_known, under
 from ..scenario import Scenario
+from ..scenario.validation import validated
 from .settings import Keys, table_of
 
 
@@ -34,3 +37,48 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
         for name, profile, hand in zip(names, cycle(profiles), dealt)
     }
     return (table_of(scenario) or {}) | {"agents": agents, "participants": None}
+
+
+class Draw(Model):
+    """Stands for a model of the other participants, as the value of a strategy's setting."""
+
+    draw: Share
+    """The share of each one's beliefs."""
+    keys: tuple[str, ...] = ()
+    """Their other keys to copy whole."""
+
+
+def with_models(keys: Keys) -> Keys:
+    """The scenario's keys, with each `Draw` replaced by what it draws."""
+    agents = {name: table_of(one) for name, one in (table_of(keys.get("agents")) or {}).items()}
+    draws = [
+        (name, setting, table)
+        for name, agent in agents.items()
+        for setting, value in (table_of(agent and agent.get("strategy")) or {}).items()
+        # An agent may be named `draw`, but no number stands for its beliefs.
+        if (table := table_of(value)) and isinstance(table.get("draw"), int | float)
+    ]
+    if not draws or None in agents.values():
+        return keys
+    if keys.get("dialogues"):
+        raise BadInput("a model is drawn for one dialogue, not a society", key=("dialogues",))
+    given = {name: agent or {} for name, agent in agents.items()}
+    plain = {name: agent | {"strategy": None} for name, agent in given.items()}
+    scenario = Scenario.model_validate(keys | {"agents": plain})
+    for name, setting, table in draws:
+        with under("agents", name, "strategy", setting):
+            draw, others = validated(Draw, table), scenario.setup.participants
+            model = {other: _known(scenario, other, draw) for other in others if other != name}
+        given[name]["strategy"] = {**given[name]["strategy"], setting: model}
+    return keys | {"agents": given}
+
+
+def _known(scenario: Scenario, agent: str, draw: Draw) -> Keys:
+    """A larger share holds all of a smaller one, so the two differ only by what is added."""
+    profile = scenario.agents[agent]
+    base, beliefs = profile.beliefs, sorted(profile.beliefs)
+    Random(f"{scenario.seed} model {agent}").shuffle(beliefs)
+    known = [*base.theory.declarations, *beliefs[: round(draw.draw * len(beliefs))]]
+    fields = type(profile).model_fields
+    copied = {key: getattr(profile, check_known(key, fields, "key")) for key in draw.keys}
+    return copied | {"beliefs": BeliefBase(known, base.logic, base.limits)}

@@ -24,7 +24,8 @@ class Measure:
         self._matching: Collection[str] = ()
         known = [*COLUMNS, *job.metrics, *job.cells[0].labels]
         with under("measures"):
-            if self.column.partition(".")[0] not in _COUNTS or self.column == "acts":
+            listed = self.column.partition(".")[0] not in _COUNTS or self.column == "acts"
+            if listed and not self.column.startswith("won."):
                 check_known(self.column, known, "column")
             if self.column in ("status", "error", "limit"):
                 reason = "measures are over finished runs, and the others are counted beside them"

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from argusim.sim import replay
+from argusim.sim import Playthrough, example, replay
+from argusim.sim.views.player import as_typed, read_move
 
 TWO_ROOMS = {
     "protocol": "warrant-inquiry",
@@ -85,3 +86,41 @@ def test_any_name_can_be_addressed(play, name):
     keys = {"protocol": "custom", "topic": "x", "replies": {"say": []}, "agents": agents}
     play(keys, "a", [f"say x --to b, {name}"], "--log", "run.jsonl")
     assert set(replay("run.jsonl").moves[0].hearers) == {"b", name}
+
+
+@pytest.mark.parametrize("keys", [TWO_ROOMS, {**TWO_ROOMS, "dialogues": {}, "topic": "isolate"}])
+def test_undo_leaves_the_log_of_the_moves_that_stand(play, keys):
+    _, shown = play(keys, "manager", ["undo", "1", "1", "undo", "undo", *["1"] * 20], "--log", "a")
+    assert "no move to take back" in shown and shown.count("Taken back") == 2
+    assert ("hiv" in shown) == (not keys["dialogues"])
+    play(keys, "manager", ["1"] * 20, "--log", "b")
+    assert replay("a").finished and Path("a").read_bytes() == Path("b").read_bytes()
+
+
+def test_after_an_undo_no_move_is_made_in_a_dialogue_that_went_otherwise(play):
+    code = "import itertools\nn = itertools.count()\n"
+    code += "def count(view): return view.move('say', f'w{next(n)}', len(view.state.moves) or None)"
+    keys = {"protocol": "custom", "topic": "x", "replies": {"say": ["say"]}}
+    keys |= {"agents": {"a": {"strategy": "mine.py:count"}, "b": {}}}
+    _, shown = play(keys, "b", ["say y", "say z", "undo", "quit"], "--log", "log", code=code)
+    assert "played differently" in shown and [m.content for m in replay("log").moves] == ["w3"]
+
+
+def test_the_title_and_only_the_words_that_were_heard(play):
+    agents = {"a": {"beliefs": "q -> p; hiv"}, "b": {"beliefs": "mine"}}
+    glossary = {"p": "the topic", "q": "the premise", "hiv": "a virus", "mine": "my own"}
+    keys = {"protocol": "warrant-inquiry", "topic": "p", "agents": agents, "glossary": glossary}
+    shown = play(keys | {"title": "A case"}, "b", ["glossary", "1", "glossary"])[1]
+    first, *rest = shown.split("> ", 1)
+    assert shown.startswith("A case") and "the topic" in first and "my own" in first
+    assert "the premise" not in first and "the premise" in rest[0] and "virus" not in shown
+
+
+@pytest.mark.parametrize("name", ["mammogram", "care-team", "paris", "alibi", "negotiation"])
+def test_the_help_shows_moves_as_they_can_be_typed(name):
+    game = Playthrough(example(name).replace(script=None))
+    while not game.finished and len(game.moves) < 12:
+        for move in game.options()[:5]:
+            typed = read_move(game.view, as_typed(game.view, move))
+            assert (typed.act, typed.content) == (move.act, move.content)
+        game.step()

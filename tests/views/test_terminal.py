@@ -11,7 +11,7 @@ from helpers import inquiry
 from rich.cells import cell_len
 
 from argusim.sim import replay, simulate
-from argusim.sim.views.player import seated
+from argusim.sim.views.person import Desk, seated
 from argusim.sim.views.screen import Cell, Screen
 from argusim.sim.views.terminal import show_transcript
 
@@ -126,6 +126,6 @@ def test_leaving_cuts_the_run_off(cli, typing):
 
 def test_a_seat_in_a_society(society_scenario, typing):
     typing(*["1"] * 40)
-    run = simulate(seated(society_scenario, "ann"))
+    run = simulate(seated(society_scenario, "ann", Desk(society_scenario)))
     assert [part.header.strategies["ann"] for part in run.dialogues.values()] == ["Person"] * 2
     assert run.finished

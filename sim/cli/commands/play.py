@@ -1,4 +1,8 @@
 import os
+import sys
+from collections.abc import Generator
+from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -6,7 +10,8 @@ import typer
 from ....protocols import ArgusimError, BadInput
 from ...runtime.running import simulate
 from ...scenario.spelling import composed
-from ...views.player import seated, show_heard
+from ...views.person import Desk, seated
+from ...views.player import show_heard
 from . import (
     AllowCode,
     LimitOption,
@@ -26,9 +31,15 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Take one agent's part: pick from the legal moves, or type your own."""
-    chosen = seated(find_scenario(scenario, allow_code, limit=limit), agent)
+    chosen = find_scenario(scenario, allow_code, limit=limit)
+    chosen = seated(chosen, agent, desk := Desk(chosen))
     try:
-        transcript = simulate(chosen, log=log, overwrite=overwrite)
+        with _line_editing():
+            while True:
+                transcript = simulate(chosen, log=log, overwrite=overwrite)
+                if not desk.undone:
+                    break
+                desk.undone, overwrite = False, True
     except KeyboardInterrupt:
         # The log is closed by now. Python would abort on finding a thread still reading a pipe.
         print(flush=True)
@@ -42,3 +53,18 @@ def command(
     show_heard(transcript, composed(agent))
     if not transcript.finished:
         raise typer.Exit(3)
+
+
+@contextmanager
+def _line_editing() -> Generator[None]:
+    """Arrow keys and history at the prompt. A Windows console has its own."""
+    with ExitStack() as restore:
+        if sys.platform != "win32" and sys.stdin and sys.stdin.isatty():
+            import termios
+
+            # Ctrl-C leaves readline waiting in its thread, with the terminal's echo turned off.
+            modes = termios.tcgetattr(sys.stdin)
+            restore.callback(termios.tcsetattr, sys.stdin, termios.TCSANOW, modes)
+            with suppress(ImportError):
+                import_module("readline")
+        yield
