@@ -4,17 +4,21 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from ..protocols import BadInput, Limits, Tree
 from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer
+from .cells import Cells
 from .files import Fetched, StrPath, read_text
+from .tables import from_rows
 
 
 class BeliefBase(Frozen, Collection[str]):
     """An immutable set of beliefs that answers queries. Each belief equals its canonical text."""
+
+    _criterion: str | Callable[[Any, Any], bool] | None = None
 
     def __init__(
         self,
@@ -26,6 +30,8 @@ class BeliefBase(Frozen, Collection[str]):
         self.logic = LOGICS.spelling(logic)
         self.limits = limits
         self.theory = LOGICS[self.logic].theory(beliefs, limits)
+        self.files: tuple[Fetched, ...] = ()
+        """What the beliefs were read from, so that a hint can give its line."""
 
     @classmethod
     def parse(
@@ -45,20 +51,49 @@ class BeliefBase(Frozen, Collection[str]):
             logic = SUFFIXES[suffix[1:]].name if suffix[1:] in SUFFIXES else DEFAULT_LOGIC
         read = LOGICS.find(logic).read
         try:
-            return cls(read(text, limits, suffix), logic, limits)
+            base = cls(read(text, limits, suffix), logic, limits)
         except BadInput as error:
             error.file = name
             raise
+        base.files = (Fetched(name, text),)
+        return base
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: object,
+        *facts: str | Iterable[str],
+        logic: str = DEFAULT_LOGIC,
+        limits: Limits = DEFAULT_LIMITS,
+        decimal: Literal[".", ","] | None = None,
+        missing: Iterable[str] | None = None,
+    ) -> Self:
+        """Fill in facts such as `age({id}, {age})` from mappings, or a pandas or polars frame.
+
+        A blank cell gives no fact. `missing` lists further words for a blank, and `decimal` is
+        the decimal mark of numbers that are given as text.
+        """
+        texts = [text for some in facts for text in ([some] if isinstance(some, str) else some)]
+        if not texts:
+            raise BadInput('say what each row gives, as in from_rows(rows, "age({id}, {age})")')
+        templates = [LOGICS.find(logic).template(text, limits) for text in texts]
+        return cls(from_rows(rows, templates, Cells(decimal, missing)), logic, limits)
 
     def compared_by(self, criterion: str | Callable[[Any, Any], bool]) -> Self:
         """The same beliefs under another comparison criterion."""
         other = copy(self)
-        other.theory = self.theory.compared_by(criterion)
+        other.theory, other._criterion = self.theory.compared_by(criterion), criterion
         return other
 
     def statements(self) -> list[object]:
         """The beliefs after whatever is declared about them, such as their criterion."""
         return [*self.theory.declarations, *self.theory]
+
+    def rebuilt(self, statements: Iterable[object], files: Iterable[Fetched] = ()) -> "BeliefBase":
+        """A base of other statements, with this one's logic, limits and files."""
+        base = BeliefBase(statements, self.logic, self.limits)
+        base.files = tuple(dict.fromkeys([*self.files, *files]))
+        return base
 
     def query(self, question: str, **options: Any) -> Answer:
         """`options`, such as `semantics`, are for the logics that offer a choice."""
@@ -78,7 +113,16 @@ class BeliefBase(Frozen, Collection[str]):
     def __or__(self, other: "BeliefBase") -> "BeliefBase":
         if other.logic != self.logic:
             raise BadInput(f"{self.logic} beliefs cannot be pooled with {other.logic} ones")
-        return BeliefBase([*self.statements(), *other.statements()], self.logic, self.limits)
+        return self.rebuilt([*self.statements(), *other.statements()], other.files)
+
+    def __sub__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
+        """Without those beliefs, each at its own level. What is declared about the rest stays."""
+        if not isinstance(other, BeliefBase):
+            other = BeliefBase.parse(other, self.logic, self.limits)
+        if other.logic != self.logic:
+            raise BadInput(f"{other.logic} beliefs cannot be taken from {self.logic} ones")
+        kept = self.rebuilt([*self.theory.declarations, *(b for b in self if b not in other)])
+        return kept if self._criterion is None else kept.compared_by(self._criterion)
 
     def __contains__(self, belief: object) -> bool:
         return belief in self.theory

@@ -157,14 +157,15 @@ class Planner(Profile):
         entries = (self.actions, self.norms, self.conditions, self.plans)
         return World(
             [
-                *self._facts(),
+                *self.facts(),
                 *(b for table in entries for name in table for b in table[name].beliefs(name)),
                 *(Belief(literal, "is-wanted", (), 1) for literal in self.goal),
                 *(Belief(value, "comes-first", (), 1) for value in self.values[:1]),
             ]
         )
 
-    def _facts(self) -> list[Belief]:
+    def facts(self) -> list[Belief]:
+        """The current state, as it believes it to be."""
         facts: list[Belief] = []
         for text in self.beliefs:
             try:

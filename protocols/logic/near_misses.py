@@ -1,13 +1,20 @@
-"""Hints for a question that may be misspelt."""
+"""Names that may be misspelt."""
 
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import cached_property
+from os.path import commonprefix
 
-from .literals import NAME, QUOTED, is_variable
+from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
 
 _WORD = re.compile(rf"{QUOTED}|{NAME}")
 _TERM = re.compile(rf"(?:(?<=\w\()|(?<=, )){NAME}(?=[,)])")
+_LONG_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]{4,40}(?![^\W\d_])")
+_CAPITAL = r"[^\Wa-z0-9][^\s,()]*"
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_JOINT = re.compile(r"[-_ '’](?<=[^\W\d].)|0(?<!.0)0*(?=[0-9]+$)", re.M)
+"""What joins a word to the next, and the zeros before a number."""
 
 
 def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
@@ -24,7 +31,79 @@ def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
     return None
 
 
+def mentions(text: str, literal: str) -> bool:
+    """Whether an atom in some canonical text fits this one. A bare name fits any arguments."""
+    predicate, terms = take_apart(atom_of(literal))
+    if not (terms and _mentions(text, predicate)):
+        return _mentions(text, predicate)
+    name, any_term = re.escape(predicate), rf'(?:{QUOTED}|[^\s,()"]+)'
+    # A constant fits itself or a variable, which is what no lower-case letter or digit begins.
+    places = (any_term if is_variable(t) else rf"(?:{re.escape(t)}|{_CAPITAL})" for t in terms)
+    return bool(re.search(rf"{name}(?<![^\s(~{{]{name})\({', '.join(places)}\)", text))
+
+
 def _mentions(text: str, word: str) -> bool:
     """Every run asks this of its topic, so it does not take the beliefs apart."""
     name = re.escape(word)
-    return bool(re.search(rf"{name}(?<![^\s(~{{]{name})(?![^\s(),}}])", text))
+    return bool(re.search(rf"{name}(?<![^\s(~{{]{name})(?![^\s(),:}}])", text))
+
+
+class Spellings:
+    """Some names, searched for those that differ from another by a slip of the hand.
+
+    This is stricter than `near_miss`, since many names that merely look alike are meant to differ.
+    """
+
+    def __init__(self, names: Iterable[str]) -> None:
+        self._names = list(names)
+
+    def near(self, name: str) -> list[str]:
+        """Those in another case, with other quotes or joints, or with one letter mistyped."""
+        lowered = _lowered(name)
+        forms = [lowered]
+        for word in _LONG_WORD.finditer(lowered):
+            like = {other for key in _shortened(word[0]) for other in self._words.get(key, ())}
+            before, after = lowered[: word.start()], lowered[word.end() :]
+            forms += [before + other + after for other in sorted(like) if _mistyped(word[0], other)]
+        found = (other for form in forms for other in self._plain.get(_JOINT.sub("", form), ()))
+        return [other for other in found if other != name]
+
+    @cached_property
+    def _text(self) -> str:
+        return _lowered("\n".join(self._names))
+
+    @cached_property
+    def _plain(self) -> dict[str, list[str]]:
+        plain: dict[str, list[str]] = {}
+        for form, name in zip(_JOINT.sub("", self._text).split("\n"), self._names, strict=False):
+            plain.setdefault(form, []).append(name)
+        return plain
+
+    @cached_property
+    def _words(self) -> dict[str, list[str]]:
+        """Two words that are one slip apart are equal once each has lost at most one letter."""
+        words: dict[str, list[str]] = {}
+        for word in set(_LONG_WORD.findall(self._text)):
+            for key in _shortened(word):
+                words.setdefault(key, []).append(word)
+        return words
+
+
+def _lowered(text: str) -> str:
+    return (text if text.islower() else _HUMP.sub("_", text)).casefold().replace('"', "")
+
+
+def _shortened(word: str) -> set[str]:
+    return {word[:place] + word[place + 1 :] for place in range(1, len(word) + 1)}
+
+
+def _mistyped(one: str, other: str) -> bool:
+    """Short words, first letters and most endings are left alone: `cold`, `atypical`, `smoker`."""
+    short, long = sorted((one, other), key=len)
+    at = len(commonprefix([short, long]))
+    if len(long) < 5 or short == long:
+        return False
+    if len(short) < len(long):
+        return at < len(short) or long[-1] not in "dry" or long[-1] == long[-2]
+    swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
+    return swapped or (len(long) > 5 and short[at + 1 :] == long[at + 1 :] != "")

@@ -1,9 +1,10 @@
 """Dotted keys such as `agents.*.strategy`: setting them, and naming their values in a row."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from os import PathLike, fspath
+from pathlib import Path
 from typing import Any, cast
 
 from pydantic import BaseModel
@@ -23,6 +24,8 @@ _NAMED_PARTS = ("agents", "dialogues")
 
 def table_of(value: object) -> Keys | None:
     """A copy of a table, or of the keys that a model was given."""
+    if isinstance(value, Profile):
+        return value.given()
     if isinstance(value, BaseModel):
         return {key: item for key, item in value if key in value.model_fields_set}
     return dict(cast(Keys, value)) if isinstance(value, Mapping) else None
@@ -32,7 +35,7 @@ def native(value: Any) -> Any:
     """With Python's scalars in place of NumPy's. Arrays stay, as the user's code may want them."""
     if type(value) is dict:
         return {key: native(item) for key, item in cast(Keys, value).items()}
-    if type(value) is list:
+    if type(value) is list or isinstance(value, Iterator):  # An iterator is read only once.
         return [native(item) for item in cast(list[object], value)]
     return value.item() if getattr(value, "shape", None) == () else value
 
@@ -86,11 +89,21 @@ def portable(keys: Mapping[str, Any], origin: Origin) -> Keys:
                 listed = keys.get(beside := key.removesuffix("_file"), [])
                 file = Fetched(str(value), read_text(origin.folder / value, origin.limits))
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
+            elif last == "tables" and isinstance(value, list | tuple):
+                read[key] = [_with_text(table, origin) for table in cast(list[object], value)]
             elif last in _NAMING_CODE and isinstance(value, str) and ":" in value:
                 read[key] = load(value, origin)
             elif last != "glossary" and isinstance(value, dict | Profile | Meeting):
                 read[key] = portable(table_of(cast(object, value)) or {}, origin)
     return read
+
+
+def _with_text(table: object, origin: Origin) -> object:
+    """Whatever is wrong with a table's keys is reported when the agent is read."""
+    keys = table_of(table) or {}
+    if not isinstance(file := keys.get("file"), str | Path):
+        return table
+    return keys | {"file": Fetched(str(file), read_text(origin.folder / file, origin.limits))}
 
 
 def label(value: object) -> Scalar:

@@ -9,17 +9,23 @@ from pathlib import Path
 from typing import Any
 from unicodedata import name, normalize
 
-from ...agents.files import StrPath, read_text
+from ...agents.files import Fetched, StrPath, read_text
 from ...protocols import BadInput, Limits
+from ...protocols.errors import Key
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
-_IN_A_STRING = ("TOML: Illegal character", "TOML: Found invalid", "JSON: Invalid control")
+_IN_A_STRING = (
+    "TOML: Illegal character",
+    "TOML: Found invalid",
+    'TOML: Expected "\'"',
+    "JSON: Invalid control",
+)
 
 
 @contextmanager
-def document(path: StrPath, limits: Limits) -> Generator[Any]:
+def document(path: StrPath | Fetched, limits: Limits) -> Generator[Any]:
     """Give a file's data. Bad input found in the block gains the file, line and column."""
-    text = read_text(path, limits)
+    path, text = path if isinstance(path, Fetched) else (path, read_text(path, limits))
     try:
         yield _parse(text, Path(path).suffix.lower() == ".json")
     except BadInput as error:
@@ -58,7 +64,8 @@ def _invalid(reason: str, text: str, line: int, column: int | None) -> BadInput:
     """The parsers do not say what they found, and the culprit is often hard to see."""
     found = "".join(text.split("\n", line)[line - 1 : line])[column - 1 : column] if column else ""
     if found in ("", "\r") and reason.startswith(_IN_A_STRING):
-        reason += " (a quote is not closed)"
+        several = 'text of several lines goes between """ and """' if "TOML" in reason else ""
+        reason += f" (a quote is not closed; {several or 'give several lines as a list'})"
     elif found and not (found.isascii() and found.isprintable()):
         reason += f" (found {name(found, ascii(found))}"
         reason += "; a key with such a letter needs quotes)" if found.isalpha() else ")"
@@ -76,12 +83,7 @@ def _table(pairs: list[tuple[str, object]]) -> dict[str, object]:
 
 def _locate(error: BadInput, text: str) -> None:
     """Neither parser keeps positions, so follow the key, and then the excerpt, through the text."""
-    offset = None
-    for part in error.key:
-        pattern = re.compile(rf"(?<![\w-]){re.escape(str(part))}[\"']?\s*[=:.\]]")
-        if match := pattern.search(text, offset or 0):
-            offset = match.start()
-    if offset is None:
+    if (offset := _offset(text, error.key)) is None:
         error.line = error.column = None
         return
     if error.excerpt and error.column:
@@ -93,6 +95,32 @@ def _locate(error: BadInput, text: str) -> None:
                 break
     error.line = text.count("\n", 0, offset) + 1
     error.column = offset - text.rfind("\n", 0, offset)
+
+
+def line_of(text: str, key: Key, excerpt: str) -> int | None:
+    """The first line after a key that has the words of some canonical text, however it is spelt."""
+    text = normalize("NFC", text)
+    words = list(map(re.escape, re.findall(r"\w+", excerpt)))
+    if not words or (start := _offset(text, key) if key else 0) is None:
+        return None
+    # Some syntaxes put a rule's parts in another order, so any line with all of its words will do.
+    in_order = r"\b" + r"[^\w\n]+".join(words) + r"\b"
+    in_any_order = "".join(rf"(?=.*\b{word}\b)" for word in words)
+    for pattern in (in_order, f"(?m)^{in_any_order}"):
+        for match in re.compile(pattern).finditer(text, start):
+            line = text[text.rfind("\n", 0, match.start()) + 1 : match.start() + 1]
+            if not line.lstrip().startswith(("#", "%")):
+                return text.count("\n", 0, match.start()) + 1
+    return None
+
+
+def _offset(text: str, key: Key) -> int | None:
+    offset = None
+    for part in key:
+        pattern = re.compile(rf"(?<![\w-]){re.escape(str(part))}[\"']?\s*[=:.\]]")
+        if match := pattern.search(text, offset or 0):
+            offset = match.start()
+    return offset
 
 
 def _escaped(text: str) -> str:

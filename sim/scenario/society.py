@@ -1,11 +1,11 @@
 """The scenario of a society: its dialogues, each spelt out as a scenario of its own."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from random import Random
 from typing import Any, cast
 
-from pydantic import ConfigDict, Field, StrictBool
+from pydantic import ConfigDict, Field, StrictBool, field_validator
 
 from ...agents import Family, Profile
 from ...protocols import BadInput, Model
@@ -36,6 +36,15 @@ class Meeting(Model):
     """Whether it waits until its opener sends `opendialogue` for it from another dialogue."""
     may_repeat: StrictBool | tuple[str, ...] = False
     """Who may repeat elsewhere the beliefs that they hear in this dialogue."""
+
+    @field_validator("agents")
+    @classmethod
+    def _keep_iterators(cls, agents: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        """These keys are read again for each copy of the scenario."""
+        for keys in agents.values():
+            if isinstance(keys.get("beliefs"), Iterator):
+                keys["beliefs"] = list(keys["beliefs"])
+        return agents
 
     def repeaters(self, participants: Iterable[str]) -> frozenset[str]:
         return frozenset(participants if self.may_repeat is True else self.may_repeat or ())
@@ -127,10 +136,10 @@ def check_keys_are_used(
 
 
 def _profile_keys(member: Profile, profile: type[Profile], own: dict[str, Any]) -> dict[str, Any]:
-    wanted = member.model_fields_set & profile.model_fields.keys()
+    keys = {key: value for key, value in member.given().items() if key in profile.model_fields}
     if "beliefs_file" in own or not member.beliefs:
-        wanted.discard("beliefs")
-    return {key: value for key, value in member if key in wanted} | own
+        keys.pop("beliefs", None)
+    return keys | own
 
 
 def _check_names(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:

@@ -1,12 +1,12 @@
 """pydantic's errors, put the way that we report bad input."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, TypeVar, cast, get_args, get_origin
 
 from pydantic import BaseModel, ValidationError
 
 from ...protocols import BadInput
-from ...protocols.errors import suggestion
+from ...protocols.errors import Key, suggestion
 
 _M = TypeVar("_M", bound=BaseModel)
 
@@ -27,7 +27,8 @@ def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str
     first = next((p for p in problems if p["type"] == "extra_forbidden"), problems[0])
     key = first["loc"]
     if first["type"] == "extra_forbidden":
-        known = dict.fromkeys([*_keys(model, set()), *also])
+        beside = [name for owner in _owners(model, key[:-1]) for name in _own_keys(owner)]
+        known = dict.fromkeys([*(beside or _keys(model, set())), *(() if key[1:] else also)])
         return BadInput(f"unknown key{suggestion(str(key[-1]), known)}", key=key)
     if first["type"] == "missing":
         return BadInput("this key is required", key=key)
@@ -50,6 +51,30 @@ def misspelt(data: object, error: ValidationError, model: type[BaseModel]) -> Ba
         if key not in model.model_fields and "did you mean" in hint:
             return BadInput(f"unknown key{hint}", key=(str(key),))
     return None
+
+
+def _owners(annotation: Any, key: Key) -> Iterator[type[BaseModel]]:
+    """The models that may stand under a key."""
+    if not (isinstance(annotation, type) and issubclass(annotation, BaseModel)):
+        for part in get_args(annotation):
+            yield from _owners(part, key)
+        return
+    fields = dict(zip(_own_keys(annotation), annotation.model_fields.values(), strict=True))
+    if key and key[0] in fields:
+        inner = fields[str(key[0])].annotation
+        yield from _owners(inner, key[2:] if _is_container(inner) else key[1:])
+    elif not key:
+        yield annotation
+
+
+def _is_container(annotation: Any) -> bool:
+    return get_origin(annotation) in (dict, list, tuple) or any(
+        map(_is_container, get_args(annotation))
+    )
+
+
+def _own_keys(model: type[BaseModel]) -> list[str]:
+    return [field.alias or name for name, field in model.model_fields.items()]
 
 
 def _keys(annotation: Any, seen: set[object]) -> Iterator[str]:

@@ -2,43 +2,58 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from threading import Lock
+from typing import ClassVar
 
 from ...forking import Forkable, Frozen
 from ..literals import atom_of, is_variable, take_apart
 from .beliefs import Belief, Rule
 from .unification import Binding, Signature, is_ground, match, match_all, signature, specialise
 
+_INDEXING = Lock()
+"""Runs in several threads may share one belief base."""
+
 
 class Index(Frozen):
     """A fixed set of beliefs, by head."""
 
+    # Most heads have one belief, and a tuple is smaller than a list.
+    _SINGLE: ClassVar[type[tuple[Belief, ...]] | type[list[Belief]]] = tuple
+
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:
         self._beliefs: dict[Belief, None] = {}
-        self.by_head: dict[str, list[Belief]] = {}
+        self.by_head: dict[str, Sequence[Belief]] = {}
         """The beliefs that have no variables."""
         self.general: dict[Signature, list[Belief]] = {}
         self.levels: set[int] = set()
-        self._by_term: dict[tuple[Signature, int, str], list[str]] = {}
+        self._by_predicate: dict[str, list[str]] = {}
+        self._by_term: dict[tuple[str, int, str], list[str]] = {}
+        self._indexed: dict[tuple[str, int], int] = {}
+        """How many of a predicate's heads `_by_term` holds, for each place that a goal bound."""
         self._language: set[str | Signature] | None = None
         self._add(beliefs)
 
     def _add(self, beliefs: Iterable[Belief]) -> list[Belief]:
         """They go in sorted, so their order never matters."""
-        new = sorted({belief for belief in beliefs if belief not in self._beliefs})
-        self._beliefs.update(dict.fromkeys(new))
+        new: list[Belief] = []
+        for belief in sorted(beliefs):
+            if belief not in self._beliefs:
+                self._beliefs[belief] = None
+                new.append(belief)
         self.levels.update([belief.level for belief in new])
         self._language = None
         for belief in new:
             head = belief.head
             if belief.general:
                 self.general.setdefault(signature(head), []).append(belief)
-            elif head in self.by_head:
-                self.by_head[head].append(belief)
-            else:
-                self.by_head[head] = [belief]
+            elif (others := self.by_head.get(head)) is None:
+                self.by_head[head] = self._SINGLE((belief,))
                 if head[-1] == ")":
-                    for key in _keys(head):
-                        self._by_term.setdefault(key, []).append(head)
+                    self._by_predicate.setdefault(head.partition("(")[0], []).append(head)
+            elif isinstance(others, list):
+                others.append(belief)
+            else:
+                self.by_head[head] = [*others, belief]
         return new
 
     def about(self, literal: str) -> Sequence[Belief]:
@@ -56,12 +71,31 @@ class Index(Frozen):
         if is_ground(goal):
             heads = [goal]
         else:
-            fewest = min((self._by_term.get(key, []) for key in _keys(goal)), key=len)
-            heads = [head for head in fewest if match(goal, head) is not None]
+            heads = [head for head in self._candidates(goal) if match(goal, head) is not None]
         yield from ((belief, {}) for head in heads for belief in self.about(head))
         for belief in self.general.get(signature(goal), ()) if self.general else ():
             if (binding := specialise(belief.head, goal)) is not None:
                 yield belief, binding
+
+    def _candidates(self, goal: str) -> Sequence[str]:
+        """The fewest heads that share the goal's predicate and one of its constants."""
+        predicate, terms = take_apart(goal)
+        fewest = heads = self._by_predicate.get(predicate, ())
+        for place, term in enumerate(terms):
+            if len(fewest) > 1 and not is_variable(term):
+                # Indexing every place on loading would double the memory that a table takes.
+                if self._indexed.get((predicate, place), 0) < len(heads):
+                    self._index(predicate, place)
+                fewest = min(fewest, self._by_term.get((predicate, place, term), ()), key=len)
+        return fewest
+
+    def _index(self, predicate: str, place: int) -> None:
+        heads = self._by_predicate[predicate]
+        with _INDEXING:
+            for head in heads[self._indexed.get((predicate, place), 0) :]:
+                for term in take_apart(head)[1][place : place + 1]:
+                    self._by_term.setdefault((predicate, place, term), []).append(head)
+            self._indexed[predicate, place] = len(heads)
 
     def holds(self, rule: Rule) -> bool:
         """Whether a belief, or a rule at any level, is here or is an instance of one that is."""
@@ -109,9 +143,14 @@ class Index(Frozen):
 
 
 class GrowingIndex(
-    Forkable, Index, shared="_language", shallow="_beliefs by_head general levels _by_term"
+    Forkable,
+    Index,
+    shared="_language",
+    shallow="_beliefs by_head general levels _by_predicate _by_term _indexed",
 ):
     """It only grows, so a retraction means a new index."""
+
+    _SINGLE = list  # A fork copies lists.
 
     def extend(self, beliefs: Iterable[Belief]) -> list[Belief]:
         """Add beliefs and return the new ones."""
@@ -126,12 +165,6 @@ def instances_as(general: Rule, rule: Rule, binding: Binding) -> Iterator[Bindin
     for found in () if bound is None else match_all(general.premises, rule.premises, bound):
         if {test.bound(found) for test in general.comparisons} == set(rule.comparisons):
             yield found
-
-
-def _keys(literal: str) -> list[tuple[Signature, int, str]]:
-    """One key for its predicate, and one for each constant in its place."""
-    kind, terms = signature(literal), take_apart(literal)[1]
-    return [(kind, -1, ""), *((kind, i, t) for i, t in enumerate(terms) if not is_variable(t))]
 
 
 def _words(literal: str) -> list[str | Signature]:

@@ -6,8 +6,9 @@ import typer
 from ....agents import BeliefBase
 from ....protocols.errors import under
 from ....protocols.logic import DEFAULT_LOGIC, LOGICS
+from ...scenario.hints import base_hints
 from ...views.terminal import show_answer
-from . import AsJson, Everything, LimitOption, limits_of, print_json
+from . import AsJson, Everything, LimitOption, limits_of, print_hints, print_json
 
 _LOGIC = f"{' or '.join(LOGICS)}. By default {DEFAULT_LOGIC}, unless the file's suffix has its own."
 
@@ -30,3 +31,4 @@ def command(
         print_json(answer.to_dict())
     else:
         show_answer(answer, everything)
+    print_hints(base_hints(beliefs))

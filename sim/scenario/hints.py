@@ -1,0 +1,115 @@
+"""A scenario's likely slips, each with its place. They come from private beliefs."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import TYPE_CHECKING, cast
+from weakref import WeakKeyDictionary, ref
+
+from ...agents import BeliefBase, Profile
+from ...agents.files import Fetched
+from ...protocols import BadInput, Protocol
+from ...protocols.errors import Key
+from ...protocols.logic import LOGICS, Theory, logic_named
+from ...protocols.logic.slips import Slip
+from .documents import line_of
+
+if TYPE_CHECKING:
+    from .model import Scenario
+
+_TEXTS = WeakKeyDictionary[Theory, str]()
+"""Each theory's beliefs as one text, which is quick to search."""
+
+
+class SlipWarning(UserWarning):
+    """Something in a scenario is valid, but is unlikely to be what was meant."""
+
+
+def scenario_hints(scenario: "Scenario") -> list[str]:
+    """Those about topics come first. A society is checked whole, since beliefs pass through it."""
+    parts = {("dialogues", name): part for name, part in scenario.parts.items()} or {(): scenario}
+    hints: list[str] = []
+    slips: list[tuple[Slip, Sequence[Fetched]]] = []
+    holders: dict[Theory, tuple[Key, BeliefBase]] = {}
+    given: dict[str, dict[str, None]] = {}
+    unmatched = dict.fromkeys(scenario.glossary, True)
+    for at, part in parts.items():
+        state = part.dialogue().state
+        logic = logic_named(state.logic)
+        seated = {name: part.agents[name] for name in part.setup.participants}
+        text = "\n".join([*state.given(), *map(_text, seated.values())])
+        if not logic.mentions(text, topic := str(state.topic)):
+            held = (belief for profile in seated.values() for belief in profile.held)
+            if hint := logic.near_miss(topic, [*state.given(), *held]):
+                hints.append(str(BadInput(hint, key=(*at, "topic"))))
+        for key in filter(unmatched.get, list(unmatched)):
+            unmatched[key] = _is_unmatched(key, part, state, text)
+        for slip in part.family.slips(state, seated) if part.family.slips else ():
+            own = slip.key[:1] == ("agents",)
+            slips.append((slip if own else slip._replace(key=(*at, *slip.key)), ()))
+        given.setdefault(part.family.logic, {}).update(dict.fromkeys(state.given()))
+        for name, profile in seated.items():
+            holders.setdefault(profile.beliefs.theory, (("agents", name), profile.beliefs))
+    for name, common in given.items():
+        pooled = [holder for holder in holders.values() if holder[1].logic == name]
+        for slip in _slips(name, tuple(ref(base.theory) for _, base in pooled), tuple(common)):
+            if slip.holder is None:
+                slips.append((slip, ()))
+            else:
+                key, base = pooled[slip.holder]
+                slips.append((slip._replace(key=(*key, "beliefs")), base.files))
+    for key in filter(unmatched.get, unmatched):
+        slips.append((Slip(f"no belief mentions `{key}`", key, key=("glossary",)), ()))
+    placed = (_placed(slip, files, scenario.origin.file) for slip, files in slips)
+    return [*hints, *dict.fromkeys(placed)]
+
+
+def base_hints(base: BeliefBase) -> list[str]:
+    """The likely slips in one belief base that stands alone."""
+    return [_placed(slip, base.files, None) for slip in LOGICS[base.logic].slips([base.theory], ())]
+
+
+@lru_cache(maxsize=32)
+def _slips(logic: str, theories: tuple[ref[Theory], ...], given: tuple[str, ...]) -> list[Slip]:
+    """Copies of a scenario share their theories, so running many of them checks only one."""
+    return list(LOGICS[logic].slips([cast(Theory, theory()) for theory in theories], given))
+
+
+def _text(profile: Profile) -> str:
+    if profile.held is not profile.beliefs:
+        return "\n".join(profile.held)
+    if (theory := profile.beliefs.theory) not in _TEXTS:
+        _TEXTS[theory] = "\n".join(theory)
+    return _TEXTS[theory]
+
+
+def _is_unmatched(key: str, part: "Scenario", state: Protocol, text: str) -> bool:
+    """Where there is no logic, or an agent may lie, nothing bounds what can be said."""
+    if state.logic is None or part.script or not all(p.sincere for p in part.agents.values()):
+        return False
+    logic = logic_named(state.logic)
+    try:
+        key = str(logic.claim(key))
+    except BadInput:
+        key = logic.statement(key)
+    others = (_text(p) for name, p in part.agents.items() if name not in state.participants)
+    words = _words([str(state.topic), *state.participants, part.model_extra])
+    return not any(logic.mentions(each, key) for each in (text, "\n".join(words), *others))
+
+
+def _words(value: object) -> Iterator[str]:
+    """The text in a protocol's settings."""
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, Mapping):
+        yield from _words(list(cast(Mapping[object, object], value).items()))
+    elif isinstance(value, list | tuple):
+        for item in cast(Iterable[object], value):
+            yield from _words(item)
+
+
+def _placed(slip: Slip, files: Sequence[Fetched], scenario: Fetched | None) -> str:
+    searched = [(file, ()) for file in files] + ([(scenario, slip.key)] if scenario else [])
+    for file, key in searched:
+        if line := line_of(file.text, key, slip.excerpt):
+            return str(BadInput(slip.reason, file.name, line, key=slip.key))
+    return str(BadInput(slip.reason, searched[0][0].name if files else None, key=slip.key))
