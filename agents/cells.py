@@ -11,7 +11,9 @@ _MAYBE_MISSING = frozenset(["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "n
 _MISSING_VALUES = frozenset(["None", "nan", "NaN", "NaT", "<NA>"])
 _MARKED = re.compile(r"-?[0-9]+(?:[.,'’\s][0-9]+)+")
 _GROUPED = {
-    mark: re.compile(rf"-?(?:[1-9][0-9]{{0,2}}(?:[{other}'’\s][0-9]{{3}})+|[0-9]+)(?:[{mark}][0-9]+)?")
+    mark: re.compile(
+        rf"-?(?:[1-9][0-9]{{0,2}}(?:[{other}'’\s][0-9]{{3}})+|[0-9]+)(?:[{mark}][0-9]+)?"
+    )
     for mark, other in (".,", ",.")
 }
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")

@@ -1,13 +1,15 @@
 """Agents' defeasible beliefs, as the protocols that use that logic need them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import cast
 
-from ..protocols import BadInput
+from ..protocols import BadInput, Protocol
 from ..protocols.errors import under
 from ..protocols.logic.defeasible.index import Index
+from ..protocols.logic.defeasible.priorities import idle_priorities
 from ..protocols.logic.defeasible.settings import GroundSettings
 from ..protocols.logic.defeasible.theory import DefeasibleTheory, agreed_criterion
+from ..protocols.logic.slips import Slip
 from .profile import Profile
 
 
@@ -47,6 +49,13 @@ def settle_ground(settings: GroundSettings, profiles: Mapping[str, Profile]) -> 
             raise BadInput(reason, key=("agents", name))
     given = {key: getattr(settings, key) for key in settings.model_fields_set}
     return type(settings).model_validate(given | {"criterion": declared.name}, context=settings)
+
+
+def ground_slips(state: Protocol, profiles: Mapping[str, Profile]) -> Iterator[Slip]:
+    """The scenario's priorities that have no effect."""
+    ground = cast(GroundSettings, state.setup.settings).ground
+    for slip in idle_priorities(ground, list(map(index_of, profiles.values()))):
+        yield slip._replace(key=("priorities",))
 
 
 def _theory(profile: Profile) -> DefeasibleTheory:

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..protocols import Dialogue, Outcome, Protocol
 from ..protocols.forking import Frozen
+from ..protocols.logic.slips import Slip
 from .mind import Mind
 from .profile import Profile
 
@@ -40,6 +41,8 @@ class Family(Frozen):
     """Whether its minds read `elsewhere` as it grows. Others get it as beliefs at the start."""
     advise: Callable[[Any, Collection[str], str], str | None] | None = None
     """From the public state, the strategies' names and a limit that was reached, to a way round."""
+    slips: Callable[[Any, Mapping[str, Any]], Iterable[Slip]] | None = None
+    """From the state before any move and the participants' profiles, to its keys' slips."""
 
     @property
     def logic(self) -> str:

@@ -1,12 +1,15 @@
 """An agent as a scenario describes it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, cast
 
 from pydantic import (
     ConfigDict,
     Field,
+    InstanceOf,
     StrictBool,
     ValidationInfo,
     field_serializer,
@@ -15,11 +18,14 @@ from pydantic import (
 
 from ..protocols import BadInput, Limits, Model
 from ..protocols.errors import under
+from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
-from ..protocols.logic import DEFAULT_LOGIC
+from ..protocols.logic import DEFAULT_LOGIC, LOGICS
 from .beliefs import BeliefBase
 from .files import Fetched
 from .hearsay import Hearsay, standing
+from .tables import Table
+from .validation import validated
 
 
 class Origin(NamedTuple):
@@ -30,6 +36,17 @@ class Origin(NamedTuple):
     limits: Limits = DEFAULT_LIMITS
     logic: str | None = None
     """That of the beliefs being read, where a protocol names one."""
+    file: Fetched | None = None
+    """The scenario's own file, in which hints find their lines."""
+
+
+@dataclass(frozen=True)
+class Tabled(Frozen):
+    """An agent's tables once they are read. They are kept apart so that either can be replaced."""
+
+    facts: tuple[object, ...] = field(repr=False)
+    others: BeliefBase
+    pooled: BeliefBase
 
 
 class Profile(Model):
@@ -41,6 +58,8 @@ class Profile(Model):
     beliefs: BeliefBase
     beliefs_file: None = Field(default=None, exclude=True)
     """Read into `beliefs` on loading."""
+    tables: InstanceOf[Tabled] | None = Field(default=None, exclude=True, repr=False)
+    """Given as a list of CSV files with the facts that each row gives. Read into `beliefs` too."""
     strategy: Any = None
     sincere: StrictBool = True
 
@@ -48,6 +67,20 @@ class Profile(Model):
     def held(self) -> Iterable[str]:
         """All that it believes, as it would utter it."""
         return self.beliefs
+
+    def replace(self, **keys: Any) -> Self:
+        """A checked copy with some keys changed. Files are found from the working directory."""
+        origin = Origin(limits=self.beliefs.limits, logic=self.beliefs.logic)
+        given = self.given() | ({"beliefs": ""} if "beliefs_file" in keys else {})
+        return validated(type(self), given | keys, origin)
+
+    def given(self) -> dict[str, Any]:
+        """The keys that it was given, with its files read."""
+        keys = {key: value for key, value in self if key in self.model_fields_set}
+        if self.tables and self.tables.pooled is self.beliefs:
+            return keys | {"beliefs": self.tables.others}
+        keys.pop("tables", None)
+        return keys
 
     def having_heard(self, hearsay: Iterable[Hearsay]) -> Self:
         """A copy that also holds what it has heard in other dialogues."""
@@ -69,15 +102,39 @@ class Profile(Model):
                 raise BadInput("expected the name of a file", key=("beliefs_file",))
             filed = BeliefBase.load(origin.folder / file, logic, origin.limits)
             beliefs = filed | beliefs if beliefs else filed
+        if tables := keys.pop("tables", None):
+            with under("tables"):
+                keys["tables"] = tabled = cls._tabled(tables, beliefs, origin)
+            beliefs = tabled.pooled
         return {**keys, "beliefs": beliefs}
+
+    @classmethod
+    def _tabled(cls, tables: object, others: BeliefBase, origin: Origin) -> Tabled:
+        if isinstance(tables, Tabled):
+            if others is tables.others or others is tables.pooled:
+                return tables
+            facts = tables.facts
+            if others.logic != tables.pooled.logic:
+                facts = tuple(cls._listed(map(str, facts), others.logic, origin.limits))
+        elif isinstance(tables, list | tuple):
+            facts = ()
+            for place, keys in enumerate(cast(Sequence[object], tables)):
+                with under(place):
+                    table = validated(Table, keys)
+                    facts += (*table.read(origin.folder, LOGICS[others.logic], origin.limits),)
+        else:
+            raise BadInput('expected a list, as in [{ file = "a.csv", facts = ["p({id})"] }]')
+        return Tabled(facts, others, others.rebuilt(chain(others.statements(), facts)))
 
     @classmethod
     def _listed(cls, beliefs: object, logic: str, limits: Limits) -> BeliefBase:
         if isinstance(beliefs, BeliefBase) and beliefs.logic == logic:
             return beliefs
-        listed = isinstance(beliefs, list | tuple | set | frozenset | BeliefBase)
-        lines = cast(Sequence[object], beliefs if listed else [beliefs])
-        if isinstance(beliefs, list) and lines and isinstance(lines[0], Fetched):
+        if hasattr(beliefs, "columns"):
+            raise BadInput("for a data frame, use `BeliefBase.from_rows`", key=("beliefs",))
+        listed = isinstance(beliefs, Iterable) and not isinstance(beliefs, str | Mapping)
+        lines: list[object] = list(cast(Iterable[object], beliefs)) if listed else [beliefs]
+        if lines and isinstance(lines[0], Fetched):
             return BeliefBase.load(lines[0], logic, limits) | cls._listed(lines[1:], logic, limits)
         with under("beliefs"):
             if not all(isinstance(line, str) for line in lines):

@@ -37,6 +37,21 @@ class BadInput(ArgusimError):
             places.append(".".join(map(str, self.key)))
         return ": ".join([*places, self.reason])
 
+    def _render_traceback_(self) -> list[str]:
+        """For IPython: the caller's own lines and the message, without the reader's frames."""
+        from traceback import StackSummary, format_exception, walk_tb
+
+        frames = walk_tb(self.__traceback__)
+        packages = ("argusim", "pydantic", "IPython", "contextlib")
+        own = (
+            f for f in frames if f[0].f_globals.get("__name__", "").split(".")[0] not in packages
+        )
+        cause = format_exception(self.__cause__) if self.__cause__ else []
+        lines = [*cause, *StackSummary.extract(own).format(), f"BadInput: {self}"]
+        if self.excerpt and len(self.excerpt) < 200 and self.excerpt.isprintable():
+            lines.append(f"    {self.excerpt}")
+        return [line.rstrip() for line in lines]
+
 
 @dataclass(eq=False)
 class IllegalMove(ArgusimError):

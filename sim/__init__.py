@@ -11,6 +11,7 @@ from .logs.transcript import PartialWarning, Transcript
 from .runtime.running import asimulate, simulate
 from .scenario import Scenario
 from .scenario.bundled import example
+from .scenario.hints import SlipWarning
 
 if TYPE_CHECKING:
     from .analysis.explanation import explain
@@ -39,6 +40,7 @@ __all__ = [
     "Playthrough",
     "Replay",
     "Scenario",
+    "SlipWarning",
     "Transcript",
     "asimulate",
     "batch",

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...protocols import Outcome
 from ...protocols.inquiry import ArgumentInquiry, WarrantInquiry
-from ..defeasible import index_of, settle_ground
+from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile
 from .exhaustive import exhaustive
@@ -28,7 +28,13 @@ def _advise(state: WarrantInquiry, strategies: Collection[str], limit: str) -> s
 
 
 ARGUMENT_INQUIRY = Family(
-    ArgumentInquiry, {"exhaustive": exhaustive}, Profile, InquiryMind, _judge, settle_ground
+    ArgumentInquiry,
+    {"exhaustive": exhaustive},
+    Profile,
+    InquiryMind,
+    _judge,
+    settle_ground,
+    slips=ground_slips,
 )
 WARRANT_INQUIRY = replace(
     ARGUMENT_INQUIRY,

@@ -10,6 +10,7 @@ from ...protocols.planning.settings import PlanSettings
 from ..family import Family
 from .mind import PlanMind
 from .profile import Planner
+from .slips import misspelt_literals
 from .strategies import Adaptive, AskEverything, Critic, RandomOrder, ValidityFirst
 
 __all__ = [
@@ -42,4 +43,6 @@ def _check_orders(settings: PlanSettings, planners: Mapping[str, Planner]) -> Pl
     return settings
 
 
-PLAN_CRITIQUE = Family(PlanCritique, _STRATEGIES, Planner, PlanMind, settle=_check_orders)
+PLAN_CRITIQUE = Family(
+    PlanCritique, _STRATEGIES, Planner, PlanMind, settle=_check_orders, slips=misspelt_literals
+)

@@ -8,7 +8,7 @@ from ...protocols import Dialogue, Outcome
 from ...protocols.logic.literals import complement
 from ...protocols.speech_acts import SpeechActs
 from ...protocols.speech_acts.outcome import agreement
-from ..defeasible import index_of, settle_ground
+from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family, Offer
 from ..profile import Profile
 from .annotations import Tag
@@ -49,5 +49,6 @@ SPEECH_ACTS = Family(
     _judge,
     settle=settle_ground,
     offers=_offers,
+    slips=ground_slips,
     follows_hearsay=True,
 )

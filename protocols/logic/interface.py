@@ -8,6 +8,8 @@ from ..errors import BadInput
 from ..limits import DEFAULT_LIMITS, Limits
 from ..trees import Row
 from .near_misses import near_miss
+from .slips import Slip
+from .templates import Template, template
 from .theory import Theory
 
 
@@ -86,6 +88,18 @@ class Logic:
     def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
         """A hint, if the question looks like a misspelling of something in the beliefs."""
         return near_miss(question, beliefs)
+
+    def mentions(self, beliefs: str, key: str) -> bool:
+        """Whether a glossary's key could apply to these beliefs, which are one to a line."""
+        return all(word in beliefs for word in re.findall(r"\w+", key))
+
+    def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
+        """What seems mistyped in theories that are used together, or in their common ground."""
+        return ()
+
+    def template(self, text: str, limits: Limits) -> Template:
+        """A belief that names a table's columns in braces. Cells become constants of our syntax."""
+        return template(text, lambda filled: self.read(filled, limits))
 
     def argument(self, content: Any) -> Case | None:
         """The argument that a move or a tree node holds: anything with `claim` and `support`."""

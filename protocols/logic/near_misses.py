@@ -1,10 +1,9 @@
 """Names that may be misspelt."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
-from os.path import commonprefix
 
 from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
 
@@ -17,9 +16,16 @@ _JOINT = re.compile(r"[-_ '’](?<=[^\W\d].)|0(?<!.0)0*(?=[0-9]+$)", re.M)
 """What joins a word to the next, and the zeros before a number."""
 
 
+class Lines(str):
+    """Beliefs that are joined already, one to a line. Iterating gives the beliefs."""
+
+    def __iter__(self) -> Iterator[str]:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return filter(None, self.split("\n"))
+
+
 def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
     """Say so if the question has a name that no belief uses, and one that they use is close."""
-    text = "\n".join(beliefs)
+    text = beliefs if isinstance(beliefs, Lines) else "\n".join(beliefs)
     variables = set(filter(is_variable, _TERM.findall(question)))
     for word in dict.fromkeys(_WORD.findall(question)):
         if word in variables or word.isdecimal() or _mentions(text, word):
@@ -100,7 +106,7 @@ def _shortened(word: str) -> set[str]:
 def _mistyped(one: str, other: str) -> bool:
     """Short words, first letters and most endings are left alone: `cold`, `atypical`, `smoker`."""
     short, long = sorted((one, other), key=len)
-    at = len(commonprefix([short, long]))
+    at = next((place for place, letter in enumerate(short) if letter != long[place]), len(short))
     if len(long) < 5 or short == long:
         return False
     if len(short) < len(long):

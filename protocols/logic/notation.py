@@ -1,14 +1,18 @@
 """What follows from the belief syntax alone, for the logics that share it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from ..limits import DEFAULT_LIMITS, Limits
 from .interface import Case
 from .literals import LITERAL, QUOTED, complement, names_in
+from .near_misses import mentions
+from .premises import premise_slips
 from .prose import Prose
+from .slips import Slip
 from .syntax import Compound, formula_in
+from .theory import Theory
 from .wording import worded
 
 _LEVEL = re.compile(r" @([0-9]+|strict)$")
@@ -52,6 +56,19 @@ class BeliefNotation(Prose):
 
     def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
         return super().near_miss(question, beliefs) if formula_in(question) else None
+
+    def mentions(self, beliefs: str, key: str) -> bool:
+        return all(mentions(beliefs, literal) for literal in re.findall(LITERAL, key))
+
+    def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
+        yield from premise_slips(theories, given)
+        for place, theory in enumerate(theories):
+            if any(hasattr(each, "higher") for each in theory.declarations):
+                from .defeasible.priorities import declared_in_vain
+
+                yield from (
+                    slip._replace(holder=place) for slip in declared_in_vain(theory, theories)
+                )
 
     def argument(self, content: Any) -> Case | None:
         """Facts come before rules."""

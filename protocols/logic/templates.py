@@ -32,7 +32,9 @@ def template(text: str, read: Callable[[str], Sequence[Any]]) -> Template:
     try:
         trial = read(_COLUMN.sub(lambda _: next(unused), text))
     except BadInput as error:
-        reason = re.sub(r'"<column (\d+)>"', lambda m: f"{{{columns[int(m[1])].name}}}", error.reason)
+        reason = re.sub(
+            r'"<column (\d+)>"', lambda m: f"{{{columns[int(m[1])].name}}}", error.reason
+        )
         raise BadInput(f"`{text}`: {reason} ({advice})") from None
     if len(trial) != 1 or not all(mark in str(trial[0]) for mark in marks):
         raise BadInput(f"`{text}`: {advice}")

@@ -3,6 +3,7 @@
 import gc
 import os
 import sys
+import warnings
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -10,6 +11,7 @@ import typer
 
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ..scenario.blame import blaming_users_code
+from ..scenario.hints import SlipWarning
 from ..views.text import printable
 from . import commands
 
@@ -38,7 +40,9 @@ def main(args: list[str] | None = None) -> None:
         app.command(name)(import_module(f"{commands.__name__}.{name}").command)
     try:
         try:
-            with blaming_users_code():
+            # Slips come from private beliefs, so only the commands that ask for them show them.
+            quiet = warnings.catch_warnings(action="ignore", category=SlipWarning)
+            with quiet, blaming_users_code():
                 app(args, prog_name="argusim")
         finally:
             sys.stdout.flush()

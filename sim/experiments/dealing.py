@@ -34,6 +34,7 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
     agents = {
         name: (table_of(profile) or {})
         | {"beliefs": BeliefBase([*declared, *hand], bases[0].logic, scenario.limits)}
+        | ({"tables": None} if profile.tables else {})
         for name, profile, hand in zip(names, cycle(profiles), dealt)
     }
     return (table_of(scenario) or {}) | {"agents": agents, "participants": None}

@@ -179,7 +179,7 @@ class Experiment(Model):
                 raise BadInput("a metric is a function of a transcript and a scenario") from None
         return cast(Metric, metric)
 
-    @field_validator("repetitions", "seed", "deal", "settings", mode="before")
+    @field_validator("repetitions", "seed", "deal", "settings", "scenario", "grid", mode="before")
     @classmethod
     def _from_numpy(cls, value: object) -> object:
         return native(value)

@@ -80,7 +80,7 @@ def _check_header(given: Header, logged: Header) -> None:
 def _run_again(scenario: Scenario, transcript: Transcript) -> None:
     limits = next(iter(dialogues_of(transcript).values())).limits or scenario.limits
     limits = limits.model_copy(update={"moves": len(transcript.moves) + 1})
-    again = simulate(scenario.replace(limits=limits))
+    again = simulate(scenario.replace(limits=limits), warn=False)
     for logged, made in zip_longest(transcript.moves, again.moves):
         if logged != made and (logged or transcript.finished) and (made or again.finished):
             move = logged or made
@@ -107,4 +107,7 @@ def _say_again(scenario: Scenario, transcript: Transcript, name: str) -> None:
             profile = part.agents[agent].having_heard(h for h in hearsay if not h.withdrawn)
             agents[agent] = profile.model_copy(update={"strategy": recite})
         limits = log.limits or part.limits
-        simulate(part.replace(agents=agents, script=None, seed=log.header.seed, limits=limits))
+        simulate(
+            part.replace(agents=agents, script=None, seed=log.header.seed, limits=limits),
+            warn=False,
+        )

@@ -23,6 +23,7 @@ from ..logs.lines import LogWriter
 from ..logs.transcript import Transcript
 from ..scenario import Scenario
 from ..scenario.blame import blaming_users_code
+from ..scenario.hints import warn_of_slips
 from .referee import Referee
 
 _GLANCE, _GRACE = 0.05, 1.0
@@ -30,9 +31,11 @@ _GLANCE, _GRACE = 0.05, 1.0
 
 
 async def asimulate(
-    scenario: Scenario, *, log: StrPath | None = None, overwrite: bool = False
+    scenario: Scenario, *, log: StrPath | None = None, overwrite: bool = False, warn: bool = True
 ) -> Transcript:
     """Run a scenario on the caller's event loop, writing the log as it goes."""
+    if warn:
+        warn_of_slips(scenario)
     with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
         return await _run(scenario, writer, None)
 
@@ -43,10 +46,16 @@ def simulate(
     log: StrPath | None = None,
     overwrite: bool = False,
     backend: str = "asyncio",
+    warn: bool = True,
 ) -> Transcript:
-    """Run a scenario to its end. This also works under a running event loop, as in Jupyter."""
+    """Run a scenario to its end. This also works under a running event loop, as in Jupyter.
+
+    Each of the scenario's `hints` is first given as a `SlipWarning`, unless `warn` is false.
+    """
     if backend not in anyio.get_all_backends() or not find_spec(backend):
         raise BadInput(f"no backend `{backend}`: use asyncio, or trio once it is installed")
+    if warn:
+        warn_of_slips(scenario)
     with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
         return in_thread(partial(_run, scenario, writer), backend)
 

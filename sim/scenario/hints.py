@@ -1,5 +1,6 @@
 """A scenario's likely slips, each with its place. They come from private beliefs."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, cast
@@ -10,7 +11,9 @@ from ...agents.files import Fetched
 from ...protocols import BadInput, Protocol
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, Theory, logic_named
+from ...protocols.logic.near_misses import Lines
 from ...protocols.logic.slips import Slip
+from .blame import blaming_users_code
 from .documents import line_of
 
 if TYPE_CHECKING:
@@ -37,10 +40,8 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
         logic = logic_named(state.logic)
         seated = {name: part.agents[name] for name in part.setup.participants}
         text = "\n".join([*state.given(), *map(_text, seated.values())])
-        if not logic.mentions(text, topic := str(state.topic)):
-            held = (belief for profile in seated.values() for belief in profile.held)
-            if hint := logic.near_miss(topic, [*state.given(), *held]):
-                hints.append(str(BadInput(hint, key=(*at, "topic"))))
+        if hint := logic.near_miss(str(state.topic), Lines(text)):
+            hints.append(str(BadInput(hint, key=(*at, "topic"))))
         for key in filter(unmatched.get, list(unmatched)):
             unmatched[key] = _is_unmatched(key, part, state, text)
         for slip in part.family.slips(state, seated) if part.family.slips else ():
@@ -113,3 +114,11 @@ def _placed(slip: Slip, files: Sequence[Fetched], scenario: Fetched | None) -> s
         if line := line_of(file.text, key, slip.excerpt):
             return str(BadInput(slip.reason, file.name, line, key=slip.key))
     return str(BadInput(slip.reason, searched[0][0].name if files else None, key=slip.key))
+
+
+def warn_of_slips(scenario: "Scenario") -> None:
+    """The warnings point at whoever called our caller."""
+    with blaming_users_code():
+        hints = scenario.hints()
+    for hint in hints:
+        warnings.warn(hint, SlipWarning, stacklevel=3)

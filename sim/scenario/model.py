@@ -19,7 +19,7 @@ from pydantic import (
 )
 
 from ...agents import Family, Profile
-from ...agents.files import StrPath
+from ...agents.files import Fetched, StrPath, read_text
 from ...agents.playthrough import Start
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
@@ -40,8 +40,9 @@ from ...protocols.logic import logic_named
 from .blame import blaming_users_code
 from .documents import document
 from .glossary import by_atom
+from .hints import scenario_hints
 from .loading import Choice, choose, family_named
-from .pooling import judged, slips
+from .pooling import judged
 from .society import (
     Meeting,
     Member,
@@ -101,7 +102,8 @@ class Scenario(Model):
         cls, path: StrPath, *, allow_code: bool = False, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
         """Read a TOML or JSON file. Any limit that `limits` sets replaces the file's."""
-        with document(path, limits) as data:
+        file = Fetched(str(path), read_text(path, limits))
+        with document(file, limits) as data:
             chosen = limits.model_dump(exclude_unset=True) if limits.model_fields_set else None
             match data:
                 case {"limits": dict()} if chosen:
@@ -110,7 +112,9 @@ class Scenario(Model):
                     cast(dict[str, object], data).setdefault("limits", chosen)
                 case _:
                     pass
-            return cls.model_validate(data, context=Origin(Path(path).parent, allow_code))
+            return cls.model_validate(
+                data, context=Origin(Path(path).parent, allow_code, file=file)
+            )
 
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
@@ -135,12 +139,8 @@ class Scenario(Model):
         return judged(self.family, self.dialogue().state, profiles)
 
     def hints(self) -> list[str]:
-        """What may be misspelt in the topic, or a society's topics. This reads private beliefs."""
-        if self.dialogues:
-            return [
-                f"dialogues.{n}.{hint}" for n, part in self.parts.items() for hint in part.hints()
-            ]
-        return slips(self.dialogue().state, map(self.agents.__getitem__, self.setup.participants))
+        """Likely slips in the topic, the beliefs and the glossary. This reads private beliefs."""
+        return scenario_hints(self)
 
     def role(
         self, agent: str, turns: Turns, dialogue: str | None = None, may_repeat: bool = False
@@ -261,7 +261,7 @@ class Scenario(Model):
             if isinstance(keys, Profile) and (
                 type(keys) is not profile or keys.beliefs.logic != context.logic
             ):
-                keys = {key: value for key, value in keys if key in keys.model_fields_set}
+                keys = keys.given()
             with under("agents", name):
                 read[name] = validated(profile, keys, context)
         return read

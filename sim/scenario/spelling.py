@@ -7,7 +7,17 @@ from ...protocols import BadInput
 
 # Beliefs are composed as they are read. The rest may name a file, or be a strategy's own options.
 _AS_TYPED = frozenset(
-    {"beliefs", "beliefs_file", "strategy", "protocol", "scenario", "generator", "use", "metrics"}
+    {
+        "beliefs",
+        "beliefs_file",
+        "tables",
+        "strategy",
+        "protocol",
+        "scenario",
+        "generator",
+        "use",
+        "metrics",
+    }
 )
 _DEEPEST = 100
 

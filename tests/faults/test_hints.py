@@ -1,13 +1,25 @@
-"""A topic or a question that no belief mentions."""
+"""Slips are named, with their place, and only to whoever wrote them."""
 
 import json
+from io import StringIO
 from pathlib import Path
 
+import anyio
 import pytest
 from helpers import inquiry
 
 from argusim.agents import BeliefBase
-from argusim.sim import Scenario, example, replay, simulate
+from argusim.protocols import BadInput
+from argusim.protocols.logic import LOGICS
+from argusim.sim import (
+    Scenario,
+    SlipWarning,
+    asimulate,
+    example,
+    replay,
+    simulate,
+)
+from argusim.sim.experiments.generators import GENERATORS
 from argusim.sim.scenario.bundled import example_paths
 
 
@@ -24,7 +36,8 @@ from argusim.sim.scenario.bundled import example_paths
 )
 def test_a_misspelt_topic_is_an_ordinary_result_with_a_hint(name, topic, wrong, right):
     scenario = example(name).replace(topic=topic)
-    assert simulate(scenario).finished
+    with pytest.warns(SlipWarning, match=wrong):
+        assert simulate(scenario).finished
     assert scenario.hints() == [f"topic: no belief mentions `{wrong}`; did you mean `{right}`?"]
 
 
@@ -44,7 +57,7 @@ def test_the_hint_is_printed_but_never_recorded(cli):
     keys = inquiry("pregnent", "", "pregnant").model_dump(mode="json")
     Path("case.json").write_text(json.dumps(keys))
     status, shown, said = cli("run", "case.json", "--log", "log")
-    assert (status, said) == (0, "") and shown.endswith("did you mean `pregnant`?\n")
+    assert status == 0 and "pregnant" not in shown and said.endswith("did you mean `pregnant`?\n")
     _, shown, said = cli("run", "case.json", "--json")
     assert "pregnant" in said and "pregnant" not in shown + Path("log").read_text()
     assert replay("log") == simulate(inquiry("pregnent", "", ""))
@@ -65,3 +78,190 @@ def test_an_unknown_answer(cli, logic):
 def test_a_variable_is_not_a_misspelling():
     beliefs = BeliefBase.parse("likes(ann, tea)")
     assert beliefs.query("likes(Ann, teas)").hint.endswith("`teas`; did you mean `tea`?")
+
+
+CASE = """\
+protocol = "warrant-inquiry"
+topic = "give(p1)"
+agents.doctor.beliefs = '''
+ill(p1); ill(P) -> give(P) @2
+pregnant(P) -> ~give(P)
+takes(P, warfarin) -> ~give(P)
+allergy(P, penicillin) -> ~give(P)
+frail(x) -> ~give(x)
+'''
+agents.records.beliefs = 'pregant(p1); takes(p1, warfarin, 5); allergy(p1, "Penicillin"); frail(p1)'
+"""
+
+
+def test_each_slip_is_reported_with_its_line(cli):
+    Path("case.toml").write_text(CASE)
+    status, shown, said = cli("check", "case.toml")
+    assert (status, shown) == (2, "")
+    found = {int(line.split(":")[2]): line for line in said.splitlines()}
+    words = {5: "pregant(p1)", 6: "number of arguments", 7: "Penicillin", 8: "write `X`"}
+    assert found.keys() == words.keys() and all(words[n] in found[n] for n in words)
+    assert all(": agents.doctor.beliefs: " in line for line in found.values())
+    assert cli("run", "case.toml", "--log", "log")[::2] == (0, said)
+    assert "pregant" not in Path("log").read_text()
+    assert len(json.loads(cli("check", "case.toml", "--json")[1])["hints"]) == 4
+    assert cli("check", "mammogram") == (0, "No slips were found.\n", "")
+    with pytest.warns(SlipWarning) as warned:
+        simulate(Scenario.load("case.toml"))
+    assert [w.filename for w in warned] == [__file__] * 4
+    with pytest.warns(SlipWarning):
+        anyio.run(asimulate, Scenario.load("case.toml"))
+
+
+def test_a_player_sees_no_slip(cli, monkeypatch, recwarn):
+    Path("case.toml").write_text(CASE + 'agents.visitor.beliefs = "curious"')
+    monkeypatch.setattr("sys.stdin", StringIO("quit\n"))
+    _, shown, said = cli("play", "case.toml", "--as", "visitor")
+    assert "pregant" not in shown + said and not recwarn.list
+
+
+def test_beliefs_are_checked_once_for_all_copies_of_a_scenario(monkeypatch):
+    checks = []
+    monkeypatch.setattr(LOGICS["defeasible"], "slips", lambda *given: checks.append(given) or ())
+    scenario = inquiry("b", "a -> b", "a")
+    for topic in "aba":
+        simulate(scenario.replace(topic=topic))
+    assert len(checks) == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "facts", "word"),
+    [
+        ("pregnant(P) -> risk(P)", "Pregnant(ann)", "Pregnant(ann)"),
+        ("weak_kidneys(P) -> risk(P)", "weakKidneys(ann)", "weakKidneys"),
+        ("not pregnant(P) & ill(P) -> risk(P)", "pregnnat(ann)", "pregnnat"),
+        ("pregnant(P) -> risk(P)", "pregnant(bo); pregant(ann)", "pregant"),
+        ("takes(P, warfarin) -> risk(P)", 'takes(bo, warfarin); takes(ann, "WARFARIN")', "WARF"),
+        ("takes(P, warfarin) -> risk(P)", "takes(ann, warferin)", "warferin"),
+        ("takes(P, D) -> risk(P)", "takes(bo, tea); takes(ann, tea, 2)", "number of"),
+        ("stage(P, 4) -> risk(P)", 'stage(ann, "4")', '"4"'),
+        ("ward(P, 7) -> risk(P)", "ward(ann, 007)", "007"),
+        ("pregnant -> risk(ann)", "pregnant(ann)", "number of"),
+        ("ill(P) -> risk(P); well(P) -> ~riskk(P)", "", "conflicts with no belief"),
+        ("ill(P) -> risk(P); well(P) -> ~risk(P, high)", "", "conflicts with no belief"),
+        ("age(P, N) & less(N, 18) -> risk(P)", "age(ann, 3)", "built-in"),
+    ],
+)
+def test_near_misses(rules, facts, word):
+    [hint] = inquiry("risk(ann)", rules, facts + "; seen(ann)").hints()
+    assert word in hint and hint.startswith("agents.")
+
+
+@pytest.mark.parametrize(
+    "beliefs",
+    [
+        "hypertension(P) -> risk(P); hypotension(ann)",
+        "typical(P) -> risk(P); atypical(ann)",
+        "employer(P) -> risk(P); employee(ann); smoker(P) -> risk(P); smoke(ann)",
+        "sign_a(P) & sign1(P) -> risk(P); sign_b(ann); sign2(ann); sign11(ann)",
+        "level(P, -5) & ward(P, 10) -> risk(P); level(ann, 5); ward(ann, 100)",
+        "~pregnant(P) -> risk(P); pregnant(ann)",
+        "risk(P, high) -> risk(P)",
+        "parent(P) -> parents(P)",
+        "bird(a) -> flies(a); penguin(a); bird(tweety)",
+        "less(X, Y) -> more(Y, X); less(one, two)",
+        'lives(P, W) -> risk(P); lives(ann, "Leeds, UK"); lives(bo, york)',
+    ],
+)
+def test_what_is_meant_to_differ(beliefs):
+    assert inquiry("weather", beliefs, "").hints() == []
+
+
+def test_a_classical_conditional_and_a_strict_rule():
+    agents = {"a": {"beliefs": "pregnant & ill -> ~give"}, "b": {"beliefs": "pregant | ~ill"}}
+    [hint] = Scenario(protocol="inquiry", topic="give", agents=agents).hints()
+    assert "`pregnant` does not match `pregant`" in hint
+    [hint] = inquiry("bird", "pengiun", "", strict="penguin -> bird").hints()
+    assert "pengiun" in hint
+
+
+def test_a_society_is_checked_whole_and_once():
+    agents = {"a": {"beliefs": "pregnant -> risk"}, "b": {}, "c": {"beliefs": "pregant"}}
+    dialogues = {n: {"topic": "risk", "participants": ["b", n]} for n in "ac"}
+    dialogues["again"] = dialogues["a"]
+    assert len(Scenario(protocol="speech-acts", agents=agents, dialogues=dialogues).hints()) == 1
+
+
+@pytest.mark.parametrize(
+    ("criterion", "rule", "said"),
+    [
+        ("rules_priorities", "picnic -< sunny", ""),
+        ("rules_priorities", "picnic -< suny", "p.delp:3: a priority names `suny -> picnic`"),
+        ("more_specific", "picnic -< sunny", "p.delp:3: `has_priority("),
+    ],
+)
+def test_priorities_in_a_query(cli, criterion, rule, said):
+    Path("p.delp").write_text(
+        f"use_criterion({criterion}).\npicnic -< sunny. ~picnic -< windy.\n"
+        f"has_priority(({rule}), (~picnic -< windy)).\nsunny. windy."
+    )
+    status, _, errors = cli("query", "p.delp", "picnic")
+    assert status == 0 and said in errors and bool(errors) == bool(said)
+
+
+def test_priorities_in_a_scenario():
+    def hints(higher, criterion="priorities"):
+        keys = {"criterion": criterion, "priorities": [[higher, "w(X) -> ~p(X)"]]}
+        return inquiry("p(a)", "s(Y) -> p(Y); s(a)", "w(Y) -> ~p(Y)", **keys).hints()
+
+    assert hints("s(X) -> p(X)") == hints("s(a) -> p(a)") == []
+    assert hints("t(X) -> p(X)")[0].startswith("priorities: a priority names `t(X) -> p(X)`")
+    assert "is not used" in hints("s(X) -> p(X)", "specificity")[0]
+
+
+@pytest.mark.parametrize(
+    ("key", "matches"),
+    [
+        *((key, True) for key in ("takes", "takes(P, X)", "takes(P, tea)", "~give(bo)")),
+        *((key, False) for key in ("take", "takes(P)", "takes(P, gin)", "give(bo, tea)")),
+    ],
+)
+def test_a_glossary_entry_that_matches_nothing(key, matches):
+    scenario = inquiry("give(ann)", "ill(P) -> give(P)", "takes(ann, tea)", glossary={key: "words"})
+    assert scenario.hints() == ([] if matches else [f"glossary: no belief mentions `{key}`"])
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "place"),
+    [
+        ('preconditions = ["grant"]', 'preconditions = ["garnt"]', "book.preconditions"),
+        ('effects = ["tickets"]', 'effects = ["tickts"]', "book.effects"),
+        ('["at(calais)"]', '["at(callais)"]', "train-from-calais.preconditions"),
+    ],
+)
+def test_a_misspelt_literal_in_a_plan(tmp_path, right, wrong, place):
+    text = example_paths()["paris"].read_text().replace(right, wrong, 1)
+    (file := tmp_path / "paris.toml").write_text(text)
+    line = text[: text.index(wrong)].count("\n") + 1
+    hints = Scenario.load(file).hints()
+    assert any(hint.startswith(f"{file}:{line}: ") and f".{place}: " in hint for hint in hints)
+    assert len(hints) <= 2
+
+
+@pytest.mark.parametrize("name", list(GENERATORS))
+def test_no_generated_scenario_has_a_slip(name):
+    for seed in range(10):
+        assert Scenario.model_validate(GENERATORS[name](seed)).hints() == []
+
+
+def test_advice_on_a_scenario_file(cli):
+    Path("a.toml").write_text('topic = "a"\nagents.x.beliefs = "a\nb"')
+    assert 'several lines goes between """' in cli("check", "a.toml")[2]
+    text = example_paths()["paris"].read_text()
+    Path("a.toml").write_text(text.replace("ferry = { valid", "ferry = { needs"))
+    assert cli("check", "a.toml")[2].endswith(
+        "expected one of level, preconditions, effects, side_effects, termination, valid\n"
+    )
+
+
+def test_a_notebook_shows_only_the_callers_lines():
+    with pytest.raises(BadInput) as raised:
+        inquiry("a", "a => b", "")
+    shown = "\n".join(raised.value._render_traceback_())
+    assert __file__ in shown and raised.value.reason in shown and "a => b" in shown
+    assert "syntax.py" not in shown and shown.count("\n") < 12

@@ -86,6 +86,12 @@ def showing(*results: Result) -> Generator[None]:
         raise typer.Exit(3)
 
 
+def print_hints(hints: Iterable[str]) -> None:
+    sys.stdout.flush()
+    for hint in hints:
+        print(f"hint: {printable(hint)}", file=sys.stderr)
+
+
 def finish(
     transcript: Transcript, as_json: bool, everything: bool = False, hints: Iterable[str] = ()
 ) -> None:
@@ -97,5 +103,4 @@ def finish(
             from ...views.terminal import show_transcript
 
             show_transcript(transcript, everything)
-        for hint in hints:
-            print(f"hint: {printable(hint)}", file=sys.stderr if as_json else sys.stdout)
+        print_hints(hints)

@@ -1,0 +1,214 @@
+"""Beliefs from CSV files, data frames and other iterables."""
+
+import pickle
+from datetime import date, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from argusim.agents import BeliefBase
+from argusim.protocols import BadInput, Limits
+from argusim.sim import Experiment, Scenario, batch, simulate
+
+FACTS = ["age({id}, {age})", "takes({id}, {drug}) @2"]
+CLEAN = "id,age,drug\n007,70,Warfarin\np2,,aspirin\np3,4.50,\n"
+BELIEFS = BeliefBase.parse(
+    'age(007, 70); age(p3, 4.5); takes(007, "Warfarin") @2; takes(p2, aspirin) @2'
+)
+TABLE = {"file": "t.csv", "facts": FACTS}
+RULE = "takes(P, aspirin) -> bleeds(P)"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("t.csv").write_text(CLEAN)
+
+
+def scenario(beliefs="", **table):
+    agents = {"a": {"beliefs": beliefs, "tables": [TABLE | table]}, "b": {}}
+    return Scenario(protocol="warrant-inquiry", topic="bleeds(p2)", agents=agents)
+
+
+def read(text, **table):
+    Path("t.csv").write_bytes(text.encode())
+    return scenario(**table).agents["a"].beliefs
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", "\r"),
+        CLEAN.replace(",", ";"),
+        CLEAN.replace(",", "\t"),
+        CLEAN.replace(",", " , "),
+        CLEAN.replace("\n", ",,\n\n,,\n"),
+        "Patients, by age\n\n" + CLEAN,
+        CLEAN.replace("id,age,drug", '"ID",Age,DRUG'),
+        CLEAN.replace("4.50,", "4.50"),
+        CLEAN + CLEAN,
+    ],
+)
+def test_a_file_as_it_is_saved(text):
+    assert read(text) == BELIEFS
+
+
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [
+        ('p,"4,5",x', "`decimal"),
+        ('p,"1,234.5",x', "`decimal"),
+        ("p,NA,x", "`missing"),
+        ("p,01/02/2024,x", "looks like a date"),
+        ("1.23457E+11,4,x", "rounded"),
+        ("p,4,5,x", "has 4 cells"),
+        ('p,4,"x\nq,5,y', "quotes"),
+    ],
+)
+def test_a_doubtful_row_is_refused_on_its_line(row, cause):
+    with pytest.raises(BadInput, match=cause) as raised:
+        read(CLEAN + row)
+    assert (raised.value.file, raised.value.line) == ("t.csv", 5)
+
+
+def test_options_settle_doubts():
+    text = "id;age;drug\np;1.234;NA"
+    with pytest.raises(BadInput, match="two ways"):
+        read(text)
+    assert {*read(text, decimal=",", missing="NA")} == {"age(p, 1234) @1"}
+    assert {*read(text, decimal=".", missing=[])} == {"age(p, 1.234) @1", 'takes(p, "NA") @2'}
+    assert {*read("id;age;drug\np;-4,50;", decimal=",")} == {"age(p, -4.5) @1"}
+    assert {*read("on\n1/2/24\n", facts='seen("{on}")')} == {'seen("1/2/24") @1'}
+
+
+@pytest.mark.parametrize(
+    ("fact", "cause"),
+    [
+        ("age({id}, {aeg})", "no column `aeg`; did you mean `age`"),
+        ("age(ann, 4)", "names no column"),
+        *((fact, "whole argument") for fact in ("{drug}({id})", "a(p{id})", "a({id}) @{age}")),
+        *((fact, "whole argument") for fact in ('a("x {id}")', "a # {id}", "a({id}); b({id})")),
+    ],
+)
+def test_bad_facts(fact, cause):
+    with pytest.raises(BadInput, match=cause):
+        scenario(facts=[fact])
+
+
+def test_a_table_is_bounded():
+    Path("t.csv").write_text("id\n" + "1\n" * 40)
+    agents = {"a": {"tables": [TABLE | {"facts": "p({id})"}]}, "b": {}}
+    with pytest.raises(BadInput, match="more beliefs than"):
+        Scenario(protocol="inquiry", topic="a", agents=agents, limits=Limits(file_size=100))
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.text("aX_\"'\\(){},;@#~&->\n é“0.", min_size=1, max_size=8).filter(str.strip))
+def test_a_cell_is_one_constant(cell):
+    for logic, fact in (("defeasible", 'p("{c}")'), ("classical", 'p("{c}") -> q')):
+        base = BeliefBase.from_rows([{"c": cell}], fact, logic=logic)
+        assert len(base) == 1 and BeliefBase.parse(str(base), logic) == base
+    assert BeliefBase.from_rows([{"c": cell}], 'p("{c}")').query("p(other)").answer == "unknown"
+
+
+@pytest.mark.parametrize("library", [None, "pandas", "polars"])
+def test_frames_and_mappings_agree(library):
+    columns = {
+        "id": ["007", "P2", None],
+        "n": [4.0, float("nan"), 1e-05],
+        "on": [date(2024, 1, 31), None, date(2024, 2, 1)],
+        "at": [datetime(2024, 1, 31), datetime(2024, 1, 31, 9, 30), None],
+        "ok": [True, None, False],
+    }
+    rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+    if library:
+        rows = pytest.importorskip(library).DataFrame(columns)
+    facts = ["n({n})", "on({id}, {on})", "at({id}, {at})", "ok({ok})"]
+    assert BeliefBase.from_rows(rows, *facts) == BeliefBase.parse(
+        'n(4); n(0.00001); on(007, "2024-01-31"); at(007, "2024-01-31"); ok(true); ok(false)\n'
+        'at("P2", "2024-01-31T09:30:00")'
+    )
+
+
+def test_other_kinds_of_value():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(
+        {"a": pandas.array([2**60, None], "Int64"), "b": pandas.Series([0.1, 2], dtype="float32")}
+    )
+    expected = BeliefBase.parse(f"a({2**60}); b(0.1); b(2)")
+    assert BeliefBase.from_rows(frame, ["a({a})", "b({b})"]) == expected
+    assert {*BeliefBase.from_rows([{"a": Decimal("1.50")}, {}], "a({a})")} == {"a(1.5) @1"}
+    with pytest.raises(BadInput, match="row 2: in the column `a`, a cell holds one value"):
+        BeliefBase.from_rows([{"a": 1}, {"a": [1]}], "a({a})")
+    with pytest.raises(BadInput, match="from_rows"):
+        scenario(frame)
+
+
+def test_any_iterable_serves_as_beliefs():
+    for beliefs in (iter(["a", "b"]), {"a": 1, "b": 2}.keys(), map(str, "ab")):
+        assert scenario(beliefs).agents["a"].beliefs - BELIEFS == BeliefBase.parse("a; b")
+    meeting = {"topic": "a", "agents": {"x": {"beliefs": iter(["a"])}}}
+    society = Scenario(protocol="inquiry", agents={"x": {}, "y": {}}, dialogues={"d": meeting})
+    assert len(society.replace(seed=1).parts["d"].agents["x"].beliefs) == 1
+
+
+def test_subtraction_keeps_levels_and_declarations():
+    base = BeliefBase.parse("use_criterion(specificity); a; a @2; b")
+    assert base - base == BeliefBase.parse("use_criterion(specificity)")
+    assert base - "a; c" == BeliefBase.parse("use_criterion(specificity); a @2; b")
+    with pytest.raises(BadInput, match="cannot be taken"):
+        _ = base - BeliefBase.parse("a", "classical")
+
+
+def test_beliefs_and_tables_are_replaced_apart():
+    profile = pickle.loads(pickle.dumps(scenario("a").agents["a"]))
+    Path("t.csv").write_text("id,age,drug\nq,1,")
+    assert profile.replace(beliefs="b").beliefs == BELIEFS | BeliefBase.parse("b")
+    assert profile.replace(tables=[TABLE]).beliefs == BeliefBase.parse("a; age(q, 1)")
+    assert profile.replace(tables=[]).beliefs == BeliefBase.parse("a")
+    assert profile.replace(sincere=False).beliefs is profile.beliefs
+    with pytest.raises(BadInput, match="did you mean `sincere`"):
+        profile.replace(sincer=False)
+
+
+def test_a_society_reads_tables_in_each_logic():
+    dialogues = {
+        "one": {"protocol": "warrant-inquiry", "topic": "bleeds(p2)"},
+        "two": {"protocol": "information-seeking", "topic": "takes(p2, aspirin)"},
+        "none": {"protocol": "speech-acts", "topic": "a", "agents": {"b": {"tables": []}}},
+    }
+    dialogues["one"]["agents"] = {"a": {"beliefs": RULE}}
+    society = Scenario(agents={"a": {}, "b": {"tables": [TABLE]}}, dialogues=dialogues)
+    assert [len(part.agents["b"].beliefs) for part in society.parts.values()] == [4, 4, 0]
+    assert society.parts["two"].agents["b"].beliefs.logic == "classical"
+    assert simulate(society).dialogues["one"].outcome.verdict == "warranted"
+
+
+def test_an_experiment_carries_its_tables():
+    Path("u.csv").write_text(CLEAN.replace("aspirin", "tea"))
+    grid = {"agents.a.tables": [[TABLE], [TABLE | {"file": "u.csv"}]]}
+    experiment = Experiment(scenario=scenario(RULE), grid=grid)
+    dealt = Experiment(scenario=scenario(RULE), deal={"agents": 2})
+    Path("t.csv").unlink(), Path("u.csv").unlink()
+    assert [row["verdict"] for row in batch(experiment, workers=1)] == ["warranted", "no-argument"]
+    [row] = batch(dealt, workers=1)
+    assert sum(len(p.beliefs) for p in dealt.scenario_of(row["run"]).agents.values()) == 5
+
+
+@pytest.mark.parametrize("where", ["scenario", "settings"])
+def test_a_batch_notices_a_changed_table(where):
+    def run():
+        keys = {"scenario": scenario(RULE)}
+        if where == "settings":
+            keys = {"scenario": "mammogram", "settings": {"agents.*.tables": [TABLE]}}
+        return batch(Experiment(**keys), "rows.csv", workers=1)
+
+    assert list(run()) == list(run())
+    Path("t.csv").write_text(CLEAN.replace("70", "71"))
+    with pytest.raises(BadInput, match="changed"):
+        run()
