@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -32,6 +32,8 @@ class BeliefBase(Frozen, Collection[str]):
         self.theory = LOGICS[self.logic].theory(beliefs, limits)
         self.files: tuple[Fetched, ...] = ()
         """What the beliefs were read from, so that a hint can give its line."""
+        self.token = object()
+        """Stands for this very base in a cache."""
 
     @classmethod
     def parse(
@@ -83,7 +85,13 @@ class BeliefBase(Frozen, Collection[str]):
         """The same beliefs under another comparison criterion."""
         other = copy(self)
         other.theory, other._criterion = self.theory.compared_by(criterion), criterion
+        other.token = object()
         return other
+
+    @cached_property
+    def text(self) -> str:
+        """The beliefs, one to a line."""
+        return "\n".join(self)
 
     def statements(self) -> list[object]:
         """The beliefs after whatever is declared about them, such as their criterion."""

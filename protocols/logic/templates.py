@@ -1,8 +1,8 @@
 """A belief with a table's columns among its arguments, such as `age({id}, {age}) @2`."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple, cast
 
 from ..errors import BadInput
 
@@ -21,7 +21,7 @@ class Template(NamedTuple):
     """From a constant for each column, to the belief."""
 
 
-def template(text: str, read: Callable[[str], Sequence[Any]]) -> Template:
+def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
     """A trial reading, with quoted text for each column, shows that no cell can become syntax."""
     columns = tuple(Column(name, bool(quote)) for quote, name in _COLUMN.findall(text))
     if not columns:
@@ -30,7 +30,7 @@ def template(text: str, read: Callable[[str], Sequence[Any]]) -> Template:
     unused = iter(marks)
     advice = "each column must be a whole argument of one belief, as in `age({id}, {age}) @2`"
     try:
-        trial = read(_COLUMN.sub(lambda _: next(unused), text))
+        trial = list(read(_COLUMN.sub(lambda _: next(unused), text)))
     except BadInput as error:
         reason = re.sub(
             r'"<column (\d+)>"', lambda m: f"{{{columns[int(m[1])].name}}}", error.reason
@@ -46,9 +46,10 @@ def template(text: str, read: Callable[[str], Sequence[Any]]) -> Template:
         return canonical.format
 
     belief = trial[0]
-    if getattr(belief, "is_fact", False) and belief == type(belief)(belief.head, (), belief.level):
+    make = cast(Callable[..., object], belief.__class__)
+    if getattr(belief, "is_fact", False) and belief == make(belief.head, (), belief.level):
         # A fact is its head and its level, so it needs no second reading.
-        make, head, level = type(belief), form(belief.head), belief.level
+        head, level = form(belief.head), belief.level
         return Template(columns, lambda constants: make(head(*constants), (), level))
     whole = form(str(belief))
-    return Template(columns, lambda constants: read(whole(*constants))[0])
+    return Template(columns, lambda constants: next(iter(read(whole(*constants)))))

@@ -2,15 +2,16 @@
 
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, cast
-from weakref import WeakKeyDictionary, ref
+from weakref import ref
 
 from ...agents import BeliefBase, Profile
 from ...agents.files import Fetched
 from ...protocols import BadInput, Protocol
 from ...protocols.errors import Key
-from ...protocols.logic import LOGICS, Theory, logic_named
+from ...protocols.logic import LOGICS, logic_named
 from ...protocols.logic.near_misses import Lines
 from ...protocols.logic.slips import Slip
 from .blame import blaming_users_code
@@ -19,8 +20,13 @@ from .documents import line_of
 if TYPE_CHECKING:
     from .model import Scenario
 
-_TEXTS = WeakKeyDictionary[Theory, str]()
-"""Each theory's beliefs as one text, which is quick to search."""
+
+@dataclass(frozen=True)
+class _Known:
+    """Stands for one belief base in a cache, and neither compares its beliefs nor keeps them."""
+
+    token: object
+    base: ref[BeliefBase] = field(compare=False)
 
 
 class SlipWarning(UserWarning):
@@ -32,7 +38,7 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
     parts = {("dialogues", name): part for name, part in scenario.parts.items()} or {(): scenario}
     hints: list[str] = []
     slips: list[tuple[Slip, Sequence[Fetched]]] = []
-    holders: dict[Theory, tuple[Key, BeliefBase]] = {}
+    holders: dict[object, tuple[Key, BeliefBase]] = {}
     given: dict[str, dict[str, None]] = {}
     unmatched = dict.fromkeys(scenario.glossary, True)
     for at, part in parts.items():
@@ -49,10 +55,11 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
             slips.append((slip if own else slip._replace(key=(*at, *slip.key)), ()))
         given.setdefault(part.family.logic, {}).update(dict.fromkeys(state.given()))
         for name, profile in seated.items():
-            holders.setdefault(profile.beliefs.theory, (("agents", name), profile.beliefs))
+            holders.setdefault(profile.beliefs.token, (("agents", name), profile.beliefs))
     for name, common in given.items():
         pooled = [holder for holder in holders.values() if holder[1].logic == name]
-        for slip in _slips(name, tuple(ref(base.theory) for _, base in pooled), tuple(common)):
+        bases = tuple(_Known(base.token, ref(base)) for _, base in pooled)
+        for slip in _slips(name, bases, tuple(common)):
             if slip.holder is None:
                 slips.append((slip, ()))
             else:
@@ -70,17 +77,14 @@ def base_hints(base: BeliefBase) -> list[str]:
 
 
 @lru_cache(maxsize=32)
-def _slips(logic: str, theories: tuple[ref[Theory], ...], given: tuple[str, ...]) -> list[Slip]:
-    """Copies of a scenario share their theories, so running many of them checks only one."""
-    return list(LOGICS[logic].slips([cast(Theory, theory()) for theory in theories], given))
+def _slips(logic: str, bases: tuple[_Known, ...], given: tuple[str, ...]) -> list[Slip]:
+    """Copies of a scenario share their belief bases, so running many of them checks only one."""
+    theories = [cast(BeliefBase, known.base()).theory for known in bases]
+    return list(LOGICS[logic].slips(theories, given))
 
 
 def _text(profile: Profile) -> str:
-    if profile.held is not profile.beliefs:
-        return "\n".join(profile.held)
-    if (theory := profile.beliefs.theory) not in _TEXTS:
-        _TEXTS[theory] = "\n".join(theory)
-    return _TEXTS[theory]
+    return profile.beliefs.text if profile.held is profile.beliefs else "\n".join(profile.held)
 
 
 def _is_unmatched(key: str, part: "Scenario", state: Protocol, text: str) -> bool:
