@@ -8,7 +8,7 @@ from typing import NamedTuple, cast
 from pydantic import JsonValue
 
 NOTEBOOK_ROWS, NOTEBOOK_TREES = 200, 20
-_CELL = 'style="text-align:left;vertical-align:top"'
+_CELL = 'style="text-align:left;vertical-align:top;white-space:pre-wrap"'
 
 
 class Table(NamedTuple):

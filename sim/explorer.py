@@ -79,6 +79,16 @@ class Exploration:
         keys = ("complete", "bounds", "order_matters", "dialogues", "branches")
         return {key: getattr(self, key) for key in keys} | {"outcomes": outcomes}
 
+    def __str__(self) -> str:
+        from .views.figures import exploration_text
+
+        return exploration_text(self)
+
+    def _repr_html_(self) -> str:
+        from .views.figures import exploration_html
+
+        return exploration_html(self)
+
 
 def explore(
     scenario: Scenario,

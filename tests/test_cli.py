@@ -7,7 +7,8 @@ import pytest
 def test_run_then_replay(cli):
     status, shown, _ = cli("run", "mammogram", "--log", "run.jsonl")
     assert status == 0
-    assert shown.index("patient's store") < shown.index("[D]") < shown.index("defeated: ")
+    places = list(map(shown.index, ("she is pregnant", "speaker", "[D]", "defeated: ")))
+    assert places == sorted(places)
     assert cli("replay", "run.jsonl") == (0, shown, "")
     data = json.loads(cli("replay", "run.jsonl", "--json")[1])
     assert data == json.loads(cli("run", "mammogram", "--json")[1])
@@ -17,7 +18,7 @@ def test_run_then_replay(cli):
 def test_query(cli):
     Path("b.beliefs").write_text("a; a -> b @2; ~b")
     assert json.loads(cli("query", "b.beliefs", "b", "--json")[1])["answer"] == "no"
-    assert "[U] <{~b @1}, ~b>" in cli("query", "b.beliefs", "¬b")[1]
+    assert "[U] ~b @1" in cli("query", "b.beliefs", "¬b")[1]
 
 
 def test_an_example_is_listed_and_can_be_copied(cli):

@@ -35,7 +35,7 @@ def says_something(state: "Public", move: Move) -> bool:
     """A claim follows its `know`, and a challenge to a ground gets only that ground back."""
     content = move.content
     if isinstance(content, Support):
-        return move.act == "assert" and len(content) != 1
+        return bool(move.gained) or (move.act == "assert" and len(content) != 1)
     asks_again = move.act == "challenge" and isinstance(content, Belief)
     return not (move.act == "know" or content is U or asks_again)
 

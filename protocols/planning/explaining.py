@@ -28,7 +28,9 @@ def says_something(state: "PlanCritique", move: Move) -> bool:
     """A question that finds no fault, and the empty answer to it, change nothing."""
     if move.act == "question":
         return bool(move.content.fault)
-    return move.act not in ("swap", "concede") and (move.act != "answer" or bool(move.content))
+    if move.act in ("answer", "concede"):
+        return bool(move.content or move.lost)
+    return move.act != "swap"
 
 
 def explain(state: "PlanCritique", outcome: Outcome, words: Narrator) -> Iterator[str]:

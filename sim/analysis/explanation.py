@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...protocols import LimitReached
+from ...protocols import LimitReached, Protocol
 from ...protocols.logic import Answer
 from ...protocols.moves import shown
 from ...protocols.narration import Narrator, counted
@@ -52,6 +52,11 @@ def paragraphs(transcript: Transcript) -> Iterator[str]:
             yield from state.explain(outcome, words)
         except LimitReached as limit:
             yield f"{outcome} The rest is left out, because the explanation {limit}."
+
+
+def speaking_state(transcript: Transcript) -> Protocol:
+    """The state to ask how to show a dialogue. One that was cut off could reach a limit again."""
+    return transcript.state if transcript.finished else transcript.state_after(0)
 
 
 def legend(transcript: Transcript) -> dict[str, str]:

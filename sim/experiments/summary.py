@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...protocols.details import Table, block_html, table_html
+from ...protocols.details import Table, block_html, paragraphs_html, table_html
 from ..analysis.measuring import Scalar
 from .cells import Row, shown
 from .experiment import Experiment
@@ -132,16 +132,26 @@ class Summary:
         return figure_of(self.title, self.cells, panels)
 
     def _repr_html_(self) -> str:
-        return block_html(*map(table_html, self.tables()), f"<p>{METHODS}</p>")
+        return block_html(*map(table_html, self.tables()), paragraphs_html(self._notes()))
 
     def __str__(self) -> str:
+        from ..views.terminal import as_text
+
+        return as_text(self.tables(), *self._notes())
+
+    def _notes(self) -> list[str]:
+        return [*[METHODS] * bool(self.measures), f"{self.tally}."]
+
+    @property
+    def tally(self) -> str:
+        """How many runs there were, and how many of them finished."""
         counts = {status: self.count(status) for status in ("finished", "failed", "cut-off")}
         parts = (f"{count:,} {status.replace('-', ' ')}" for status, count in counts.items())
         total = sum(counts.values())
         return f"{total:,} run{'s' * (total != 1)}: {', '.join(parts)}"
 
     def __repr__(self) -> str:
-        return f"<Summary of {self}>"
+        return f"<Summary of {self.tally}>"
 
 
 def _finished(rows: Iterable[Row]) -> Iterator[Row]:

@@ -22,7 +22,7 @@ from ...protocols import (
 from ...protocols.logic.editions import first_edition
 from ...protocols.protocol import FUNCTION
 from ..scenario.validation import validated
-from ..views.text import caveats, heading
+from ..views.text import heading
 from .encoding import header_data, move_data, outcome_data, turns_of
 from .recorded import Recorded
 from .records import Header
@@ -152,9 +152,7 @@ class Transcript:
     def _repr_html_(self) -> str:
         from ..views.notebook import transcript_html
 
-        parts = ((name, p.outcome.verdict, p._repr_html_()) for name, p in self.dialogues.items())
-        notes = caveats(self)
-        return transcript_html(self.header, self.moves, self.outcome, self.glossary, parts, notes)
+        return transcript_html(self)
 
     def __repr__(self) -> str:
         what = heading(self.header, titled=False)

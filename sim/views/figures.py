@@ -1,11 +1,17 @@
-"""A run's metrics, and one moment of it, in a terminal."""
+"""A run's metrics, one moment of it, and the outcomes of an exploration."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from ...protocols.details import Table
+from ...protocols.details import Table, block_html, paragraphs_html, table_html
+from ...protocols.narration import counted, listed
 from ..analysis import Metrics, Moment, VerdictChange
-from .terminal import Terminal
+from ..analysis.course import verdict_label
+from .terminal import Terminal, as_text
 from .text import heading
+
+if TYPE_CHECKING:
+    from ..explorer import Exploration
 
 
 def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everything: bool) -> None:
@@ -35,6 +41,7 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
 
 def show_moment(moment: Moment, everything: bool) -> None:
     out = Terminal(everything)
+    out.follow(moment.state)
     if moment.move:
         out.moves([moment.move], moment.state.participants)
     for agent, store in moment.commitments.items():
@@ -44,3 +51,26 @@ def show_moment(moment: Moment, everything: bool) -> None:
         out.verdict(f"were it to end here, {outcome.verdict}", outcome.reason, moment)
     else:
         out.verdict("were it to end here", "The verdict is not known.", moment)
+
+
+def exploration_text(found: "Exploration") -> str:
+    table, note = _outcomes(found)
+    return as_text([table], note)
+
+
+def exploration_html(found: "Exploration") -> str:
+    table, note = _outcomes(found)
+    return block_html(table_html(table), paragraphs_html([note]))
+
+
+def _outcomes(found: "Exploration") -> tuple[Table, str]:
+    """The outcomes that can be reached, and a note on whether those are all."""
+    rows = [
+        [verdict_label(r.outcome), f"{r.dialogues:,}", counted(len(r.shortest.moves), "move")]
+        for r in found.outcomes
+    ]
+    note = "The search is complete."
+    if not found.complete:
+        note = f"The search was cut short by {listed(found.bounds)}, so the counts are lower bounds"
+        note += " and other outcomes may be reachable."
+    return Table("", ["outcome", "dialogues", "shortest"], rows), note

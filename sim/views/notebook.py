@@ -1,47 +1,58 @@
 """Transcripts in a notebook: plain HTML, which also shows where scripts do not run."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterator
 from html import escape
 from itertools import islice
 
-from ...protocols import Move, Outcome
-from ...protocols.details import Table, block_html, table_html
-from ...protocols.moves import shown
-from ..logs.records import Header
-from .text import changes, heading
+from ...protocols.details import NOTEBOOK_ROWS, Table, block_html, paragraphs_html, table_html
+from ...protocols.logic import logic_named
+from ...protocols.narration import counted
+from ..analysis.explanation import paragraphs, speaking_state
+from ..logs.transcript import Transcript
+from .text import caveats, heading, signed_lines, telling
 
 _DIALOGUES = 20
 
 
-def transcript_html(
-    header: Header,
-    moves: Sequence[Move],
-    outcome: Outcome,
-    glossary: Mapping[str, str],
-    dialogues: Iterable[tuple[str, str, str]],
-    notes: Iterable[str],
-) -> str:
-    """`dialogues` gives the name, verdict and HTML of each dialogue of a society."""
-    parts = [f"<h4>{escape(heading(header))}</h4>", *(f"<p>{escape(n)}</p>" for n in notes)]
-    for name, verdict, html in islice(dialogues, _DIALOGUES):
-        parts.append(f"<details><summary>{escape(f'{name}: {verdict}')}</summary>{html}</details>")
-    if len(header.dialogues) > _DIALOGUES:
-        parts.append(f"<p>... {len(header.dialogues) - _DIALOGUES:,} more dialogues</p>")
-    if not header.dialogues:
-        parts.append(table_html(_moves(moves, len(header.participants) - 1)))
-        if glossary:
-            parts.append(table_html(Table("", (), list(glossary.items()))))
-    return block_html(*parts, outcome._repr_html_())  # pyright: ignore[reportPrivateUsage]
-
-
-def _moves(moves: Sequence[Move], others: int) -> Table:
-    rows = [
-        (
-            str(move.number),
-            move.speaker + (f" to {', '.join(move.hearers)}" if len(move.hearers) < others else ""),
-            "\N{EM SPACE}" * 2 * min(move.depth, 8) + f"{move.act} {shown(move.content)}",
-            "; ".join(changes(move)),
-        )
-        for move in moves
+def transcript_html(transcript: Transcript) -> str:
+    """The explanation, then the moves or a society's dialogues, and then the outcome."""
+    parts = [
+        f"<h4>{escape(heading(transcript.header))}</h4>",
+        paragraphs_html([*caveats(transcript), *paragraphs(transcript)]),
     ]
-    return Table("", ("#", "speaker", "move", "speaker's store"), rows)
+    for name, part in islice(transcript.dialogues.items(), _DIALOGUES):
+        parts.append(_folded(f"{name}: {part.outcome.verdict}", transcript_html(part)))
+    if len(transcript.dialogues) > _DIALOGUES:
+        parts.append(f"<p>... {len(transcript.dialogues) - _DIALOGUES:,} more dialogues</p>")
+    if not transcript.dialogues:
+        parts += _moves(transcript)
+        if transcript.glossary:
+            table = Table("", (), list(transcript.glossary.items()))
+            parts.append(_folded("Glossary", table_html(table)))
+    return block_html(*parts, transcript.outcome._repr_html_())  # pyright: ignore[reportPrivateUsage]
+
+
+def _folded(summary: str, html: str) -> str:
+    return f"<details><summary>{escape(summary)}</summary>{html}</details>"
+
+
+def _moves(transcript: Transcript) -> Iterator[str]:
+    state, others = speaking_state(transcript), len(transcript.header.participants) - 1
+    logic, every = logic_named(state.logic), transcript.moves
+    kept = telling(every, state)
+    for moves in (kept, every) if len(kept) < len(every) else (every,):
+        rows: list[tuple[str, ...]] = []
+        for move in moves[:NOTEBOOK_ROWS]:
+            to = f" to {', '.join(move.hearers)}" if len(move.hearers) < others else ""
+            lines = [
+                f"{line} ({s})" if s else line
+                for s, line in signed_lines(move, logic, state.caption)
+            ]
+            indent = "\N{EM SPACE}" * 2 * min(move.depth, 8)
+            said = indent + f"\n{indent}\N{EM SPACE}".join(lines)
+            rows.append((str(move.number), move.speaker + to, said))
+        # The rows that are not drawn are still counted.
+        rows += [()] * (len(moves) - len(rows))
+        html = table_html(Table("", ("#", "speaker", "move (+ commits, - withdraws)"), rows))
+        whole = moves is every and len(kept) < len(every)
+        yield _folded(f"All {counted(len(every), 'move')}", html) if whole else html

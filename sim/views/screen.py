@@ -1,10 +1,12 @@
 """Lines and tables of plain text in a terminal. rich's own tables take milliseconds a row."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice, zip_longest
-from typing import NamedTuple
+from itertools import groupby, islice, zip_longest
+from operator import itemgetter
+from typing import Any, NamedTuple, TextIO
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
@@ -13,7 +15,10 @@ from .text import printable
 
 Span = tuple[str, str]
 """Some text and its style."""
-_GAP, _NARROWEST, _BATCH = "  ", 8, 2000
+_GAP, _NARROWEST, _HANGING, _BATCH = "  ", 8, 4, 2000
+_WORD = re.compile(" *[^ ]+")
+# Where there is room, a name stays on a line with the brackets and the level that follow it.
+_UNIT = re.compile(r" *(?:(?<=\w)\([^()]{0,200}\)|[^ ])+(?: @\w+)?")
 
 
 class Cell(NamedTuple):
@@ -25,34 +30,54 @@ class Cell(NamedTuple):
 
 
 class Screen:
-    """Whatever it is given is printed as text, never read as markup or as a control code."""
+    """Whatever it is given is printed as text, never read as markup or as a control code.
 
-    def __init__(self) -> None:
-        self._console = console = Console(markup=False, emoji=False, highlight=False)
-        self._width = console.width if console.is_terminal else max(console.width, 120)
+    Lines wrap between words. A name that is wider than its place sticks out, whole.
+    """
+
+    def __init__(self, file: TextIO | None = None) -> None:
+        styling: dict[str, Any] = (
+            {} if file is None else {"color_system": None, "force_jupyter": False}
+        )
+        self._console = Console(file=file, markup=False, emoji=False, highlight=False, **styling)
+        self._width = self._console.width
 
     def line(self, *spans: Span | str) -> None:
         self.lines([[(span, "") if isinstance(span, str) else span for span in spans]])
 
-    def lines(self, lines: Iterable[Iterable[Span]]) -> None:
-        self._write([(printable(text), style) for text, style in line] for line in lines)
+    def lines(self, lines: Iterable[Iterable[Span]], hanging: int = _HANGING) -> None:
+        """What does not fit on a line goes on below, indented by `hanging` more."""
+        safe = ([(printable(text), style) for text, style in line] for line in lines)
+        self._write(piece for line in safe for piece in _restyled(line, self._width, hanging))
 
-    def table(self, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-        """With no columns named, the table has no head."""
+    def table(
+        self, columns: Sequence[str], rows: Iterable[Sequence[Cell]], stacking: bool = True
+    ) -> None:
+        """With no columns named, it has no head. If its words do not fit, each row is stacked."""
         head = [[Cell([column], "bold") for column in columns]] if columns else []
         table = [
             [Cell(list(map(printable, cell.lines)), *cell[1:]) for cell in row]
             for row in (*head, *rows)
         ]
-        wanted = [
+        across = list(zip(*table, strict=True))
+        widths = [
             max((cell.indent + _size(line) for cell in column for line in cell.lines), default=0)
-            for column in zip(*table, strict=True)
+            for column in across
         ]
-        widths = _shared(wanted, self._width - len(_GAP) * (len(wanted) - 1))
+        room = self._width - len(_GAP) * (len(widths) - 1)
+        if sum(widths) > room:
+            least = [_widest_word(column) for column in across]
+            if head and stacking and sum(least) > room:
+                for row in table[1:]:
+                    pairs = zip(head[0], row, strict=True)
+                    self.table((), [*([name, cell] for name, cell in pairs if any(cell.lines))])
+                    self.line()
+                return
+            widths = _shared(widths, least, room)
         if head:
             rule = "-" if self._console.options.ascii_only else "─"
             table.insert(1, [Cell([rule * width], "dim") for width in widths])
-        self._write(line for row in table for line in _laid_out(row, widths))
+        self._write(line for row in table for line in _laid_out(row, widths, self._width))
 
     def _write(self, lines: Iterator[list[Span]]) -> None:
         styled = self._console.color_system is not None
@@ -70,19 +95,29 @@ def _size(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)
 
 
-def _shared(wanted: list[int], room: int) -> list[int]:
-    """Narrow columns get what they want, and the wide ones share the rest."""
-    widths = wanted.copy()
-    for done, column in enumerate(sorted(range(len(wanted)), key=wanted.__getitem__)):
-        widths[column] = min(wanted[column], max(room // (len(wanted) - done), _NARROWEST))
-        room -= widths[column]
+def _widest_word(column: Iterable[Cell]) -> int:
+    return max(
+        map(_size, {w for cell in column for line in cell.lines for w in line.split(" ")}),
+        default=0,
+    )
+
+
+def _shared(wanted: list[int], least: list[int], room: int) -> list[int]:
+    """Each column gets its widest word. Narrow ones get what they want, and wide ones the rest."""
+    # The last column gives way, because what sticks out of it pushes nothing aside.
+    widths = [*least[:-1], max(min(least[-1], room - sum(least[:-1])), _NARROWEST)]
+    spare = room - sum(widths)
+    for done, column in enumerate(sorted(range(len(wanted)), key=lambda c: wanted[c] - widths[c])):
+        more = max(min(wanted[column] - widths[column], spare // (len(wanted) - done)), 0)
+        widths[column] += more
+        spare -= more
     return widths
 
 
-def _laid_out(row: Sequence[Cell], widths: Sequence[int]) -> Iterator[list[Span]]:
+def _laid_out(row: Sequence[Cell], widths: Sequence[int], edge: int) -> Iterator[list[Span]]:
     indents = [min(cell.indent, width // 2) for cell, width in zip(row, widths, strict=True)]
     columns = [
-        [piece for line in cell.lines for piece in _wrapped(line, width - indent)]
+        [piece for line in cell.lines for piece in _wrapped(" " * indent + line, width, 2)]
         for cell, width, indent in zip(row, widths, indents, strict=True)
     ]
     for place, pieces in enumerate(zip_longest(*columns, fillvalue="")):
@@ -90,21 +125,43 @@ def _laid_out(row: Sequence[Cell], widths: Sequence[int]) -> Iterator[list[Span]
         owed = 0  # Padding is written only when more text follows it.
         for cell, piece, width, indent in zip(row, pieces, widths, indents, strict=True):
             if piece:
-                lead = 0 if place else cell.lead
-                spans.append((" " * (owed + indent), ""))
-                spans += (piece[:lead], "bold"), (piece[lead:], cell.style)
-                owed = -indent - _size(piece)
-            owed += width + len(_GAP)
+                lead = 0 if place or not cell.lead else indent + cell.lead
+                if not spans:  # A long name that has a line to itself may start further left.
+                    owed = max(min(owed, edge - _size(piece)), 0)
+                spans += (" " * owed, ""), (piece[:lead], "bold"), (piece[lead:], cell.style)
+                owed = -_size(piece)
+            owed = max(owed + width, 0) + len(_GAP)
         yield spans
 
 
-def _wrapped(line: str, width: int) -> list[str]:
+def _restyled(line: list[Span], width: int, hanging: int) -> Iterator[list[Span]]:
+    """A line in pieces that fit, each character in the style that it had."""
+    text = "".join(text for text, _ in line)
+    if _size(text) <= width:
+        yield line
+        return
+    styles, at = [style for text, style in line for _ in text], 0
+    for piece in _wrapped(text, width, hanging):
+        words = piece.lstrip(" ")
+        start = text.index(words, at)
+        at = start + len(words)
+        runs = groupby(zip(words, styles[start:at], strict=True), key=itemgetter(1))
+        spans = (("".join(letter for letter, _ in run), style) for style, run in runs)
+        yield [(piece[: len(piece) - len(words)], ""), *spans]
+
+
+def _wrapped(line: str, width: int, hanging: int) -> list[str]:
     if _size(line) <= width:
         return [line]
+    indent = len(line) - len(line.lstrip(" "))
     pieces: list[str] = []
-    for word in line.split(" "):
-        if pieces and _size(pieces[-1]) + 1 + _size(word) <= width:
-            pieces[-1] += " " + word
-        else:
-            pieces += chop_cells(word, width) if _size(word) > width else [word]
+    for unit in _UNIT.findall(line):
+        for word in [unit] if _size(unit) <= width - indent - hanging else _WORD.findall(unit):
+            if pieces and _size(pieces[-1]) + _size(word) <= width:
+                pieces[-1] += word
+            else:
+                word = word.lstrip(" ")
+                # A long name may use the room of the indent.
+                wanted = indent + hanging * bool(pieces)
+                pieces.append(" " * max(min(wanted, width - _size(word)), 0) + word)
     return pieces

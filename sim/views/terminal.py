@@ -1,44 +1,52 @@
 """Transcripts and answers in a terminal."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from io import StringIO
 from itertools import islice
+from typing import TextIO, TypeVar
 
-from ...protocols import Move, Outcome, Tree
+from ...protocols import Move, Outcome, Protocol, Tree
 from ...protocols.details import Table, tables_of
-from ...protocols.logic.theory import Answer
+from ...protocols.logic import PLAIN, Answer, logic_named
 from ...protocols.moves import shown
+from ...protocols.narration import counted
+from ..analysis.explanation import legend, paragraphs, speaking_state
 from ..logs.transcript import Transcript
 from .screen import Cell, Screen, Span
-from .text import Result, caveats, changes, heading
+from .text import Result, caveats, heading, laid_out, signed_lines, telling
 
-_MOVES, _NODES, _ITEMS, _INDENT, _STORES, _LENGTH, _DIALOGUES = 120, 80, 12, 8, 3, 600, 8
-_MARKS = {"U": "bold green", "D": "bold red"}
+_MOVES, _NODES, _ITEMS, _INDENT, _LENGTH, _DIALOGUES, _WHOLE_TREES = 40, 60, 8, 6, 600, 8, 120
+_T = TypeVar("_T")
 
 
 def show_transcript(transcript: Transcript, everything: bool = False) -> None:
     out = Terminal(everything)
-    out.line((heading(transcript.header), "bold"))
-    out.line()
-    if not transcript.dialogues:
-        out.dialogue(transcript)
-        return
-    parts = list(transcript.dialogues.items())
-    for name, part in parts if everything else parts[:_DIALOGUES]:
-        out.line((f"{name}: {part.header.protocol} on {part.header.topic}", "bold underline"))
+    out.explanation(transcript)
+    for part in out.parts(transcript):
         out.dialogue(part)
-        out.line()
-    if not everything and len(parts) > _DIALOGUES:
-        out.line((_left_out(len(parts) - _DIALOGUES, "dialogues"), "dim"))
-        out.line()
-    out.grounds(transcript.outcome, ())
-    out.verdict(transcript.outcome.verdict, transcript.outcome.reason, transcript)
+    if transcript.dialogues:
+        out.grounds(transcript.outcome, ())
+    else:
+        out.dialogue(transcript, ending=False)
+    if everything and (terms := legend(transcript)):
+        out.titled(Table("Terms", (), list(terms.items())))
+    out.verdict(transcript.outcome.verdict, transcript.outcome.reason)
+
+
+def show_explanation(transcript: Transcript, everything: bool = False) -> None:
+    out = Terminal(everything)
+    out.explanation(transcript)
+    for _ in out.parts(transcript):
+        pass
 
 
 def show_answer(answer: Answer, everything: bool = False) -> None:
     out = Terminal(everything)
+    out.logic = answer.logic or PLAIN
     if answer.bindings:
-        rows = [[*binding.values(), found.answer] for binding, found in answer.bindings]
-        out.titled(Table("", [*answer.bindings[0][0], "answer"], rows))
+        out.titled(answer.table())
+    elif answer.trees:
+        out.prose(answer.explain().split("\n"))
     if everything or not answer.bindings:
         out.trees(answer.trees)
     out.verdict(answer.answer, answer.reason)
@@ -46,79 +54,118 @@ def show_answer(answer: Answer, everything: bool = False) -> None:
         out.verdict("hint", hint)
 
 
+def as_text(tables: Iterable[Table], *notes: str) -> str:
+    """Tables and the notes that follow them, as `print` should show them."""
+    out = Terminal(everything=True, file=(text := StringIO()))
+    for table in tables:
+        out.titled(table)
+    out.lines([(note, "")] for note in notes)
+    return text.getvalue().removesuffix("\n")
+
+
 class Terminal(Screen):
     """Long parts are cut short, and say so, unless `everything` is asked for."""
 
-    def __init__(self, everything: bool = False) -> None:
-        super().__init__()
+    def __init__(self, everything: bool = False, file: TextIO | None = None) -> None:
+        super().__init__(file)
         self._everything = everything
+        self.logic, self._marks = PLAIN, Protocol.marks
+        self._caption: Callable[[str], str] = str
 
-    def dialogue(self, transcript: Transcript) -> None:
-        outcome, short = transcript.outcome, len(transcript.moves) <= _MOVES
-        self.moves(transcript.moves, transcript.header.participants)
-        self.grounds(outcome, transcript.trees() if short else outcome.trees)
-        self.paragraph([(f"{atom}: {words}", "dim")] for atom, words in transcript.glossary.items())
-        self.verdict(outcome.verdict, outcome.reason, transcript)
+    def follow(self, state: Protocol) -> None:
+        """Show what comes next in this protocol's logic and terms."""
+        self.logic, self._marks, self._caption = (
+            logic_named(state.logic),
+            state.marks,
+            state.caption,
+        )
 
-    def moves(self, moves: Sequence[Move], participants: Sequence[str]) -> None:
-        """Each store's column shows what a move changed in it. Many share one column."""
-        apart = len(participants) <= _STORES
-        stores = [f"{name}'s store" for name in participants] if apart else ["speaker's store"]
-        if not any(move.gained or move.lost for move in moves):
-            stores = []
-        digits = len(str(moves[-1].number)) if moves else 1
+    def explanation(self, transcript: Transcript) -> None:
+        self.line((heading(transcript.header), "bold"))
+        self.line()
+        self.prose([*caveats(transcript), *paragraphs(transcript)])
 
-        def row(move: Move) -> list[Cell]:
-            said = f"{move.act} {self._short(shown(move.content))}".rstrip()
+    def parts(self, society: Transcript) -> Iterator[Transcript]:
+        """The dialogues of a society that there is room for, each after its explanation."""
+        parts = list(society.dialogues.items())
+        for name, part in parts if self._everything else parts[:_DIALOGUES]:
+            self.line((f"{name}: {heading(part.header, titled=False)}", "bold underline"))
+            self.prose([*caveats(part), *paragraphs(part)])
+            yield part
+        if not self._everything and len(parts) > _DIALOGUES:
+            self.lines([[(_left_out(len(parts) - _DIALOGUES, "dialogue"), "dim")], []])
+
+    def prose(self, paragraphs: Iterable[str]) -> None:
+        for paragraph in paragraphs:
+            self.lines([[(paragraph, "")], []], hanging=0)
+
+    def dialogue(self, transcript: Transcript, ending: bool = True) -> None:
+        outcome, moves, state = transcript.outcome, transcript.moves, speaking_state(transcript)
+        self.follow(state)
+        kept = moves if self._everything else telling(moves, state)
+        self.moves(kept, transcript.header.participants, len(moves) - len(kept))
+        trees = transcript.trees() if len(moves) <= _WHOLE_TREES else outcome.trees
+        self.grounds(outcome, trees, state.tables(outcome) if transcript.finished else None)
+        if self._everything and transcript.glossary:
+            self.titled(Table("Glossary", (), list(transcript.glossary.items())))
+        if ending:
+            self.verdict(outcome.verdict, outcome.reason)
+            self.line()
+
+    def moves(self, moves: Sequence[Move], participants: Sequence[str], hidden: int = 0) -> None:
+        """`hidden` counts the moves that were left out because they say nothing."""
+        stores = any(move.gained or move.lost for move in moves)
+        digits, blank = len(str(moves[-1].number)) if moves else 1, Cell(())
+
+        def rows(move: Move) -> Iterator[list[Cell]]:
+            (sign, said), *rest = signed_lines(move, self.logic, self._caption)
             if len(move.hearers) < len(participants) - 1:
-                said += self._short(f" (to {', '.join(move.hearers)})")
-            cells = [Cell(())] * len(stores)
-            if lines := changes(move):
-                if not self._everything and len(lines) > _ITEMS:
-                    lines[_ITEMS:] = [f"... {len(lines) - _ITEMS:,} more"]
-                column = participants.index(move.speaker) if apart else 0
-                cells[column] = Cell(list(map(self._short, lines)))
+                said += f" (to {', '.join(move.hearers)})"
             indent = 2 * min(max(move.depth, 0), _INDENT)
+            first = Cell([self._short(said)], "", indent, len(move.act))
             number = Cell([str(move.number).rjust(digits)], "dim")
-            return [number, Cell([move.speaker]), Cell([said], "", indent, len(move.act)), *cells]
+            yield [number, Cell([move.speaker]), *[Cell([sign])] * stores, first]
+            for sign, line in self._few(rest, lambda note: ("", note)):
+                cell = Cell([self._short(line)], "", indent + 2)
+                yield [blank, blank, *[Cell([sign])] * stores, cell]
 
         if self._everything or len(moves) <= _MOVES:
-            rows = list(map(row, moves))
+            table = [row for move in moves for row in rows(move)]
         else:
-            half, blank = _MOVES // 2, Cell(())
-            note = Cell([_left_out(len(moves) - _MOVES, "moves")], "dim")
-            gap = [blank, blank, note, *[blank] * len(stores)]
-            rows = [*map(row, moves[:half]), gap, *map(row, moves[-half:])]
-        self.table(["#".rjust(digits), "speaker", "move", *stores], rows)
-        self.line()
+            half, note = _MOVES // 2, Cell([_left_out(len(moves) - _MOVES, "move")], "dim")
+            table = [row for move in moves[:half] for row in rows(move)]
+            table.append([*[blank] * (2 + stores), note])
+            table += (row for move in moves[-half:] for row in rows(move))
+        self.table(["#".rjust(digits), "speaker", *["+"] * stores, "move"], table, stacking=False)
+        notes = ["+ marks what the speaker commits to, and - what it withdraws."] * stores
+        notes += [_left_out(hidden, "procedural move")] * bool(hidden)
+        self.lines([*([(note, "dim")] for note in notes), []])
 
-    def grounds(self, outcome: Outcome, trees: Sequence[Tree]) -> None:
+    def grounds(
+        self, outcome: Outcome, trees: Sequence[Tree], tables: Iterable[Table] | None = None
+    ) -> None:
         self.trees(trees)
         if not outcome.trees:
-            self.paragraph([(self._short(shown(argument)), "")] for argument in outcome.arguments)
-        for table in tables_of(outcome.details):
+            self.paragraph(line for found in outcome.arguments for line in self._node(0, found))
+        for table in tables_of(outcome.details) if tables is None else tables:
             self.titled(table)
 
     def titled(self, table: Table) -> None:
         if table.title:
             self.line((table.title, "bold"))
         rows = table.rows if self._everything else table.rows[:_NODES]
-        self.table(table.columns, ([Cell([self._short(cell)]) for cell in row] for row in rows))
+        cells = [[Cell([self._short(cell)]) for cell in row] for row in rows]
+        columns = table.columns
+        if table.chosen is not None:
+            columns = ["", *columns]
+            cells = [[Cell(["chosen"] * (n == table.chosen)), *row] for n, row in enumerate(cells)]
+        self.table(columns, cells)
         if len(rows) < len(table.rows):
-            self.line((_left_out(len(table.rows) - len(rows), "rows"), "dim"))
+            self.line((_left_out(len(table.rows) - len(rows), "row"), "dim"))
         self.line()
 
     def trees(self, trees: Iterable[Tree]) -> None:
-        self.paragraph(
-            [
-                ("  " * min(depth, 4 * _INDENT), ""),
-                (f"[{mark}] " if mark else "", _MARKS.get(mark, "bold")),
-                (self._short(shown(content)), ""),
-                (f"  ({relation})" if relation else "", "dim"),
-            ]
-            for tree in trees
-            for depth, content, mark, relation in tree
-        )
+        self.paragraph(line for tree in trees for row in tree for line in self._node(*row))
 
     def paragraph(self, lines: Iterator[list[Span]]) -> None:
         kept = list(lines if self._everything else islice(lines, _NODES + 1))
@@ -132,11 +179,35 @@ class Terminal(Screen):
             self.line(note)
         self.line((f"{verdict}: ", "bold"), reason)
 
-    def _short(self, words: str) -> str:
-        if self._everything or len(words) <= _LENGTH:
-            return words
-        return f"{words[: _LENGTH // 2]} ... {words[-_LENGTH // 2 :]}"
+    def _node(
+        self, depth: int, content: object, mark: str = "", relation: str = ""
+    ) -> Iterator[list[Span]]:
+        (head, _), *steps = laid_out(content, self.logic, self._caption)
+        indent, label = "  " * min(depth, 2 * _INDENT), f"[{mark}] " if mark else ""
+        colour = {True: "bold green", False: "bold red", None: "bold"}[self._marks.get(mark)]
+        note = f" ({relation})" if relation else ""
+        yield [
+            (indent, ""),
+            (label, colour),
+            (self._short(head or shown(content)), ""),
+            (note, "dim"),
+        ]
+        for line in self._few([line for line, _ in steps] if head else [], str):
+            yield [(indent + " " * 4, ""), (self._short(line), "")]
+
+    def _few(self, lines: list[_T], note: Callable[[str], _T]) -> list[_T]:
+        """The last is kept, because the last step of an argument reaches its claim."""
+        if self._everything or len(lines) <= _ITEMS:
+            return lines
+        return [*lines[: _ITEMS - 2], note(f"... {len(lines) - _ITEMS + 1:,} more"), lines[-1]]
+
+    def _short(self, text: str) -> str:
+        """Cut between words, so that no name is cut."""
+        if self._everything or len(text) <= _LENGTH:
+            return text
+        start, end = text.find(" ", _LENGTH // 2), text.rfind(" ", 0, -_LENGTH // 2)
+        return f"{text[:start]} ...{text[end:]}" if 0 <= start < end else text
 
 
-def _left_out(count: int, things: str) -> str:
-    return f"... {count:,} {things} left out (--all shows them)"
+def _left_out(count: int, thing: str) -> str:
+    return f"... {counted(count, thing)} left out (--all shows them)"

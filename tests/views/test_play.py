@@ -77,7 +77,8 @@ def test_a_challenge_is_heard_by_others_as_an_assertion(play):
     keys = {"protocol": "speech-acts", "topic": "p", "agents": agents}
     _, shown = play(keys, "c", ["acceptdialogue", *["pass"] * 30], "--log", "run.jsonl")
     assert "challenge" in [move.act for move in replay("run.jsonl").moves]
-    assert "b        assert ~p" in shown and "b        challenge" not in shown
+    shown = " ".join(shown.replace("+", "").split())
+    assert "b assert ~p" in shown and "b challenge" not in shown
 
 
 @pytest.mark.parametrize("name", ["kim(x,y)", 'the "boss", b', "x --re 1", " pad ", "a\tb", "%s"])

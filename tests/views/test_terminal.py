@@ -1,6 +1,7 @@
 """The terminal, notebooks, and playing a part."""
 
 import json
+import re
 from html import escape
 from io import StringIO
 from pathlib import Path
@@ -10,17 +11,64 @@ import pytest
 from helpers import inquiry
 from rich.cells import cell_len
 
-from argusim.sim import replay, simulate
+from argusim.agents import BeliefBase
+from argusim.sim import Experiment, batch, explain, explore, replay, simulate
 from argusim.sim.views.person import Desk, seated
 from argusim.sim.views.screen import Cell, Screen
 from argusim.sim.views.terminal import show_transcript
 
 
-def test_every_example_prints_without_padding(runs, name, capsys):
-    show_transcript(runs(name))
-    lines = capsys.readouterr().out.splitlines()
-    assert lines[-1] == str(runs(name).outcome)
-    assert not [line for line in lines if line.endswith(" ")]
+def flowing(text):
+    return " ".join(text.split())
+
+
+@pytest.fixture(autouse=True)
+def eighty_columns(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+
+
+@pytest.mark.parametrize("everything", [False, True])
+def test_every_example_opens_with_its_explanation_and_fits(runs, name, everything, capsys):
+    show_transcript(run := runs(name), everything)
+    lines = (shown := capsys.readouterr().out).splitlines()
+    assert flowing(shown).startswith(flowing(f"{run.header.title} {explain(run)}"))
+    assert flowing(shown).endswith(str(run.outcome))
+    assert not [line for line in lines if line.endswith(" ") or cell_len(line) > 80]
+
+
+@pytest.mark.parametrize("length", [30, 55, 70, 900])
+def test_no_name_is_broken_or_cut(length, capsys):
+    names = [letter * length for letter in "pqrs"]
+    show_transcript(
+        simulate(inquiry(names[0], f"{' & '.join(names[1:])} -> {names[0]}", names[1:]))
+    )
+    shown = capsys.readouterr().out
+    assert set(re.findall(r"([pqrs]{4,})", shown)) == set(names)
+    assert length > 80 or max(map(len, shown.splitlines())) <= 80
+
+
+def test_a_table_too_wide_for_its_words_is_stacked(capsys):
+    columns = [f"column_number_{n}" for n in range(8)]
+    Screen().table(columns, [[Cell([str(n)]) for n in range(8)]])
+    assert capsys.readouterr().out.split() == [w for n in range(8) for w in (columns[n], str(n))]
+
+
+def test_an_argument_is_laid_out_as_its_steps(capsys):
+    show_transcript(simulate(inquiry("a", "b & y -> a @2; z -> b", "y; z")))
+    steps = "[U] a from z @1 by z -> b @1 from y @1 by b & y -> a @2"
+    assert steps in flowing(capsys.readouterr().out)
+
+
+def test_answers_explorations_and_summaries_show_their_tables():
+    answer = BeliefBase.parse("ill(ann); ~ill(bob)").query("ill(P)")
+    found = explore(inquiry("a", "a @2", "~a"))
+    summary = batch(Experiment(scenario=inquiry("a", "a", ""), repetitions=2)).summary("moves")
+    for result, words in ((answer, "bob no"), (found, "defeated"), (summary, "failed cut off")):
+        page = ElementTree.fromstring(result._repr_html_())
+        assert words in " ".join(next(page.iter("table")).itertext())
+    assert "outcome dialogues" in flowing(str(found)) and "is complete" in str(found)
+    assert "lower bounds" in str(explore(inquiry("a", "a @2", "~a"), moves=2))
+    assert "n failed cut off mean" in flowing(str(summary)) and "2 finished" in str(summary)
 
 
 def test_details_are_drawn_as_a_table(cli):
@@ -32,10 +80,10 @@ def test_details_are_drawn_as_a_table(cli):
 def test_a_narrow_terminal_wraps_and_keeps_its_columns(capsys, monkeypatch):
     for key, value in {"FORCE_COLOR": "1", "TERM": "dumb", "COLUMNS": "30", "LINES": "9"}.items():
         monkeypatch.setenv(key, value)
-    Screen().table([], [[Cell(["医者"]), Cell(["word " * 12 + "x" * 40]), Cell(["|"])]])
+    Screen().table([], [[Cell(["医者"]), Cell(["word " * 12 + "x" * 20]), Cell(["|"])]])
     lines = capsys.readouterr().out.splitlines()
-    assert cell_len(lines[0]) == max(map(cell_len, lines)) == 30
-    assert "".join(lines).count("word") == 12 and "".join(lines).count("x") == 40
+    assert cell_len(lines[0]) == max(map(cell_len, lines)) <= 30
+    assert "".join(lines).count("word") == 12 and "".join(lines).count("x" * 20) == 1
 
 
 def test_users_text_stays_text(awkward, capsys, monkeypatch):
@@ -43,21 +91,23 @@ def test_users_text_stays_text(awkward, capsys, monkeypatch):
     show_transcript(awkward)
     shown, html = capsys.readouterr().out, awkward._repr_html_()
     for move in awkward.moves:
-        assert move.speaker in shown and str(move.content) in shown
-        assert escape(move.speaker) in html and escape(str(move.content)) in html
+        for text in (move.speaker, *move.gained):
+            assert text in shown and escape(text) in html
     assert "<img" not in html and "</script" not in html
 
 
 def test_long_dialogues_are_cut_short_unless_all_is_asked_for(cli):
     simulate(inquiry("g", "; ".join(f"x{n} -> g" for n in range(60)), ""), log="run.jsonl")
     short, whole = cli("replay", "run.jsonl")[1], cli("replay", "run.jsonl", "--all")[1]
-    assert "moves left out" in short and whole.count(" open ") == 61
+    assert "21 moves left out" in short and " close " not in short
+    assert "left out (--all" not in whole and whole.count(" open x") == 60 and " close " in whole
 
 
 def test_notebooks(runs, name):
     run = runs(name)
     page = ElementTree.fromstring(run._repr_html_())
     text = "".join(page.itertext())
+    assert text.startswith(run.header.title + explain(run).replace("\n", ""))
     assert run.outcome.reason in text and all(move.act in text for move in run.moves)
     for tree in run.outcome.trees:
         drawn = ElementTree.fromstring(tree._repr_html_())
@@ -96,7 +146,7 @@ def test_a_refused_move_names_its_rule_and_costs_nothing(cli, typing):
     status, shown, _ = cli("play", "mammogram", "--as", "patient", "--log", "run.jsonl")
     assert status == 0
     for words in ("inquiry.assert.off-topic", "did you mean `assert`", "agent.insincere"):
-        assert words in shown
+        assert words in flowing(shown)
     assert "preg -> ~mam" not in shown  # The surgeon's, and never spoken.
     run = replay("run.jsonl")
     assert (run.outcome.verdict, run.commitments["patient"]) == ("no-argument", {"pain @1"})

@@ -122,8 +122,9 @@ def _show(summary: Summary, command: str, everything: bool) -> None:
         out.titled(table)
     if summary.measures:
         out.paragraph(iter([[(METHODS, "dim")]]))
-    out.line((f"{summary}.", "bold"))
+    out.line((f"{summary.tally}.", "bold"))
     if fault := summary.first_fault:
         cause = fault["error"] or f"cut off by `{fault['limit']}`"
         out.line(f"The first: {cause}")
-        out.line(f"To see it: {command} --run {fault['run']}")
+        # Not wrapped, so that it can be copied.
+        print(printable(f"To see it: {command} --run {fault['run']}"))

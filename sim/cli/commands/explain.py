@@ -1,0 +1,40 @@
+from ...analysis.explanation import explain
+from ...analysis.sources import chosen_dialogue
+from ...logs.replaying import replay
+from ...views.terminal import show_explanation
+from . import (
+    AsJson,
+    DialogueOption,
+    Everything,
+    LimitOption,
+    LogArgument,
+    limits_of,
+    print_json,
+    showing,
+)
+
+
+def command(
+    log: LogArgument,
+    dialogue: DialogueOption = None,
+    as_json: AsJson = False,
+    everything: Everything = False,
+    limit: LimitOption = None,
+) -> None:
+    """Say in plain words how a logged dialogue came out, and why."""
+    transcript = chosen_dialogue(replay(log, limits=limits_of(limit)), dialogue)
+    with showing(transcript):
+        if as_json:
+            parts = {name: explain(part) for name, part in transcript.dialogues.items()}
+            print_json(
+                {
+                    "title": transcript.header.title,
+                    "verdict": transcript.outcome.verdict,
+                    "explanation": explain(transcript),
+                    "finished": transcript.finished,
+                    "rules_checked": transcript.rules_checked,
+                }
+                | ({"dialogues": parts} if parts else {})
+            )
+        else:
+            show_explanation(transcript, everything)
