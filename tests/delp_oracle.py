@@ -4,6 +4,7 @@ It shares no code with the reasoner. A clause is (head, body, absent, level); le
 """
 
 import re
+from fractions import Fraction
 from functools import cache
 from itertools import combinations, product
 
@@ -161,6 +162,63 @@ def random_general_program(rng, constants):
         absent = (literal(bound),) if level and rng.random() < 0.15 else ()
         clauses.add((literal(bound), tuple(sorted(body)), absent, level))
     return sorted(clauses)
+
+
+def random_schemata(rng, constants):
+    """Triples of a clause, its comparisons and its name. Variables may stand anywhere."""
+
+    def literal(terms, predicates="pqrr"):
+        predicate = rng.choice(predicates)
+        places = [rng.choice(terms) for _ in range(1 + (predicate == "r"))]
+        return f"{rng.choice(['', '', '~'])}{predicate}({', '.join(places)})"
+
+    facts = [literal([*constants * 5, "Z"]) for _ in range(rng.randint(3, 5))]
+    schemata = [((fact, (), (), rng.randint(1, 3)), (), None) for fact in facts]
+    for _ in range(rng.randint(3, 5)):
+        body = tuple(sorted({literal([*"XXYY", constants[0]]) for _ in range(rng.randint(1, 2))}))
+        bound = sorted(set(re.findall("[XY]", " ".join(body)))) or [*constants]
+        terms, level = [*bound * 3, "Z"], rng.choice([0, 1, 1, 2, 2, 3])
+        absent = (literal(terms),) if level and rng.random() < 0.15 else ()
+        name = f"n({rng.choice(terms)})" if level and rng.random() < 0.3 else None
+        test = rng.choice(bound), rng.choice([*ORDERS]), rng.choice([*bound, *constants])
+        head = "~" + literal(terms, "n").lstrip("~") if rng.random() < 0.2 else literal(terms)
+        schemata.append(((head, body, absent, level), (test,) * (rng.random() < 0.35), name))
+    return schemata
+
+
+ORDERS = {"<": [-1], "<=": [-1, 0], "=": [0], "!=": [-1, 1], ">=": [0, 1], ">": [1]}
+
+
+def schema_text(schema, rng):
+    """With each whole number spelt in one of several ways."""
+    (head, body, absent, level), tests, name = schema
+    premises = [*body, *(f"not {literal}" for literal in absent), *map(" ".join, tests)]
+    rule = f"{name}: " * bool(name) + f"{' & '.join(premises)} -> " * bool(premises) + head
+    rule = re.sub(r"\b(9|10)\b", lambda match: match[0] + rng.choice(["", ".0", ".00"]), rule)
+    return f"{rule.replace('Z', '_Z')} @{level or 'strict'}"
+
+
+def ground_schemata(schemata, question):
+    """The instances over the constants of the literals and the question, whose comparisons hold."""
+    literals = [question]
+    for (head, body, absent, _), _, name in schemata:
+        literals += [head, *body, *absent, name or ""]
+    constants = sorted(set(re.findall(r'[0-9]+|"[^"]*"', " ".join(literals))))
+    instances = set()
+    for (head, body, absent, level), tests, name in schemata:
+        for values in product(constants, repeat=3):
+
+            def put(literal, values=values):
+                return re.sub("[XYZ]", lambda match: values["XYZ".index(match[0])], literal)
+
+            def holds(left, order, right):
+                one, other = (Fraction(t) if t[0] != '"' else t for t in (put(left), put(right)))
+                return (one > other) - (one < other) in ORDERS[order]
+
+            if all(holds(*test) for test in tests):
+                assumed = tuple(map(put, [*absent, *([negate(name)] if name else [])]))
+                instances.add((put(head), (*sorted({*map(put, body)}),), assumed, level))
+    return sorted(instances)
 
 
 def random_priorities(rng, clauses):

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from pydantic import Field, JsonValue, field_validator
 
@@ -91,7 +91,7 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
 
     def program(self, *beliefs: Index, budget: Budget | None = None) -> Program:
         """These beliefs on the dialogue's common ground."""
-        limits, about = self.setup.limits, cast(Rule, self.topic).head
+        limits, about = self.setup.limits, self.topic.head
         return Program(*beliefs, limits=limits, ground=self.ground, budget=budget, about=about)
 
     def objection(self, turns: Turns) -> str | None:

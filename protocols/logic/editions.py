@@ -33,4 +33,8 @@ def remembering(read: Callable[[str], _T]) -> Callable[[str], _T]:
     def cached(text: str, _edition: Hashable) -> _T:
         return read(text)
 
-    return wraps(read)(lambda text: cached(text, _FIRST.get()))
+    @wraps(read)
+    def remembered(text: str) -> _T:
+        return cached(text, _FIRST.get())
+
+    return remembered

@@ -217,10 +217,10 @@ class Program(
         return list(dict.fromkeys(clauses))
 
     def _intern(self, literal: str, to_compile: list[Belief]) -> Node:
-        node = self._nodes[literal] = Node(literal)
-        opposite = complement(literal)
-        if rival := self._nodes.get(opposite):
-            node.rival, rival.rival = rival, node
+        nodes, opposite = self._nodes, complement(literal)
+        node = nodes[literal] = Node(literal)
+        if opposite in nodes:
+            node.rival, nodes[opposite].rival = nodes[opposite], node
         for lookup in self._lookups:
             if beliefs := lookup(literal):
                 to_compile += beliefs
@@ -260,7 +260,10 @@ class Program(
         for clause in pending:
             queued.discard(clause)
             levels = clause.level
-            if clause.body and not (levels := _combined(levels, map(_LEVELS, clause.body))):
+            # Most clauses that cannot fire yet show it at their first premise.
+            if (body := clause.body) and not (
+                body[0].levels and (levels := _combined(levels, map(_LEVELS, body)))
+            ):
                 continue
             head = clause.head
             if not clause.levels:

@@ -7,7 +7,7 @@ from typing import cast
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
 from ..editions import in_first_edition, remembering
-from ..syntax import COMPARISONS, Compound, Formula, Reader
+from ..syntax import COMPARISONS, Formula, Reader
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .common_ground import Priority, criterion_named
 from .comparisons import Comparison
@@ -90,19 +90,20 @@ class DefeasibleReader(Reader):
                 raise self.error(_NOT_DEFEASIBLE[":"], place)
         if isinstance(formula, str) or formula.operator != "->":
             return Belief(self.literal(formula), (), level, (), name)
-        pending, premises, tests = [formula.parts[0]], list[str](), list[Comparison]()
+        pending, premises = [formula.parts[0]], list[str]()
+        tests: list[Comparison] = []
         for premise in pending:
-            match premise:
-                case str():
-                    premises.append(premise)
-                case Compound("&", parts, _):
-                    pending += parts
-                case Compound("not", parts, _):
-                    premises.append(NOT + self.literal(parts[0]))
-                case Compound(operator, (str(left), str(right)), _) if operator in COMPARISONS:
-                    tests.append(Comparison(left, operator, right))
-                case _:
-                    self.literal(premise)
+            if isinstance(premise, str):
+                premises.append(premise)
+            elif premise.operator == "&":
+                pending += premise.parts
+            elif premise.operator == "not":
+                premises.append(NOT + self.literal(premise.parts[0]))
+            elif premise.operator in COMPARISONS:
+                left, right = map(str, premise.parts)
+                tests.append(Comparison(left, premise.operator, right))
+            else:
+                self.literal(premise)
         return Belief(self.literal(formula.parts[1]), premises, level, tests, name)
 
     def literal(self, formula: Formula) -> str:
@@ -231,7 +232,7 @@ def read_argument(content: object) -> Argument:
             lines = table["support"]
             lines = cast(Sequence[object], lines) if isinstance(lines, list | tuple) else [lines]
             if len(table) == 2 and all(isinstance(line, str) for line in lines):
-                support = [belief for line in lines for belief in _support_line(line)]
+                support = [belief for line in lines for belief in _support_line(str(line))]
                 return _argument(support, str(table["claim"]))
         case _:
             pass

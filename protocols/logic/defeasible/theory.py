@@ -13,11 +13,12 @@ from .beliefs import STRICT, Argument, Belief
 from .common_ground import CommonGround, Criterion, Priority, criterion_named
 from .derivations import Derivations, argument_of
 from .forest import whole_forest
+from .grounding import FirstInstances
 from .index import Index
 from .lines import Opening
 from .program import ANY_LEVEL, Program
 from .reading import Statement, UseCriterion, read_literal
-from .unification import is_ground
+from .unification import constants_in, is_ground
 
 
 class DefeasibleTheory(Theory):
@@ -56,7 +57,7 @@ class DefeasibleTheory(Theory):
         if is_ground(goal):
             return GroundAnswer(goal, self._program(goal), self.index)
         budget = Budget(self.limits)  # One for the whole query, however many instances it has.
-        instances = self._program(goal, budget).instances
+        instances = FirstInstances([self.index], budget, constants_in(goal))
         found = {*instances.answers(goal), *map(complement, instances.answers(complement(goal)))}
         answers = [
             GroundAnswer(literal, self._program(literal, budget), self.index)

@@ -36,8 +36,9 @@ def _witness(program: Program, claim: str) -> list[Belief]:
     """The instances in one of the strongest derivations of a claim, if it has any."""
     certain = FirstInstances([program.ground.strict], program.budget, program.constants)
     best: list[Belief] = []
-    weakest = max(level for source in program.sources for level in source.levels)
-    while weakest >= STRICT:
+    levels = sorted({level for source in program.sources for level in source.levels})
+    weakest = levels[-1]
+    while weakest >= levels[0]:
         search = FirstInstances(program.sources, program.budget, program.constants, weakest)
         if not search.first(claim):
             break
