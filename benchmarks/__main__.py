@@ -9,6 +9,7 @@ from importlib import import_module
 
 TOPICS = (
     "queries",
+    "records",
     "messages",
     "dialogues",
     "peers",

@@ -188,11 +188,13 @@ class FirstInstances(Instances):
 
     def _advance(self, rule: _Partial) -> None:
         belief, binding, _, table = rule
-        head = substitute(belief.head, binding)
-        if belief.level <= self._weakest and not (is_ground(head) and head in table.answers):
+        known = table.answers and substitute(belief.head, binding) in table.answers
+        if belief.level <= self._weakest and not known:
             super()._advance(rule)
 
     def _waiting(self, goal: str, rule: _Partial) -> _Resume:
+        if is_ground(goal):
+            return super()._waiting(goal, rule)
         belief, binding, premises, table = rule
         names = [name for literal in (belief.head, *premises) for name in variables(literal)]
         names += [name for comparison in belief.comparisons for name in comparison.variables]
