@@ -7,7 +7,14 @@ from ..protocols import BadInput
 from ..protocols.logic.literals import constant, text_constant
 
 _AS_TEXT = 'to keep such cells as text, put quotes around the column, as in "{name}"'
-_MAYBE_MISSING = frozenset(["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", r"\N"])
+_MAYBE_MISSING = frozenset(
+    {"NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", r"\N"}
+    | {"#N/A", "#DIV/0!", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}
+)
+# No-break spaces, the typographer's minus, and the wide digits of East Asian keyboards.
+_PLAIN_SPACES = str.maketrans("\xa0\u202f", "  ")
+_PLAIN_FIGURES = str.maketrans("−－．，０１２３４５６７８９", "--.,0123456789")
+_ACCOUNTING = re.compile(r"\([0-9][0-9.,]*\)|[0-9][0-9.,]*-")
 _MISSING_VALUES = frozenset(["None", "nan", "NaN", "NaT", "<NA>"])
 _MARKED = re.compile(r"-?[0-9]+(?:[.,'’\s][0-9]+)+")
 _GROUPED = {
@@ -18,8 +25,10 @@ _GROUPED = {
 }
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
 _ROUNDED = re.compile(r"-?[0-9](?:[.,][0-9]{1,5})?E\+[1-9][0-9]")
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
 _LOCAL_DATE = re.compile(
-    r"(?:[0-9]{1,2}([/.-])(?:[0-9]{1,2}|[A-Z][a-z]{2})\1(?:[0-9]{2}){1,2}"
+    rf"(?:[0-9]{{1,2}} {_MONTH} [0-9]{{4}}|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}}"
+    r"|[0-9]{1,2}([/.-])(?:[0-9]{1,2}|[A-Z][a-z]{2})\1(?:[0-9]{2}){1,2}"
     r"|[0-9]{4}([/.])[0-9]{1,2}\2[0-9]{1,2})(?: [0-9:]+(?: [AP]M)?)?"
 )
 _MOMENT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[ T]([0-9]{2}:[0-9:]+)(?:\.0+(?![0-9]))?(.*)")
@@ -49,6 +58,8 @@ class Cells:
 
     def constant(self, cell: str, is_text: bool) -> str | None:
         """None for a blank."""
+        if not cell.isascii():
+            cell = cell.translate(_PLAIN_SPACES)
         if (cell := cell.strip()) in self._missing:
             return None
         if is_text:
@@ -58,10 +69,11 @@ class Cells:
                 f'`{cell}` may stand for a blank: set `missing = ["{cell}"]` if it does, '
                 "or else `missing = []`"
             )
-        if cell[0] in "0123456789-−+" and not cell.isdigit():
-            return constant(self._figures(cell))
-        # A spreadsheet saves `true` as `TRUE`.
-        return cell.lower() if cell.lower() in ("true", "false") else constant(cell)
+        if cell.isascii() and cell.isalnum():
+            if len(cell) in (4, 5) and cell.lower() in ("true", "false"):
+                return cell.lower()  # A spreadsheet saves `true` as `TRUE`.
+            return constant(cell)
+        return constant(self._figures(cell))
 
     def _figures(self, cell: str) -> str:
         """A number or a date in its one spelling. Anything else stays as it is."""
@@ -78,7 +90,9 @@ class Cells:
                 f"`{cell}` looks like a long number that a spreadsheet has rounded; "
                 "save it with all its digits"
             )
-        number = re.sub("^−", "-", cell)
+        if _ACCOUNTING.fullmatch(cell):
+            raise BadInput(f"`{cell}` may be a negative number: put its sign first; {_AS_TEXT}")
+        number = cell.translate(_PLAIN_FIGURES)
         if self._decimal and _GROUPED[self._decimal].fullmatch(number):
             return re.sub(f"[^-0-9{self._decimal}]", "", number).replace(",", ".")
         if self._decimal == "," and re.fullmatch(r"-?[0-9]+,[0-9]+[eE][-+][0-9]+", number):
@@ -90,7 +104,7 @@ class Cells:
                     f'`{cell}` can be read in two ways: set `decimal = ","` or `decimal = "."`; '
                     + _AS_TEXT
                 )
-        return number if constant(number)[0] != '"' else cell
+        return cell if number == cell or constant(number)[0] == '"' else number
 
 
 def _is_number(text: str) -> bool:

@@ -38,6 +38,8 @@ class Origin(NamedTuple):
     """That of the beliefs being read, where a protocol names one."""
     file: Fetched | None = None
     """The scenario's own file, in which hints find their lines."""
+    is_part: bool = False
+    """Whether the scenario is one dialogue of a society, whose glossary serves the others too."""
 
 
 @dataclass(frozen=True)

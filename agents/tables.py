@@ -24,6 +24,7 @@ Rows = Iterator[tuple[int, Sequence[object]]]
 """The cells of each row, after the number by which an error names it."""
 
 _TITLE_ROWS = 50
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
 _BYTES_PER_BELIEF = 6
 """A table may give as many beliefs as the largest file could hold, and no more."""
 
@@ -146,7 +147,7 @@ def _rows(data: bytes, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 def _below(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Rows:
     """Each row at the header's width. Files that were joined repeat their header."""
-    width = len(header)
+    width, last = len(header), (0, "")
     for line, row in rows:
         if len(row) < width:
             row += [""] * (width - len(row))
@@ -154,7 +155,11 @@ def _below(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Rows:
             reason = f"this row has {len(row)} cells, and the header has {width}"
             raise BadInput(f"{reason} (a cell that holds the delimiter needs quotes)", line=line)
         if row != header:
+            last = (line, row[0]) if row[0] else last
             yield line, row
+    if _TOTAL.fullmatch(last[1].strip()):
+        reason = "this row looks like a total; delete it, or move it up if it is a record"
+        raise BadInput(reason, line=last[0])
 
 
 def _columns(templates: Iterable[Template]) -> list[str]:

@@ -10,6 +10,7 @@ from importlib import import_module
 TOPICS = (
     "queries",
     "records",
+    "tables",
     "messages",
     "dialogues",
     "peers",

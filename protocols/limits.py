@@ -22,7 +22,7 @@ class Limits(Model):
     nodes: int = Field(default=200_000, gt=0, description="Nodes in the trees built at once")
     nesting: int = Field(default=100, gt=0, le=200, description="Depth of a formula")
     file_size: int = Field(
-        default=64 << 20, gt=0, le=10**15, description="Bytes in a file or a log line"
+        default=12 << 20, gt=0, le=10**15, description="Bytes in a file or a log line"
     )
     thinking_time: float = Field(
         default=600,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from argusim.agents import BeliefBase
 from argusim.protocols import BadInput, Limits
-from argusim.sim import Experiment, Scenario, batch, simulate
+from argusim.sim import Experiment, Scenario, batch, replay, simulate
 
 FACTS = ["age({id}, {age})", "takes({id}, {drug}) @2"]
 CLEAN = "id,age,drug\n007,70,Warfarin\np2,,aspirin\np3,4.50,\n"
@@ -51,6 +51,7 @@ def read(text, **table):
         "Patients, by age\n\n" + CLEAN,
         CLEAN.replace("id,age,drug", '"ID",Age,DRUG'),
         CLEAN.replace("4.50,", "4.50"),
+        CLEAN.replace("4.50", "４．５\xa0"),
         CLEAN + CLEAN,
     ],
 )
@@ -66,6 +67,10 @@ def test_a_file_as_it_is_saved(text):
         ("p,NA,x", "`missing"),
         ("p,01/02/2024,x", "looks like a date"),
         ("1.23457E+11,4,x", "rounded"),
+        ("p,31 Jan 2024,x", "looks like a date"),
+        ("p,#DIV/0!,x", "`missing"),
+        ("p,(4.5),x", "negative"),
+        ("Total,74.5,", "a total"),
         ("p,4,5,x", "has 4 cells"),
         ('p,4,"x\nq,5,y', "quotes"),
     ],
@@ -212,3 +217,11 @@ def test_a_batch_notices_a_changed_table(where):
     Path("t.csv").write_text(CLEAN.replace("70", "71"))
     with pytest.raises(BadInput, match="changed"):
         run()
+
+
+def test_a_logs_line_may_be_longer_than_a_file():
+    simulate(scenario(RULE), log="log")
+    Path("log").write_bytes(b" " * Limits().file_size + Path("log").read_bytes())
+    assert replay("log").outcome.verdict == "warranted"
+    with pytest.raises(BadInput, match="file_size"):
+        BeliefBase.load("log")

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
+from itertools import combinations, starmap
 
 from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
 
@@ -73,6 +74,13 @@ class Spellings:
             forms += [before + other + after for other in sorted(like) if _mistyped(word[0], other)]
         found = (other for form in forms for other in self._plain.get(_JOINT.sub("", form), ()))
         return [other for other in found if other != name]
+
+    def any_near(self) -> bool:
+        """False if no two of the names are near each other. This is far quicker than asking."""
+        if len(set(_JOINT.sub("", self._text).split("\n"))) < len(self._names):
+            return True
+        pairs = (pair for words in self._words.values() for pair in combinations(words, 2))
+        return any(starmap(_mistyped, pairs))
 
     @cached_property
     def _text(self) -> str:

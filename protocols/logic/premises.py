@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from .literals import LITERAL, atom_of, complement, is_variable, take_apart
@@ -20,6 +21,9 @@ _LITERAL = re.compile(rf"(?<![\w@]){LITERAL}")
 
 def premise_slips(theories: Sequence[Iterable[str]], given: Iterable[str]) -> Iterator[Slip]:
     """The slips in some theories that will be reasoned with together."""
+    given = list(given)
+    if not _may_have_slips("\n".join(chain(given, *theories))):
+        return
     pool = _Pool()
     for holder, beliefs in (*enumerate(theories), (None, given)):
         pool.add(beliefs, holder)
@@ -27,11 +31,23 @@ def premise_slips(theories: Sequence[Iterable[str]], given: Iterable[str]) -> It
         yield Slip(reason, literal, pool.holder(literal))
 
 
+def _may_have_slips(text: str) -> bool:
+    """Without arguments, a slip takes two names that are nearly alike."""
+    if "(" in text and re.search(r"\((?<=[^\s(~]\()", text):
+        return "->" in text
+    for symbol in "~():":
+        text = text.replace(symbol, " ")
+    return Spellings(set(text.split())).any_near()
+
+
 class _Pool:
     def __init__(self) -> None:
         self._facts: list[str] = []
         self._rules: list[tuple[Sequence[str], Sequence[str], int | None]] = []
         """The conclusions, the premises and the holder of each."""
+        self._undercuts: set[str] = set()
+        """The negated names of rules. They are premises that nobody wrote."""
+        self._sets: dict[str, set[str]] = {}
         self._columns: dict[tuple[str, int, int], tuple[dict[str, str], Spellings]] = {}
 
     def add(self, beliefs: Iterable[Any], holder: int | None) -> None:
@@ -47,6 +63,8 @@ class _Pool:
                     self._facts += heads
             elif belief.body or belief.absent:
                 rule(((head,), belief.body + belief.absent, holder))
+                if belief.name:
+                    self._undercuts.add(complement(belief.name))
             else:
                 fact(head)
 
@@ -112,6 +130,8 @@ class _Pool:
                     yield premise, f"`{premise}`: {reason}; for a variable write `{term.upper()}`"
 
     def _is_meant_as_variable(self, term: str, premise: str, column: Collection[str]) -> bool:
+        if premise in self._undercuts:
+            return False
         if not (len(term) == 1 and term.islower()) or any(map(is_variable, column)):
             return False
         heads, premises, _ = self._using[premise][0]
@@ -121,8 +141,17 @@ class _Pool:
         return general and likely and term not in self._letters
 
     def _nearly(self, premise: str, near: Sequence[str], how: str) -> Iterator[tuple[str, str]]:
-        if other := self._apart(premise, near):
+        if premise in self._undercuts:
+            if other := self._apart(premise, list(filter(self._is_idle, near))):
+                yield premise, f"`{other}` does not undercut the rule `{premise[1:]}`: {how}"
+        elif other := self._apart(premise, near):
             yield premise, f"the premise `{premise}` does not match `{other}`: {how}"
+
+    def _is_idle(self, head: str) -> bool:
+        """Whether no premise needs it, and no belief conflicts with it."""
+        name = head.partition("(")[0]
+        others = (*self._wanted.get(name, ()), *self._supplied.get(complement(name), ()))
+        return _arity(head) not in map(_arity, others)
 
     def _opposes_nothing(self, head: str, near: Sequence[str]) -> Iterator[tuple[str, str]]:
         if other := self._apart(head, near):
@@ -155,10 +184,6 @@ class _Pool:
         if name not in self._sets:
             self._sets[name] = set(self._supplied.get(name, ()))
         return self._sets[name]
-
-    @cached_property
-    def _sets(self) -> dict[str, set[str]]:
-        return {}
 
     @cached_property
     def _supplied(self) -> dict[str, list[str]]:

@@ -75,7 +75,7 @@ class Job:
                 drawn[name] = cell.instance(run.repetition)
             scenario = cell.scenario(drawn[name])
             start = perf_counter()
-            transcript = simulate(scenario, log=log)
+            transcript = simulate(scenario, log=log, warn=False)
             row["seconds"] = round(perf_counter() - start, 6)
             row |= _figures(transcript, scenario) | cell.labels
             if transcript.finished:

@@ -21,6 +21,9 @@ _SORTED = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, allow_nan=False, sort_keys=True, separators=(",", ":")
 ).encode
 
+_LONGEST_LINE = 64 << 20
+"""Unless `file_size` is set. It is above that default, so that every log of 0.1.0 opens."""
+
 
 def checksum(record: dict[str, Any], before: int, version: int = VERSION) -> int:
     """The CRC-32 of a record's canonical form, in which order and spelling do not show."""
@@ -99,6 +102,8 @@ class Line(NamedTuple):
 def read_log(path: StrPath, limits: Limits) -> Iterator[Line]:
     """The records, one at a time. A last line that was cut short in writing is passed over."""
     name, check, version = str(path), 0, 0
+    if "file_size" not in limits.model_fields_set:
+        limits = limits.model_copy(update={"file_size": _LONGEST_LINE})
     try:
         with Path(path).open("rb") as file:
             for number, raw in enumerate(iter(lambda: file.readline(limits.file_size + 1), b""), 1):

@@ -40,7 +40,7 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
     slips: list[tuple[Slip, Sequence[Fetched]]] = []
     holders: dict[object, tuple[Key, BeliefBase]] = {}
     given: dict[str, dict[str, None]] = {}
-    unmatched = dict.fromkeys(scenario.glossary, True)
+    unmatched = dict.fromkeys(scenario.glossary, not scenario.origin.is_part)
     for at, part in parts.items():
         state = part.dialogue().state
         logic = logic_named(state.logic)

@@ -186,7 +186,8 @@ class Scenario(Model):
         for name, meeting in self.dialogues.items():
             with under("dialogues", name):
                 keys = keys_for(name, meeting, family_named(meeting.protocol, self.origin), shared)
-                parts[name] = part = Scenario.model_validate(keys, context=self.origin)
+                origin = self.origin._replace(is_part=True)
+                parts[name] = part = Scenario.model_validate(keys, context=origin)
                 if meeting.on_demand and not part.family.protocol.opens_on_demand:
                     raise BadInput(
                         "no agent can open a dialogue of this protocol", key=("on_demand",)

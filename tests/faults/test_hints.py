@@ -12,9 +12,11 @@ from argusim.agents import BeliefBase
 from argusim.protocols import BadInput
 from argusim.protocols.logic import LOGICS
 from argusim.sim import (
+    Experiment,
     Scenario,
     SlipWarning,
     asimulate,
+    batch,
     example,
     replay,
     simulate,
@@ -43,6 +45,7 @@ def test_a_misspelt_topic_is_an_ordinary_result_with_a_hint(name, topic, wrong, 
 
 def test_no_hint_without_a_near_miss():
     assert not [name for name in example_paths() if example(name).hints()]
+    assert not any(part.hints() for part in example("care-home").parts.values())
     assert not example("mammogram").replace(topic="weather").hints()
     assert not inquiry("birds", "bird", "", strict="bird -> birds").hints()
 
@@ -141,6 +144,9 @@ def test_beliefs_are_checked_once_for_all_copies_of_a_scenario(monkeypatch):
         ("takes(P, D) -> risk(P)", "takes(bo, tea); takes(ann, tea, 2)", "number of"),
         ("stage(P, 4) -> risk(P)", 'stage(ann, "4")', '"4"'),
         ("ward(P, 7) -> risk(P)", "ward(ann, 007)", "007"),
+        ("usual(P): ill(P) -> risk(P)", "weak(P) -> ~usuall(P)", "does not undercut"),
+        ("usual(P): ill(P) -> risk(P)", "weak(P) -> ~usual(P, 1)", "does not undercut"),
+        ("weight(P, W) & W > 90 -> risk(P)", "wieght(ann, 4)", "wieght"),
         ("pregnant -> risk(ann)", "pregnant(ann)", "number of"),
         ("ill(P) -> risk(P); well(P) -> ~riskk(P)", "", "conflicts with no belief"),
         ("ill(P) -> risk(P); well(P) -> ~risk(P, high)", "", "conflicts with no belief"),
@@ -162,6 +168,10 @@ def test_near_misses(rules, facts, word):
         "level(P, -5) & ward(P, 10) -> risk(P); level(ann, 5); ward(ann, 100)",
         "~pregnant(P) -> risk(P); pregnant(ann)",
         "risk(P, high) -> risk(P)",
+        "age(P, A) & A > 65 & A != 70 -> old(P); age(ann, 66); 1 < 2 -> sure",
+        "strong(P): a(P) -> b(P); strung(P): c(P) -> b(P); d(P) -> ~strung(P)",
+        "dose(P): adult(P) -> dose(P, 10); safe(P): a(P) -> b(P); safe(ann, 1); ~safe(ann, 1)",
+        "rule(x): a -> b; rule(y): c -> b; d -> ~rule(y)",
         "parent(P) -> parents(P)",
         "bird(a) -> flies(a); penguin(a); bird(tweety)",
         "less(X, Y) -> more(Y, X); less(one, two)",
@@ -265,3 +275,9 @@ def test_a_notebook_shows_only_the_callers_lines():
     shown = "\n".join(raised.value._render_traceback_())
     assert __file__ in shown and raised.value.reason in shown and "a => b" in shown
     assert "syntax.py" not in shown and shown.count("\n") < 12
+
+
+def test_a_batch_looks_for_no_slips(monkeypatch):
+    monkeypatch.setattr(Scenario, "hints", lambda self: 1 / 0)
+    [row] = batch(Experiment(scenario=inquiry("b", "pregnant -> b", "pregant")), workers=1)
+    assert row["status"] == "finished"
