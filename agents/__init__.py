@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from .beliefs import BeliefBase
+from .command import Command
 from .family import Family
 from .mind import Mind
 from .profile import Profile
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BeliefBase",
+    "Command",
     "Family",
     "Framework",
     "Mind",

@@ -8,7 +8,19 @@ from anyio.abc import ObjectStream
 
 from ..protocols import IllegalMove, LimitReached, Move
 from .hearsay import Hearsay, hearsay_in
-from .messages import Ended, Failed, Floor, Heard, Message, Opened, Refused, Reply
+from .messages import (
+    Ended,
+    Failed,
+    Floor,
+    Heard,
+    Message,
+    Opened,
+    Pass,
+    Question,
+    Recall,
+    Refused,
+    Reply,
+)
 from .seat import Role, Seat
 from .thinking import Aside, Raised, think
 
@@ -18,7 +30,7 @@ class Agent:
 
     def __init__(self, roles: Mapping[str | None, Role], aside: Aside | None = None) -> None:
         """`roles` goes by the name of the dialogue. `aside` is where async strategies run."""
-        self._roles = roles
+        self.roles = roles
         self._aside = aside
         self.seats: dict[str | None, Seat] = {}
         self.strategies: dict[str | None, Any] = {}
@@ -33,17 +45,28 @@ class Agent:
         async with link:
             async for message in link:
                 if isinstance(message, Heard):
-                    self._take_in(message.move.dialogue, message.move)
-                elif isinstance(message, Floor | Refused | Ended):
+                    self.take_in(message.move.dialogue, message.move)
+                elif isinstance(message, Question):
                     await link.send(await self._reply(message))
                 elif isinstance(message, Opened):
-                    self._take_in(message.dialogue, None)
+                    self.take_in(message.dialogue, None)
 
-    def _take_in(self, dialogue: str | None, move: Move | None) -> None:
-        """An agent speaks only when asked, so a failure here waits for the next question."""
+    def options(self, asked: Floor | Refused) -> list[Move] | Failed:
+        """The legal moves, for a process that chooses among them in this agent's place."""
+        try:
+            if asked.dialogue not in self._errors:
+                seat = self.seats[asked.dialogue]
+                view = seat.offer(asked) if isinstance(asked, Floor) else seat.refuse(asked.rule)
+                return list(map(seat.readdressed, view.options()))
+        except Exception as error:
+            self._errors[asked.dialogue] = error
+        return self._failed(asked.dialogue)
+
+    def take_in(self, dialogue: str | None, move: Move | None) -> None:
+        """Hear a move, or with None take a seat. A failure here waits for the next question."""
         if dialogue in self._errors:
             return
-        role = self._roles[dialogue]
+        role = self.roles[dialogue]
         try:
             if move is None:
                 self.seats[dialogue] = Seat(role, self.hearsay)
@@ -55,8 +78,8 @@ class Agent:
         except (Exception, SystemExit) as error:
             self._errors[dialogue] = error
 
-    async def _reply(self, asked: Floor | Refused | Ended) -> Reply:
-        dialogue = asked.dialogue
+    async def _reply(self, asked: Question) -> Reply:
+        dialogue = asked.move.dialogue if isinstance(asked, Recall) else asked.dialogue
         if dialogue not in self._errors:
             try:
                 return await self._choose(self.seats[dialogue], asked)
@@ -64,6 +87,9 @@ class Agent:
                 self._errors[dialogue] = carrier.__cause__ or carrier
             except (Exception, SystemExit) as error:
                 self._errors[dialogue] = error
+        return self._failed(dialogue)
+
+    def _failed(self, dialogue: str | None) -> Failed:
         self.failure = self._errors[dialogue]
         match self.failure:
             case IllegalMove(rule, reason):
@@ -73,8 +99,12 @@ class Agent:
             case error:
                 return Failed(f"{type(error).__name__}: {error}".removesuffix(": "))
 
-    async def _choose(self, seat: Seat, asked: Floor | Refused | Ended) -> Reply:
+    async def _choose(self, seat: Seat, asked: Question) -> Reply:
         role = seat.role
+        if isinstance(asked, Recall):
+            # The beliefs of an agent with a command are not here to be checked.
+            seat.say(None if role.profile.command else asked.move)
+            return Pass()
         if (strategy := self.strategies.get(role.dialogue)) is None:
             strategy = self.strategies[role.dialogue] = role.strategy()
         call: Callable[..., object] | None = strategy

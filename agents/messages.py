@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, get_args
 
@@ -19,6 +19,33 @@ class Opened:
     """A dialogue that the agent takes part in begins."""
 
     dialogue: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Invited:
+    """What a child process gets in place of `opened`. It must reply with `ready`."""
+
+    dialogue: str | None
+    name: str
+    """The agent's own."""
+    header: dict[str, JsonValue]
+    """All that is public about the dialogue, as in the header of a log."""
+    may_repeat: bool = False
+    """Whether it may use what it hears here in its other dialogues."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    """The legal moves of a child that asked for them. `floor` or `refused` comes next."""
+
+    options: tuple[Move, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Recall:
+    """In a resumed run, the agent is taken to make this move. It replies with a pass, or fails."""
+
+    move: Move
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +85,14 @@ class Ended:
 
 
 @dataclass(frozen=True, slots=True)
+class Ready:
+    """A child process is ready for a dialogue."""
+
+    options: bool = False
+    """Whether it wants to be sent its legal moves whenever it has the floor."""
+
+
+@dataclass(frozen=True, slots=True)
 class Say:
     """The agent's move. The referee fills in its blanks."""
 
@@ -78,9 +113,11 @@ class Failed:
     limit: str | None = None
 
 
-Notice = Opened | Heard | Floor | Refused | Ended
+Question = Floor | Refused | Recall | Ended
+"""Each has one reply."""
+Notice = Opened | Invited | Heard | Choices | Question
 """From the referee to an agent."""
-Reply = Say | Pass | Failed
+Reply = Ready | Say | Pass | Failed
 """From an agent to the referee."""
 Message = Notice | Reply
 
@@ -90,10 +127,11 @@ _adapter = cache(TypeAdapter[Message])
 
 def encode(message: Message, write: Callable[[Move], JsonValue]) -> bytes:
     """One line of JSON. `write` gives a move's content as its protocol logs it."""
-    if isinstance(message, Heard | Say):
-        fields = {"move": message.move._asdict() | {"content": write(message.move)}}
-    else:
-        fields = asdict(message)
+    fields: dict[str, Any] = {name: getattr(message, name) for name in message.__match_args__}
+    if move := fields.get("move"):
+        fields["move"] = move._asdict() | {"content": write(move)}
+    elif isinstance(message, Choices):
+        fields["options"] = [m._asdict() | {"content": write(m)} for m in message.options]
     return to_json({"type": type(message).__name__.lower(), **fields}) + b"\n"
 
 
@@ -104,6 +142,26 @@ def decode(line: bytes, read: Callable[[Move], object]) -> Message:
         message = _adapter(_TYPES[fields["type"]]).validate_python(fields)
     except (ValueError, LookupError, TypeError):
         raise BadInput(f"this is not one of the messages {', '.join(_TYPES)}") from None
-    if isinstance(message, Heard):
-        return Heard(message.move._replace(content=read(message.move)))
+    if isinstance(message, Heard | Recall):
+        return type(message)(message.move._replace(content=read(message.move)))
     return message
+
+
+def message_schema() -> dict[str, Any]:
+    """The JSON Schema of one line between a run and a child process."""
+    kinds = {name: kind for name, kind in _TYPES.items() if kind is not Opened}
+    _, schema = TypeAdapter.json_schemas([(k, "validation", _adapter(k)) for k in kinds.values()])
+    parts = schema["$defs"]
+    for name, kind in kinds.items():
+        part = parts[kind.__name__]
+        part["properties"] = {"type": {"const": name}, **part["properties"]}
+        part["required"] = ["type", *part.get("required", ())]
+    # pydantic describes a named tuple as an array, but a line holds a move as an object.
+    fields = dict(zip(Move._fields, parts["Move"]["prefixItems"], strict=True))
+    parts["Move"] = {"type": "object", "properties": fields, "required": ["speaker", "act"]}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "One line between an argusim run and an agent's process",
+        "oneOf": [{"$ref": f"#/$defs/{kind.__name__}"} for kind in kinds.values()],
+        "$defs": parts,
+    }

@@ -13,6 +13,7 @@ from pydantic import (
     StrictBool,
     ValidationInfo,
     field_serializer,
+    field_validator,
     model_validator,
 )
 
@@ -22,6 +23,7 @@ from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic import DEFAULT_LOGIC, LOGICS
 from .beliefs import BeliefBase
+from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
 from .tables import Table
@@ -64,6 +66,13 @@ class Profile(Model):
     """Given as a list of CSV files with the facts that each row gives. Read into `beliefs` too."""
     strategy: Any = None
     sincere: StrictBool = True
+    command: Command | None = None
+    """Runs the agent as a child process. Any beliefs given here only make up its options."""
+
+    @property
+    def runs_apart(self) -> bool:
+        """Whether it runs by its command. A person who takes its seat brings a strategy instead."""
+        return self.command is not None and self.strategy is None
 
     @property
     def held(self) -> Iterable[str]:
@@ -142,6 +151,21 @@ class Profile(Model):
             if not all(isinstance(line, str) for line in lines):
                 raise BadInput("expected text, or a list with one belief in each string")
             return BeliefBase.parse(cast(Sequence[str], lines), logic, limits)
+
+    @field_validator("command", mode="before")
+    @classmethod
+    def _read_command(cls, words: object, info: ValidationInfo) -> Command | None:
+        origin: Origin = info.context or Origin()
+        if words is None:
+            return None
+        with under("command"):
+            if isinstance(info.data.get("strategy"), str | dict):
+                raise BadInput("the process chooses its own moves, so it takes no `strategy`")
+            return Command.read(words, origin.folder, origin.allow_code)
+
+    @field_serializer("command")
+    def _write_command(self, command: Command | None) -> list[str] | None:
+        return command and list(command.words)
 
     @field_serializer("beliefs")
     def _write_beliefs(self, beliefs: BeliefBase) -> list[str]:

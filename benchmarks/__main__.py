@@ -12,6 +12,7 @@ TOPICS = (
     "records",
     "tables",
     "messages",
+    "live",
     "dialogues",
     "peers",
     "commands",

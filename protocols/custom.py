@@ -49,6 +49,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
     forces = {**Protocol.forces, "offer": "Asserting", "refuse": "Disagreeing"}  # noqa: RUF012
     # A dialogue is not empty (Def. 6), so silence ends it only after the first move.
     ends_in_silence = False
+    tolerates_loss = True
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

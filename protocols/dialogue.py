@@ -124,7 +124,12 @@ class HeardDialogue(Dialogue, shallow="moves"):
         vars(self.state).setdefault("moves", self.moves)
 
     def hear(self, move: Move) -> Move:
-        """Take in a move that the referee has checked."""
+        """Take in a move that the referee has checked. A late one counts as of when it arrives."""
+        if move.number <= self.turn_manager.moves:
+            self.turn_manager.fill_in(move)
+            self.state.commitments.apply(move.speaker, self._effect_of(move) or _NO_EFFECT)
+            self.moves.append(move)
+            return move
         self.expect(move.number, move.turn or 0)
         self.moves.append(move := self.apply(move))
         return move

@@ -17,6 +17,11 @@ class Model(BaseModel):
 
 class Limits(Model):
     moves: int = Field(default=1_000_000, gt=0, description="Moves in one run")
+    deliveries: int = Field(
+        default=2_000_000,
+        gt=0,
+        description="Deliveries in one dialogue of moves to several hearers",
+    )
     steps: int = Field(default=5_000_000, gt=0, description="Steps by one reasoner in one run")
     arguments: int = Field(default=100_000, gt=0, description="Arguments listed at once")
     nodes: int = Field(default=200_000, gt=0, description="Nodes in the trees built at once")

@@ -72,6 +72,10 @@ class Protocol(Forkable, shared="setup participants"):
         "challenge": "Challenging",
     }
     """For xAIF: each act's illocutionary force. Other moves assert, if they commit or disclose."""
+    tolerates_loss: bool = False
+    """Whether its agents can go on if moves are lost or late, so that it may have a `network`."""
+    reliable_acts: Collection[str] = ()
+    """The acts that a `network` never loses or delays."""
     moves: Sequence[Move]
     """On an agent's copy alone: the moves that the agent heard or made."""
     turn_manager: TurnManager

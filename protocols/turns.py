@@ -230,6 +230,11 @@ class TurnManager(
         self._kind_of += [_UNHEARD] * missed
         return True
 
+    def fill_in(self, move: Move) -> None:
+        """On an agent's copy: a move that was skipped has arrived after all."""
+        self._turn_of[move.number - 1] = move.turn or 0
+        self._kind_of[move.number - 1] = move.speaker, move.act, move.hearers
+
     def _check_target(self, move: Move, turn: int) -> None:
         target = move.target
         if (target is None) != (turn == 1):

@@ -11,7 +11,8 @@ class BasicProtocol(AgentProgram):
     """Retract what no longer follows, take a position, defend it, ask for reasons, disclose."""
 
     def deliberate(self) -> Move | None:
-        return next(self._moves(), None)
+        moves = self._moves()
+        return next(moves if self.view.heard_all else filter(self.view.allows, moves), None)
 
     def _moves(self) -> Iterator[Move]:
         mind, public = self._mind, self._mind.public

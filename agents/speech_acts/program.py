@@ -24,6 +24,7 @@ Handler = Callable[[Any, Event], object]
 class AgentProgram:
     """A strategy. Left alone it answers the invitation, justifies when asked, and closes."""
 
+    rehearses = True
     view: View
     _mind: SpeechActMind
 

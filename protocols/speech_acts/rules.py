@@ -36,6 +36,9 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
     logic = "defeasible"
     terms, explain, says_something = explaining.TERMS, explaining.explain, explaining.says_something
     opens_on_demand = "opendialogue"
+    tolerates_loss = True
+    # Nothing can be said until every invitee has replied, so these settle who takes part.
+    reliable_acts = ("opendialogue", *RSVP)
     replies = {  # noqa: RUF012
         "opendialogue": (*RSVP, "assert", "retract", "justify", "closedialogue"),
         **dict.fromkeys(("assert", "accept", "justify"), RESPONSES),

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 from pydantic import BaseModel
 
+from ...agents.command import Command
 from ...agents.files import Fetched, read_text
 from ...agents.profile import Origin, Profile
 from ...protocols import BadInput
@@ -91,6 +92,8 @@ def portable(keys: Mapping[str, Any], origin: Origin) -> Keys:
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
             elif last == "tables" and isinstance(value, list | tuple):
                 read[key] = [_with_text(table, origin) for table in cast(list[object], value)]
+            elif last == "command" and isinstance(value, list):
+                read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
             elif last in _NAMING_CODE and isinstance(value, str) and ":" in value:
                 read[key] = load(value, origin)
             elif last != "glossary" and isinstance(value, dict | Profile | Meeting):

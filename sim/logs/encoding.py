@@ -42,6 +42,7 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
         replies={act: tuple(sorted(replies)) for act, replies in sorted(state.replies.items())},
         settings=setup.settings.model_dump(mode="json", by_alias=True),
         limits=setup.limits,
+        network=scenario.network,
     )
 
 
@@ -60,11 +61,13 @@ def society_header(scenario: Scenario, dialogues: dict[str, Header]) -> Header:
 def header_data(header: Header) -> dict[str, Any]:
     parts = {name: {"event": "header"} | header_data(p) for name, p in header.dialogues.items()}
     left_out = {"event", "format", "dialogues", *(OF_A_DIALOGUE if parts else ())}
+    left_out |= set() if header.network else {"network"}
     return {
         "format": header.format,
         "version": header.version,
         "argusim": header.argusim,
         **header.model_dump(mode="json", exclude=left_out),
+        **({"resumed": header.resumed} if header.resumed else {}),
         **({"dialogues": parts} if parts else {}),
         "order": list(map(list, header.ordered_tables())),
     }

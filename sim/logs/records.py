@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self, cast
 from pydantic import Field, JsonValue, TypeAdapter, model_validator
 
 from ...protocols import Limits, Model
+from ..scenario.network import Network
 
 VERSION = 2
 OF_A_DIALOGUE = {
@@ -61,6 +62,9 @@ class Header(Record):
     replies: dict[str, tuple[str, ...]] = Field(default_factory=dict[str, Any])
     settings: dict[str, JsonValue] = Field(default_factory=dict[str, Any])
     limits: Limits
+    network: Network | None = None
+    resumed: int = Field(default=0, ge=0, exclude=True)
+    """How many moves were kept from an earlier run, perhaps under other strategies."""
     dialogues: dict[str, "Header"] = Field(default_factory=dict[str, Any])
     """In a society, the header of each dialogue."""
     order: list[list[str]] = Field(default_factory=list[Any], exclude=True)
@@ -114,6 +118,12 @@ class MoveRecord(Entry):
     lost: tuple[str, ...] = ()
     glossary: dict[str, str] | None = None
     """The entries whose atoms are first uttered in this move."""
+    missed: tuple[str, ...] = ()
+    """Over lossy links, the hearers whom it never reached."""
+    late: dict[str, Annotated[int, Field(gt=0)]] | None = None
+    """The hearers whom it reached late, and after how many more moves at most."""
+    after_silence: bool = False
+    """Whether everyone had passed before it, so that all late moves had arrived."""
 
 
 class RefusalRecord(Entry):
@@ -123,6 +133,8 @@ class RefusalRecord(Entry):
     number: int
     speaker: str
     rule: str
+    goes_on: bool = False
+    """Whether the speaker had missed a move, and so was allowed to choose again."""
 
 
 class FailureRecord(Entry):

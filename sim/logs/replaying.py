@@ -27,6 +27,7 @@ from .recorded import Recorded
 from .records import Entry, FailureRecord, Header, MoveRecord, OutcomeRecord, RefusalRecord
 from .society import summary
 from .transcript import (
+    Losses,
     Transcript,
     dialogue_of,
     function_settings,
@@ -51,7 +52,8 @@ def replay(
 
     def part(name: str | None, header: Header, moves: Iterable[Move]) -> Transcript:
         outcome, state = stream.outcomes[name], stream.dialogues[name].state
-        made = transcript_from(header, moves, outcome, stream.glossaries.get(name, {}), state)
+        glossary, losses = stream.glossaries.get(name, {}), stream.losses.get(name)
+        made = transcript_from(header, moves, outcome, glossary, state, losses)
         return replace(made, rules_checked=_checked(header, state))
 
     if not header.dialogues:
@@ -106,6 +108,7 @@ class Replay:
         self.header = parts.get(None) or header.model_copy(update={"dialogues": parts})
         self.rules_checked = all(_checked(parts[n], d.state) for n, d in self.dialogues.items())
         self.glossaries: dict[str | None, dict[str, str]] = {}
+        self.losses: dict[str | None, dict[int, Losses]] = {}
         self.outcome: Outcome = _unfinished("it has not been read to its end")
         self.outcomes = dict.fromkeys(self.dialogues, self.outcome)
 
@@ -128,6 +131,8 @@ class Replay:
                     if isinstance(record, MoveRecord):
                         moves.spend()
                         move = self._step(record)
+                    elif isinstance(record, RefusalRecord) and record.goes_on:
+                        self._check_refusal(record)
                     else:
                         endings[record.dialogue] = ending = self._ending(record, endings)
                         if not isinstance(record, OutcomeRecord):
@@ -159,9 +164,24 @@ class Replay:
         move = step_again(dialogue, move_of(record))
         if _EFFECT(move) != _EFFECT(record):
             raise _altered(f"move {due} does not have the effect that is recorded")
+        if record.missed or record.late or record.after_silence:
+            self._note_losses(record)
         if record.glossary:
             self.glossaries.setdefault(record.dialogue, {}).update(record.glossary)
         return move if record.dialogue is None else move._replace(dialogue=record.dialogue)
+
+    def _note_losses(self, record: MoveRecord) -> None:
+        losses = Losses(record.missed, record.late or {}, record.after_silence)
+        header = self.header.dialogues.get(record.dialogue or "", self.header)
+        if not (header.network and {*losses.missed, *losses.late} <= {*record.hearers}):
+            raise _altered(f"move {record.number} had no such delivery to lose or delay")
+        self.losses.setdefault(record.dialogue, {})[record.number] = losses
+
+    def _check_refusal(self, record: RefusalRecord) -> None:
+        dialogue = self._dialogue_in(record)
+        due = dialogue.turn_manager.moves + 1
+        if record.number != due or record.speaker not in dialogue.state.participants:
+            raise _altered("no such move could have been refused here")
 
     def _ending(
         self,

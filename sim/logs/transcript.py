@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from ...agents.beliefs import BeliefBase
 from ...agents.profile import Origin
 from ...protocols import (
     BadInput,
@@ -31,6 +32,28 @@ from .society import commit
 
 class PartialWarning(UserWarning):
     """A result comes from a dialogue that is unfinished, or whose rules were not all checked."""
+
+
+class Losses(NamedTuple):
+    """What lossy links did to one move."""
+
+    missed: tuple[str, ...] = ()
+    """The hearers whom it never reached."""
+    late: Mapping[str, int] = {}
+    """The hearers whom it reached late, and after how many more moves at most."""
+    after_silence: bool = False
+    """Whether it was made only once everyone had passed, and so all late moves had arrived."""
+
+    def data(self) -> dict[str, Any]:
+        """As a move's record holds it."""
+        return {key: value for key, value in self._asdict().items() if value}
+
+
+class Private(NamedTuple):
+    """One agent as a live run left it."""
+
+    beliefs: BeliefBase
+    strategy: Any
 
 
 def function_settings(header: Header) -> list[str]:
@@ -89,6 +112,14 @@ class Transcript:
     rules_checked: bool = field(default=True, compare=False)
     """False if it was read from a log without some of the user's code that it was made under."""
 
+    losses: Mapping[int, Losses] = field(default_factory=dict[int, Losses])
+    """By number, the moves of a dialogue that lossy links lost or delayed."""
+    private: Mapping[str, Private] = field(default_factory=dict[str, Private], compare=False)
+    """Each agent that ran in this process. No log holds this, and nor does a pickle or a copy."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"private": {}}
+
     @property
     def finished(self) -> bool:
         """False if the run was cut off, or its log stops before the end."""
@@ -134,7 +165,7 @@ class Transcript:
         state = None if self.dialogues else self.state_after(0)
         parts = {name: part.to_dict() for name, part in self.dialogues.items()}
         moves = [
-            move_data(move, state)
+            move_data(move, state) | self.losses.get(move.number, Losses()).data()
             if state is not None
             else {"dialogue": move.dialogue} | parts[move.dialogue or ""]["moves"][move.number - 1]
             for move in self.moves
@@ -166,12 +197,12 @@ def transcript_from(
     outcome: Outcome,
     glossary: Mapping[str, str],
     state: Protocol,
+    losses: Mapping[int, Losses] | None = None,
 ) -> Transcript:
     settings = state.setup.settings
     functions = {k: getattr(settings, k) for k in function_settings(header) if hasattr(settings, k)}
-    return Transcript(
-        header, tuple(moves), outcome, glossary, type(state), {}, functions, state.setup.limits
-    )
+    made = header, tuple(moves), outcome, glossary, type(state), {}, functions, state.setup.limits
+    return Transcript(*made, losses=losses or {})
 
 
 def society_transcript(

@@ -55,6 +55,12 @@ class Agenda:
         if self._dormant.pop(name, None):
             self._due.append(session)
 
+    def wake(self, name: str | None) -> None:
+        """Open a dialogue that waits for a request, in a run that is known to have held it."""
+        if session := self._dormant.pop(name, None):
+            self._callers[name].add(None)
+            self._due.append(session)
+
     def done(self, session: Session) -> None:
         self._order.done(session.name)
         self._release()

@@ -1,23 +1,17 @@
 """Whether a scenario could have produced a transcript, and what its agents then held."""
 
-from collections import deque
 from importlib.metadata import version
 from itertools import zip_longest
 
-from ...agents import Profile, View
 from ...agents.hearsay import Hearsay, hearsay_in
 from ...agents.strategies import GENERIC
-from ...protocols import AgentFailed, BadInput, IllegalMove, LimitReached, Move
-from ...protocols.errors import under
+from ...protocols import AgentFailed, BadInput, IllegalMove, Limits
 from ..analysis.sources import dialogues_of
 from ..logs.encoding import header_of
-from ..logs.records import Header
-from ..logs.transcript import Transcript
+from ..logs.transcript import Losses, Transcript
 from ..scenario import Scenario
-from .running import simulate
-
-_ANOTHER = "the log is not of this scenario"
-_PUBLIC = {"protocol", "topic", "participants", "as_published", "turns", "replies"}
+from .resuming import ANOTHER, Kept, Resuming, kept_moves
+from .running import cast_for, conduct, in_thread, simulate
 
 
 def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
@@ -29,27 +23,27 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     header, logs = transcript.header, dialogues_of(transcript)
     if (scenario.seed, scenario.as_published) != (header.seed, header.as_published):
         scenario = scenario.replace(seed=header.seed, as_published=header.as_published)
-    parts = scenario.parts or {"": scenario}
-    if parts.keys() != logs.keys():
-        raise BadInput(f"{_ANOTHER}: they hold different dialogues", key=("dialogues",))
-    # Another release may have had other strategies.
+    kept = kept_moves(scenario, transcript)
+    # Another release may have had other strategies, and so may the run that a log was resumed from.
     repeatable = header.argusim == version("argusim") and transcript.rules_checked
-    for name, part in parts.items():
+    repeatable &= not header.resumed
+    for name, part in (scenario.parts or {"": scenario}).items():
         given, logged = header_of(part, part.dialogue()), logs[name].header
-        with under(*(("dialogues", name) if name else ())):
-            _check_header(given, logged)
+        if given.network != logged.network and not header.resumed:
+            raise BadInput(f"{ANOTHER}: its links were different", key=("network",))
         ours = {*part.family.strategies, *GENERIC, "script"}
         repeatable &= given.strategies == logged.strategies and ours >= {*given.strategies.values()}
+    limits = next(iter(logs.values())).limits or scenario.limits
+    limits = limits.model_copy(update={"moves": len(transcript.moves) + 1})
     try:
         if repeatable:
-            _run_again(scenario, transcript)
+            _run_again(scenario, transcript, limits)
         elif transcript.rules_checked:
-            for name in parts:
-                _say_again(scenario, transcript, name)
+            _say_again(scenario, kept, limits)
     except (IllegalMove, AgentFailed) as error:
         # A run that stopped at such a fault meets it again, and leaves a partial log.
         if transcript.finished or not repeatable:
-            raise BadInput(f"{_ANOTHER}, where {error}") from None
+            raise BadInput(f"{ANOTHER}, where {error}") from None
     return scenario
 
 
@@ -65,49 +59,23 @@ def carried(scenario: Scenario, transcript: Transcript, name: str) -> dict[str, 
         if move.dialogue and move.dialogue != name:
             logic = scenario.parts[move.dialogue].family.logic
             free = scenario.dialogues[move.dialogue].repeaters(move.hearers)
-            for agent in free.intersection(move.hearers, heard):
+            lost = transcript.dialogues[move.dialogue].losses.get(move.number, Losses()).missed
+            for agent in free.intersection(move.hearers, heard).difference(lost):
                 heard[agent] += hearsay_in(move, states[move.dialogue], logic)
     return heard
 
 
-def _check_header(given: Header, logged: Header) -> None:
-    ours, theirs = (h.model_dump(include=_PUBLIC) | h.settings for h in (given, logged))
-    for key, value in theirs.items():
-        if ours.get(key) != value:
-            raise BadInput(f"{_ANOTHER}: it has `{value}`, not `{ours.get(key)}`", key=(key,))
-
-
-def _run_again(scenario: Scenario, transcript: Transcript) -> None:
-    limits = next(iter(dialogues_of(transcript).values())).limits or scenario.limits
-    limits = limits.model_copy(update={"moves": len(transcript.moves) + 1})
+def _run_again(scenario: Scenario, transcript: Transcript, limits: Limits) -> None:
     again = simulate(scenario.replace(limits=limits), warn=False)
     for logged, made in zip_longest(transcript.moves, again.moves):
         if logged != made and (logged or transcript.finished) and (made or again.finished):
             move = logged or made
             key = ("dialogues", move.dialogue) if move.dialogue else ()
             found = f"its move {move.number} is `{logged or 'missing'}`"
-            raise BadInput(f"{_ANOTHER}: {found}, not `{made or 'the end'}`", key=key)
+            raise BadInput(f"{ANOTHER}: {found}, not `{made or 'the end'}`", key=key)
 
 
-def _say_again(scenario: Scenario, transcript: Transcript, name: str) -> None:
-    """Have the agents of one dialogue make its logged moves, so that each checks its own."""
-    log = dialogues_of(transcript)[name]
-    due = deque(log.moves)
-
-    def recite(view: View) -> Move | None:
-        if not due:
-            raise LimitReached("moves", len(log.moves))
-        return due.popleft() if (due[0].speaker, due[0].turn) == (view.name, view.turn) else None
-
-    # Nothing holds a script to its speakers' beliefs.
-    if due and "script" not in log.header.strategies.values():
-        part = scenario.parts.get(name, scenario)
-        agents: dict[str, Profile] = {}
-        for agent, hearsay in carried(scenario, transcript, name).items():
-            profile = part.agents[agent].having_heard(h for h in hearsay if not h.withdrawn)
-            agents[agent] = profile.model_copy(update={"strategy": recite})
-        limits = log.limits or part.limits
-        simulate(
-            part.replace(agents=agents, script=None, seed=log.header.seed, limits=limits),
-            warn=False,
-        )
+def _say_again(scenario: Scenario, kept: Kept, limits: Limits) -> None:
+    """Have the agents make the logged moves, so that each checks its own."""
+    referee = Resuming(scenario.replace(limits=limits), kept, checking=True)
+    in_thread(lambda _: conduct(referee, cast_for(referee), children=False), "asyncio")

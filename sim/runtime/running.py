@@ -2,13 +2,16 @@
 
 import asyncio
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Generator
 from concurrent.futures import Future, wait
-from contextlib import AsyncExitStack, ExitStack, nullcontext, suppress
+from contextlib import AsyncExitStack, ExitStack, contextmanager, nullcontext, suppress
 from contextvars import copy_context
+from dataclasses import replace
 from functools import cache, partial
 from importlib.util import find_spec
-from typing import Any
+from os import PathLike
+from os.path import exists, samefile
+from typing import Any, cast
 
 import anyio
 from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -20,24 +23,34 @@ from ...agents.thinking import Aside
 from ...protocols import AgentFailed, BadInput
 from ...transport import memory_link
 from ..logs.lines import LogWriter
-from ..logs.transcript import Transcript
+from ..logs.transcript import Private, Transcript
 from ..scenario import Scenario
 from ..scenario.blame import blaming_users_code
 from ..scenario.hints import warn_of_slips
 from .referee import Referee
+from .resuming import After, Resuming, kept_moves
+from .watching import OnMove, recorder
 
 _GLANCE, _GRACE = 0.05, 1.0
 """Seconds between looks for Ctrl-C, and seconds to wait for a run that has been told to stop."""
 
 
 async def asimulate(
-    scenario: Scenario, *, log: StrPath | None = None, overwrite: bool = False, warn: bool = True
+    scenario: Scenario,
+    *,
+    log: StrPath | None = None,
+    overwrite: bool = False,
+    warn: bool = True,
+    on_move: OnMove | None = None,
+    logger: Any = None,
+    after: After | None = None,
+    at: int | None = None,
 ) -> Transcript:
-    """Run a scenario on the caller's event loop, writing the log as it goes."""
+    """Run a scenario on the caller's event loop. The parameters are those of `simulate`."""
     if warn:
         warn_of_slips(scenario)
-    with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
-        return await _run(scenario, writer, None)
+    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as referee:
+        return await _run(referee, None)
 
 
 def simulate(
@@ -47,17 +60,50 @@ def simulate(
     overwrite: bool = False,
     backend: str = "asyncio",
     warn: bool = True,
+    on_move: OnMove | None = None,
+    logger: Any = None,
+    after: After | None = None,
+    at: int | None = None,
 ) -> Transcript:
     """Run a scenario to its end. This also works under a running event loop, as in Jupyter.
 
+    `on_move` is given each move, and the structlog `logger` each of the log's events. With `after`,
+    a log, transcript or list of moves, the run begins with its first `at` moves, or with all.
     Each of the scenario's `hints` is first given as a `SlipWarning`, unless `warn` is false.
     """
     if backend not in anyio.get_all_backends() or not find_spec(backend):
         raise BadInput(f"no backend `{backend}`: use asyncio, or trio once it is installed")
     if warn:
         warn_of_slips(scenario)
+    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as referee:
+        return in_thread(partial(_run, referee), backend)
+
+
+@contextmanager
+def _refereed(
+    scenario: Scenario,
+    log: StrPath | None,
+    overwrite: bool,
+    on_move: OnMove | None,
+    logger: Any,
+    after: After | None,
+    at: int | None,
+) -> Generator[Referee]:
+    if not (on_move is None or callable(on_move)):
+        raise BadInput("expected a function that takes a move", key=("on_move",))
+    if not (logger is None or hasattr(logger, "info")):
+        raise BadInput("expected a structlog logger", key=("logger",))
+    if after is None and at is not None:
+        raise BadInput("this needs a log to keep moves from: pass --after (after=)", key=("at",))
+    with blaming_users_code():
+        kept = None if after is None else kept_moves(scenario, after, at)
+    if log and isinstance(after, str | PathLike) and exists(log) and samefile(log, after):
+        raise BadInput("the new log would replace the one that it keeps moves from", str(log))
     with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
-        return in_thread(partial(_run, scenario, writer), backend)
+        watchers = recorder(writer, logger), on_move
+        with blaming_users_code():
+            referee = Resuming(scenario, kept, *watchers) if kept else Referee(scenario, *watchers)
+        yield referee
 
 
 def cast_for(referee: Referee, aside: Aside | None = None) -> dict[str, Agent]:
@@ -70,32 +116,59 @@ def cast_for(referee: Referee, aside: Aside | None = None) -> dict[str, Agent]:
 
 
 async def conduct(
-    referee: Referee, agents: dict[str, Agent], link: Callable[[], Any] = memory_link
+    referee: Referee,
+    agents: dict[str, Agent],
+    link: Callable[[], Any] = memory_link,
+    children: bool = True,
 ) -> Transcript:
-    """Join each agent to the referee by a new link, and run them all to the end."""
+    """Join each agent to the referee by a new link, and run them all to the end.
+
+    An agent that has a command runs as a child process, unless `children` is false.
+    """
     try:
-        async with AsyncExitStack() as ends, anyio.create_task_group() as tasks:
+        async with AsyncExitStack() as ends:
             links: dict[str, Any] = {}
+            fars: dict[str, Any] = {}
             for name, agent in agents.items():
-                links[name], far = map(ends.push_async_exit, link())
-                tasks.start_soon(agent.run, far, name=name)
-            transcript = await referee.run(links)
-            for near in links.values():
-                await near.send_eof()
+                if children and any(role.profile.runs_apart for role in agent.roles.values()):
+                    from .children import child_link  # Most runs need not import subprocesses.
+
+                    child = child_link(name, agent, referee.sessions)
+                    links[name] = await ends.enter_async_context(child)
+                else:
+                    links[name], fars[name] = map(ends.push_async_exit, link())
+            async with anyio.create_task_group() as tasks:
+                for name, far in fars.items():
+                    tasks.start_soon(agents[name].run, far, name=name)
+                transcript = await referee.run(links)
+                for near in links.values():
+                    await near.send_eof()
     except BaseExceptionGroup as group:
         # The first failure cancels every other task, so it is the only one.
-        error = group.exceptions[0]
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = cast(BaseExceptionGroup[BaseException], error).exceptions[0]
         # The referee was sent only a description, and a programmer needs the traceback.
         cause = agents[error.agent].failure if isinstance(error, AgentFailed) else error.__cause__
         if isinstance(cause, KeyboardInterrupt):
             raise cause from None
         raise error from cause
-    return transcript  # pyright: ignore[reportPossiblyUnboundVariable]
+    return _with_private(transcript, {name: agents[name] for name in fars})  # pyright: ignore
 
 
-async def _run(scenario: Scenario, log: LogWriter | None, aside: Aside | None) -> Transcript:
+def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcript:
+    """In a society, the whole has each agent as it was in the last dialogue that it joined."""
+    private: dict[str | None, dict[str, Private]] = {None: {}}
+    for name, agent in agents.items():
+        for dialogue, seat in agent.seats.items():
+            own = Private(seat.view.beliefs, agent.strategies.get(dialogue))
+            private.setdefault(dialogue, {})[name] = private[None][name] = own
+    parts = {n: replace(p, private=private.get(n, {})) for n, p in transcript.dialogues.items()}
+    return replace(transcript, private=private[None], dialogues=parts)
+
+
+async def _run(referee: Referee, aside: Aside | None) -> Transcript:
     with blaming_users_code():
-        referee = Referee(scenario, log)
         return await conduct(referee, cast_for(referee, aside))
 
 
@@ -103,6 +176,13 @@ def in_thread(run: Callable[[Aside], Awaitable[Transcript]], backend: str) -> Tr
     """The run gets a thread, so the caller's is free to hear Ctrl-C whatever the run is doing."""
     stop, done, second = threading.Event(), Future[Transcript](), ExitStack()
     callers = copy_context()
+
+    opening = threading.Lock()
+
+    def aside(*call: Any) -> Any:
+        with opening:  # Several strategies may be the first at once.
+            opened = portal()
+        return opened.call(*call)
 
     @cache
     def portal() -> BlockingPortal:
@@ -123,7 +203,7 @@ def in_thread(run: Callable[[Aside], Awaitable[Transcript]], backend: str) -> Tr
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(watch, tasks.cancel_scope)
             try:
-                done.set_result(await run(lambda *call: portal().call(*call)))
+                done.set_result(await run(aside))
             except (Exception, KeyboardInterrupt, SystemExit) as error:
                 done.set_exception(error)
             tasks.cancel_scope.cancel()

@@ -36,6 +36,8 @@ class SlipWarning(UserWarning):
 def scenario_hints(scenario: "Scenario") -> list[str]:
     """Those about topics come first. A society is checked whole, since beliefs pass through it."""
     parts = {("dialogues", name): part for name, part in scenario.parts.items()} or {(): scenario}
+    if any(profile.command for part in parts.values() for profile in part.agents.values()):
+        return []  # What seems to be missing may be in another process.
     hints: list[str] = []
     slips: list[tuple[Slip, Sequence[Fetched]]] = []
     holders: dict[object, tuple[Key, BeliefBase]] = {}

@@ -22,6 +22,15 @@ class Choice(NamedTuple):
     """Makes the strategy anew, so that no state passes between agents or runs."""
     ours: bool
     """Whether it is one that comes with argusim, and so runs no user's code."""
+    rehearses: bool = False
+    """Whether a resumed run asks it for the kept moves again, to restore its state."""
+
+
+def _apart() -> Strategy:
+    raise BadInput("this agent runs by its `command`, which only `simulate` starts")
+
+
+APART = Choice("command", _apart, False)
 
 
 def choose(spec: Any, family: Family, origin: Origin) -> Choice:
@@ -42,7 +51,7 @@ def choose(spec: Any, family: Family, origin: Origin) -> Choice:
     ours = any(known is spec for known in built_in.values())
     ours = ours and str(getattr(spec, "__module__", "")).startswith("argusim.")
     name = name or getattr(spec, "__name__", type(spec).__name__)
-    return Choice(name, _maker(spec, options), ours)
+    return Choice(name, _maker(spec, options), ours, ours or getattr(spec, "rehearses", False))
 
 
 def family_named(protocol: object, origin: Origin) -> Family:

@@ -41,7 +41,8 @@ from .blame import blaming_users_code
 from .documents import document
 from .glossary import by_atom
 from .hints import scenario_hints
-from .loading import Choice, choose, family_named
+from .loading import APART, Choice, choose, family_named
+from .network import Network
 from .pooling import judged
 from .society import (
     Meeting,
@@ -89,6 +90,7 @@ class Scenario(Model):
     title: str = ""
     glossary: dict[str, str] = Field(default_factory=dict[str, str])
     turns: Turns | None = None
+    network: Network | None = None
     script: tuple[ScriptedMove, ...] | None = None
 
     def __init__(self, /, **keys: Any) -> None:
@@ -129,13 +131,15 @@ class Scenario(Model):
         """What these agents' beliefs conclude when pooled (by default, all the participants').
 
         This reads private beliefs, so it is no part of a transcript. None if the protocol has
-        no such notion.
+        no such notion, or if one of these agents keeps its beliefs in another process.
         """
         with under("agents"):
             profiles = [
                 self.agents[self._agent(name)]
                 for name in composed(agents) or self.setup.participants
             ]
+        if any(profile.command for profile in profiles):
+            return None
         return judged(self.family, self.dialogue().state, profiles)
 
     def hints(self) -> list[str]:
@@ -146,12 +150,14 @@ class Scenario(Model):
         self, agent: str, turns: Turns, dialogue: str | None = None, may_repeat: bool = False
     ) -> Role:
         """All that one agent is given: its own profile, and what is public."""
-        _, fresh, ours = self.strategies[agent]
+        _, fresh, ours, _ = self.strategies[agent]
         public = self.family, self.setup, turns, self.seed, dialogue
         return Role(agent, self.agents[agent], fresh, ours, *public, may_repeat)
 
     def start(self) -> Start:
         """What a `Playthrough` starts from."""
+        if self.network:
+            raise BadInput("only `simulate` can lose or delay moves", key=("network",))
         dialogue = self.dialogue()
         turns = dialogue.turn_manager.turns.without_functions()
         roles = {name: self.role(name, turns) for name in self.setup.participants}
@@ -221,7 +227,8 @@ class Scenario(Model):
         choices: dict[str, Choice] = {}
         for name, profile in self.agents.items():
             with under("agents", name, "strategy"):
-                choices[name] = choice = choose(profile.strategy, self.family, self.origin)
+                spec = profile.strategy, self.family, self.origin
+                choices[name] = choice = APART if profile.runs_apart else choose(*spec)
                 if choice.ours and (check := getattr(choice.fresh(), "check", None)):
                     check(self.family, self.setup)
         return choices
@@ -299,7 +306,9 @@ class Scenario(Model):
             raise BadInput("the topic is blank", key=("topic",))
         else:
             with blaming_users_code():
-                scenario.dialogue()
+                state = scenario.dialogue().state
+            if scenario.network:
+                scenario.network.check(state)
             _ = scenario.strategies
         return scenario
 

@@ -12,7 +12,17 @@ from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, suggestion, under
 from ...protocols.logic import DEFAULT_LOGIC
 
-_SHARED = ("agents", "dialogues", "title", "seed", "limits", "glossary", "as_published", "protocol")
+_SHARED = (
+    "agents",
+    "dialogues",
+    "title",
+    "seed",
+    "limits",
+    "glossary",
+    "as_published",
+    "protocol",
+    "network",
+)
 
 
 class Member(Profile):
@@ -103,7 +113,7 @@ def keys_for(
     return {
         # With one seed for all, like dialogues would all make the same draws.
         "seed": Random(f"{society['seed']} dialogue {name}").getrandbits(31),
-        **{key: society[key] for key in ("limits", "glossary", "as_published")},
+        **{key: society[key] for key in ("limits", "glossary", "as_published", "network")},
         "protocol": meeting.protocol,
         "participants": names,
         "agents": agents,

@@ -1,0 +1,147 @@
+"""An agent in a child process, as the referee sees it."""
+
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import anyio
+from anyio.abc import ObjectStream
+from pydantic import JsonValue
+
+from ...agents.agent import Agent
+from ...agents.messages import (
+    Choices,
+    Failed,
+    Floor,
+    Heard,
+    Invited,
+    Message,
+    Opened,
+    Pass,
+    Ready,
+    Recall,
+    Refused,
+    Say,
+    decode,
+    encode,
+)
+from ...protocols import BadInput, LimitReached, Limits, Move
+from ...transport.process import LinkBroken, ProcessLink, process_link
+from ..logs.encoding import header_data
+from .session import Session
+
+
+@asynccontextmanager
+async def child_link(
+    name: str, agent: Agent, sessions: Mapping[str | None, Session]
+) -> AsyncGenerator[ObjectStream[Message]]:
+    """Start an agent's process, which ends with the block."""
+    role, *others = agent.roles.values()
+    command, limits = role.profile.command, role.setup.limits
+    if command is None or any(other.profile.command != command for other in others):
+        reason = "an agent is one process, so it has the same command in each of its dialogues"
+        raise BadInput(reason, key=("agents", name, "command"))
+    async with AsyncExitStack() as stack:
+        try:
+            started = process_link(command.words, command.folder, limits.file_size)
+            lines = await stack.enter_async_context(started)
+        except OSError as error:
+            reason = f"`{command.words[0]}` cannot be started: {error.strerror}"
+            raise BadInput(reason, key=("agents", name, "command")) from None
+        yield _Child(name, lines, agent, sessions, limits)
+
+
+class _Child(ObjectStream[Message]):
+    """Turns messages into lines and back. Whatever the child does, the referee gets a reply."""
+
+    def __init__(
+        self,
+        name: str,
+        lines: ProcessLink,
+        stand_in: Agent,
+        sessions: Mapping[str | None, Session],
+        limits: Limits,
+    ) -> None:
+        """`stand_in` holds what the scenario gives the child, and lists its options if it asks."""
+        self._name, self._lines, self._stand_in = name, lines, stand_in
+        self._sessions, self._seconds = sessions, limits.thinking_time
+        self._choosing: set[str | None] = set()
+        """The dialogues in which it is sent its options."""
+        self._dialogue: str | None = None
+        self._failure: Failed | None = None
+        """What stops it in every dialogue."""
+        self._reply: Failed | None = None
+        """What stops it from being asked the latest question."""
+
+    async def send(self, item: Message) -> None:
+        if self._failure:
+            return
+        about = item.move if isinstance(item, Heard | Recall) else item
+        self._dialogue = dialogue = getattr(about, "dialogue", None)
+        if isinstance(item, Opened):
+            await self._invite(dialogue)
+        elif dialogue not in self._choosing:
+            await self._lines.send(encode(item, self._write))
+        elif not isinstance(item, Floor | Refused):
+            if isinstance(item, Heard):
+                self._stand_in.take_in(dialogue, item.move)
+            await self._lines.send(encode(item, self._write))
+        elif isinstance(options := self._stand_in.options(item), Failed):
+            self._reply = options
+        else:
+            await self._lines.send(encode(Choices(tuple(options)), self._write))
+            await self._lines.send(encode(item, self._write))
+
+    async def receive(self) -> Message:
+        reply, self._reply = self._reply or await self._next(Say, Pass), None
+        if isinstance(reply, Say) and self._dialogue in self._choosing:
+            self._stand_in.seats[self._dialogue]._said = reply.move  # pyright: ignore
+        return reply
+
+    async def send_eof(self) -> None:
+        await self._lines.send_eof()
+
+    async def aclose(self) -> None:
+        await self._lines.aclose()
+
+    async def _invite(self, dialogue: str | None) -> None:
+        session = self._sessions[dialogue]
+        header = {"event": "header"} | header_data(session.header)
+        invited = Invited(dialogue, self._name, header, session.seated[self._name])
+        await self._lines.send(encode(invited, self._write))
+        reply = await self._next(Ready)
+        if isinstance(reply, Failed):
+            self._failure = reply
+        elif isinstance(reply, Ready) and reply.options:
+            self._choosing.add(dialogue)
+            self._stand_in.take_in(dialogue, None)
+
+    async def _next(self, *expected: type[Message]) -> Message:
+        if self._failure:
+            return self._failure
+        try:
+            with anyio.fail_after(self._seconds):
+                reply = decode(await self._lines.receive(), lambda move: move.content)
+            if isinstance(reply, Failed):
+                return self._vetted(reply)
+            if isinstance(reply, expected):
+                return reply
+            kinds = " or ".join(f"`{kind.__name__.lower()}`" for kind in expected)
+            self._failure = Failed(f"its process did not reply with {kinds}")
+        except TimeoutError:
+            late = LimitReached("thinking_time", self._seconds, f" while {self._name} thought")
+            self._failure = Failed(str(late), limit=late.limit)
+        except LinkBroken as error:
+            self._failure = Failed(f"its process {error}")
+        except BadInput as error:
+            self._failure = Failed(f"its process wrote a line that is no reply: {error.reason}")
+        return self._failure
+
+    def _vetted(self, failed: Failed) -> Failed:
+        """A rule and a limit's reason are logged, so they must not be in the child's own words."""
+        if failed.limit in Limits.model_fields:
+            reason = f"reached the limit `limits.{failed.limit}` in the process of {self._name}"
+            return Failed(reason, limit=failed.limit)
+        return Failed(failed.reason, failed.rule if failed.rule == "agent.insincere" else None)
+
+    def _write(self, move: Move) -> JsonValue:
+        return self._sessions[self._dialogue].dialogue.state.write(move.content)
