@@ -21,6 +21,7 @@ TOPICS = (
     "parsons",
     "speech_acts",
     "planning",
+    "frameworks",
     "views",
     "experiments",
 )

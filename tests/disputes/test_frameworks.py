@@ -46,8 +46,9 @@ def test_every_semantics_against_brute_force():
                     assert some.dispute.mark == "U"
                 if not every:
                     assert every.extension in expected and name not in every.extension
-                for tree in filter(None, (some.dispute, every.dispute)):
-                    check_dispute(tree, attacks)
+                for answer in (one for one in (some, every) if one.dispute):
+                    assert (answer.dispute.mark == "U") == bool(answer)
+                    check_dispute(answer.dispute, attacks)
 
 
 def test_extensions_come_lazily_and_a_question_ignores_what_does_not_bear_on_it():

@@ -93,10 +93,13 @@ class Framework(Frozen):
         if semantics == "grounded":
             return self.credulous(argument)
         if semantics == "stable":
-            search = self._search(None, semantics, Budget(self.limits))
-            if (part := search.without(number)) is None and search.find() is None:
+            if (part := self._some_stable) is None:
                 reason = "There is no stable extension, so every argument is sceptically accepted"
                 return Acceptance(True, f"{reason} and none is credulously accepted.", self)
+            if number in accepted:
+                part = None
+            elif number in part:
+                part = self._search(None, semantics, Budget(self.limits)).without(number)
         elif semantics == "complete" or number in accepted or number in defeated:
             part = None if number in accepted else set[int]()
         else:
@@ -148,6 +151,10 @@ class Framework(Frozen):
         accepted, defeated = self._settled
         return [n for n in range(len(self._graph)) if n not in accepted and n not in defeated]
 
+    @cached_property
+    def _some_stable(self) -> set[int] | None:
+        return self._search(None, "stable", Budget(self.limits)).find()
+
     def _number(self, argument: object) -> int:
         if (number := self._numbers.get(name := str(argument))) is None:
             raise BadInput(f"there is no argument `{name}`{suggestion(name, self.arguments)}")
@@ -157,9 +164,11 @@ class Framework(Frozen):
         return frozenset(map(self.arguments.__getitem__, self._settled.accepted | part))
 
     def _search(self, roots: list[int] | None, semantics: str, budget: Budget) -> Search:
-        stable = semantics == "stable"
-        roots = self._undecided if roots is None or stable else roots
-        return Search(self._graph, self._settled, roots, stable, budget)
+        """Over the whole graph, or for a question about `roots`, which admissible sets answer."""
+        if semantics == "stable" or roots is None:
+            kind = "stable" if semantics == "stable" else "complete"
+            return Search(self._graph, self._settled, self._undecided, kind, budget)
+        return Search(self._graph, self._settled, roots, "admissible", budget)
 
     def _acceptance(
         self, number: int, holds: bool, where: str, semantics: str, part: set[int] | None
@@ -174,6 +183,10 @@ class Framework(Frozen):
             return self._named(search.maximal(whole) if semantics == "preferred" else whole)
 
         reason = f"{self.arguments[number]} {where} {semantics} extension."
+        if not holds and number in self._settled.accepted:
+            return Acceptance(
+                holds, reason, self
+            )  # It wins its dispute, but there is no extension.
         return Acceptance(holds, reason, self, extension, lambda: self._dispute(number, part))
 
     def _dispute(self, root: int, part: set[int] | None) -> Tree | None:

@@ -17,7 +17,7 @@ _Attack = tuple[str, str, int]
 
 _FACT = rf"arg\s*+\(\s*+({NAME})\s*+\)|att\s*+\(\s*+({NAME})\s*+,\s*+({NAME})\s*+\)"
 _ITEM = re.compile(
-    rf"[#%].*+|(?:{_FACT})(?:\s*+\.)?|{STATEMENT}(?=[ \t]*+(?:[;#%]|$))|(?P<other>[^\s;])", re.M
+    rf"[#%].*+|(?:{_FACT})(?:\s*+\.)?|{STATEMENT}(?=[^\S\n]*+(?:[;#%]|$))|(?P<other>[^\s;])", re.M
 )
 _HEADER = re.compile(r"(?:\s|#.*+)*+(p[ \t]+af[ \t]+([0-9]{1,18})[ \t]*(?:#.*)?$)?", re.M | re.I)
 _PAIRS = re.compile(r"(?:\s++|#.*+|[0-9]{1,18}+[ \t]++[0-9]{1,18}+(?=[ \t]*+(?:#|$)))*+", re.M)

@@ -8,7 +8,7 @@ from .graphs import Graph, Labelling, upstream
 
 
 class Search:
-    """The complete or stable labellings of the undecided arguments that bear on some `roots`.
+    """The admissible, complete or stable sets among the undecided arguments that bear on `roots`.
 
     Each extension of the graph is the grounded one joined to an extension of what that leaves
     undecided. Except under stable semantics, an argument depends only on those upstream of it.
@@ -16,7 +16,7 @@ class Search:
     """
 
     def __init__(
-        self, graph: Graph, settled: Labelling, roots: Iterable[int], stable: bool, budget: Budget
+        self, graph: Graph, settled: Labelling, roots: Iterable[int], kind: str, budget: Budget
     ) -> None:
         accepted, defeated = settled
         self._members, part = upstream(
@@ -25,13 +25,14 @@ class Search:
         )
         self._settled, self._size = settled, len(part)
         self._in = {member: variable for variable, member in enumerate(self._members, 1)}
-        clauses = _stable(part) if stable else _complete(part)
-        self._solver = Solver(max(1, len(part) * (1 if stable else 2)), clauses, budget)
+        encode = {"admissible": _admissible, "complete": _complete, "stable": _stable}[kind]
+        variables = len(part) * (1 if kind == "stable" else 2)
+        self._solver = Solver(max(1, variables), encode(part), budget)
 
     def find(
         self, accepting: Collection[int] = (), defeating: Collection[int] = ()
     ) -> set[int] | None:
-        """The open part of a complete extension that holds some roots and attacks others."""
+        """The open part of such a set that holds some roots and attacks others."""
         accepted, defeated = self._settled
         if any(one in defeated for one in accepting) or not accepted.isdisjoint(defeating):
             return None
@@ -56,7 +57,7 @@ class Search:
             yield self.maximal(found)
 
     def maximal(self, found: set[int]) -> set[int]:
-        """A preferred extension that includes this complete one. Its subsets are then ruled out."""
+        """A preferred extension that includes this set. Its subsets are then ruled out."""
         self._solver.prefer(list(self._in.values()))
         while True:
             self._solver.add([v for member, v in self._in.items() if member not in found])
@@ -65,9 +66,11 @@ class Search:
             found = larger
 
     def maximal_without(self, root: int) -> set[int] | None:
-        """The open part of a preferred extension that lacks a root."""
-        if root in self._in and (hostile := self.find(defeating=[root])) is not None:
-            return hostile  # No extension that includes this one can hold the root.
+        """An admissible set such that no preferred extension that includes it holds the root."""
+        if self.find([root]) is None:
+            return set()
+        if (hostile := self.find(defeating=[root])) is not None:
+            return hostile
         while (found := self.without(root)) is not None:
             if root not in (found := self.maximal(found)):
                 return found
@@ -80,17 +83,23 @@ class Search:
         return {member for member, sign in signs if sign > 0}
 
 
-def _complete(graph: Graph) -> Iterator[list[int]]:
+def _admissible(graph: Graph) -> Iterator[list[int]]:
     """Variable n + 1 says that argument n is in, and that plus the size says that it is out."""
     size = len(graph)
     for accepted, attackers in enumerate(graph, 1):
-        out = accepted + size
-        yield [-accepted, -out]
-        yield [-out, *[attacker + 1 for attacker in attackers]]
-        yield [accepted, *[-attacker - 1 - size for attacker in attackers]]
+        yield [-accepted, -accepted - size]
+        yield [-accepted - size, *[attacker + 1 for attacker in attackers]]
         for attacker in attackers:
             yield [-accepted, attacker + 1 + size]
-            yield [out, -attacker - 1]
+
+
+def _complete(graph: Graph) -> Iterator[list[int]]:
+    yield from _admissible(graph)
+    size = len(graph)
+    for accepted, attackers in enumerate(graph, 1):
+        yield [accepted, *[-attacker - 1 - size for attacker in attackers]]
+        for attacker in attackers:
+            yield [accepted + size, -attacker - 1]
 
 
 def _stable(graph: Graph) -> Iterator[list[int]]:

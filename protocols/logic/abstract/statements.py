@@ -2,12 +2,15 @@
 
 import json
 import re
+from functools import lru_cache
 
 from ...errors import BadInput
 
 _BARE = re.compile(r"\w++(?:[-.']\w++)*+")
-NAME = rf'{_BARE.pattern}|"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-fA-F]{{4}})++"'
-STATEMENT = rf"({NAME})(?:[ \t]++attacks[ \t]++({NAME}))?"
+NAME = (
+    rf'{_BARE.pattern}|"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{{4}})++"'
+)
+STATEMENT = rf"({NAME})(?:[^\S\n]++attacks[^\S\n]++({NAME}))?"
 EXPECTED = (
     "expected an argument, `a`, or an attack, `b attacks a`; put other names in double quotes"
 )
@@ -19,6 +22,7 @@ def name_in(spelling: str) -> str:
     return json.loads(spelling) if spelling[0] == '"' else spelling
 
 
+@lru_cache  # Each move is spelt and read by every copy of the dialogue.
 def spelt(*names: str) -> str:
     """The canonical text of an argument, or of an attack by one on another."""
     return " attacks ".join(
@@ -28,7 +32,12 @@ def spelt(*names: str) -> str:
 
 def names_in(text: object) -> tuple[str, ...]:
     """An argument alone, or an attacker and its target. Empty if the text is neither."""
-    found = _STATEMENT.fullmatch(text) if isinstance(text, str) else None
+    return _names_in(text) if isinstance(text, str) else ()
+
+
+@lru_cache
+def _names_in(text: str) -> tuple[str, ...]:
+    found = _STATEMENT.fullmatch(text)
     return tuple(name_in(name) for name in found.groups() if name) if found else ()
 
 

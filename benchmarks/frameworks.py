@@ -1,0 +1,130 @@
+"""Abstract frameworks: random graphs beside two other packages, and long games. CPU time.
+
+Install the others with `pip install -e ".[dev,peers]"`. Each is timed from lists of arguments and
+attacks to its answer.
+"""
+
+from collections.abc import Iterator
+from importlib.util import find_spec
+from multiprocessing import get_context
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+from time import process_time
+
+from argusim import agents
+from argusim.sim import LimitReached, Scenario, simulate
+
+SECONDS = 10
+QUESTIONS = [
+    ("credulous", "grounded"),
+    ("credulous", "preferred"),
+    ("sceptical", "preferred"),
+    ("credulous", "stable"),
+    ("sceptical", "stable"),
+]
+
+
+def random_attacks(size: int, degree: int, seed: int) -> list[tuple[int, ...]]:
+    rng, attacks = Random(seed), set()
+    while len(attacks) < size * degree:
+        attacks.add(tuple(rng.sample(range(1, size + 1), 2)))
+    return sorted(attacks)
+
+
+def _argusim():
+    framework = agents.Framework
+    framework("a", ["aa"]).credulous("a", "stable")  # Loads the solver, as the imports below do.
+    return lambda names, attacks, mode, semantics: getattr(framework(names, attacks), mode)(
+        "1", semantics
+    )
+
+
+def _pygarg():
+    from pygarg.dung import solver
+
+    asks = {
+        "credulous": solver.credulous_acceptability,
+        "sceptical": solver.skeptical_acceptability,
+    }
+    codes = {"grounded": "GR", "preferred": "PR", "stable": "ST"}
+    return lambda names, attacks, mode, kind: asks[mode](names, attacks, "1", codes[kind])[0]
+
+
+def _python_argumentation():
+    """It has no query but to list the extensions."""
+    from py_arg.abstract_argumentation_classes import abstract_argumentation_framework as graphs
+    from py_arg.abstract_argumentation_classes.argument import Argument
+    from py_arg.abstract_argumentation_classes.defeat import Defeat
+    from py_arg.algorithms.semantics.get_grounded_extension import get_grounded_extension
+    from py_arg.algorithms.semantics.get_preferred_extensions import get_preferred_extensions
+    from py_arg.algorithms.semantics.get_stable_extensions import get_stable_extensions
+
+    def ask(names, attacks, mode, semantics):
+        made = {name: Argument(name) for name in names}
+        defeats = [Defeat(made[one], made[other]) for one, other in attacks]
+        graph = graphs.AbstractArgumentationFramework("", list(made.values()), defeats)
+        listing = {"preferred": get_preferred_extensions, "stable": get_stable_extensions}
+        found = listing.get(semantics, lambda graph: [get_grounded_extension(graph)])(graph)
+        return (any if mode == "credulous" else all)(made["1"] in one for one in found)
+
+    return ask
+
+
+SOLVERS = {"argusim": _argusim, "pygarg": _pygarg, "py_arg": _python_argumentation}
+
+
+def _timed(job, *args) -> str:
+    start = process_time()
+    try:
+        result = job(*args)
+    except (LimitReached, RecursionError) as error:
+        result = type(error).__name__
+    return f"{(process_time() - start) * 1e3:,.1f} ms ({result})"
+
+
+def _one_question(solver: str, seed: int, question: tuple[str, str]) -> str:
+    ask, names = SOLVERS[solver](), [str(n) for n in range(1, 1001)]
+    attacks = [list(map(str, attack)) for attack in random_attacks(1000, 4, seed)]
+    return _timed(lambda: bool(ask(names, attacks, *question)))
+
+
+def beside_others(seed: int = 1) -> Iterator[tuple[str, str]]:
+    for question in QUESTIONS:
+        for solver in filter(find_spec, SOLVERS):
+            with get_context("spawn").Pool(1) as pool:
+                result = pool.apply_async(_one_question, (solver, seed, question))
+                result.wait(SECONDS)
+                figure = result.get() if result.ready() else f"over {SECONDS} s"
+            yield f"1,000 arguments, 4,000 attacks, {' '.join(question)}: {solver}", figure
+
+
+def large(size: int) -> Iterator[tuple[str, str]]:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "graph.af")
+        lines = (f"{one} {other}\n" for one, other in random_attacks(size, 2, 1))
+        path.write_text(f"p af {size}\n{''.join(lines)}")
+        label = f"{size:,} arguments, {2 * size:,} attacks"
+        first = _timed(lambda: bool(agents.Framework.load(path).sceptical(1, "preferred")))
+        yield f"{label}, load and one question", first
+        graph = agents.Framework.load(path)
+    graph.credulous(1)
+    for mode, semantics in QUESTIONS:
+        ask = getattr(graph, mode)
+        figure = _timed(lambda a, s: sum(bool(a(n, s)) for n in range(1, 101)), ask, semantics)
+        yield f"{label}, 100 more questions, {mode} {semantics}", figure
+
+
+def games() -> Iterator[tuple[str, str]]:
+    for size in (10_000, 100_000):
+        line = {"beliefs": [f"a{n + 1} attacks a{n}" for n in range(size)]}
+        scenario = Scenario(protocol="grounded-game", topic="a0", agents={"p": line, "o": line})
+        figure = _timed(lambda s: f"{len(simulate(s).moves):,} moves", scenario)
+        yield f"grounded game along a line of {size:,} attacks", figure
+
+
+def measure() -> Iterator[tuple[str, str]]:
+    if hasattr(agents, "Framework"):
+        yield from beside_others()
+        yield from large(100_000)
+        yield from games()
