@@ -50,6 +50,9 @@ def test_words_read_back_as_the_same_formula():
     for _ in range(500):
         formula = CLASSICAL.claim(random_formula(rng, 4)[0])
         words = CLASSICAL.in_words(formula, glossary)
+        if not any(formula.atoms()):
+            assert words == ""
+            continue
         # A negation that ran on into a connective could be read in two ways.
         assert not re.search(r"not so that \w+ (and|or|if) ", words)
         for phrase, symbol in symbols.items():
