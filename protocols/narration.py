@@ -1,5 +1,6 @@
 """Arguments and trees in plain sentences. Each protocol builds its explanation from these."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any
@@ -10,16 +11,18 @@ from .outcomes import Outcome
 from .trees import Row, Tree
 
 # An explanation is a few sentences, however large the dialogue. Each cut says what it leaves out.
-_ITEMS, _STEPS, _NODES, _TREES = 6, 5, 6, 3
+_ITEMS, _STEPS, _NODES, _TREES = 6, 4, 6, 3
+_DENIALS = ("it is not so that", "it cannot be shown that")
 _FATES = {"U": "stands", "D": "fails"}
 
 
-def listed(items: Iterable[str], last: str = "and") -> str:
+def listed(items: Iterable[str], last: str = "and", comma: bool = False) -> str:
     """`a, b and c`. A long list ends with a count of the rest."""
     kept = list(items)
     if len(kept) > _ITEMS + 1:
         kept[_ITEMS:] = [f"{len(kept) - _ITEMS:,} more"]
-    return f"{', '.join(kept[:-1])} {last} {kept[-1]}" if len(kept) > 1 else "".join(kept)
+    end = f"{',' * comma} {last} {kept[-1]}" if len(kept) > 1 else "".join(kept)
+    return ", ".join(kept[:-1]) + end
 
 
 def counted(count: int, thing: str) -> str:
@@ -57,37 +60,44 @@ class Narrator:
             text, self.logic.entries(text, glossary) if self._patterns else glossary
         )
 
+    def all_of(self, formulas: Sequence[str]) -> str:
+        """Several claims or beliefs as one clause."""
+        return self._reasons(formulas, (), sources=False)
+
     def argument(self, content: Any, sources: bool = True, lead: str = "") -> str:
         """An argument as its claim, its reasons and who supplied them. Other content is quoted.
 
         A `lead`, such as "The proof", stands in for a claim that the reader has just been told.
         """
-        steps = self.logic.steps(content)
-        if not steps:
-            text = shown(content)
-            return self.glossary.get(text) or f"`{text}`"
-        beliefs = [belief for step in steps for belief in (*step.beliefs, step.rule) if belief]
-        speakers = {self.source(belief) for belief in beliefs} if sources else {None}
-        apart = len(speakers) > 1
-        first, *rest = (self._step(s, apart, lead * (s is steps[0])) for s in steps[:_STEPS])
-        if unsaid := steps[_STEPS:]:
-            facts = list(dict.fromkeys(belief for step in unsaid for belief in step.beliefs))
-            basis = f", because {self._reasons(facts, facts, apart)}" if facts else ""
-            rest.append(f"and so on for {counted(len(unsaid), 'more step')}{basis}")
-        text = f"{first}. In turn, {'; '.join(rest)}" if rest else first
-        speaker = None if apart else next(iter(speakers), None)
-        return f"{text} ({'all ' * (len(beliefs) > 2)}from {speaker})" if speaker else text
+        if steps := self.logic.steps(content):
+            return self._steps(steps, sources, lead)
+        text = shown(content)
+        return f'"{self.glossary[text]}"' if text in self.glossary else f"`{text}`"
 
     def trees(self, trees: Sequence[Tree], subject: str | None = None) -> Iterator[str]:
         """Each tree's argument, what stood against it, and which of them prevailed.
 
         `subject` is the claim that the paragraph before has stated, which need not be repeated.
         """
-        for tree in trees[:_TREES]:
-            if (root := self.logic.argument(tree.content)) is None or root not in self._told:
+        told, left, alike = 0, 0, Counter[str]()
+        claims: set[str] = set()
+        for tree in trees:
+            root, *replies = (self.logic.argument(row.content) for row in islice(tree, 2))
+            if root and root in self._told:
+                continue
+            again = any(reply and reply in self._told for reply in replies)
+            if root and root.claim in claims and tree.mark == "D" and again:
+                alike[root.claim] += 1
+            elif (told := told + 1) <= _TREES:
+                claims.update([root.claim] if root else [])
                 yield from self._tree(tree, subject)
-        if len(trees) > _TREES:
-            yield f"This leaves out {counted(len(trees) - _TREES, 'more argument')}."
+            else:
+                left += 1
+        for claim, count in alike.items():
+            others = counted(count, "more argument")
+            yield f"The same reasoning defeats {others} that {self.clause(claim)}."
+        if left:
+            yield f"This leaves out {counted(left, 'more argument')}."
 
     def grounds(self, outcome: Outcome, subject: str | None = None) -> Iterator[str]:
         """An outcome's trees, or failing those its arguments, or those that the moves made."""
@@ -111,6 +121,20 @@ class Narrator:
         argument = self.argument(move.content, sources=False)
         return f"In move {move.number}, {move.speaker} argued that {argument}."
 
+    def _steps(self, steps: Sequence[Step], sources: bool, lead: str, cut: bool = False) -> str:
+        beliefs = [belief for step in steps for belief in (*step.beliefs, step.rule) if belief]
+        speakers = {self.source(belief) for belief in beliefs} if sources else {None}
+        apart = len(speakers) > 1 or cut
+        said = steps if len(steps) <= _STEPS + 1 else steps[:_STEPS]
+        first, *rest = (self._step(step, apart, lead * (step is steps[0])) for step in said)
+        if unsaid := steps[len(said) :]:
+            facts = list(dict.fromkeys(belief for step in unsaid for belief in step.beliefs))
+            basis = f", because {self._reasons(facts, facts, apart)}" if facts else ""
+            rest.append(f"and so on for {counted(len(unsaid), 'more step')}{basis}")
+        text = f"{first}. In turn, {'; '.join(rest)}" if rest else first
+        speaker = None if apart else next(iter(speakers), None)
+        return f"{text} ({'all ' * (len(beliefs) > 2)}from {speaker})" if speaker else text
+
     def _step(self, step: Step, sources: bool, lead: str) -> str:
         if not step.premises:
             return f"{lead} is simply that " * bool(lead) + self.clause(step.claim)
@@ -125,6 +149,8 @@ class Narrator:
         return f"{self.clause(step.claim)}, because {text}{rule}"
 
     def _reasons(self, premises: Sequence[str], beliefs: Sequence[str], sources: bool) -> str:
+        # A clause that begins with a denial would seem to deny those that follow it.
+        premises = sorted(premises, key=lambda p: self.clause(p).startswith(_DENIALS))
         speakers = [self.source(p) if sources and p in beliefs else None for p in premises]
         clauses = list(map(self.clause, premises))
         if len(set(speakers)) > 1:
@@ -149,7 +175,10 @@ class Narrator:
             else:
                 # A root that fails with no reply shown would otherwise seem to stand.
                 fate = " It fails." if row.mark == "D" and len(tree) == 1 else ""
-                yield self._root(row.content, argument, subject) + fate
+                steps = self.logic.steps(row.content)
+                if row.mark == "D" and len(rows) > 1 and len(steps) > 2:
+                    steps, fate = steps[:1], self._weak_point(steps, rows[1])
+                yield self._root(steps, argument, subject) + fate
             self._told.add(argument)
             line.append(row)
         if len(tree) > _NODES:
@@ -157,18 +186,33 @@ class Narrator:
             fate = f" In the end the first one {_FATES[tree.mark]}." if tree.mark in _FATES else ""
             yield f"This leaves out {left} of that exchange.{fate}"
 
-    def _root(self, content: Any, argument: Case, subject: str | None) -> str:
+    def _weak_point(self, steps: Sequence[Step], reply: Row) -> str:
+        """Of a long argument that fails, the reader needs only the point at which it does."""
+        attacker = self.logic.argument(reply.content)
+        point = attacker and self.logic.contrary(attacker.claim)
+        text = f" Behind that lie {counted(len(steps) - 1, 'more step')}"
+        inner = {self.logic.statement(premise) for step in steps[1:] for premise in step.premises}
+        if point and point in inner and point not in steps[0].premises:
+            text += f", which rely on the claim that {self.clause(point)}"
+        return f"{text}."
+
+    def _root(self, steps: Sequence[Step], argument: Case, subject: str | None) -> str:
+        # One name at the end would seem to cover the steps that were left out too.
+        cut = len(steps) == 1 and len(argument.support) > len(steps[0].beliefs) + 1
+        said = self._steps(steps, True, "", cut)
         if argument.claim == subject and not self._told:
-            if any(step.premises for step in self.logic.steps(content)):
-                return self.argument(content, lead="The argument for it") + "."
+            if any(step.premises for step in steps):
+                return self._steps(steps, True, "The argument for it", cut) + "."
             if not argument.support:
                 return "It needs no belief that is open to dispute."
             speaker = self.source(argument.support[0])
             held = f"{speaker} stated it" if speaker else "it is one of the beliefs"
             return f"The argument for it is simply that {held}."
         if subject and argument.claim == self.logic.contrary(subject):
-            return f"On the other side is the argument that {self.argument(content)}."
-        return f"{'Another' if self._told else 'One'} argument is that {self.argument(content)}."
+            if not self._told:
+                return f"The argument against it is that {said}."
+            return f"On the other side is the argument that {said}."
+        return f"{'Another' if self._told else 'One'} argument is that {said}."
 
     def _reply(self, row: Row, parent: Row, follows: bool) -> str:
         target = "That" if follows else f"The argument that {self._claim(parent.content)}"
@@ -190,7 +234,7 @@ class Narrator:
         what = self.argument(row.content) + (f" ({row.relation})" if row.relation else "")
         fate = _FATES.get(row.mark) or (row.mark and f"is marked {row.mark}")
         if parent is None:
-            return f"The starting point is {what}" + (f", which {fate}." if fate else ".")
+            return f"The point {what} {fate or 'was made'}."
         link = "Against" if row.mark in _FATES else "Under"
         text = f"{link} {self._claim(parent.content)} there is {what}"
         return text + (f", which {fate}." if fate else ".")

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..logic.defeasible import read_beliefs
 from ..logic.defeasible.explaining import missing, ties
-from ..logic.defeasible.lines import Opening
-from ..logic.defeasible.warrant import decide
+from ..logic.defeasible.index import Index
+from ..logic.defeasible.unification import pattern_of
+from ..logic.defeasible.witnesses import decide_claim
 from ..logic.literals import complement
 from ..narration import Narrator, counted
 from ..outcomes import Outcome
@@ -43,10 +45,20 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
         if all(len(tree) == 1 for tree in outcome.trees):
             yield "Nothing that was said defeats that argument."
         # An argument that is too weak to defeat anything is in no tree of the claim.
-        opposite = decide(program, Opening(program.node(complement(subject))))
+        opposite = decide_claim(program, complement(subject))[0]
         yield from words.trees(() if opposite.won else opposite.trees(), subject)
     yield from ties(outcome.trees)
-    yield from missing(state.opened, program, words, "Nobody in the dialogue showed")
+    # A rule enters a store only once it applies. To see why one did not, suppose that it is there.
+    rules = (rule for rule in state.opened if rule.general or rule.comparisons)
+    supposed = Index(belief for rule in rules for belief in read_beliefs(rule, pattern=True))
+    yield from missing(
+        state.opened,
+        state.program(state.public, supposed),
+        words,
+        () if outcome.claim else (subject,),
+        outcome.trees,
+        asked=lambda premise: state.follow_ups.covers(pattern_of(premise)),
+    )
     if getattr(state, "root", None):
         yield "As in the published protocol, only the first argument for the topic was examined."
     if outcome.verdict == "defeated" and not getattr(state.setup.settings, "both_sides", False):

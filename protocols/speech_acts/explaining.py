@@ -56,7 +56,7 @@ def explain(state: "SpeechActs", outcome: Outcome, words: Narrator) -> Iterator[
         yield "So the agents agree, but the grounds on record do not establish it."
     program = Program(state.grounds, limits=state.setup.limits, ground=state.ground)
     rules = sorted(ground for ground in state.grounds if state.holders[ground])
-    yield from missing(rules, program, words, "Nobody in the dialogue showed")
+    yield from missing(rules, program, words, () if outcome.arguments else sides, trees)
     if positions := " ".join(_positions(state, sides, words, agreed=bool(outcome.claim))):
         yield positions
 
@@ -72,6 +72,6 @@ def _positions(
         if names and not agreed:
             yield f"The claim that {words.clause(side)} is held by {listed(names)}."
     if idle := [name for name in state.members if all(name not in n for n in holders.values())]:
-        yield f"Neither side is taken by {listed(idle)}."
+        yield f"Neither side is taken by {listed(idle, 'or')}."
     if absent := [name for name in state.participants if name not in state.members]:
         yield f"The invitation was refused by {listed(absent)}."

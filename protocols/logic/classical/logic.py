@@ -16,6 +16,11 @@ _DEEPEST = Limits.model_construct(nesting=200)
 
 class ClassicalLogic(BeliefNotation):
     name = "classical"
+    relations = {  # noqa: RUF012
+        "defeater": "an argument that is at least as strong",
+        "defender": "an argument that is at least as strong",
+        "defeater, in a stand-off": "an argument that is in a stand-off, so neither is accepted",
+    }
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> list[Belief]:
         return read_beliefs(text, limits)

@@ -1,10 +1,13 @@
 """DeLP's four answers. An explanation is built only if it is asked for."""
 
 from collections import Counter
+from collections.abc import Iterator
 
+from ...narration import Narrator
 from ...trees import Tree
 from ..literals import atom_of, complement
 from ..theory import Answer
+from .explaining import explain_answer
 from .index import Index
 from .program import Program
 from .unification import match
@@ -19,7 +22,7 @@ class GroundAnswer(Answer):
         if not decided[0][0].won:
             decided.append(decide_claim(program, complement(literal)))
         program.close()
-        self._decided = decided
+        self._decided, self._program = decided, program
         attempts = [attempt for attempt, _ in decided]
         if attempts[-1].won:
             self.answer = "yes" if attempts[0].won else "no"
@@ -38,6 +41,13 @@ class GroundAnswer(Answer):
     @property
     def trees(self) -> tuple[Tree, ...]:
         return tuple(tree for attempt, _ in self._decided for tree in attempt.trees())
+
+    def paragraphs(self, words: Narrator) -> Iterator[str]:
+        if self.answer == "unknown":
+            return super().paragraphs(words)
+        used = self._program  # It is closed, so ask a new one.
+        program = Program(*used.sources, limits=used.limits, ground=used.ground)
+        return explain_answer(self.question, self.answer, self.trees, program, words)
 
 
 class GeneralAnswer(Answer):

@@ -1,13 +1,18 @@
 """What only defeasible reasoning has to explain: ties, and premises that are missing."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ...narration import Narrator, few, listed
 from ...trees import Tree
+from ..literals import LITERAL, complement
 from .beliefs import Rule
+from .index import Index
 from .lines import BLOCKING
 from .program import Program
-from .unification import is_ground, match
+from .unification import Signature, is_ground, signature, specialise, variables
+
+_LINKS = 4
 
 
 def ties(trees: Iterable[Tree]) -> Iterator[str]:
@@ -16,25 +21,99 @@ def ties(trees: Iterable[Tree]) -> Iterator[str]:
         yield "A tie is enough to defeat an argument."
 
 
-def missing(rules: Iterable[Rule], program: Program, words: Narrator, lead: str) -> Iterator[str]:
-    """The premises of these rules that have no derivation, traced back as far as the rules go."""
+def missing(
+    rules: Iterable[Rule],
+    program: Program,
+    words: Narrator,
+    wanted: Iterable[str],
+    trees: Iterable[Tree],
+    lead: str = "Nobody in the dialogue showed",
+    asked: Callable[[str], bool] = bool,
+) -> Iterator[str]:
+    """The premises that could have changed the result, traced back as far as the rules go.
 
-    def lacks(premise: str) -> bool:
-        found = [premise] if is_ground(premise) else program.instances.answers(premise)
-        return not any(program.node(literal).levels for literal in found)
+    They lead to a claim that is `wanted`, or against an argument that stands in the trees. The
+    program holds the general rules. A premise with variables counts only if it was `asked` for.
+    """
 
-    def is_last(premise: str) -> bool:
-        return premise not in heads and all(match(head, premise) is None for head in general)
+    def lacks(literal: str) -> bool:
+        found = program.node(literal).levels if is_ground(literal) else answers(literal)
+        return not found
 
-    def say(gap: tuple[Rule, list[str]]) -> str:
-        rule, premises = gap
-        asked = listed((f"that {words.clause(premise)}" for premise in premises), "or")
-        whose = f" from {speaker}" if (speaker := words.source(rule)) else ""
-        head = words.clause(rule.head)
-        return f"{lead} {asked}, which a rule{whose} needs in order to conclude that {head}."
+    def gaps_of(goal: str) -> Iterator[list[str]]:
+        near = general.get(signature(goal), []) if is_ground(goal) else by_head
+        for head in dict.fromkeys([goal, *near]):
+            for rule in by_head.get(head, ()) if specialise(head, goal) is not None else ():
+                if lacking := [p for p in rule.body if (is_ground(p) or asked(p)) and lacks(p)]:
+                    yield lacking
+                elif (rule.general or rule.comparisons) and lacks(rule.head):
+                    # Each premise is met, but not by the same individuals or by the right values.
+                    loose = [premise for premise in rule.body if not is_ground(premise)]
+                    yield [*loose, *map(str, rule.comparisons)] or [*rule.body]
 
-    gaps = [(rule, lacking) for rule in rules if (lacking := [*filter(lacks, rule.body)])]
-    heads = {rule.head for rule, _ in gaps}
-    general = [head for head in heads if not is_ground(head)]
-    last = [(rule, found) for rule, lacking in gaps if (found := [*filter(is_last, lacking)])]
-    return few(last or gaps, say, "such rule")
+    def say(goal: str) -> str:
+        ways = dict.fromkeys(f"that {words.all_of(gap)}{_for_some(gap)}" for gap in gaps[goal])
+        shown = listed(ways, "or", comma=True)
+        start = lead if goal == next(iter(gaps)) else "Nor was it shown"
+        return f"{start} {shown}, which could have led to an argument that {words.clause(goal)}."
+
+    answers = program.instances.answers
+    by_head: dict[str, list[Rule]] = {}
+    general: dict[Signature, list[str]] = {}
+    for rule in rules:
+        if rule.body:
+            by_head.setdefault(rule.head, []).append(rule)
+    for head in by_head:
+        if not is_ground(head):
+            general.setdefault(signature(head), []).append(head)
+    standing = (row.content for tree in trees for row in tree if row.mark == "U")
+    denials = (d for one in standing for b in one.beliefs for d in (complement(b.head), *b.absent))
+    aims = dict.fromkeys([*wanted, *denials])
+    gaps: dict[str, list[list[str]]] = {}
+    for goal in (goals := list(aims)):
+        if goal not in gaps and (found := list(gaps_of(goal))):
+            gaps[goal] = found
+            goals += (premise for gap in found for premise in gap if _is_literal(premise))
+    # In a long chain, the ends say more than the middle.
+    ends = [g for g in gaps if g in aims or any(p not in gaps for gap in gaps[g] for p in gap)]
+    if gaps:
+        yield " ".join(few(ends if len(gaps) > _LINKS else list(gaps), say, "such gap"))
+
+
+def _is_literal(premise: str) -> bool:
+    return re.fullmatch(LITERAL, premise) is not None
+
+
+def _for_some(premises: Iterable[str]) -> str:
+    names = [name for premise in filter(_is_literal, premises) for name in variables(premise)]
+    return f" (for some {listed(dict.fromkeys(names))})" if names else ""
+
+
+def explain_answer(
+    question: str, answer: str, trees: Sequence[Tree], program: Program, words: Narrator
+) -> Iterator[str]:
+    """An answer other than `unknown`: the side that is warranted comes first."""
+    subject = complement(question) if answer == "no" else question
+    claim = words.clause(subject)
+    if answer == "undecided":
+        yield f"Undecided: it is not established that {claim}, and neither is the opposite."
+    else:
+        yield f"{answer.capitalize()}: it is established that {claim}."
+    yield from words.trees(sorted(trees, key=lambda tree: tree.mark != "U"), subject)
+    yield from ties(trees)
+    if answer == "undecided":
+        sides = (question, complement(question))
+        rules = _rules_for(sides, program.sources[0])
+        yield from missing(rules, program, words, sides, trees, "The beliefs do not show")
+
+
+def _rules_for(sides: Sequence[str], beliefs: Index) -> list[Rule]:
+    """The rules that could lead to either side, with what each goal binds in them."""
+    goals, rules = list(sides), list[Rule]()
+    seen = set(goals)
+    for goal in goals:
+        for belief, binding in beliefs.fitting(goal):
+            rules.append(rule := belief.bound(binding))
+            goals += [premise for premise in rule.body if premise not in seen]
+            seen.update(rule.body)
+    return rules

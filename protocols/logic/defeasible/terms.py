@@ -6,7 +6,7 @@ from .lines import ASSUMPTION, BLOCKING, PROPER
 RELATIONS = {
     PROPER: "a stronger argument",
     BLOCKING: "an argument that ties with it on the point in dispute",
-    ASSUMPTION: "an argument for what it assumed could not be shown",
+    ASSUMPTION: "an argument that undercuts it",
 }
 TERMS = {
     **Prose.terms,
@@ -14,5 +14,5 @@ TERMS = {
     "not": "An assumption: not p holds while p cannot be shown.",
     PROPER: "A counter-argument that is stronger than the step it attacks.",
     BLOCKING: "A counter-argument that ties with the step it attacks. A tie is enough to defeat.",
-    ASSUMPTION: "An argument for something that its target assumed could not be shown.",
+    ASSUMPTION: "An argument that a rule does not apply, or for what it assumed absent.",
 }

@@ -1,0 +1,202 @@
+"""Explanations say what the log shows, and no more."""
+
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+from helpers import deal, inquiry
+
+from argusim.agents import BeliefBase
+from argusim.protocols import BadInput, Outcome, Protocol, Row, Tree
+from argusim.sim import Scenario, explain, replay, simulate
+from argusim.sim.analysis.explanation import legend
+
+RULES = """
+age(P, A) & A > 65 -> elderly(P); usual(P): adult(P) -> dose(P) @2
+elderly(P) & takes(P, X) & toxic(X) -> ~usual(P)
+"""
+GLOSSARY = {
+    "age(P,A)": "{P} is {A} years old",
+    "takes(P, X)": "{P} takes {X}",
+    "takes(P, lithium)": "{P} is on lithium",
+    "dose(P)": "{P} should get the usual dose",
+    "~usual(P)": "the usual dose does not suit {P}",
+    "hiv(P)": "{P} has a virus",
+}
+
+
+def explained(*args, **keys):
+    return explain(simulate(inquiry(*args, **keys)))
+
+
+@pytest.mark.parametrize(
+    ("example", "result", "reason"),
+    [
+        ("mammogram", "It is not established that she should", "she is pregnant (from patient)"),
+        ("old-oak", "should not be felled. The winner is ecologist", "because bats roost in it"),
+        ("alibi", "The winner is prosecutor", "because the friend was paid to testify"),
+        ("care-team", "agrees that Ana should not take over", "withdrawn by coordinator"),
+        ("server-outage", "accept that the site will", "nobody showed that the certificate"),
+        ("train-delay", "is that the evening train will be late", "the line is flooded"),
+        ("paris", "The chosen plan is john's PL6", "PL4, from paul, was ruled out by john's"),
+        ("running-example", "It is not established", "A tie is enough"),
+        ("care-home", "3 dialogues, and no verdict of its own", "ward: It is established"),
+    ],
+)
+def test_the_first_line_gives_the_result_and_the_rest_the_reason(runs, example, result, reason):
+    first, _, rest = explain(runs(example)).partition("\n")
+    assert result in first and reason in rest
+
+
+def test_a_log_explains_itself_as_its_run_does(name, cli, runs):
+    cli("run", name, "--log", "run.jsonl")
+    assert explain("run.jsonl") == (text := explain(runs(name)))
+    status, shown, _ = cli("explain", "run.jsonl")
+    assert status == 0 and " ".join(text.split()) in " ".join(shown.split())
+    data = json.loads(cli("explain", "run.jsonl", "--json")[1])
+    assert (data["explanation"], data["rules_checked"]) == (text, True)
+
+
+def random_beliefs(rng):
+    def literal():
+        return rng.choice(["", "", "~"]) + rng.choice("abcd")
+
+    rules = [({literal() for _ in range(rng.choice([0, 0, 1, 1, 2]))}, literal()) for _ in range(10)]
+    rules = [(sorted(body), head) for body, head in rules if not {head, f"~{head}"} & body]
+    return [f"{' & '.join(b)}{' -> ' * bool(b)}{h} @{rng.randint(1, 3)}" for b, h in rules]
+
+
+def derivable(beliefs):
+    rules = [re.findall(r"~?[a-e]", belief) for belief in beliefs]
+    known = set()
+    for _ in rules:
+        known |= {rule[-1] for rule in rules if known.issuperset(rule[:-1])}
+    return known
+
+
+@pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts"])
+def test_sentences_are_true_of_the_log(protocol):
+    rng, gaps, credits = Random(protocol), 0, 0
+    glossary = {sign + atom: f"<{sign}{atom}>" for atom in "abcde" for sign in ("", "~")}
+    for _ in range(50):
+        hands = deal(random_beliefs(rng), 3, rng)
+        run = simulate(inquiry("a", *hands, protocol=protocol, glossary=glossary))
+        text, said = explain(run), {str(item) for move in run.moves for item in move.gained}
+        for clauses in re.findall(r"(?:showed|shown) (that .*?), which could", text):
+            for literal in re.findall(r"<(~?\w)>", clauses):
+                gaps += 1
+                assert literal not in derivable(item for item in said if "@" in item)
+        for literal, speaker in re.findall(r"<(~?\w)> \(from (\w+)\)", text):
+            credits += 1
+            own = (item for move in run.moves if move.speaker == speaker for item in move.gained)
+            assert any(item.startswith(f"{literal} @") for item in own)
+        settled = re.search(r"(?:It is established|agrees) that (.*)\.", text.partition("\n")[0])
+        assert (settled and settled[1]) == (run.outcome.claim and f"<{run.outcome.claim}>")
+    assert gaps > 10 and credits > 10
+
+
+@pytest.mark.parametrize("protocol", ["persuasion", "extended-persuasion"])
+def test_it_names_the_winner_that_the_protocol_names(protocol):
+    rng, verdicts = Random(protocol), set()
+    for _ in range(60):
+        run = simulate(inquiry("a", *deal(random_beliefs(rng), 2, rng), protocol=protocol))
+        verdicts.add((run.outcome.verdict, run.outcome.claim))
+        named = re.search(r"winner is (\w+)|(\w+), who therefore counts", explain(run))
+        if run.outcome.verdict != "cannot-start":
+            assert (named[1] or named[2]) == run.state.who_won()
+    assert {("accepted", "a"), ("accepted", "~a")} <= verdicts
+
+
+def test_a_defeat_does_not_establish_the_opposite():
+    text = explained("g", "g @2", "~g")
+    assert "does not establish the opposite" in text and "It is established" not in text
+
+
+def test_an_argument_too_weak_to_defeat_is_still_told():
+    text = explained("g", "a -> g; b -> ~g @3", "a; b", protocol="speech-acts")
+    assert "the argument that `g` does not hold, because `b` holds (from a2)" in text
+
+
+def test_only_a_premise_that_was_asked_for_is_missing():
+    facts = "adult(ann); age(ann, 40); takes(ann, lithium); toxic(lithium)"
+    text = explained("dose(ann)", RULES, facts, glossary=GLOSSARY)
+    assert "shown that ann is A years old and A is more than 65 (for some A)" in text
+    assert "takes" not in text
+
+
+def test_a_long_argument_is_cut_to_the_point_at_which_it_fails():
+    chain = "; ".join(f"p{n + 1} -> p{n} @2" for n in range(30))
+    text = explained("p0", chain, "p30; why; why -> ~p20")
+    assert "rely on the claim that `p20` holds" in text and "because `why` holds" in text
+    assert "p10" not in text and "p10" not in explained("p0", chain, "p30")
+    assert "`p30` holds, which could" in explained("p0", chain, "")
+
+
+def test_a_partial_log_gives_no_result(cli):
+    cli("run", "mammogram", "--log", "run.jsonl")
+    lines = Path("run.jsonl").read_text().splitlines(keepends=True)
+    Path("short.jsonl").write_text("".join(lines[:9]))
+    status, shown, _ = cli("explain", "short.jsonl")
+    assert status == 3 and "This is partial" in shown and "established" not in shown
+
+
+class Vote(Protocol):
+    replies = {"say": ()}  # noqa: RUF012
+
+    def outcome(self):
+        tree = Tree([Row(0, "p", "D"), Row(1, "q", "U", "attacker")])
+        return Outcome("lost", "The motion fell.", trees=(tree,))
+
+    def who_won(self):
+        return "b"
+
+
+def test_any_protocol_is_explained_and_an_unchecked_log_says_so(tmp_path):
+    script = [{"speaker": "a", "act": "say", "content": "p"}]
+    keys = {"topic": "p", "agents": {"a": {}, "b": {}}, "glossary": {"p": "we should go"}}
+    run = simulate(Scenario(protocol=Vote, script=script, **keys), log=tmp_path / "log")
+    assert explain(run).splitlines() == [
+        "On whether we should go, the verdict is `lost`. The winner is b. The motion fell.",
+        'The point "we should go" fails.',
+        'Against "we should go" there is `q` (attacker), which stands.',
+    ]
+    unchecked = explain(replay(tmp_path / "log"))
+    assert "unconfirmed" in unchecked.partition("\n")[0] and "winner" not in unchecked
+
+
+def test_a_pattern_enters_the_log_as_the_instances_that_were_uttered(tmp_path):
+    facts = 'adult(ann); age(ann, 72); takes(ann, "St John\'s"); toxic("St John\'s"); hiv(ann)'
+    scenario = inquiry("dose(ann)", RULES, f"{facts}; age(bob, 9)", glossary=GLOSSARY)
+    run = simulate(scenario, log=tmp_path / "log")
+    for words in ("does not suit ann", "ann is 72 years old", "ann takes St John's (from a2)"):
+        assert words in explain(run)
+    assert not re.search("virus|bob|lithium", (tmp_path / "log").read_text())
+
+
+def test_the_words_for_a_negation_wait_for_it():
+    glossary = {"a": "it is safe", "~a": "it has been recalled"}
+    assert simulate(inquiry("a", "a", "", glossary=glossary)).glossary == {"a": "it is safe"}
+    assert simulate(inquiry("a", "a", "~a", glossary=glossary)).glossary == glossary
+
+
+def test_a_slot_that_is_no_variable_is_refused():
+    with pytest.raises(BadInput, match=r"`\{Q\}` is not a variable of `ill\(P\)`"):
+        inquiry("a", "", "", glossary={"ill(P)": "{Q} is ill"})
+
+
+def test_an_answer_explains_itself():
+    base = BeliefBase.parse(f"{RULES}; adult(ann); age(ann, 72); takes(ann, lithium); age(cy, 5)")
+    assert explain(base.query("dose(ann)")).startswith("Yes: it is established that `dose(ann)`")
+    assert "do not show that `adult(cy)` holds" in base.query("dose(cy)").explain()
+    text = (base | BeliefBase.parse("toxic(lithium)")).query("dose(ann)").explain(GLOSSARY)
+    assert text.startswith("Undecided") and "ann is on lithium" in text
+    text = BeliefBase.parse("a; a -> b", "classical").query("~b").explain()
+    assert "the answer is no" in text and "against it is that `b` holds, because `a` holds" in text
+
+
+def test_the_legend_has_the_terms_that_occur(runs):
+    assert {"@", "~", "open", "close", "proper defeater"} <= {*legend(runs("mammogram"))}
+    assert "blocking defeater" not in legend(runs("mammogram"))
+    assert {"K", "A", "know"} <= {*legend(runs("alibi"))}
