@@ -56,6 +56,31 @@ def _chatter(moves: int) -> Scenario:
     )
 
 
+def _growing() -> Iterator[tuple[str, Scenario]]:
+    """Runs whose outcome grows with each move, or whose page holds very many dialogues."""
+    rules = [belief for n in range(3000) for belief in (f"y{n}", f"y{n} -> goal")]
+    chain = ["p0", *(f"p{n} -> p{n + 1}" for n in range(300))]
+    talks = {f"talk {n}": {"topic": "ab"[n % 2]} for n in range(2000)}
+    cases = {
+        "3,000 independent arguments": ("argument-inquiry", "y0 -> goal", rules, {}, {}),
+        "a persuasion chain of 300 links": (
+            *("persuasion", "p300", chain, {"acceptance": "skeptical"}, {}),
+        ),
+        "a society of 2,000 dialogues": ("warrant-inquiry", "a", ["a"], {}, {"dialogues": talks}),
+    }
+    for label, (protocol, topic, beliefs, other, keys) in cases.items():
+        agents, limits = {"a": {"beliefs": beliefs}, "b": other}, Limits(moves=100_000)
+        yield label, Scenario(protocol=protocol, topic=topic, agents=agents, limits=limits, **keys)
+    yield "a warrant inquiry of 2,175 moves", _inquiry(2160)
+
+
+def _page_against_log(log: Path) -> str:
+    start, run = process_time(), replay(log)
+    replayed, page = process_time(), report(run)
+    times = f"{process_time() - replayed:.2f} s after a replay of {replayed - start:.2f} s"
+    return f"{times}, {len(page.encode()) >> 10:,} KB from a log of {log.stat().st_size >> 10:,} KB"
+
+
 def _timed(work: Callable[[], object]) -> str:
     start = process_time()
     with redirect_stdout(StringIO()):
@@ -80,6 +105,9 @@ def measure(streamed: int = 50_000) -> Iterator[tuple[str, str]]:
             }
             for label, job in jobs.items():
                 yield f"{label}, {size:,} moves", _timed(job)
+        for label, scenario in _growing():
+            simulate(scenario, log=(log := Path(folder, "page.jsonl")), overwrite=True)
+            yield f"report, {label}", _page_against_log(log)
         for size in (streamed // 10, streamed):
             log = Path(folder, f"stream-{size}.jsonl")
             simulate(_chatter(size), log=log)

@@ -8,7 +8,7 @@ from ...protocols.logic import Case, Logic
 from ...protocols.moves import shown
 from ...protocols.trees import MARKS
 from ..logs.transcript import Transcript
-from .language import logic_of
+from .language import logic_of, protocol_of
 from .sources import warn_if_partial
 
 
@@ -43,6 +43,16 @@ def graph_of(transcript: Transcript, whole: bool = True) -> AttackGraph:
         beliefs = {belief for move in moves for belief in state.beliefs_in(move)}
         pairs = {(attack.attacker, attack.target) for attack in logic.attacks(cases, beliefs)}
     return AttackGraph(list(arguments.values()), sorted(pairs))
+
+
+def marks_of(transcript: Transcript) -> dict[str, bool]:
+    """The marks that one dialogue's trees may bear, each with whether its node stands."""
+    return {**Protocol.marks, **protocol_of(transcript).marks}
+
+
+def is_set(content: object) -> bool:
+    """Whether content is a bare collection, which says no more than its items do."""
+    return isinstance(content, tuple | frozenset) and not hasattr(content, "_fields")  # pyright: ignore[reportUnknownArgumentType]
 
 
 def _distinct(contents: Iterable[Any]) -> dict[str, Any]:

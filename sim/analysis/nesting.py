@@ -8,8 +8,8 @@ from ...protocols import Move
 def nests(moves: Sequence[Move]) -> dict[int, int]:
     """The first move of each nested dialogue, with its last.
 
-    A move starts one if it lies deeper than the move before it, or if it replies to an outer
-    move with the act that started the one before.
+    A move starts one if it lies deeper than the move before it, or if it replies to a move at
+    another depth with the act that started the one before.
     """
     last: dict[int, int] = {}
     starts: list[Move] = []
@@ -23,5 +23,5 @@ def nests(moves: Sequence[Move]) -> dict[int, int]:
 
 
 def _follows(start: Move, move: Move, moves: Sequence[Move]) -> bool:
-    outer = move.target is not None and moves[move.target - 1].depth < move.depth
+    outer = move.target is not None and moves[move.target - 1].depth != move.depth
     return outer and (move.depth, move.act) == (start.depth, start.act)

@@ -9,7 +9,6 @@ from ...protocols.outcomes import stopped_by
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..runtime.provenance import carried
 from ..scenario import Scenario
@@ -31,7 +30,7 @@ def holdings(profile: Profile) -> dict[str, list[str]]:
 
 def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, Any]:
     """For the report: each agent's holdings, when each belief was spoken, and its own verdict."""
-    part, hearsay = dialogues_of(run)[name], carried(scenario, run, name)
+    part, hearsay = run.dialogues.get(name, run), carried(scenario, run, name)
     scenario = scenario.parts.get(name, scenario)
     profiles = {agent: scenario.agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
     state = part.state_after(0)

@@ -1,13 +1,15 @@
 """The report, in a real browser."""
 
+import json
 from pathlib import Path
 
 import pytest
 from helpers import inquiry
 
 from argusim.protocols import Effect, Outcome, Protocol
-from argusim.sim import BadInput, Limits, example, simulate
+from argusim.sim import BadInput, Limits, Scenario, example, explain, simulate
 from argusim.sim.analysis.course import verdict_changes
+from argusim.sim.analysis.nesting import nests
 from argusim.sim.analysis.sources import PartialWarning
 from argusim.sim.views.report import report
 
@@ -45,8 +47,10 @@ def test_every_example_can_be_stepped_through(show, runs, name):
     page = show(run, example(name))
     for title, part in (run.dialogues or {"": run}).items():
         if title:
-            page.select_option("#dialogues", title)
-        assert part.outcome.reason in page.inner_text("#verdict")
+            page.evaluate("(name) => { location.hash = `dialogue=${name}` }", title)
+            page.wait_for_selector(f"#society b:text-is('{title}')")
+        for line in explain(part).replace("`", "").splitlines():
+            assert line in page.text_content("#verdict")
         stores = page.evaluate(
             """(moves) => Array.from({ length: moves + 1 }, (_, at) => {
                 const slider = document.getElementById("slider");
@@ -81,6 +85,21 @@ def test_a_retraction_is_marked_and_plans_are_compared(show, runs):
     page = show(runs("paris"), at=f"move={first.number}")
     assert "do PL1" in texts(page, ".lost code")
     assert "PL1" in page.inner_text("#tables") and "PL2" not in page.inner_text("#tables")
+    page.keyboard.press("End")
+    assert texts(page, ".chosen td")[::3] == ["PL6", "accepted✓ selected PL6"]
+    assert "action-valid" not in page.inner_text("main")
+    rests_on = texts(page, "#verdict details:first-of-type code")
+    assert "PL6" in rests_on[0] and "night-coach is-invalid @1" in rests_on
+    assert not any("PL1" in belief for belief in rests_on)
+
+
+@pytest.mark.parametrize(
+    ("name", "terms"),
+    [("mammogram", {"open", "close", "proper defeater", "@", "~"}), ("alibi", {"K", "A", "@"})],
+)
+def test_the_terms_are_explained(show, runs, name, terms):
+    page = show(runs(name))
+    assert terms <= set(texts(page, "#legend dt")) and "lower" in page.inner_text("#legend")
 
 
 def test_an_argument_shows_who_contributed_its_support(show, runs):
@@ -100,6 +119,13 @@ def test_folding(show, runs):
     assert len(texts(page, ".move")) == 17
     page.click("#fold-all")
     assert texts(page, ".move > a") == ["1", "2", "3", "10", "11", "16", "17"]
+    assert texts(page, "[data-move='11'] .turn") == ["◆ defeated"]
+
+
+@pytest.mark.parametrize("name", ["painting", "alibi", "old-oak"])
+def test_sibling_dialogues_fold_apart(runs, name):
+    nested = runs(name).outcome.details["sub_dialogues"][1:]
+    assert list(nests(runs(name).moves)) == [dialogue["first"] for dialogue in nested]
 
 
 def test_presenting_gives_nothing_away(show, runs):
@@ -109,12 +135,36 @@ def test_presenting_gives_nothing_away(show, runs):
         page.keyboard.press("ArrowRight")
     seen = page.inner_text("body")
     assert "preg" not in seen and "survives" not in seen and len(texts(page, ".move")) == 7
-    assert len(texts(page, "#turns a")) == 1
+    assert not any(hint in seen for hint in ("◆", "warranted", "Were it", "proper defeater"))
     page.wait_for_url("**#move=7&present=1")
     page.reload()
     assert page.inner_text("body") == seen
     page.keyboard.press("End")
     assert "defeated" in page.inner_text("#verdict")
+
+
+def test_presenting_a_teachers_page_follows_the_new_node(show, runs):
+    page = show(runs("paris"), example("paris"), at="move=25&present=1")
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("ArrowRight")
+    box, now = page.locator(".node:has(.new)").bounding_box(), page.locator("#now").bounding_box()
+    assert now["y"] >= 0 and now["y"] + now["height"] <= box["y"] <= 900 - box["height"]
+    assert not texts(page, ".chosen")
+    page = show(runs("mammogram"), example("mammogram"), at="move=16&present=1")
+    assert not texts(page, ".judged")
+    page.keyboard.press("End")
+    assert len(texts(page, ".judged")) == 3
+
+
+def test_a_plain_address_names_no_move(show, runs):
+    page = show(runs("mammogram"), at="present=0")
+    assert page.inner_text("#place") == "17 / 17"
+    page.keyboard.press("ArrowLeft")
+    page.wait_for_url("**#move=16")
+    page.keyboard.press("End")
+    page.wait_for_function("() => !location.hash")
+    page.evaluate("location.hash += '&present=1'")
+    page.wait_for_selector("#place:text-is('0 / 17')")
 
 
 def test_light_and_dark(show, runs):
@@ -126,6 +176,7 @@ def test_light_and_dark(show, runs):
     page.click("#theme")
     assert page.evaluate(colour) == light
     page.emulate_media(color_scheme="light")
+    page.evaluate("localStorage.clear()")
 
 
 def test_private_beliefs_come_only_with_the_scenario(show):
@@ -135,15 +186,24 @@ def test_private_beliefs_come_only_with_the_scenario(show):
     assert "holds private" not in report(run) and "hush" not in report(run)
     page = show(run, scenario)
     assert "holds private beliefs" in page.inner_text("#warning")
-    assert sorted(texts(page, ".belief")) == [
-        "a -> g @1● spoken in move 3",
-        "a @1● spoken in move 3",
-        "a @1◐ said by another in move 3",
-        "secret @1○ withheld",
+    assert sorted(texts(page, ".spoken .belief")) == [
+        "a -> g @1spoken in move 3",
+        "a @1said by another in move 3",
+        "a @1spoken in move 3",
     ]
+    assert texts(page, ".withheld > *") == ["Withheld: 1 of 3", "secret @1"]
     assert texts(page, ".judged b") == ["warranted g", "no-argument", "warranted g"]
     with pytest.raises(BadInput, match="not of this scenario"):
         report(run, example("mammogram"))
+
+
+def test_a_list_stays_open_from_move_to_move(show):
+    scenario = inquiry("g", "; ".join(["g", *(f"s{n}" for n in range(50))]), "")
+    page = show(simulate(scenario), scenario)
+    page.click(".withheld >> text=10 more")
+    page.click("#verdict summary")
+    page.keyboard.press("ArrowLeft")
+    assert len(texts(page, ".withheld .belief")) == 50 and texts(page, "details[open]")
 
 
 def test_users_text_stays_text(show, awkward, awkward_scenario):
@@ -158,8 +218,24 @@ def test_users_text_stays_text(show, awkward, awkward_scenario):
 def test_a_society(show, society, society_scenario):
     page = show(society, society_scenario, at="dialogue=second+%26+last&move=2")
     assert texts(page, "#private h3") == ["ann", "cy"]
-    page.select_option("#dialogues", "first")
-    assert "warranted b" in page.inner_text("#verdict")
+    page.click("text=Previous")
+    page.wait_for_selector("#verdict >> text=warranted b")
+
+
+def test_an_overview_reaches_any_of_many_dialogues(show):
+    talks = {f"talk {n}": {"topic": "ab"[n % 3 == 0]} for n in range(150)}
+    agents = {"ann": {"beliefs": "a"}, "bob": {}}
+    page = show(simulate(Scenario(protocol="warrant-inquiry", agents=agents, dialogues=talks)))
+    assert texts(page, "#tally button") == ["100 warranted", "50 no-argument"]
+    assert len(texts(page, "#found a")) == 100
+    page.click("#tally >> text=no-argument")
+    page.fill("#search", "14")
+    assert texts(page, "#found a") == ["talk 114", "talk 141", "talk 144", "talk 147"]
+    page.click("text=talk 147")
+    page.wait_for_selector("#verdict >> text=no-argument")
+    page.go_back()
+    page.click("#present")
+    assert "no-argument" not in page.inner_text("body")
 
 
 class Vote(Protocol):
@@ -194,7 +270,7 @@ def test_a_run_that_was_cut_off(show):
         page = show(run, example("mammogram"))
     assert texts(page, "#verdict strong") == ["cut-off"]
     assert "This log is partial" in page.inner_text("#partial")
-    assert "withheld" not in page.inner_text("#private")
+    assert "Withheld" not in page.inner_text("#private")
     assert texts(page, ".move .turn") == ["◆ warranted mam"] and texts(page, ".node")
 
 
@@ -206,11 +282,24 @@ def test_hearsay_counts_among_the_private_beliefs(show, runs):
 
 @pytest.mark.parametrize("name", ["mammogram", "care-team", "paris"])
 def test_a_sample_marks_the_very_moves_that_change_the_verdict(show, runs, name, monkeypatch):
-    monkeypatch.setattr("argusim.sim.views.report.data.EVERY_MOVE", 2)
-    monkeypatch.setattr("argusim.sim.views.report.data.SAMPLES", 2)
+    for key, value in {"WORK": 0, "WORK_PER_MOVE": 0, "FEWEST": 1, "_SHORT": 3}.items():
+        monkeypatch.setattr(f"argusim.sim.views.report.frames.{key}", value)
     page = show(runs(name))
     marks = {mark.get_attribute("title") for mark in page.locator("#turns a").all()}
     assert marks and marks <= {f"Move {c.number}: {c.after}" for c in verdict_changes(runs(name))}
+
+
+def test_a_long_proof_makes_a_page_near_the_size_of_its_log(show, tmp_path):
+    chain = ["p0", *(f"p{n} -> p{n + 1}" for n in range(100))]
+    agents = {"a": {"beliefs": chain}, "b": {"acceptance": "skeptical"}}
+    run = simulate(Scenario(protocol="persuasion", topic="p100", agents=agents), log=tmp_path / "l")
+    data = report(run).partition('application/json">')[2].partition("</script>")[0]
+    assert len(data) < 3 * (tmp_path / "l").stat().st_size
+    sampled = json.loads(data)[0][0]["sampled"]
+    page = show(run, at=f"move={sampled[50] + 1}")
+    assert f"as they stood at move {sampled[50]}." in page.inner_text("#now")
+    rows = run.state_after(sampled[50]).trees()[0]
+    assert texts(page, ".node > code") == [str(row.content) for row in rows]
 
 
 def test_a_tree_that_is_left_out_is_noted(show, runs):

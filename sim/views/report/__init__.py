@@ -7,14 +7,16 @@ from pathlib import Path
 from jinja2 import Environment
 
 from ....protocols.limits import DEFAULT_LIMITS, Limits
+from ...analysis.explanation import legend
 from ...analysis.sources import Source, dialogues_of, transcript_of, warn_if_partial
 from ...runtime.provenance import check_provenance
 from ...scenario import Scenario
+from ..private import private_data
 from ..text import TURNS_ONLY, heading
 from .data import dialogue_data
 
 _FOLDER = Path(__file__).parent
-_SCRIPTS = ("parts.js", "timeline.js", "trees.js", "panels.js", "main.js")
+_SCRIPTS = ("parts.js", "timeline.js", "trees.js", "panels.js", "overview.js", "main.js")
 
 
 def report(
@@ -24,6 +26,16 @@ def report(
     transcript = transcript_of(source, limits, scenario)
     scenario = scenario and check_provenance(scenario, transcript)
     warn_if_partial(transcript)
+    # A society's dialogues have few legends between them, so each is held once.
+    legends: dict[tuple[tuple[str, str], ...], int] = {}
+    dialogues = [
+        dialogue_data(name, part)
+        | {
+            "legend": legends.setdefault(tuple(legend(part).items()), len(legends)),
+            "private": scenario and private_data(scenario, name, transcript),
+        }
+        for name, part in dialogues_of(transcript).items()
+    ]
     script = "\n".join(map(_read, _SCRIPTS))
     pages = Environment(autoescape=True, keep_trailing_newline=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -32,7 +44,8 @@ def report(
         run=transcript,
         turns_only=TURNS_ONLY,
         private=scenario is not None,
-        dialogues=[dialogue_data(name, transcript, scenario) for name in dialogues_of(transcript)],
+        dialogues=dialogues,
+        legends=list(legends),
         style=_read("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),

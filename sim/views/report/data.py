@@ -1,27 +1,25 @@
 """All that the page shows of one dialogue, as plain data. Texts are held once, by number."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
-from ....protocols.details import tables_of
 from ....protocols.moves import shown
-from ...analysis.course import verdict_label, walk
+from ...analysis.attacks import marks_of
+from ...analysis.course import verdict_label
 from ...analysis.disclosures import Disclosures
+from ...analysis.explanation import paragraphs
 from ...analysis.language import logic_of
 from ...analysis.nesting import nests
-from ...analysis.sources import dialogues_of
 from ...logs.transcript import Transcript
-from ...scenario import Scenario
-from ..private import private_data
 from ..text import printable
+from .frames import moments, patch, sample
 
-EVERY_MOVE, SAMPLES, NODES, ROWS = 1000, 200, 300, 200
+NODES, ROWS, GROUNDS = 300, 200, 6
 
 
-def dialogue_data(name: str, run: Transcript, scenario: Scenario | None) -> dict[str, Any]:
-    part = dialogues_of(run)[name]
+def dialogue_data(name: str, part: Transcript) -> dict[str, Any]:
+    """One dialogue of a run. `name` is empty unless the run is a society."""
     header, page = part.header, _Page(part)
     seats = {agent: place for place, agent in enumerate(header.participants)}
     nested = nests(part.moves)
@@ -35,103 +33,127 @@ def dialogue_data(name: str, run: Transcript, scenario: Scenario | None) -> dict
             *(list(map(page.text, items)) for items in (move.gained, move.lost)),
         ]
 
+    moves, frames = list(map(move_data, part.moves)), list(page.frames())
     return {
         "name": name,
         "about": f"{header.protocol}{' as published' * header.as_published} on {header.topic}",
+        "kind": part.outcome.verdict,
         "verdict": verdict_label(part.outcome),
-        "reason": part.outcome.reason,
+        "why": list(map(printable, paragraphs(part))),
         "finished": part.finished,
         "checked": part.rules_checked,
         "agents": [[printable(agent), header.strategies.get(agent, "")] for agent in seats],
-        "moves": list(map(move_data, part.moves)),
-        "frames": list(page.frames()),
-        "sampled": len(page.telling) > EVERY_MOVE,
-        "restsOn": [page.text(found.belief) for found in page.said.behind(part.outcome)],
-        "private": scenario and private_data(scenario, name, run),
+        "moves": moves,
+        "frames": frames,
+        "sampled": page.sampled,
+        "restsOn": page.grounds(),
         "texts": page.texts,
     }
 
 
 class _Page:
     def __init__(self, part: Transcript) -> None:
-        self._part = part
-        self._large = False
-        self._logic = logic_of(part)
+        self._part, self._state = part, part.state_after(0)
+        self._logic, self._marks = logic_of(part), marks_of(part)
+        self._said = Disclosures(self._state, part.moves)
         self._places: dict[str, int] = {}
-        state = part.state_after(0)
-        self.said = Disclosures(state, part.moves)
-        self.telling = list(filter(state.may_tell, part.moves))
+        self._pruned = False
         self.texts: list[list[Any]] = []
         """Each text, its words, the move that disclosed it, and any claim and support."""
+        self.sampled: list[int] = []
+        """The moves at which the outcome was worked out, unless it was wherever it might change."""
 
     def text(self, content: object) -> int:
         if (text := shown(content)) not in self._places:
-            argument, first = self._logic.argument(content), self.said.of(text)
-            support = [self.text(belief) for belief in self.said.inside(content) if belief != text]
-            entry: list[Any] = [
-                "" if argument else printable(self._logic.in_words(text, self._part.glossary)),
-                first.number if first else 0,
-            ]
+            argument, first = self._logic.argument(content), self._said.of(text)
+            support = [self.text(belief) for belief in self._said.inside(content) if belief != text]
+            words = self._because(content) if argument else self._words(text)
+            entry: list[Any] = [printable(words), first.number if first else 0]
             if argument or support:
                 entry += [self.text(argument[0]) if argument else None, support]
             self._places[text] = len(self.texts)
-            self.texts.append([printable(text), *entry])
+            self.texts.append([printable(self._state.caption(text)), *entry])
         return self._places[text]
 
+    def _words(self, text: str) -> str:
+        return self._logic.in_words(text, self._part.glossary)
+
+    def _because(self, argument: object) -> str:
+        if not (steps := self._part.glossary and self._logic.steps(argument)):
+            return ""
+        claim = self._words(steps[0].claim)
+        facts = {self._words(belief): None for step in steps for belief in step.beliefs}
+        grounds = [fact for fact in facts if fact not in ("", claim)]
+        brief = claim and 0 < len(grounds) <= GROUNDS
+        return f"{claim}, because {' and '.join(grounds)}" if brief else claim
+
+    def grounds(self) -> list[list[int]]:
+        """The disclosed beliefs in what stands, the winner's first, and those in what fell."""
+        outcome = self._part.outcome
+        standing, fallen = list(outcome.arguments), list[object]()
+        for tree in sorted(outcome.trees, key=lambda tree: not self._marks.get(tree.mark)):
+            line = [True]
+            for row in tree:
+                line[row.depth + 1 :] = [self._marks.get(row.mark, line[row.depth])]
+                (standing if line[-1] else fallen).append(row.content)
+        said, groups = self._said, dict[int, bool]()
+        for stands, contents in ((True, standing), (False, fallen)):
+            for belief in (b for item in contents for b in said.inside(item) or [shown(item)]):
+                if found := said.of(belief):
+                    groups.setdefault(self.text(found.belief), stands)
+        return [[text for text in groups if groups[text] is side] for side in (True, False)]
+
     def frames(self) -> Iterator[dict[str, Any]]:
-        """The provisional outcome and trees, each time that they change."""
-        part, last = self._part, dict[str, Any]()
+        """The provisional outcome whenever it changes, with its lists as patches to the last."""
+        last: dict[str, Any] = {"lists": []}
+        for number, frame in self._frames():
+            if frame != last:
+                earlier: dict[int, Sequence[Hashable]] = dict(enumerate(last["lists"]))
+                lists = [patch(rows, earlier.get(n, ())) for n, rows in enumerate(frame["lists"])]
+                yield frame | {"at": number, "lists": lists}
+                last = frame
+
+    def _frames(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        part, end = self._part, self._part.outcome
         if not part.rules_checked:
-            yield {"at": len(part.moves), **self._frame(part.outcome, part.outcome.trees)}
+            yield len(part.moves), self._frame(self._state, end, end.trees)
             return
-        wanted, searched = self._moments()
-        for number, (_, dialogue) in enumerate(walk(part)):
-            if number not in wanted and number not in searched:
-                continue
-            ended = part.finished and number == len(part.moves)
-            outcome = part.outcome if ended else dialogue.outcome()
-            if number in wanted or verdict_label(outcome) != last["verdict"]:
-                trees, pruned = self._trees(dialogue.state, outcome)
-                if (frame := self._frame(outcome, trees) | {"pruned": pruned}) != last:
-                    yield {"at": number, **frame}
-                    last = frame
+        telling = [move.number for move in part.moves if self._state.may_tell(move)]
+        size = len(self.texts) + len(end.arguments) + sum(map(len, end.trees))
+        wanted = sample(telling, len(part.moves), size)
+        for number, dialogue, outcome in moments(part, telling, wanted):
+            self.sampled += [number] * (len(wanted) < len(telling))
+            yield number, self._frame(dialogue.state, outcome, self._trees(dialogue.state, outcome))
+            if number == len(part.moves):
+                # Filling this cached property spares the explanation a replay of its own.
+                vars(part).setdefault("state", dialogue.state)
 
-    def _moments(self) -> tuple[set[int], set[int]]:
-        """The moves to draw, and if those are a sample, the ones to search for a new verdict."""
-        moves, ends = self.telling, {0, len(self._part.moves)}
-        telling = {move.number for move in moves}
-        if len(moves) <= EVERY_MOVE:
-            return telling | ends, set()
-        committing = [move for move in moves if move.gained or move.lost]
-        moves = [*moves[:: len(moves) // SAMPLES], *committing[:: len(committing) // SAMPLES + 1]]
-        sample, course = ends | {move.number for move in moves}, enumerate(walk(self._part))
-        verdicts = [(n, verdict_label(now.outcome())) for n, (_, now) in course if n in sample]
-        gaps = (range(a, b) for (a, before), (b, after) in pairwise(verdicts) if before != after)
-        return sample, telling & {number for gap in gaps for number in gap}
-
-    def _trees(self, state: Protocol, outcome: Outcome) -> tuple[Sequence[Tree], bool]:
-        """The trees to draw, and whether they are less than the whole forest."""
-        trees = outcome.trees
+    def _trees(self, state: Protocol, outcome: Outcome) -> Sequence[Tree]:
+        """A forest is costly, so once one is too large to draw we build no more."""
+        rules = type(state)
+        if self._pruned or (rules.trees, rules.forest) == (Protocol.trees, Protocol.forest):
+            return outcome.trees
         try:
-            trees = state.trees()
-            # A forest is costly, so once one is known to be large we build no more.
-            if not self._large:
-                drawn, whole = (sum(1 for t in ts for _ in t) for ts in (trees, state.forest()))
-                self._large = whole > max(drawn, NODES)
-                return trees, whole > drawn
+            if (trees := state.trees()) == outcome.trees:
+                self._pruned = sum(map(len, state.forest())) > sum(map(len, trees))
+            return trees
         except LimitReached:
-            self._large = True
-        return trees, trees == outcome.trees
+            self._pruned = True
+            return outcome.trees
 
-    def _frame(self, outcome: Outcome, trees: Sequence[Tree]) -> dict[str, Any]:
-        rows = [row for tree in trees for row in tree]
-        tables = tables_of(outcome.details)
+    def _frame(self, state: Protocol, outcome: Outcome, trees: Sequence[Tree]) -> dict[str, Any]:
+        rows, tables = [row for tree in trees for row in tree], state.tables(outcome)
+        nodes = [
+            (row.depth, self.text(row.content), row.mark, row.relation, self._marks.get(row.mark))
+            for row in rows[:NODES]
+        ]
+        arguments = [] if trees else list(map(self.text, outcome.arguments[:NODES]))
         return {
             "verdict": verdict_label(outcome),
             "reason": outcome.reason,
-            "nodes": [[r.depth, self.text(r.content), r.mark, r.relation] for r in rows[:NODES]],
             "size": len(rows),
-            "arguments": [] if trees else list(map(self.text, outcome.arguments[:NODES])),
             "found": len(outcome.arguments),
-            "tables": [[t.title, t.columns, t.rows[:ROWS], len(t.rows)] for t in tables],
+            "pruned": self._pruned,
+            "tables": [[t.title, t.columns, len(t.rows), t.chosen] for t in tables],
+            "lists": [nodes, arguments, *(list(map(tuple, t.rows[:ROWS])) for t in tables)],
         }

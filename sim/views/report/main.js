@@ -1,63 +1,112 @@
 // The controls. The address after `#` names the dialogue, the move and the mode.
 
-function draw(follow) {
+function draw(follow = false) {
+  const refocus = noteFocus();
+  $("present").ariaPressed = view.presenting;
+  document.body.classList.toggle("presenting", view.presenting);
+  $("overview").hidden = Boolean(view.dialogue);
+  $("dialogue").hidden = $("about").hidden = !view.dialogue;
+  if (view.dialogue) drawDialogue(follow);
+  else drawOverview();
+  $("terms").hidden = !view.dialogue || $("legend").hidden;
+  refocus();
+}
+
+// Drawing replaces the focused link or button, so its successor takes the focus.
+function noteFocus() {
+  const old = document.activeElement;
+  const within = old.closest("section, #society") ?? document.body;
+  return () => {
+    if (old.isConnected && old.checkVisibility()) return;
+    const alike = [...within.querySelectorAll(old.tagName)]
+      .find((node) => node.textContent === old.textContent && node.id === old.id && node.checkVisibility());
+    const otherwise = view.dialogue ? document.querySelector(".move[aria-current] > a") ?? $("next") : $("all");
+    (alike ?? otherwise).focus({ preventScroll: true });
+  };
+}
+
+function drawDialogue(follow) {
   const total = view.dialogue.moves.length;
   Object.assign($("slider"), { max: total, value: view.at });
   $("place").textContent = `${count(view.at)} / ${count(total)}`;
-  $("present").ariaPressed = view.presenting;
-  fill($("turns"), [...view.dialogue.turns].filter(([at]) => reached(at)).map(([at, verdict]) => {
+  fill($("turns"), (veiled() ? [] : [...view.dialogue.turns]).map(([at, verdict]) => {
     const mark = Object.assign(link(at, "◆"), { title: `Move ${at}: ${verdict}`, tabIndex: -1 });
     mark.style.left = `${(100 * at) / total}%`;
     return mark;
   }));
+  drawSociety();
   drawVerdict();
   drawNow();
-  drawTrees();
+  // The stores take a column, which decides how much room the trees and tables have.
   drawStores();
+  drawTrees();
   drawTables();
   drawPrivate();
   drawTimeline(follow);
+  drawLegend();
+  if (follow && view.presenting) showNews();
+}
+
+function showNews() {
+  const news = $("trees").querySelector(".tag.new") ?? $("trees").querySelector(".tag");
+  const node = atEnd() ? $("verdict") : news?.closest(".node");
+  if (!node) return;
+  const covers = [document.querySelector("nav"), $("now")].filter((box) => getComputedStyle(box).position === "sticky");
+  node.style.scrollMargin = `${covers.reduce((sum, box) => sum + box.offsetHeight, 12)}px 0 12px`;
+  node.scrollIntoView({ block: "nearest" });
 }
 
 let settling;
 
-function goTo(number, follow = true) {
-  view.at = Math.max(0, Math.min(number, view.dialogue.moves.length));
-  for (const { number } of follow ? nestsAround(view.at) : []) {
+function show(number, follow = true) {
+  view.at = Math.max(0, Math.min(number, view.dialogue?.moves.length ?? 0));
+  for (const { number } of follow && view.dialogue ? nestsAround(view.at) : []) {
     if (number < view.at) view.folded.delete(number);
   }
   draw(follow);
+}
+
+function goTo(number, follow) {
+  show(number, follow);
+  // An address that names no move opens at the end, or at the start once `present=1` is added.
+  const plain = !view.dialogue || (atEnd() && !view.presenting);
+  const here = address(plain ? null : view.at);
   // Browsers refuse changes of address that come as fast as a held key repeats.
   clearTimeout(settling);
-  settling = setTimeout(() => history.replaceState(null, "", address(view.at)), 100);
+  settling = setTimeout(() => history.replaceState(null, "", here), 100);
 }
 
 function choose(dialogue) {
   if (dialogue === view.dialogue) return;
-  Object.assign(view, { dialogue: unpack(dialogue), folded: new Set() });
-  $("dialogues").selectedIndex = dialogues.indexOf(dialogue);
+  Object.assign(view, { dialogue: dialogue && unpack(dialogue), folded: new Set() });
+  if (!dialogue) return;
+  scrollTo(0, 0);
   // Where trees are rivals, as plans are, the table that compares them comes first.
   const roots = dialogue.frames.at(-1).nodes.filter(([depth]) => !depth);
   $("tables").classList.toggle("first", roots.length > 2);
+  // A third column is too narrow for long names.
+  const isLong = ({ item }) => /\w{21}/.test(textOf(item).text);
+  document.querySelector("main").classList.toggle("long-names", dialogue.stores.flat().some(isLong));
   const seats = dialogue.agents.slice(0, 12).map(([, strategy], seat) => [" · ", agent(seat), ` ${strategy}`]);
   const others = dialogue.agents.length - seats.length;
   fill($("about"), dialogue.about, seats, others > 0 && ` and ${count(others)} more`);
 }
 
 function followAddress() {
+  clearTimeout(settling);
   const keys = new URLSearchParams(location.hash.slice(1));
-  choose(dialogues.find(({ name }) => name === keys.get("dialogue")) ?? dialogues[0]);
-  view.presenting = keys.has("present");
-  $("argument").close();
   const asked = Number.parseInt(keys.get("move"));
-  goTo(Number.isNaN(asked) ? opening() : asked);
+  // A move with no dialogue named is one of the first.
+  const first = !dialogues[0].name || keys.has("move") ? dialogues[0] : null;
+  choose(dialogues.find(({ name }) => name === keys.get("dialogue")) ?? first);
+  view.presenting = keys.has("present") && !/^(0|false|no|off)$/i.test(keys.get("present"));
+  $("argument").close();
+  show(Number.isNaN(asked) ? (view.presenting ? 0 : Infinity) : asked);
 }
-
-const opening = () => (view.presenting ? 0 : Infinity);
 
 function togglePresenting() {
   view.presenting = !view.presenting;
-  goTo(view.presenting && atEnd() ? 0 : view.at);
+  goTo(view.dialogue && view.presenting && atEnd() ? 0 : view.at);
 }
 
 function toTurn(forward) {
@@ -80,7 +129,7 @@ const KEYS = {
 
 document.onkeydown = (event) => {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
-  const busy = $("argument").open || event.target === $("dialogues");
+  const busy = $("argument").open || !view.dialogue;
   if (!action || busy || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   action();
@@ -90,19 +139,43 @@ $("back").onclick = KEYS.ArrowLeft;
 $("next").onclick = KEYS.ArrowRight;
 $("last").onclick = KEYS.End;
 $("present").onclick = togglePresenting;
+$("terms").onclick = () => $("legend").scrollIntoView();
 $("fold-all").onclick = toggleAllFolds;
 $("slider").oninput = () => goTo($("slider").valueAsNumber);
 $("argument").onclick = (event) => event.target.closest("a") && $("argument").close();
 $("theme").onclick = () => {
-  const { style } = document.documentElement;
   const system = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  style.colorScheme = (style.colorScheme || system) === "dark" ? "light" : "dark";
+  theme.colorScheme = (theme.colorScheme || system) === "dark" ? "light" : "dark";
+  withStorage((storage) => storage.setItem("argusim-theme", theme.colorScheme));
 };
-$("dialogues").hidden = !dialogues[0].name;
-$("dialogues").onchange = () => {
-  choose(dialogues[$("dialogues").selectedIndex]);
-  goTo(opening());
+
+// A browser may refuse storage, as in a sandboxed frame. The theme then lasts until a reload.
+function withStorage(use) {
+  try {
+    return use(localStorage);
+  } catch {
+    return null;
+  }
+}
+
+function setPrinting(printing) {
+  view.printing = printing;
+  draw(!printing);
+}
+
+const theme = document.documentElement.style;
+theme.colorScheme = withStorage((storage) => storage.getItem("argusim-theme")) ?? "";
+window.onbeforeprint = () => setPrinting(true);
+window.onafterprint = () => setPrinting(false);
+let width = innerWidth;
+window.onresize = () => {
+  // A phone's height changes as it scrolls, and that needs no drawing.
+  if (width !== innerWidth) draw();
+  width = innerWidth;
 };
-fill($("dialogues"), dialogues.map(({ name }) => el("option", name)));
+// A link to the address that is already shown raises no event.
+document.addEventListener("click", ({ target }) => {
+  if (target.closest("a")?.hash === location.hash) followAddress();
+});
 window.onhashchange = followAddress;
 followAddress();

@@ -1,36 +1,56 @@
 // The verdict, the present move, the stores, the protocol's own tables, and private beliefs.
 
 function drawVerdict() {
-  const { verdict, reason, restsOn } = view.dialogue;
-  if (view.presenting && !atEnd()) {
-    return panel("verdict", "", el("p.hint", "The verdict comes with the last move."));
-  }
+  const { verdict, why, restsOn: [standing, fallen] } = view.dialogue;
+  if (veiled()) return panel("verdict", "", el("p.hint", "The verdict comes with the last move."));
   const source = (item) => {
-    const { first } = textOf(item);
-    return el("li", formula(item), " from ", agent(moveOf(first).speaker), " in ", link(first));
+    const { first, words } = textOf(item);
+    return el("li", formula(item), " from ", agent(moveOf(first).speaker), " in ", link(first),
+      words && el("span.words", words));
   };
-  const beliefs = `${count(restsOn.length)} disclosed belief${restsOn.length > 1 ? "s" : ""}`;
-  const open = Boolean($("verdict").querySelector("details")?.open);
-  const grounds = el("details", el("summary", `It rests on ${beliefs}`), listOf(restsOn, source));
+  const group = (key, items, title) => items.length > 0 &&
+    details(key, title(counted(items.length, "disclosed belief")), listOf(`all ${key}`, items, source));
   panel("verdict", "",
-    el("p", el("strong", verdict), " ", reason),
-    restsOn.length > 0 && Object.assign(grounds, { open }));
+    el("p.result", prose(why[0] ?? ""), el("strong.tag", verdict)),
+    why.slice(1).map((text) => el("p.why", prose(text))),
+    group("standing", standing, (beliefs) => `It rests on ${beliefs}`),
+    group("fallen", fallen, (beliefs) => `The side that fell also used ${beliefs}`));
 }
 
+// An explanation puts formulas between backticks.
+const prose = (text) => text.split(/`([^`]+)`/).map((piece, place) => (place % 2 ? el("code", piece) : piece));
+
 function drawNow() {
+  const { checked, finished, sampled, turns } = view.dialogue;
   const move = moveOf(view.at);
   const frame = frameAt(view.at);
   const words = move && wordsFor(move.content);
-  const changed = view.dialogue.turns.has(view.at);
+  const known = sampled.findLast((at) => at <= view.at) ?? view.at;
   panel("now", move ? `Move ${count(view.at)}` : "Before the first move",
     move && el("p.said", utterance(move),
       move.target > 0 && el("span.hint", " in reply to ", link(move.target))),
     words && el("p.words", textOf(move.content).support ? words : `Its subject: ${words}`),
-    frame && view.dialogue.checked && !(atEnd() && view.dialogue.finished) && el("p.so-far",
+    frame && checked && !veiled() && !(atEnd() && finished) && el("p.so-far",
       el("span.hint", "Were it to end here: "),
-      el("b", frame.verdict), changed && el("span.tag.turn", "◆ changed"), " ", frame.reason,
-      view.dialogue.sampled && el("span.hint", " In a dialogue this long, this is worked out at intervals, so a change that is soon undone may have no ◆.")),
-    !move && atEnd() && el("p.hint", "No move was made."));
+      el("b", frame.verdict), turns.has(view.at) && el("span.tag.turn", "◆ changed"), " ", frame.reason),
+    known < view.at && el("p.hint", "In a dialogue this long, the verdict and trees are worked out at ",
+      `intervals. These are as they stood at move ${count(known)}.`),
+    !move && el("p.hint", atEnd() ? "No move was made." : "Nothing has been said yet."));
+}
+
+function explained(node) {
+  const meaning = legends[view.dialogue.legend].find(([term]) => term === node.textContent);
+  return Object.assign(node, meaning && { title: meaning[1] });
+}
+
+function drawLegend() {
+  // A term that has not come up yet would hint at the ending.
+  const seen = veiled() && document.querySelector("main").textContent;
+  const isDue = (term) => !seen || (seen.includes(term) && term !== view.dialogue.kind);
+  const terms = legends[view.dialogue.legend].filter(([term]) => !MARKS.has(term) && isDue(term));
+  if (view.dialogue.turns.size && !seen) terms.push(["◆", "This move changed the verdict, were the dialogue to end there."]);
+  panel("legend", "What the terms mean", terms.length > 0 &&
+    el("dl", terms.map(([term, meaning]) => el("div", el("dt", el("code", term)), el("dd", prose(meaning))))));
 }
 
 function drawStores() {
@@ -47,42 +67,56 @@ function drawStores() {
     // What has just changed must not fall in the hidden part of a long list.
     const latest = ({ from, until }) => (until === view.at ? until : from);
     if (held.length > LISTED) held.sort((one, other) => latest(other) - latest(one));
-    return el("li.card", el("h3", agent(seat)), held.length ? listOf(held, item) : el("p.hint", "empty"));
+    return el("li.card", el("h3", agent(seat)), held.length ? listOf(`store ${seat}`, held, item) : el("p.hint", "empty"));
   };
   const seats = [...stores.keys()];
   if (seats.length > 6) seats.sort((one, other) => (other === speaker) - (one === speaker));
   panel("stores", "Commitment stores",
-    stores.some((store) => store.length) && el("div.cards", listOf(seats, card, 12)));
+    stores.some((store) => store.length) && el("div.cards", listOf("stores", seats, card, 12)));
 }
 
 function drawTables() {
-  panel("tables", "", (frameAt(view.at)?.tables ?? []).map(([title, columns, rows, size]) => [
-    el("h2", title || "Details"),
-    table(columns, rows),
-    size > rows.length && el("p.hint", `These are the first ${rows.length} of ${count(size)} rows.`),
-  ]));
+  const frame = frameAt(view.at);
+  panel("tables", "", (frame?.tables ?? []).map(([title, columns, size, chosen], place) => {
+    const rows = frame.rows[place];
+    const drawn = table(columns, rows);
+    const winner = !veiled() && drawn.querySelector("tbody").rows[chosen ?? -1];
+    if (winner) {
+      winner.className = "chosen";
+      winner.lastChild.append(el("span.tag", `✓ ${frame.verdict}`));
+    }
+    const cut = size > rows.length && el("p.hint", `These are the first ${rows.length} of ${count(size)} rows.`);
+    return [el("h2", title || "Details"), drawn, cut];
+  }));
+  fitTables($("tables"));
 }
 
 function drawPrivate() {
-  const secrets = view.dialogue.private;
+  const { private: secrets, checked, finished } = view.dialogue;
   if (!secrets) return panel("private", "");
-  const belief = ([text, own, anyone]) => {
-    const by = (number) => number > 0 && number <= view.at;
-    const fate = by(own) ? ["● spoken in ", link(own)]
-      : by(anyone) ? ["◐ said by another in ", link(anyone)]
-      : atEnd() && view.dialogue.finished ? "○ withheld" : "○ not spoken so far";
-    return el("li.belief", el("code", text), view.dialogue.checked && el("span.hint", fate));
+  const by = (number) => number > 0 && number <= view.at;
+  const isSpoken = ([, own, anyone]) => by(own) || by(anyone);
+  const belief = (item) => {
+    const [text, own, anyone] = item;
+    const fate = by(own) ? ["spoken in ", link(own)] : ["said by another in ", link(anyone)];
+    return el("li.belief", el("code", text), isSpoken(item) && el("span.hint", fate));
   };
-  const judged = (label, outcome) => outcome &&
+  const judged = (label, outcome) => outcome && !veiled() &&
     el("p.judged", el("span.hint", label), el("b", outcome[0]), " ", outcome[1]);
   const card = (seat) => {
     const { beliefs, more, alone } = secrets.agents[seat];
-    return el("li.card", el("h3", agent(seat)), listOf(beliefs, belief),
+    const group = (kind, title, items) => items.length > 0 && el(`div.${kind}`,
+      el("h4", `${title}: ${count(items.length)} of ${count(beliefs.length)}`),
+      listOf(`${kind} ${seat}`, items, belief));
+    const silent = atEnd() && finished ? "Withheld" : "Not spoken so far";
+    return el("li.card", el("h3", agent(seat)),
+      checked ? [group("withheld", silent, beliefs.filter((item) => !isSpoken(item))),
+        group("spoken", "Spoken", beliefs.filter(isSpoken))] : group("held", "Held", beliefs),
       Object.entries(more).map(([title, lines]) =>
-        [el("h4", title), listOf(lines, (line) => el("li", el("code", line)))]),
+        [el("h4", title), listOf(`${seat} ${title}`, lines, (line) => el("li", el("code", line)))]),
       judged("Alone: ", alone));
   };
   panel("private", "Private beliefs",
-    el("div.cards", listOf([...secrets.agents.keys()], card, 12)),
-    (!view.presenting || atEnd()) && judged("All beliefs pooled: ", secrets.pooled));
+    el("div.cards", listOf("private", [...secrets.agents.keys()], card, 12)),
+    judged("All beliefs pooled: ", secrets.pooled));
 }

@@ -1,8 +1,9 @@
 // What every panel is built from. Users' text only ever enters the page as text nodes.
 
 const $ = (id) => document.getElementById(id);
-const dialogues = JSON.parse($("data").textContent);
-const view = { dialogue: null, at: 0, presenting: false, folded: new Set() };
+const [dialogues, legends] = JSON.parse($("data").textContent);
+// With no dialogue, the page shows a society's overview. `opened` holds what the reader expanded.
+const view = { dialogue: null, at: 0, presenting: false, printing: false, folded: new Set(), opened: new Map() };
 const LISTED = 40;
 
 function el(spec, ...children) {
@@ -28,8 +29,12 @@ function panel(id, title, ...children) {
 }
 
 const count = (number) => number.toLocaleString("en");
-const clipped = (text) => (text.length > 400 ? `${text.slice(0, 200)} … ${text.slice(-100)}` : text);
+const counted = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+const clipped = (text) => (text.length > 1500 && !view.printing ? `${text.slice(0, 300)} … ${text.slice(-300)}` : text);
+const overflows = (box) => !view.printing && box.scrollWidth > box.clientWidth + 1;
 const atEnd = () => view.at === view.dialogue.moves.length;
+// While presenting, nothing that tells how it ends is shown before the last move.
+const veiled = () => view.presenting && !atEnd();
 const reached = (number) => !view.presenting || number <= view.at;
 const moveOf = (number) => view.dialogue.moves[number - 1];
 const textOf = (place) => view.dialogue.texts[place];
@@ -54,22 +59,27 @@ function unpack(dialogue) {
       dialogue.stores[speaker].push(held[speaker].get(item));
     }
   }
+  // A frame's list is new rows, and stretches of the same list in the frame before.
+  dialogue.frames.forEach((frame, place, all) => {
+    frame.lists = frame.lists.map((pieces, list) => pieces.flatMap((piece) => (
+      "row" in piece ? [piece.row] : all[place - 1].lists[list].slice(piece[0], piece[0] + piece[1]))));
+    [frame.nodes, frame.arguments, ...frame.rows] = frame.lists;
+  });
   dialogue.turns = new Map(dialogue.frames
     .filter((frame, place, all) => place && frame.verdict !== all[place - 1].verdict)
     .map((frame) => [frame.at, frame.verdict]));
   return dialogue;
 }
 
-function address(number) {
-  const keys = new URLSearchParams(view.dialogue.name ? { dialogue: view.dialogue.name } : {});
-  keys.set("move", number);
+function address(number, dialogue = view.dialogue) {
+  const keys = new URLSearchParams(dialogue?.name ? { dialogue: dialogue.name } : {});
+  if (number !== null) keys.set("move", number);
   if (view.presenting) keys.set("present", 1);
   return `#${keys}`;
 }
 
-function link(number, label = `move ${count(number)}`) {
-  return Object.assign(el("a", label), { href: address(number) });
-}
+const anchor = (href, label) => Object.assign(el("a", label), { href });
+const link = (number, label = `move ${count(number)}`) => anchor(address(number), label);
 
 function agent(seat) {
   return el(`bdi.agent.seat${seat % 6}`, view.dialogue.agents[seat][0]);
@@ -77,13 +87,8 @@ function agent(seat) {
 
 function wordsFor(place) {
   const { words, support, claim } = textOf(place);
-  if (!support) return words;
-  const known = (items) => items.map((item) => textOf(item).words).filter(Boolean);
-  if (claim === null) return support.length > 6 ? "" : known(support).join("; ");
-  const facts = known(support.filter((item) => !textOf(item).text.includes(" -> ")));
-  const grounds = facts.filter((fact) => fact !== textOf(claim).words);
-  if (!textOf(claim).words || !grounds.length || grounds.length > 6) return textOf(claim).words;
-  return `${textOf(claim).words}, because ${grounds.join(" and ")}`;
+  if (claim !== null) return words;
+  return support.length > 6 ? "" : support.map((item) => textOf(item).words).filter(Boolean).join("; ");
 }
 
 function formula(place) {
@@ -101,20 +106,41 @@ function withWords(place) {
   return [formula(place), words && el("span.words", words)];
 }
 
-// A long list shows its first items, and more on request.
-function listOf(items, draw, shown = LISTED) {
-  const list = el("ul", items.slice(0, shown).map(draw));
-  const more = () => list.replaceWith(listOf(items, draw, shown * 10));
-  if (items.length > shown) {
-    list.append(el("li", button(".quiet", more, `${count(items.length - shown)} more…`)));
-  }
-  return list;
+// The first of many items, and a button for more. The choice lasts from one move to the next.
+function firstOf(key, items, usual = LISTED) {
+  const shown = view.printing ? Infinity : view.opened.get(key) ?? usual;
+  const more = () => {
+    view.opened.set(key, shown * 10);
+    draw();
+  };
+  return [items.slice(0, shown), items.length > shown && button(".quiet", more, `${count(items.length - shown)} more…`)];
+}
+
+function listOf(key, items, drawItem, usual) {
+  const [shown, more] = firstOf(key, items, usual);
+  return el("ul", shown.map(drawItem), more && el("li", more));
+}
+
+function details(key, summary, ...children) {
+  const box = el("details", el("summary", summary), ...children);
+  box.open = view.printing || view.opened.has(key);
+  box.firstChild.addEventListener("click", () => (box.open ? view.opened.delete(key) : view.opened.set(key, true)));
+  return box;
 }
 
 function table(columns, rows) {
-  const line = (tag, cells) => el("tr", cells.map((cell) => el(tag, cell)));
-  const head = columns.length > 0 && el("thead", line("th", columns));
-  return el("div.wide", el("table", head, el("tbody", rows.map((row) => line("td", row)))));
+  const cell = (content, place) => {
+    const node = el("td", content);
+    node.dataset.column = columns[place] ?? "";
+    return node;
+  };
+  const head = columns.length > 0 && el("thead", el("tr", columns.map((title) => el("th", title))));
+  return el("div.wide", el("table", head, el("tbody", rows.map((row) => el("tr", row.map(cell))))));
+}
+
+// A table that is too wide shows each row as a block.
+function fitTables(within) {
+  for (const box of within.querySelectorAll(".wide:has(> table)")) box.classList.toggle("stacked", overflows(box));
 }
 
 function showArgument(place) {
@@ -129,4 +155,5 @@ function showArgument(place) {
     el("p.claim", claim === null ? el("code", textOf(place).text) : withWords(claim)),
     table(["support", "contributed by", "in"], rows));
   $("argument").showModal();
+  fitTables($("argument"));
 }

@@ -2,6 +2,8 @@
 
 const NEAR = 40;
 
+const isFolded = (number) => view.folded.has(number) && !view.printing;
+
 function nestsAround(number) {
   return view.dialogue.moves.filter((move) => move.number <= number && number <= move.last);
 }
@@ -24,7 +26,7 @@ function visibleMoves() {
   const visible = [];
   for (let number = 1; number <= moves.length && reached(number); number++) {
     visible.push(moveOf(number));
-    if (view.folded.has(number)) number = moveOf(number).last;
+    if (isFolded(number)) number = moveOf(number).last;
   }
   return visible;
 }
@@ -32,8 +34,9 @@ function visibleMoves() {
 function drawTimeline(follow, around = view.at) {
   const visible = visibleMoves();
   const centre = Math.max(0, visible.findLastIndex((move) => move.number <= around));
-  const start = visible.length <= 4 * NEAR ? 0 : Math.max(0, centre - NEAR);
-  const end = visible.length <= 4 * NEAR ? visible.length : centre + NEAR;
+  const whole = view.printing || visible.length <= 4 * NEAR;
+  const start = whole ? 0 : Math.max(0, centre - NEAR);
+  const end = whole ? visible.length : centre + NEAR;
   const page = (place, label) => visible[place] &&
     button(".quiet.page", () => drawTimeline(true, visible[place].number), label);
   const box = $("timeline");
@@ -42,7 +45,8 @@ function drawTimeline(follow, around = view.at) {
   fill(box,
     page(start - 1, `${count(start)} earlier…`),
     rows.length ? rows : el("p.hint", "Nothing has been said yet."),
-    page(end, `${count(visible.length - end)} later…`));
+    page(end, `${count(visible.length - end)} later…`),
+    view.printing && veiled() && el("p.hint", "The later moves are left out while presenting."));
   box.scrollTop = top;
   const row = rows[centre - start];
   const hidden = row && (row.offsetTop < box.scrollTop ||
@@ -54,7 +58,7 @@ function drawTimeline(follow, around = view.at) {
 
 function timelineRow(move) {
   const { number, last } = move;
-  const folded = view.folded.has(number);
+  const folded = isFolded(number);
   const until = folded ? (reached(last) ? last : view.at) : number;
   const present = number <= view.at && view.at <= until;
   const fold = last > 0 && button(".fold", (event) => {
@@ -64,22 +68,22 @@ function timelineRow(move) {
   if (fold) {
     Object.assign(fold, { id: `fold-${number}`, ariaExpanded: !folded, ariaLabel: "Nested moves" });
   }
-  const turn = view.dialogue.turns.get(number);
+  const turns = veiled() ? [] : [...view.dialogue.turns].filter(([at]) => number <= at && at <= until);
   const row = el(`div.move${number > view.at ? ".later" : ""}`,
     link(number, String(number)),
     Array.from({ length: Math.min(move.depth, 8) }, () => el("span.rail")),
     fold || el("span.fold"),
     el("div.said", utterance(move),
       until > number && el("span.tag", `+${count(until - number)} folded`),
-      turn && el("span.tag.turn", `◆ ${turn}`)));
+      turns.map(([, verdict]) => el("span.tag.turn", `◆ ${verdict}`))));
   if (present) row.ariaCurrent = "step";
   row.dataset.move = number;
-  row.onclick = () => goTo(number);
+  row.onclick = (event) => event.target.closest("a") || goTo(number);
   return row;
 }
 
 function utterance({ speaker, act, content, hearers }) {
   const names = hearers.map((seat) => view.dialogue.agents[seat][0]).join(", ");
   const to = names && el("span.hint", ` to ${clipped(names)}`);
-  return [agent(speaker), " ", el("b", act), " ", formula(content), to];
+  return [agent(speaker), " ", explained(el("b", act)), " ", formula(content), to];
 }

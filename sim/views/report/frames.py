@@ -1,0 +1,83 @@
+"""Which moments of a dialogue the page draws, and how it holds them in little room."""
+
+from collections.abc import Hashable, Iterator, Sequence
+
+from ....protocols import Dialogue, Move, Outcome
+from ...analysis.course import verdict_label
+from ...logs.transcript import Transcript, step_again
+
+WORK, WORK_PER_MOVE, FEWEST = 60_000, 10, 8
+# A fork can cost as much as a replay, so a gap this short is searched move by move.
+_SHORT = 16
+
+
+def sample(telling: Sequence[int], moves: int, size: int) -> Sequence[int]:
+    """As many of the telling moves as we can afford, evenly spread.
+
+    Working out an outcome costs about its `size`, so doing so at every move is quadratic.
+    """
+    affordable = max(FEWEST, (WORK + WORK_PER_MOVE * moves) // (size + 1))
+    return telling[:: len(telling) // (affordable + 1) + 1]
+
+
+def moments(
+    part: Transcript, telling: Sequence[int], wanted: Sequence[int]
+) -> Iterator[tuple[int, Dialogue, Outcome]]:
+    """The start, each wanted move and the end, and between them each change of verdict."""
+    dialogue, moves, at = part.restart(), part.moves, 0
+    yield 0, dialogue, (outcome := dialogue.outcome() if moves else part.outcome)
+    skipped = set(telling).difference(wanted)
+    for number in sorted({*wanted, len(moves)} - {0}):
+        gap = not skipped.isdisjoint(range(at + 1, number))
+        before, verdict = dialogue.fork() if gap else None, verdict_label(outcome)
+        _advance(dialogue, moves[at:number])
+        outcome = part.outcome if part.finished and number == len(moves) else dialogue.outcome()
+        while before and verdict != verdict_label(outcome):
+            at, before = _change(before, verdict, moves, at, number)
+            if at == number:
+                break
+            verdict = verdict_label(between := before.outcome())
+            yield at, before, between
+        yield (at := number), dialogue, outcome
+
+
+def _change(
+    dialogue: Dialogue, verdict: str, moves: Sequence[Move], low: int, high: int
+) -> tuple[int, Dialogue]:
+    """Bisect for a move that ends the verdict, which holds at `low` and not at `high`."""
+    while high - low > _SHORT:
+        middle = (low + high) // 2
+        trial = _advance(dialogue.fork(), moves[low:middle])
+        if verdict_label(trial.outcome()) == verdict:
+            low, dialogue = middle, trial
+        else:
+            high = middle
+    for move in moves[low : high - 1]:
+        step_again(dialogue, move)
+        if dialogue.state.may_tell(move) and verdict_label(dialogue.outcome()) != verdict:
+            return move.number, dialogue
+    return high, _advance(dialogue, moves[high - 1 : high])
+
+
+def _advance(dialogue: Dialogue, moves: Sequence[Move]) -> Dialogue:
+    for move in moves:
+        step_again(dialogue, move)
+    return dialogue
+
+
+def patch(rows: Sequence[Hashable], earlier: Sequence[Hashable]) -> list[object]:
+    """The rows, with each stretch that `earlier` has given as its start and length there."""
+    places = {row: place for place, row in enumerate(earlier)}
+    pieces: list[object] = []
+    stretch, follows = [0, 0], len(earlier)
+    for row in rows:
+        if follows < len(earlier) and earlier[follows] == row:
+            stretch[1] += 1
+            follows += 1
+        elif row in places:
+            pieces.append(stretch := [places[row], 1])
+            follows = places[row] + 1
+        else:
+            pieces.append({"row": row})
+            follows = len(earlier)
+    return pieces
