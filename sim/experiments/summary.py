@@ -131,6 +131,12 @@ class Summary:
         panels = [(m, self.is_share(m), self.lines_of(m)) for m in self.measures]
         return figure_of(self.title, self.cells, panels)
 
+    def to_latex(self) -> str:
+        """The same tables, for a paper to `\\input`."""
+        from ..exports.summary_table import summary_in_latex
+
+        return summary_in_latex(self.tables(), " ".join(self._notes()))
+
     def _repr_html_(self) -> str:
         return block_html(*map(table_html, self.tables()), paragraphs_html(self._notes()))
 

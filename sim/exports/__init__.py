@@ -11,6 +11,7 @@ FORMATS = {
     "dot": "dot:to_dot",
     "dot-moves": "dot:moves_to_dot",
     "latex": "latex:to_latex",
+    "tikz": "tikz:to_tikz",
     "xaif": "xaif:to_xaif",
     "af": "frameworks:to_af",
     "apx": "frameworks:to_apx",

@@ -5,6 +5,7 @@ from textwrap import wrap
 
 from ...protocols.moves import shown
 from ...protocols.trees import MARKS
+from ..analysis.attacks import marks_of
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
@@ -40,7 +41,7 @@ def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[st
 
 def _trees(part: Transcript, prefix: str) -> Iterator[str]:
     said, logic = Disclosures(part.state_after(0), part.moves), logic_of(part)
-    line: list[str] = []
+    marks, line = marks_of(part), list[str]()
     for place, row in enumerate((row for tree in part.trees() for row in tree), 1):
         node, words = f"{prefix}{place}", [shown(row.content)]
         if argument := logic.argument(row.content):
@@ -48,7 +49,8 @@ def _trees(part: Transcript, prefix: str) -> Iterator[str]:
             words = [argument.claim, *(f"{b} ({by.speaker})" if by else b for b, by in sources)]
         if row.mark:
             words[0] = f"{MARKS.get(row.mark, row.mark)}: {words[0]}"
-        yield f"{node} [label={_label(*words)}, style={'dashed' if row.mark == 'D' else 'solid'}]"
+        style = "solid" if marks.get(row.mark, True) else "dashed"
+        yield f"{node} [label={_label(*words)}, style={style}]"
         del line[row.depth :]
         if line:
             yield f"{line[-1]} -> {node} [label={_label(row.relation)}]"

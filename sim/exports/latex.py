@@ -1,28 +1,23 @@
 """A LaTeX table laid out like Black & Hunter's Tables 2 to 4."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from math import ceil
 
 from ...protocols import Move
-from ...protocols.logic import PLAIN
-from ...protocols.moves import shown
-from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..views.text import printable
 from .caveats import caveat
+from .typesetting import Typesetter, as_set, as_tuple, escaped, width
 
-_ESCAPES = str.maketrans(
-    {char: f"\\{char}" for char in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r'\texttt{"}'}
-    # These would otherwise join their neighbours in a ligature, or start an optional argument.
-    | {char: f"{{{char}}}" for char in "-`'[]"}
-)
-_ONE_PAGE = 30
+# An `article` page holds 57 lines of \footnotesize, and a ragged line about 72 characters.
+_PAGE, _ROW, _LINE = 45, 20, 72
 
 
 def to_latex(transcript: Transcript) -> str:
+    """A table of moves for each dialogue."""
     mark = caveat(transcript)
     return "\n".join(_Table(*named).text(mark) for named in dialogues_of(transcript).items())
 
@@ -31,20 +26,22 @@ class _Table:
     def __init__(self, name: str, part: Transcript) -> None:
         self._name, self._part = name, part
         self._agents = list(part.header.participants)
-        self._logic, state = logic_of(part), part.state
+        self._type, state = Typesetter(part), part.state
         self._notation = [state.notation(move) for move in part.moves]
         self._sets = list({title: None for _, sets in self._notation for title in sets})
 
     def text(self, mark: str) -> str:
-        stores = [f"$CS^t_{{\\mbox{{\\scriptsize {_text(agent)}}}}}$" for agent in self._agents]
+        stores = [f"$CS^t_{{\\mbox{{\\scriptsize {escaped(agent)}}}}}$" for agent in self._agents]
         if len(stores) == 2:
             columns = [(stores[0], 0.17), ("$m_t$", 0.36), (stores[1], 0.17)]
         else:
             columns = [("$m_t$", 0.45), ("speaker's $CS^t$", 0.25)]
-        columns += [(f"${_text(title)}_t$", 0.13) for title in self._sets]
-        scale = 0.82 / sum(width for _, width in columns)
-        layout = "".join(f"p{{{width * scale:.3f}\\linewidth}}" for _, width in columns)
-        long = len(self._part.moves) > _ONE_PAGE
+        columns += [(f"${escaped(title)}_t$", 0.15) for title in self._sets]
+        scale = (0.94 - 0.035 * len(columns)) / sum(share for _, share in columns)
+        shares = [share * scale for _, share in columns]
+        layout = "".join(f"p{{{share:.3f}\\linewidth}}" for share in shares)
+        rows = [row for move in self._part.moves for row in self._rows(move, shares)]
+        long = sum(height for _, height in rows) > _PAGE
         kind = "longtable" if long else "tabular"
         lines = [
             *([f"% {printable(self._name)}"] if self._name else []),
@@ -54,64 +51,59 @@ class _Table:
             r"\hline",
             _row("$t$", (title for title, _ in columns)),
             r"\hline\endhead" if long else r"\hline",
-            *(_row(str(move.number), self._cells(move)) for move in self._part.moves),
+            *(row for row, _ in rows),
             r"\hline",
             f"\\end{{{kind}}}\\par}}\n",
         ]
         return "\n".join(lines)
 
+    def _rows(self, move: Move, shares: Sequence[float]) -> Iterator[tuple[str, int]]:
+        """A move's row and its height. No page breaks inside a row, so a tall one is several."""
+        cells = map(_pieces, self._cells(move), shares)
+        for place, row in enumerate(zip_longest(*cells, fillvalue=("", 1))):
+            number = "" if place else str(move.number)
+            yield _row(number, (text for text, _ in row)), max(lines for _, lines in row)
+
     def _cells(self, move: Move) -> list[str]:
-        changes = [self._belief(item) for item in move.gained]
-        changes += [f"$-$ {self._belief(item)}" for item in move.lost]
+        changes = [self._type.content(item) for item in move.gained]
+        changes += [f"$-$ {self._type.content(item)}" for item in move.lost]
         store, said = r"\newline ".join(changes), self._move(move)
         if len(self._agents) > 2:
             cells = [said, store]
         else:
             cells = [store, said, ""] if move.speaker == self._agents[0] else ["", said, store]
         for title in self._sets:
-            items = [*map(self._formula, self._notation[move.number - 1][1].get(title, ()))]
-            cells.append(f"${_text(title)}_{{{move.number}}} =$ {_set(items)}" if items else "")
+            items = [*map(self._type.formula, self._notation[move.number - 1][1].get(title, ()))]
+            cells.append(f"${escaped(title)}_{{{move.number}}} =$ {as_set(items)}" if items else "")
         return cells
 
     def _move(self, move: Move) -> str:
-        fields = [_text(move.speaker), _text(move.act)]
-        if argument := self._logic.argument(move.content):
-            claim, support = argument
-            fields.append(_tuple([_set(map(self._belief, support)), self._formula(claim)]))
-        elif move.content is not None:
+        fields = [escaped(move.speaker), escaped(move.act)]
+        if move.content is not None:
             form = self._notation[move.number - 1][0] or "{}"
-            around = (re.sub(r"\*(\w+)\*", r"\\textit{\1}", _text(s)) for s in form.split("{}"))
-            free = self._is_free_text(move.content)
-            fields.append((_text if free else self._formula)(shown(move.content)).join(around))
+            fields.append(self._type.content(move.content).join(map(_italic, form.split("{}"))))
         if len(move.hearers) < len(self._agents) - 1:
-            return f"{_tuple(fields)} to {_text(', '.join(move.hearers))}"
-        return _tuple(fields)
+            return f"{as_tuple(fields)} to {escaped(', '.join(move.hearers))}"
+        return as_tuple(fields)
 
-    def _belief(self, belief: str) -> str:
-        if self._is_free_text(belief):
-            return _text(belief)
-        bare, level = self._logic.split(belief)
-        return f"({self._formula(bare)},~{_text(level)})" if level else self._formula(belief)
 
-    def _formula(self, text: str) -> str:
-        return self._logic.in_latex(text, _text)
+def _italic(text: str) -> str:
+    pieces = enumerate(map(escaped, re.split(r"\*(\w+)\*", text)))
+    return "".join(f"\\textit{{{piece}}}" if place % 2 else piece for place, piece in pieces)
 
-    def _is_free_text(self, content: object) -> bool:
-        return self._logic is PLAIN and type(content) in (str, tuple)
+
+def _pieces(cell: str, share: float) -> Iterator[tuple[str, int]]:
+    """A cell in parts of at most `_ROW` lines, each with about how many it takes."""
+    piece, lines, room = "", 0.0, share * _LINE
+    for word in re.split(r"(?<= )(?!=\$)", cell):
+        if lines >= _ROW:
+            yield piece.removesuffix(r"\newline "), ceil(lines)
+            piece, lines = "", 0.0
+        piece, lines = piece + word, lines + width(word) / room
+        lines = ceil(lines) if word.endswith(r"\newline ") else lines
+    yield piece, max(1, ceil(lines))
 
 
 def _row(number: str, cells: Iterable[str]) -> str:
     ragged = (cell and f"\\raggedright {cell}" for cell in cells)
     return " & ".join([number, *ragged]) + r" \tabularnewline"
-
-
-def _tuple(fields: Iterable[str]) -> str:
-    return f"$\\langle${', '.join(fields)}$\\rangle$"
-
-
-def _set(items: Iterable[str]) -> str:
-    return f"\\{{{', '.join(items)}\\}}"
-
-
-def _text(words: str) -> str:
-    return printable(words).translate(_ESCAPES)

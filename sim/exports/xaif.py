@@ -1,38 +1,47 @@
-"""xAIF: the Argument Interchange Format, with the dialogue anchored to what it argues."""
+"""xAIF: the Argument Interchange Format, anchored as in Inference Anchoring Theory.
+
+A locution anchors propositions. A transition between two anchors an inference or a conflict.
+"""
 
 import json
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from html import escape
 from itertools import count
 from typing import Any
 
-from ...protocols.logic import PLAIN
+from ...protocols import LimitReached, Move
+from ...protocols.logic import Case
 from ...protocols.moves import shown
-from ..analysis.attacks import graph_of
-from ..analysis.language import logic_of
+from ..analysis.attacks import AttackGraph, graph_of, is_set
+from ..analysis.disclosures import Disclosures
+from ..analysis.language import logic_of, protocol_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from .caveats import caveat
 
-_FORCES = {
-    **dict.fromkeys(("assert", "propose", "offer", "answer"), "Asserting"),
-    **dict.fromkeys(("argue", "justify"), "Arguing"),
-    **dict.fromkeys(("accept", "concede"), "Agreeing"),
-    **dict.fromkeys(("reject", "refuse"), "Disagreeing"),
-    "question": "Questioning",
-    "challenge": "Challenging",
-}
 # Where each type of node stands on the canvas: propositions left, locutions right.
 _COLUMNS = {"RA": 100, "CA": 100, "I": 350, "YA": 600, "L": 850, "TA": 1100}
+# These make sense only as a reply, so it is the transition that carries them.
+_RESPONSES = ("Agreeing", "Disagreeing")
+_WHOLE = 300
 
 
 def to_xaif(transcript: Transcript) -> str:
+    """One map of all the dialogues in a run."""
     graph = _Graph()
     for part in dialogues_of(transcript).values():
-        graph.add(part)
+        _Anchoring(graph, part).add()
     data = graph.data()
     if mark := caveat(transcript):
         data |= {"caveat": mark, "text": f"{mark}<br>{data['text']}"}
     return json.dumps(data, ensure_ascii=False) + "\n"
+
+
+def _name(agent: str) -> tuple[str, str]:
+    """OVA finds a speaker by the two words before a locution's first colon."""
+    first, _, rest = agent.replace(":", "\N{MODIFIER LETTER COLON}").partition(" ")
+    return first, rest.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 class _Graph:
@@ -41,30 +50,32 @@ class _Graph:
         self._edges: list[tuple[str, str]] = []
         self._locutions: list[dict[str, Any]] = []
         self._people: dict[str, int] = {}
-        self._propositions: dict[str, str] = {}
-        self._inferences: dict[object, str] = {}
-        self._logic = PLAIN
+        self._shared: dict[object, str] = {}
 
-    def add(self, part: Transcript) -> None:
-        self._logic = logic_of(part)
-        for agent in part.header.participants:
-            # Participant 0 means nobody.
-            self._people.setdefault(agent, len(self._people) + 1)
-        spoken: list[str] = []
-        for move in part.moves:
-            text = f"{move.speaker}: {move.act} {shown(move.content)}".rstrip()
-            spoken.append(locution := self._node("L", text))
-            self._locutions.append({"nodeID": locution, "personID": self._people[move.speaker]})
-            if move.target:
-                self._link([spoken[move.target - 1]], "TA", "Default Transition", locution)
-            if shown(move.content):
-                force = _FORCES.get(move.act, "Default Illocuting")
-                self._link([locution], "YA", force, self._claim(move.content))
-        arguments, attacks = graph_of(part, whole=False)
-        claims = list(map(self._claim, arguments))
-        conflicts = {(claims[a], self._weak_point(arguments[a], arguments[b])) for a, b in attacks}
-        for attacker, target in sorted(conflicts):
-            self._link([attacker], "CA", "Default Conflict", target)
+    def person(self, agent: str) -> int:
+        # Participant 0 means nobody.
+        return self._people.setdefault(agent, len(self._people) + 1)
+
+    def locution(self, agent: str, words: str) -> str:
+        node = self._node("L", f"{' '.join(_name(agent))}: {words}".rstrip())
+        self._locutions.append({"nodeID": node, "personID": self.person(agent)})
+        return node
+
+    def proposition(self, text: str) -> str:
+        if text not in self._shared:
+            self._shared[text] = self._node("I", text)
+        return self._shared[text]
+
+    def link(self, sources: Sequence[str], kind: str, text: str, target: str) -> str:
+        """The node that joins these, which is made only once."""
+        if (key := (frozenset(sources), kind, text, target)) not in self._shared:
+            node = self._shared[key] = self._node(kind, text)
+            self._edges += [*((source, node) for source in dict.fromkeys(sources)), (node, target)]
+        return self._shared[key]
+
+    def _node(self, kind: str, text: str) -> str:
+        self._nodes.append({"nodeID": str(len(self._nodes) + 1), "text": text, "type": kind})
+        return self._nodes[-1]["nodeID"]
 
     def data(self) -> dict[str, Any]:
         rows = {x: count() for x in _COLUMNS.values()}
@@ -77,8 +88,8 @@ class _Graph:
                 "schemefulfillments": [],
                 "descriptorfulfillments": [],
                 "participants": [
-                    {"participantID": place, "firstname": name, "surname": ""}
-                    for name, place in self._people.items()
+                    {"participantID": place, "firstname": _name(who)[0], "surname": _name(who)[1]}
+                    for who, place in self._people.items()
                 ],
                 "locutions": self._locutions,
             },
@@ -96,40 +107,127 @@ class _Graph:
             },
         }
 
-    def _claim(self, content: object) -> str:
-        """The node of what is claimed. An argument also gets an inference from its support."""
-        if not (argument := self._logic.argument(content)):
-            return self._proposition(shown(content))
-        claim = self._proposition(argument.claim)
-        if argument not in self._inferences:
-            premises = [node for node in map(self._proposition, argument.support) if node != claim]
-            self._inferences[argument] = (
-                self._link(premises, "RA", "Default Inference", claim) if premises else claim
-            )
-        return claim
+
+class _Anchoring:
+    """Adds one dialogue to a graph."""
+
+    def __init__(self, graph: _Graph, part: Transcript) -> None:
+        self._graph, self._part, self._logic = graph, part, logic_of(part)
+        self._state, self._forces = part.state_after(0), protocol_of(part).forces
+        self._said = Disclosures(self._state, part.moves)
+        self._spoken: list[str] = []
+        self._transitions: dict[int, str] = {}
+        self._first: dict[str, int] = {}
+        """The move that first stated each proposition."""
+        self._made: dict[str, tuple[str, int]] = {}
+        """For each argument's text: its inference, and the move that anchors that."""
+        self._sets: dict[str, list[str]] = {}
+
+    def add(self) -> None:
+        for agent in self._part.header.participants:
+            self._graph.person(agent)
+        for move in self._part.moves:
+            self._add_move(move)
+        arguments, attacks = self._attack_graph()
+        numbers = list(map(self._assemble, arguments))
+        for a, b in attacks:
+            point = self._weak_point(arguments[a], arguments[b])
+            conflict = self._graph.link(self._claims(arguments[a]), "CA", "Default Conflict", point)
+            self._anchor(max(numbers[a], numbers[b]), "Disagreeing", conflict)
+
+    def _add_move(self, move: Move) -> None:
+        words = f"{move.act} {shown(move.content)}"
+        self._spoken.append(locution := self._graph.locution(move.speaker, words))
+        target = self._part.moves[move.target - 1] if move.target else None
+        if target:
+            self._transition(move.number)
+        argument = self._argument_in(move, target)
+        states = argument or move.gained or [*self._state.beliefs_in(move)]
+        force = self._forces.get(move.act, "Asserting" if states else "Default Illocuting")
+        responds = target and force in _RESPONSES
+        # A bare "yes" or "no" is about what it replies to.
+        subject = target if target and responds and move.content is None else move
+        about = self._claims(subject.content)
+        premises = self._propositions(argument.support) if argument and not responds else []
+        for node in (*about, *premises):
+            self._first.setdefault(node, move.number)
+            anchor = self._transition(move.number) if responds else locution
+            self._graph.link([anchor], "YA", force if node in about else "Asserting", node)
+        if argument and not responds:
+            self._infer(argument, move.number, shown(move.content))
+
+    def _argument_in(self, move: Move, target: Move | None) -> Case | None:
+        """Content that is no bare set of beliefs, but holds some, rests on them."""
+        text, inside = shown(move.content), tuple(self._said.inside(move.content))
+        if argument := self._logic.argument(move.content):
+            return argument
+        if inside and is_set(move.content):
+            self._sets[text] = self._propositions(inside)
+        if made := self._state.argument_in(move, target):
+            return Case(self._logic.statement(made[0]), tuple(made[1]))
+        return Case(text, inside) if inside and text not in self._sets else None
+
+    def _attack_graph(self) -> AttackGraph:
+        """A set of beliefs may bear only on a tree that does not decide, so we try for all."""
+        if self._sets:
+            with suppress(LimitReached):
+                if len((whole := graph_of(self._part)).arguments) <= _WHOLE:
+                    return whole
+        return graph_of(self._part, whole=False)
+
+    def _assemble(self, content: object) -> int:
+        """The move that made an argument, or else the one that stated the last of its beliefs."""
+        argument, text = self._logic.argument(content), shown(content)
+        if text not in self._made:
+            parts = self._propositions(argument.support) if argument else self._claims(content)
+            number = max((self._first.get(node, 1) for node in parts), default=1)
+            if not argument:
+                return number
+            self._infer(argument, number, text)
+        return self._made[text][1]
+
+    def _infer(self, argument: Case, number: int, text: str) -> None:
+        (claim,) = self._propositions([argument.claim])
+        node = claim
+        if premises := [other for other in self._propositions(argument.support) if other != claim]:
+            node = self._graph.link(premises, "RA", "Default Inference", claim)
+            self._anchor(number, "Arguing", node)
+        for key in (text, str(argument)):
+            self._made.setdefault(key, (node, number))
+
+    def _anchor(self, number: int, force: str, relation: str) -> None:
+        if self._spoken:
+            self._graph.link([self._transition(number)], "YA", force, relation)
+
+    def _transition(self, number: int) -> str:
+        """The reply that a move makes. One that makes none goes on in a locution of its own."""
+        if number not in self._transitions:
+            move, locution = self._part.moves[number - 1], self._spoken[number - 1]
+            if move.target:
+                start, end = self._spoken[move.target - 1], locution
+            else:
+                grounds = "; ".join(self._said.inside(move.content)) or shown(move.content)
+                start, end = locution, self._graph.locution(move.speaker, f"because {grounds}")
+            self._transitions[number] = self._graph.link([start], "TA", "Default Transition", end)
+        return self._transitions[number]
+
+    def _claims(self, content: object) -> list[str]:
+        """The propositions that content puts forward: an argument's claim, or each of a set."""
+        argument, text = self._logic.argument(content), shown(content)
+        claim = argument.claim if argument else text
+        return self._sets.get(text) or self._propositions([claim] if claim else [])
 
     def _weak_point(self, attacker: object, target: object) -> str:
         """What an attack denies: the target's claim or a premise, or else its inference."""
         logic = self._logic
         ours, theirs = logic.argument(attacker), logic.argument(target)
         if not (ours and theirs):
-            return self._claim(target)
+            return (self._claims(target) or self._propositions([""]))[0]
         stated = {theirs.claim, *map(logic.statement, theirs.support)}
         for attack in logic.attacks([ours, theirs], ()):
             if (attack.attacker, attack.target) == (0, 1) and attack.point in stated:
-                return self._proposition(attack.point)
-        return self._inferences[theirs]
+                return self._propositions([attack.point])[0]
+        return self._made[shown(target)][0]
 
-    def _proposition(self, text: str) -> str:
-        if (bare := self._logic.statement(text)) not in self._propositions:
-            self._propositions[bare] = self._node("I", bare)
-        return self._propositions[bare]
-
-    def _link(self, sources: list[str], kind: str, text: str, target: str) -> str:
-        node = self._node(kind, text)
-        self._edges += [*((source, node) for source in sources), (node, target)]
-        return node
-
-    def _node(self, kind: str, text: str) -> str:
-        self._nodes.append({"nodeID": str(len(self._nodes) + 1), "text": text, "type": kind})
-        return self._nodes[-1]["nodeID"]
+    def _propositions(self, texts: Iterable[str]) -> list[str]:
+        return [self._graph.proposition(self._logic.statement(text)) for text in texts]

@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 from html import unescape
 from io import StringIO
@@ -89,16 +90,19 @@ def test_dot(dot, everything, runs, awkward):
 
 @pytest.fixture
 def latex(installed, tmp_path):
-    """Gives the text of the typeset tables, without white space."""
+    """Gives the text of the typeset tables, without white space. None may run off its page."""
 
-    def typeset(*tables):
-        start = r"\documentclass{article}\usepackage{longtable}\begin{document}"
+    def typeset(*tables, fits=True):
+        start = r"\documentclass{article}\usepackage{longtable,tikz}\begin{document}"
         (tmp_path / "t.tex").write_text("\n".join([start, *tables, r"\end{document}"]), "utf-8")
         for command in (
             [installed("pdflatex"), "-halt-on-error", "-interaction=batchmode", "t.tex"],
             [installed("pdftotext"), "-raw", "t.pdf"],
         ):
             subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+        log = (tmp_path / "t.log").read_text("latin-1")
+        spills = re.findall(r"Overfull \\.box \((\d+)", log)
+        assert not fits or all(int(points) < 10 for points in spills), log
         return "".join((tmp_path / "t.txt").read_text("utf-8").split())
 
     return typeset
@@ -110,13 +114,43 @@ def test_latex(latex, everything):
     assert "⟨surgeon,open,dialogue(ai,preg→¬mam)⟩QS11={preg,¬mam}" in text
     assert "12⟨patient,assert,⟨{(preg,2)},preg⟩⟩(preg,2)" in text
     assert "x29→g" in text
+    assert "⟨dealer,assert,{(signed,1),(signed→genuine,3)}⟩" in text
+    assert "⟨john,answer,{(¬fog,1)}⟩" in text
+
+
+def test_a_table_breaks_across_pages_by_its_height(latex, runs):
+    assert "longtable" in export(runs("paris"), "latex")
+    assert "longtable" not in export(runs("mammogram"), "latex")
+    chain = "; ".join(["p0", *(f"p{n} -> p{n + 1}" for n in range(120))])
+    run = simulate(inquiry("p120", chain, "", protocol="persuasion"))
+    assert "(p99→p100,1)" in latex(export(run, "latex"), export(run, "tikz"))
+
+
+def test_tikz(latex, everything, runs, awkward):
+    text = latex(*(export(run, "tikz") for run in everything))
+    assert "U⟨{(preg,2),(preg→¬mam,1)},¬mam⟩properdefeater" in text
+    assert "rejected¬atScene" in text
+    tree = export(runs("warrant-inquiry"), "tikz")
+    assert (tree.count(r"\draw"), tree.count("dashed")) == (5, 3)
+    odd = export(awkward, "tikz").encode("ascii", "ignore").decode()
+    assert '"</script>[bold]' in latex(odd)
+
+
+def test_a_summary_as_latex(latex, cli):
+    command = "batch", "attitudes", "--repetitions=2", "--workers=1", "--latex=table.tex"
+    rows = json.loads(cli(*command, "--json")[1])["summary"]
+    text = latex(Path("table.tex").read_text("utf-8"))
+    for row in (row for row in rows if row["measure"] == "moves"):
+        figures = f"{row['mean']:.2f}[{row['low']:.2f},{row['high']:.2f}]"
+        assert figures.replace("-", "−") in text
+    assert "Wilson" in text and "exists" in cli(*command)[2]
 
 
 def test_latex_keeps_text(latex, awkward):
     table = export(awkward, "latex")
     assert "Ζωή 医者" in table
     # Other scripts need a font of the author's choosing.
-    text = latex(table.encode("ascii", "ignore").decode())
+    text = latex(table.encode("ascii", "ignore").decode(), fits=False)
     assert "</script><imgsrc=xonerror=alert(1)>" in text
     assert '=1+1[bold]"q"\\N;#35;5%$x$&amp;' in text
 
@@ -126,18 +160,66 @@ def test_xaif(everything, awkward, runs):
         data = json.loads(export(run, "xaif"))
         reader, nodes = AIF(data), {node["nodeID"]: node for node in data["AIF"]["nodes"]}
         assert reader.is_valid_json_aif() and reader.is_json_aif_dialog()
-        speakers = [reader.get_speaker(id) for id, node in nodes.items() if node["type"] == "L"]
-        assert sorted(name[:-1] for name, _ in speakers) == sorted(m.speaker for m in run.moves)
-        assert all(person > 0 for _, person in speakers)
+        people = {(p["firstname"], p["surname"]): p for p in data["AIF"]["participants"]}
+        locutions = {id: node["text"] for id, node in nodes.items() if node["type"] == "L"}
+        assert len(locutions) >= len(run.moves) and len(people) == len(run.header.participants)
+        for id, said in locutions.items():
+            # OVA takes the first two words before the first colon for the speaker's names.
+            person = people[tuple(said.partition(":")[0].split(" ")[:2])]
+            assert reader.get_speaker(id)[1] == person["participantID"] > 0
         for edge in data["AIF"]["edges"]:
             # AIF joins information only through scheme nodes.
             assert {nodes[edge["fromID"]]["type"], nodes[edge["toID"]]["type"]} - {"I", "L"}
-    assert "<img" not in data["text"] and awkward.moves[0].speaker in unescape(data["text"])
+    assert "<img" not in data["text"] and "</script><img" in unescape(data["text"])
     table = AIF(json.loads(export(runs("mammogram"), "xaif"))).get_csv("argument-relation")
     found = set(
         table[["proposition1_text", "relation", "proposition2_text"]].itertuples(False, None)
     )
     assert {("~mam", "Default Conflict", "mam"), ("pain", "Default Inference", "mam")} <= found
+
+
+def xaif_links(run):
+    """Each node that joins others, as its sources, itself and its target."""
+    data = json.loads(export(run, "xaif"))["AIF"]
+    nodes = {node["nodeID"]: (node["type"], node["text"], node["nodeID"]) for node in data["nodes"]}
+    links = {node: [[], node, None] for node in nodes.values() if node[0] not in ("I", "L")}
+    for edge in data["edges"]:
+        start, end = nodes[edge["fromID"]], nodes[edge["toID"]]
+        if start in links and end[0] != "YA":
+            links[start][2] = end
+        else:
+            links[end][0].append(start)
+    return list(links.values())
+
+
+def test_xaif_anchors_every_inference_and_conflict(everything, awkward):
+    script = [{"speaker": "a1", "act": "argue", "content": "<{a; a -> b}, b>"}]
+    keys = {"replies": {"argue": ["argue"]}, "content": {"argue": "argument"}, "script": script}
+    unprompted = simulate(inquiry("b", "a; a -> b", "", protocol="custom", **keys))
+    seen = set()
+    for run in (*everything, awkward, unprompted):
+        links = xaif_links(run)
+        anchors = {(start[0][0], node[1], end) for start, node, end in links if node[0] == "YA"}
+        for _, node, _ in links:
+            if force := {"RA": "Arguing", "CA": "Disagreeing"}.get(node[0]):
+                assert ("TA", force, node) in anchors
+        seen |= {(start, force, end[0]) for start, force, end in anchors}
+    assert {shape for shape in seen if shape[1] == "Arguing"} == {("TA", "Arguing", "RA")}
+    assert {("TA", "Agreeing", "I"), ("L", "Asserting", "I"), ("TA", "Disagreeing", "CA")} < seen
+
+
+@pytest.mark.parametrize(
+    ("name", "grounds", "claim"),
+    [
+        ("painting", {"signed", "signed -> genuine"}, "genuine"),
+        ("care-team", {"away(ben)", "free(ana)"}, "reassign(visit, ana)"),
+    ],
+)
+def test_xaif_joins_each_ground_to_its_claim(runs, name, grounds, claim):
+    links = xaif_links(runs(name))
+    premises = [{s[1] for s in start} for start, n, end in links if (n[0], end[1]) == ("RA", claim)]
+    assert any(grounds <= found for found in premises)
+    assert not [end for _, _, end in links if end[1].startswith("{")]
 
 
 @pytest.fixture
@@ -199,6 +281,7 @@ class TestReadersTakeTheMark:
 
     def test_latex(self, lacking, latex):
         assert latex(export(lacking[0], "latex")).startswith(lacking[1])
+        assert latex(export(lacking[0], "tikz")).startswith(lacking[1])
 
 
 def test_the_attack_graph_warns_and_keeps_the_logic_of_an_unchecked_log(lacking):

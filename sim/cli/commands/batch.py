@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ....agents.files import unusable
+from ....agents.files import save, unusable
 from ....protocols import BadInput
 from ...experiments import Experiment, Summary
 from ...experiments.batching import completed
@@ -45,6 +45,9 @@ def command(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the summary: .png, .svg or .pdf.")
     ] = None,
+    latex: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the summary as LaTeX tables.")
+    ] = None,
     run: Annotated[
         str | None, typer.Option(metavar="ID", help="Run this one row, and show its dialogue.")
     ] = None,
@@ -66,12 +69,17 @@ def command(
     if measure:
         experiment = experiment.replace(measures=measure)
     if run is not None:
-        if output or plot or logs or scheduler:
-            raise BadInput("--run shows one dialogue: drop -o, --plot, --logs and --scheduler")
+        if output or plot or latex or logs or scheduler:
+            options = "-o, --plot, --latex, --logs and --scheduler"
+            raise BadInput(f"--run shows one dialogue: drop {options}")
         finish(simulate(experiment.scenario_of(run)), as_json, everything)
         return
     if plot:
         _check_picture(plot, overwrite)
+    if latex:
+        if latex.resolve() in {path.resolve() for path in (output, plot) if path}:
+            raise BadInput("--latex needs a file of its own", str(latex))
+        _check_free(latex, overwrite)
     try:
         with completed(experiment, output, workers, scheduler, logs, overwrite, _tell) as rows:
             summary = Summary(experiment, rows)
@@ -86,6 +94,8 @@ def command(
         _show(
             summary, f"argusim batch {shlex.quote(name)}{' --allow-code' * allow_code}", everything
         )
+    if latex:
+        save(summary.to_latex(), latex, overwrite)
     if plot:
         try:
             summary.plot().savefig(plot, dpi=150)
@@ -99,10 +109,14 @@ def _tell(message: str) -> None:
 
 
 def _check_picture(path: Path, overwrite: bool) -> None:
-    """Before the runs, which may take hours."""
     extra("matplotlib", "plot")
     if path.suffix.lower() not in _PICTURES:
         raise BadInput(f"the name must end in one of {', '.join(_PICTURES)}", str(path))
+    _check_free(path, overwrite)
+
+
+def _check_free(path: Path, overwrite: bool) -> None:
+    """Before the runs, which may take hours."""
     if path.exists() and not overwrite:
         raise BadInput("this file exists; remove it, or name another", str(path))
     try:
