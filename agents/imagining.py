@@ -5,8 +5,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
-from pydantic import ValidationError
-
 from ..protocols import BadInput, Move, Setup
 from ..protocols.dialogue import HeardDialogue
 from ..protocols.errors import check_known, known_name, under
@@ -19,6 +17,7 @@ from .playthrough import Playthrough, Start
 from .profile import Origin, Profile
 from .seat import Role
 from .strategies import Strategy, random_move
+from .validation import validated
 
 _MOVE = 20
 """The steps that an imagined move costs beside its reasoning, so that none is free."""
@@ -35,12 +34,10 @@ def assumed(beliefs: Mapping[str, object], family: Family, setup: Setup) -> dict
         given = beliefs.get(name, "")
         keys = cast(Mapping[str, Any], given if isinstance(given, Mapping) else {"beliefs": given})
         with under(name):
-            try:
-                # It may have said things that the assumed beliefs cannot back.
-                profile = family.profile.model_validate({"sincere": False, **keys}, context=origin)
-            except ValidationError as error:
-                problem = error.errors()[0]
-                raise BadInput(problem["msg"], key=tuple(map(str, problem["loc"]))) from None
+            if files := keys.keys() & {"beliefs_file", "tables", "command"}:
+                raise BadInput("assumed beliefs are given in place", key=(min(files),))
+            # It may have said things that the assumed beliefs cannot back.
+            profile = validated(family.profile, {"sincere": False, **keys}, origin)
             maker(profile.strategy, family)
         profiles[name] = profile
     if family.settle:

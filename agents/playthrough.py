@@ -142,9 +142,8 @@ class Playthrough:
         """A copy that goes on by itself. With a `seed`, its random choices from here on are new."""
         owned = self._owned
         other = self.branch()
-        for name in owned:
-            other.seat(name)
-        self._owned = owned
+        other._seats |= {name: self._seats[name].fork() for name in owned}
+        self._owned, other._owned = owned, owned.copy()
         if seed is not None:
             other._draws = Random(f"{seed} floor").getstate()
             # Whoever has the floor keeps it.

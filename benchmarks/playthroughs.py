@@ -23,13 +23,17 @@ def long_dialogues() -> dict[str, Scenario]:
     paris, crowd = example("paris"), {f"a{n}": {"beliefs": "x; x -> p"} for n in range(60)}
     thorough = {"strategy": "ask-everything"}
     critics = {name: one.model_copy(update=thorough) for name, one in paris.agents.items()}
-    talk = {"replies": {"say": ["say"]}, "turns": {"exactly": True, "moves_per_turn": 2}}
+    script = [
+        {"speaker": ("one", "two")[n % 2], "act": "say", "content": f"p{n}", "target": n or None}
+        for n in range(120)
+    ]
+    talk = {"replies": {"say": ["say"]}, "commits": ["say"], "script": script}
     return {
         "inquiry": dealt(wide(100), "goal"),
         "Parsons": _chain("persuasion", 60),
         "speech acts, 60 agents": Scenario(protocol="speech-acts", topic="p", agents=crowd),
         "plan critique": paris.replace(agents=critics, script=None),
-        "custom": _chain("custom", 1, **talk),
+        "custom, scripted": _chain("custom", 1, **talk),
     }
 
 

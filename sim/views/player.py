@@ -31,6 +31,10 @@ def show_heard(transcript: Transcript, agent: str) -> None:
         for move, dialogue in walk(part):
             if move:
                 reached = dict(dialogue.deliveries(move)).get(agent)
+                if losses := part.losses.get(move.number):
+                    # A late move may still have been on its way when the run stopped.
+                    lost = agent in losses.missed or (agent in losses.late and not part.finished)
+                    reached = None if lost else reached
                 heard += [reached] if reached else []
                 missed += [] if reached is move else [move]
         out.line()

@@ -125,3 +125,25 @@ def test_the_help_shows_moves_as_they_can_be_typed(name):
             typed = read_move(game.view, as_typed(game.view, move))
             assert (typed.act, typed.content) == (move.act, move.content)
         game.step()
+
+
+def test_playing_on_from_a_log(play):
+    play(TWO_ROOMS, "manager", ["1"] * 20, "--log", "a")
+    lines = ["undo", "1", "undo", *["1"] * 20]
+    status, shown = play(TWO_ROOMS, "manager", lines, "--after", "a", "--at", 4, "--log", "b")
+    assert status == 0 and "no move to take back" in shown and "hiv" not in shown
+    assert replay("b").moves == replay("a").moves
+    status, shown = play(TWO_ROOMS, "manager", [], "--after", "a", "--at", 99)
+    assert status == 2 and "no move 99" in shown
+    rooms = TWO_ROOMS["dialogues"] | {"ward": TWO_ROOMS["dialogues"]["ward"] | {"topic": "other"}}
+    status, shown = play(TWO_ROOMS | {"dialogues": rooms}, "manager", [], "--after", "a")
+    assert status == 2 and "cannot go on" in shown and "isolate" not in shown
+
+
+@pytest.mark.parametrize("network", [{"loss": 1.0}, {"loss": 0.0}])
+def test_nothing_that_a_link_lost(play, network):
+    code = "def tell(view): return None if view.state.moves else view.move('say', 'hiv')"
+    keys = {"protocol": "custom", "topic": "x", "replies": {"say": []}, "network": network}
+    keys |= {"agents": {"a": {"strategy": "mine.py:tell"}, "b": {}}}
+    status, shown = play(keys, "b", ["pass"] * 5, code=code)
+    assert status == 0 and ("hiv" in shown) == (not network["loss"])

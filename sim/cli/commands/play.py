@@ -3,11 +3,13 @@ import sys
 from collections.abc import Generator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ....protocols import ArgusimError, BadInput
+from ...logs.replaying import Replay
 from ...runtime.running import simulate
 from ...scenario.spelling import composed
 from ...views.person import Desk, seated
@@ -27,16 +29,22 @@ def command(
     agent: Annotated[str, typer.Option("--as", metavar="AGENT", help="The seat to take.")],
     log: LogOption = None,
     overwrite: Overwrite = False,
+    after: Annotated[
+        Path | None, typer.Option(metavar="LOG", help="Keep this log's moves, and play on.")
+    ] = None,
+    at: Annotated[int | None, typer.Option(metavar="N", help="Keep only the first N.")] = None,
     allow_code: AllowCode = False,
     limit: LimitOption = None,
 ) -> None:
     """Take one agent's part: pick from the legal moves, or type your own."""
     chosen = find_scenario(scenario, allow_code, limit=limit)
+    if after:
+        chosen = chosen.replace(seed=Replay(after, limits=chosen.limits).header.seed)
     chosen = seated(chosen, agent, desk := Desk(chosen))
     try:
         with _line_editing():
             while True:
-                transcript = simulate(chosen, log=log, overwrite=overwrite)
+                transcript = simulate(chosen, log=log, overwrite=overwrite, after=after, at=at)
                 if not desk.undone:
                     break
                 desk.undone, overwrite = False, True
@@ -45,10 +53,13 @@ def command(
         print(flush=True)
         os._exit(130)
     except ArgusimError as error:
-        # Only a fault in the log file is sure to quote nothing that the player has not heard.
-        if isinstance(error, BadInput) and error.file == str(log):
+        # Only a fault in these options is sure to quote nothing that the player has not heard.
+        if isinstance(error, BadInput) and (error.file == str(log) or error.key == ("at",)):
             raise
-        reason = "an agent or the protocol failed; the cause is not shown, as it may be private"
+        what = "an agent or the protocol failed"
+        if after and isinstance(error, BadInput) and not desk.greeted:
+            what = "this scenario cannot go on from that log (`argusim run --after` says why)"
+        reason = f"{what}; the cause is not shown, as it may be private"
         raise (BadInput if isinstance(error, BadInput) else ArgusimError)(reason) from None
     show_heard(transcript, composed(agent))
     if not transcript.finished:
