@@ -6,7 +6,7 @@ from contextlib import suppress
 from math import inf, log, sqrt
 from typing import TYPE_CHECKING
 
-from ..protocols import AgentFailed, BadInput, IllegalMove, Move, Protocol, Setup
+from ..protocols import AgentFailed, BadInput, IllegalMove, Move, Setup
 from ..protocols.errors import under
 from .family import Family
 from .view import View
@@ -18,11 +18,6 @@ Line = tuple[Move | None, ...]
 """The agent's own choices in a rollout. None is a pass."""
 _HORIZON = 200
 """After this many offers of the floor, a rollout is won by whoever is ahead."""
-
-
-def is_contest(family: Family) -> bool:
-    """Whether its protocol names a winner."""
-    return family.protocol.who_won is not Protocol.who_won
 
 
 class Lookahead:
@@ -42,7 +37,7 @@ class Lookahead:
         """Refuse a scenario that it could not play in."""
         from .imagining import assumed
 
-        if not is_contest(family):
+        if not family.protocol(setup).is_contest:
             raise BadInput(f"`lookahead` plays to win, and {family.protocol.name} has no winner")
         with under("model"):
             for name, profile in assumed(self.model, family, setup).items():

@@ -61,11 +61,11 @@ def _playouts(play: Callable[[], int]) -> str:
 
 def measure() -> Iterator[tuple[str, str]]:
     for family, scenario in long_dialogues().items():
-        again, fork = cpu(lambda s=scenario: _stepped(s)), cpu(_stepped(scenario).fork)
-        yield (
-            f"fork at move 100, {family}",
-            f"{fork * 1e3:.2f} ms, {again / fork:.1f} times as fast",
-        )
+        game, again = _stepped(scenario), cpu(lambda s=scenario: _stepped(s))
+        # A fork leaves some work until it is first used, so that is timed too.
+        fork, used = cpu(game.fork), cpu(lambda g=game: g.fork().step())
+        ratios = f"{again / fork:.1f} times as fast, and {again / used:.1f} with its next move"
+        yield f"fork at move 100, {family}", f"{fork * 1e3:.2f} ms, {ratios}"
     rng = Random(0)
     for name in ("alibi", "mammogram"):
 

@@ -187,6 +187,10 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         word = last.act if last.content is None else f"{last.act} {last.content}"
         return Outcome("ended", f"{last.speaker} had the last word: {word}.", claim=word)
 
+    @property
+    def is_contest(self) -> bool:
+        return self.reply_tree is not None or type(self).who_won is not Custom.who_won
+
     def who_won(self) -> str | None:
         """The opener, or else whoever made the earliest attack on move 1 that is still in."""
         if not (tree := self.reply_tree):

@@ -124,6 +124,11 @@ class Protocol(Forkable, shared="setup participants"):
         """The outcome, were the dialogue to end now."""
         return Outcome("ended", "The dialogue has ended.")
 
+    @property
+    def is_contest(self) -> bool:
+        """Whether `who_won` can name anyone. Override this where that depends on the settings."""
+        return type(self).who_won is not Protocol.who_won
+
     def who_won(self) -> str | None:
         """The participant who would win were the dialogue to end now, if it is a contest."""
         return None

@@ -234,6 +234,13 @@ def test_lookahead_is_refused_on_loading(protocol, keys, why):
         inquiry("p", {"strategy": {"use": "lookahead"} | keys}, "", protocol=protocol)
 
 
+def test_a_declared_protocol_is_a_contest_only_if_its_moves_attack():
+    keys = {"protocol": "custom", "replies": {"claim": ["deny"], "deny": []}}
+    with pytest.raises(BadInput, match="no winner"):
+        inquiry("p", {"strategy": "lookahead"}, "", **keys)
+    assert simulate(inquiry("p", {"strategy": "lookahead"}, "", attacks=["deny"], **keys)).finished
+
+
 def test_models_are_drawn_from_paired_instances():
     study = bundled_experiment("lookahead").replace(repetitions=2)
     rows = list(batch(study, workers=1))

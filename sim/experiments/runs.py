@@ -11,7 +11,6 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
-from ...agents.lookahead import is_contest
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
 from ..analysis.measuring import Scalar, metrics
@@ -96,7 +95,7 @@ def _figures(transcript: Transcript, scenario: Scenario) -> Row:
         "status": "finished" if transcript.finished else "cut-off",
         "limit": outcome.limit or "",
     }
-    if transcript.finished and not scenario.dialogues and is_contest(scenario.family):
+    if transcript.finished and not scenario.dialogues and scenario.dialogue().state.is_contest:
         winner = transcript.state.who_won()
         row |= {f"won.{name}": name == winner for name in header.participants}
     try:
