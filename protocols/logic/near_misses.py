@@ -17,20 +17,24 @@ _JOINT = re.compile(r"[-_ '’](?<=[^\W\d].)|0(?<!.0)0*(?=[0-9]+$)", re.M)
 """What joins a word to the next, and the zeros before a number."""
 
 
-class Lines(str):
-    """Beliefs that are joined already, one to a line. Iterating gives the beliefs."""
+class Lines(Iterable[str]):
+    """The beliefs in some texts, which hold one to a line and are quick to search."""
 
-    def __iter__(self) -> Iterator[str]:  # pyright: ignore[reportIncompatibleMethodOverride]
-        return filter(None, self.split("\n"))
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts = list(texts)
+
+    def __iter__(self) -> Iterator[str]:
+        return (line for text in self.texts for line in text.split("\n") if line)
 
 
 def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
     """Say so if the question has a name that no belief uses, and one that they use is close."""
-    text = beliefs if isinstance(beliefs, Lines) else "\n".join(beliefs)
+    texts = beliefs.texts if isinstance(beliefs, Lines) else ["\n".join(beliefs)]
     variables = set(filter(is_variable, _TERM.findall(question)))
     for word in dict.fromkeys(_WORD.findall(question)):
-        if word in variables or word.isdecimal() or _mentions(text, word):
+        if word in variables or word.isdecimal() or any(_mentions(t, word) for t in texts):
             continue
+        text = "\n".join(texts)
         names = sorted(set(_WORD.findall(re.sub(r" @\w+$", "", text, flags=re.M))))
         known = {name.strip('"').casefold(): name for name in names}
         if close := get_close_matches(word.strip('"').casefold(), known, n=1):
@@ -51,8 +55,9 @@ def mentions(text: str, literal: str) -> bool:
 
 def _mentions(text: str, word: str) -> bool:
     """Every run asks this of its topic, so it does not take the beliefs apart."""
-    name = re.escape(word)
-    return bool(re.search(rf"{name}(?<![^\s(~{{]{name})(?![^\s(),:}}])", text))
+    name, first = re.escape(word), text.find(word)
+    whole = re.compile(rf"{name}(?<![^\s(~{{]{name})(?![^\s(),:}}])")
+    return first >= 0 and bool(whole.search(text, first))
 
 
 class Spellings:

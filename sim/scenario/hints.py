@@ -47,11 +47,11 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
         state = part.dialogue().state
         logic = logic_named(state.logic)
         seated = {name: part.agents[name] for name in part.setup.participants}
-        text = "\n".join([*state.given(), *map(_text, seated.values())])
-        if hint := logic.near_miss(str(state.topic), Lines(text)):
+        texts = ["\n".join(state.given()), *map(_text, seated.values())]
+        if hint := logic.near_miss(str(state.topic), Lines(texts)):
             hints.append(str(BadInput(hint, key=(*at, "topic"))))
         for key in filter(unmatched.get, list(unmatched)):
-            unmatched[key] = _is_unmatched(key, part, state, text)
+            unmatched[key] = _is_unmatched(key, part, state, texts)
         for slip in part.family.slips(state, seated) if part.family.slips else ():
             own = slip.key[:1] == ("agents",)
             slips.append((slip if own else slip._replace(key=(*at, *slip.key)), ()))
@@ -89,7 +89,7 @@ def _text(profile: Profile) -> str:
     return profile.beliefs.text if profile.held is profile.beliefs else "\n".join(profile.held)
 
 
-def _is_unmatched(key: str, part: "Scenario", state: Protocol, text: str) -> bool:
+def _is_unmatched(key: str, part: "Scenario", state: Protocol, texts: list[str]) -> bool:
     """Where there is no logic, or an agent may lie, nothing bounds what can be said."""
     if state.logic is None or part.script or not all(p.sincere for p in part.agents.values()):
         return False
@@ -100,7 +100,7 @@ def _is_unmatched(key: str, part: "Scenario", state: Protocol, text: str) -> boo
         key = logic.statement(key)
     others = (_text(p) for name, p in part.agents.items() if name not in state.participants)
     words = _words([str(state.topic), *state.participants, part.model_extra])
-    return not any(logic.mentions(each, key) for each in (text, "\n".join(words), *others))
+    return not any(logic.mentions(each, key) for each in (*texts, "\n".join(words), *others))
 
 
 def _words(value: object) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """A set of beliefs, indexed by head."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice, repeat
 from threading import Lock
 from typing import ClassVar
 
@@ -35,12 +35,9 @@ class Index(Frozen):
 
     def _add(self, beliefs: Iterable[Belief]) -> list[Belief]:
         """They go in sorted, so their order never matters."""
-        new: list[Belief] = []
-        for belief in sorted(beliefs):
-            if belief not in self._beliefs:
-                self._beliefs[belief] = None
-                new.append(belief)
-        self.levels.update([belief.level for belief in new])
+        new = [belief for belief, _ in groupby(sorted(beliefs)) if belief not in self._beliefs]
+        self._beliefs.update(zip(new, repeat(None)))
+        self.levels.update(belief.level for belief in new)
         self._language = None
         for belief in new:
             head = belief.head
