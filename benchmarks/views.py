@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
 
-from argusim.sim import Limits, Scenario, replay, simulate
+from argusim.sim import Limits, Scenario, explain, replay, simulate
 from argusim.sim.analysis import diff, metrics, verdict_changes
 from argusim.sim.exports import FORMATS, export
 from argusim.sim.views.report import report
@@ -99,6 +99,8 @@ def measure(streamed: int = 50_000) -> Iterator[tuple[str, str]]:
                 "metrics of a transcript": lambda run=run: metrics(run).row(),
                 "provisional verdicts": partial(verdict_changes, run),
                 "diff": partial(diff, run, run),
+                "replay and explain": partial(explain, log),
+                "terminal": partial(show_transcript, run),
                 "terminal with --all": partial(show_transcript, run, everything=True),
                 "report": partial(report, run),
                 **{f"export to {kind}": partial(export, run, kind) for kind in FORMATS},

@@ -125,6 +125,9 @@ class Terminal(Screen):
             first = Cell([self._short(said)], "", indent, len(move.act))
             number = Cell([str(move.number).rjust(digits)], "dim")
             yield [number, Cell([move.speaker]), *[Cell([sign])] * stores, first]
+            new = [line for line in rest if line[0]]
+            if not self._everything and len(rest) > _ITEMS and len(rest) > len(new) + 1 > 1:
+                rest = [("", f"... {len(rest) - len(new):,} more, none of them new"), *new]
             for sign, line in self._few(rest, lambda note: ("", note)):
                 cell = Cell([self._short(line)], "", indent + 2)
                 yield [blank, blank, *[Cell([sign])] * stores, cell]

@@ -13,6 +13,9 @@ from argusim.protocols import BadInput, Outcome, Protocol, Row, Tree
 from argusim.sim import Scenario, explain, replay, simulate
 from argusim.sim.analysis.explanation import legend
 
+# Random beliefs and a shared glossary leave some atoms unused.
+pytestmark = pytest.mark.filterwarnings("ignore:.*no belief mentions")
+
 RULES = """
 age(P, A) & A > 65 -> elderly(P); usual(P): adult(P) -> dose(P) @2
 elderly(P) & takes(P, X) & toxic(X) -> ~usual(P)
@@ -63,13 +66,15 @@ def random_beliefs(rng):
     def literal():
         return rng.choice(["", "", "~"]) + rng.choice("abcd")
 
-    rules = [({literal() for _ in range(rng.choice([0, 0, 1, 1, 2]))}, literal()) for _ in range(10)]
+    rules = [
+        ({literal() for _ in range(rng.choice([0, 0, 1, 1, 2]))}, literal()) for _ in range(10)
+    ]
     rules = [(sorted(body), head) for body, head in rules if not {head, f"~{head}"} & body]
     return [f"{' & '.join(b)}{' -> ' * bool(b)}{h} @{rng.randint(1, 3)}" for b, h in rules]
 
 
 def derivable(beliefs):
-    rules = [re.findall(r"~?[a-e]", belief) for belief in beliefs]
+    rules = [re.findall(r"~?[a-d]", belief) for belief in beliefs]
     known = set()
     for _ in rules:
         known |= {rule[-1] for rule in rules if known.issuperset(rule[:-1])}
@@ -79,7 +84,7 @@ def derivable(beliefs):
 @pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts"])
 def test_sentences_are_true_of_the_log(protocol):
     rng, gaps, credits = Random(protocol), 0, 0
-    glossary = {sign + atom: f"<{sign}{atom}>" for atom in "abcde" for sign in ("", "~")}
+    glossary = {sign + atom: f"<{sign}{atom}>" for atom in "abcd" for sign in ("", "~")}
     for _ in range(50):
         hands = deal(random_beliefs(rng), 3, rng)
         run = simulate(inquiry("a", *hands, protocol=protocol, glossary=glossary))
