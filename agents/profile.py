@@ -26,6 +26,7 @@ from .beliefs import BeliefBase
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
+from .marks import matching
 from .tables import Table
 from .validation import validated
 
@@ -68,6 +69,18 @@ class Profile(Model):
     sincere: StrictBool = True
     command: Command | None = None
     """Runs the agent as a child process. Any beliefs given here only make up its options."""
+    never_say: tuple[str, ...] = ()
+    """Patterns of the beliefs that it keeps out of every dialogue."""
+    say_last: tuple[str, ...] = ()
+    """Patterns of the beliefs that it says only when nothing else could turn the verdict."""
+
+    def never_says(self, belief: str) -> bool:
+        """Whether a belief or a claim matches `never_say`."""
+        return bool(self.never_say) and matching(self.beliefs.logic, self.never_say)(belief)
+
+    def says_last(self, belief: str) -> bool:
+        """Whether a belief, or an instance of one, matches `say_last`."""
+        return bool(self.say_last) and matching(self.beliefs.logic, self.say_last)(belief)
 
     @property
     def runs_apart(self) -> bool:
@@ -162,6 +175,18 @@ class Profile(Model):
             if isinstance(info.data.get("strategy"), str | dict):
                 raise BadInput("the process chooses its own moves, so it takes no `strategy`")
             return Command.read(words, origin.folder, origin.allow_code)
+
+    @field_validator("never_say", "say_last", mode="before")
+    @classmethod
+    def _list_marks(cls, marks: object) -> object:
+        return [marks] if isinstance(marks, str) else marks
+
+    @model_validator(mode="after")
+    def _check_marks(self) -> Self:
+        for key, marks in ("never_say", self.never_say), ("say_last", self.say_last):
+            with under(key):
+                matching(self.beliefs.logic, marks)
+        return self
 
     @field_serializer("command")
     def _write_command(self, command: Command | None) -> list[str] | None:

@@ -81,6 +81,11 @@ class Logic:
         """A belief without its level."""
         return self.split(belief)[0]
 
+    def matcher(self, mark: str) -> Callable[[str], bool]:
+        """Tests whether a belief or a claim matches an agent's mark. Raises `BadInput` if bad."""
+        claim = self.claim(mark)
+        return lambda text: self.statement(text) == claim
+
     def atoms(self, text: str) -> Iterable[str]:
         """The glossary keys that a text discloses, in the order in which they occur."""
         return re.findall(r"\w+", text)

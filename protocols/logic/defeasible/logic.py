@@ -1,12 +1,13 @@
 """Defeasible Logic Programming as a `Logic`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ...limits import DEFAULT_LIMITS, Limits
 from ...trees import Row
 from ..notation import BeliefNotation
 from .delp import read_either, read_program
 from .lines import BLOCKING
+from .marks import matcher
 from .reading import Statement, read_literal
 from .terms import RELATIONS, TERMS
 from .theory import DefeasibleTheory
@@ -25,6 +26,9 @@ class DefeasibleLogic(BeliefNotation):
 
     def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> str:
         return read_literal(text, general=True)
+
+    def matcher(self, mark: str) -> Callable[[str], bool]:
+        return matcher(mark)
 
     def defeats_back(self, parent: Row, child: Row) -> bool:
         """A line cannot repeat an argument, so a tree shows one half of a mutual block."""
