@@ -12,7 +12,7 @@ class Command(Frozen):
     """A program and its arguments, which no shell reads. It is started in `folder`."""
 
     def __init__(self, *words: str | PathLike[str], folder: str | PathLike[str] = ".") -> None:
-        self.words, self.folder = tuple(map(fspath, words)), Path(folder).absolute()
+        self.words, self.folder = tuple(fspath(word) for word in words), Path(folder).absolute()
         if not words or any("\0" in word for word in self.words):
             raise BadInput("expected the name of a program, and then its arguments")
 

@@ -92,9 +92,11 @@ async def process_link(
     command: Sequence[str], folder: Path, longest: int
 ) -> AsyncGenerator[ProcessLink]:
     """Start a child in a folder. However the block ends, the child has ended too."""
+    process = None
     # Cancelled halfway, starting would leave a process that nobody holds.
     with anyio.CancelScope(shield=True):
         process = await anyio.open_process(command, cwd=folder, start_new_session=True)
+    assert process
     async with ProcessLink(process, longest) as link, anyio.create_task_group() as tasks:
         tasks.start_soon(link.drain_errors)
         yield link

@@ -201,8 +201,8 @@ def transcript_from(
 ) -> Transcript:
     settings = state.setup.settings
     functions = {k: getattr(settings, k) for k in function_settings(header) if hasattr(settings, k)}
-    made = header, tuple(moves), outcome, glossary, type(state), {}, functions, state.setup.limits
-    return Transcript(*made, losses=losses or {})
+    made = header, tuple(moves), outcome, glossary, type(state)
+    return Transcript(*made, {}, functions, state.setup.limits, losses=losses or {})
 
 
 def society_transcript(

@@ -11,7 +11,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from os import PathLike
 from os.path import exists, samefile
-from typing import Any, cast
+from typing import Any
 
 import anyio
 from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -147,7 +147,7 @@ async def conduct(
         # The first failure cancels every other task, so it is the only one.
         error: BaseException = group
         while isinstance(error, BaseExceptionGroup):
-            error = cast(BaseExceptionGroup[BaseException], error).exceptions[0]
+            error = error.exceptions[0]
         # The referee was sent only a description, and a programmer needs the traceback.
         cause = agents[error.agent].failure if isinstance(error, AgentFailed) else error.__cause__
         if isinstance(cause, KeyboardInterrupt):
