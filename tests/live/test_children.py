@@ -1,7 +1,9 @@
 """Agents in other processes."""
 
 import json
+import subprocess
 import sys
+import time
 import tomllib
 from pathlib import Path
 
@@ -192,6 +194,19 @@ until_floor(); open("stalled", "w"); time.sleep(60)"""
             await anyio.sleep(0.01)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_terminating_the_command_ends_a_stalled_child():
+    words = child("until_floor(); open('stalled', 'w'); time.sleep(60)").words
+    agents = {"a": {}, "b": {"command": words}}
+    case = {"protocol": "warrant-inquiry", "topic": "a", "agents": agents}
+    Path("case.json").write_text(json.dumps(case))
+    with subprocess.Popen([*OURS[:-1], "run", "case.json", "--allow-code"]) as run:
+        while run.poll() is None and not Path("stalled").exists():
+            time.sleep(0.01)
+        run.terminate()
+    assert run.returncode == 130 and none_left()
+
+
 def test_a_command_is_code(cli):
     command = json.dumps([sys.executable, "-c", "open('ran', 'w')"])
     text = (
@@ -207,5 +222,8 @@ def test_a_command_is_code(cli):
     assert cli("run", "case.toml", "--allow-code")[0] == 1 and Path("ran").exists()
     with pytest.raises(BadInput, match=r"agents\.a2\.command: `no-such` cannot be started"):
         simulate(inquiry("a", "", {"command": Command("no-such")}))
+    acts = 'protocol = "custom", topic = "t", replies.command = [], agents = { a = {}, b = {} }'
+    Path("study.toml").write_text(f"scenario = {{ {acts} }}")
+    assert cli("batch", "study.toml", "-o", "acts.csv", "--workers", 1)[0] == 0
     with pytest.raises(BadInput, match="a list of words"):
         Scenario(protocol="warrant-inquiry", topic="a", agents={"a": {}, "b": {"command": "ls"}})

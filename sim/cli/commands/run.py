@@ -1,6 +1,7 @@
+import signal
 import sys
 from collections.abc import Generator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import Annotated
@@ -11,6 +12,7 @@ from ....protocols import Move
 from ...logs.replaying import Replay
 from ...runtime.running import simulate
 from ...runtime.watching import OnMove
+from ...scenario import Scenario
 from . import (
     AllowCode,
     AsJson,
@@ -48,7 +50,7 @@ def command(
     if seed is not None:
         chosen = chosen.replace(seed=seed)
     try:
-        with _progress() as on_move:
+        with _minding_children(chosen), _progress() as on_move:
             transcript = simulate(
                 chosen,
                 log=log,
@@ -63,6 +65,19 @@ def command(
         typer.echo(f"argusim: interrupted{kept}", err=True)
         raise typer.Exit(130) from None
     finish(transcript, as_json, everything, chosen.hints())
+
+
+@contextmanager
+def _minding_children(scenario: Scenario) -> Generator[None]:
+    """Take `kill` or a closed terminal as Ctrl-C, since a child process would outlive them."""
+    parts = scenario.parts.values() or [scenario]
+    with ExitStack() as restore:
+        if any(profile.command for part in parts for profile in part.agents.values()):
+            for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    before = signal.signal(number, signal.default_int_handler)
+                    restore.callback(signal.signal, number, before)
+        yield
 
 
 @contextmanager
