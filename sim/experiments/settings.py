@@ -78,11 +78,11 @@ def _set(holder: object, path: list[str], value: object, name: str) -> Keys:
     return table
 
 
-def portable(keys: Mapping[str, Any], origin: Origin) -> Keys:
+def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
     """The same keys with every file that they name read in, since a worker may not have it."""
     read = dict(keys)
     for key, value in keys.items():
-        last = str(key).rpartition(".")[2]
+        *above, last = (path := f"{within}.{key}").split(".")
         with under(key):
             if last == "beliefs_file":
                 if not isinstance(read.pop(key), str | PathLike):
@@ -92,12 +92,12 @@ def portable(keys: Mapping[str, Any], origin: Origin) -> Keys:
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
             elif last == "tables" and isinstance(value, list | tuple):
                 read[key] = [_with_text(table, origin) for table in cast(list[object], value)]
-            elif last == "command" and isinstance(value, list):
+            elif last == "command" and "agents" in above and isinstance(value, list):
                 read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
             elif last in _NAMING_CODE and isinstance(value, str) and ":" in value:
                 read[key] = load(value, origin)
             elif last != "glossary" and isinstance(value, dict | Profile | Meeting):
-                read[key] = portable(table_of(cast(object, value)) or {}, origin)
+                read[key] = portable(table_of(cast(object, value)) or {}, origin, path)
     return read
 
 

@@ -45,7 +45,9 @@ def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
         key in fields and fields[key].exclude for key in cast(dict[str, Any], given)
     ):
         raise BadInput("expected a table of the settings that are not public", key=("settings",))
-    public = validated(family.protocol.Settings, header.settings | cast(dict[str, Any], given), origin)
+    public = validated(
+        family.protocol.Settings, header.settings | cast(dict[str, Any], given), origin
+    )
     profile = validated(family.profile, keys, origin._replace(logic=family.logic))
     settings = family.settle(public, {invited.name: profile}) if family.settle else public
     if settings.model_dump() != public.model_dump():
