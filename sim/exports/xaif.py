@@ -142,14 +142,14 @@ class _Anchoring:
         if target:
             self._transition(move.number)
         argument = self._argument_in(move, target)
-        states = argument or move.gained or [*self._state.beliefs_in(move)]
+        beliefs = [*self._state.beliefs_in(move), *(argument.support if argument else ())]
+        states = argument or move.gained or beliefs
         force = self._forces.get(move.act, "Asserting" if states else "Default Illocuting")
         responds = target and force in _RESPONSES
         # A bare "yes" or "no" is about what it replies to.
         subject = target if target and responds and move.content is None else move
         about = self._claims(subject.content)
-        premises = self._propositions(argument.support) if argument and not responds else []
-        for node in (*about, *premises):
+        for node in (*about, *self._propositions(() if responds else beliefs)):
             self._first.setdefault(node, move.number)
             anchor = self._transition(move.number) if responds else locution
             self._graph.link([anchor], "YA", force if node in about else "Asserting", node)

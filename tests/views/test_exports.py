@@ -203,6 +203,8 @@ def test_xaif_anchors_every_inference_and_conflict(everything, awkward):
         for _, node, _ in links:
             if force := {"RA": "Arguing", "CA": "Disagreeing"}.get(node[0]):
                 assert ("TA", force, node) in anchors
+        related = {n for start, node, end in links if node[0] == "CA" for n in (*start, end)}
+        assert related <= {end for _, _, end in anchors}
         seen |= {(start, force, end[0]) for start, force, end in anchors}
     assert {shape for shape in seen if shape[1] == "Arguing"} == {("TA", "Arguing", "RA")}
     assert {("TA", "Agreeing", "I"), ("L", "Asserting", "I"), ("TA", "Disagreeing", "CA")} < seen

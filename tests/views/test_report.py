@@ -128,6 +128,14 @@ def test_sibling_dialogues_fold_apart(runs, name):
     assert list(nests(runs(name).moves)) == [dialogue["first"] for dialogue in nested]
 
 
+def test_siblings_fold_apart_though_they_begin_with_different_acts():
+    hands = "b @2; c @2; b & c -> a @2", "~c @3; d @1; d -> ~c"
+    run = simulate(inquiry("a", *hands, protocol="nested-persuasion"))
+    nested = run.outcome.details["sub_dialogues"][1:]
+    assert [(d["protocol"], d["level"]) for d in nested[2:4]] == [("A", 3), ("K", 3)]
+    assert list(nests(run.moves)) == [dialogue["first"] for dialogue in nested]
+
+
 def test_presenting_gives_nothing_away(show, runs):
     page = show(runs("mammogram"))
     page.click("#present")

@@ -1,6 +1,6 @@
 """All that the page shows of one dialogue, as plain data. Texts are held once, by number."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
@@ -79,7 +79,7 @@ class _Page:
         return self._logic.in_words(text, self._part.glossary)
 
     def _because(self, argument: object) -> str:
-        if not (steps := self._part.glossary and self._logic.steps(argument)):
+        if not (steps := self._logic.steps(argument) if self._part.glossary else []):
             return ""
         claim = self._words(steps[0].claim)
         facts = {self._words(belief): None for step in steps for belief in step.beliefs}
@@ -108,7 +108,7 @@ class _Page:
         last: dict[str, Any] = {"lists": []}
         for number, frame in self._frames():
             if frame != last:
-                earlier: dict[int, Sequence[Hashable]] = dict(enumerate(last["lists"]))
+                earlier = dict(enumerate[Any](last["lists"]))
                 lists = [patch(rows, earlier.get(n, ())) for n, rows in enumerate(frame["lists"])]
                 yield frame | {"at": number, "lists": lists}
                 last = frame
