@@ -1,6 +1,6 @@
 """Reply trees, in which each move is in or out (Prakken 2005)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from .forking import Forkable
@@ -59,12 +59,18 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         self._relevant = frozenset(filter(self.is_in, deciding))
         return self._relevant
 
-    def line(self, number: int) -> list[int]:
+    def line(self, number: int | None) -> Iterator[int]:
         """A move, its target, and so on back to the move that began the line."""
-        line = [number]
-        while (target := self.replies[line[-1]].target) in self.replies:
-            line.append(target)
-        return line
+        while number in self.replies:
+            yield number
+            number = self.replies[number].target
+
+    def after(self, count: int) -> "ReplyTree":
+        """The tree as it was when it held that many moves."""
+        earlier = ReplyTree()
+        for number, reply in list(self.replies.items())[:count]:
+            earlier.add(number, *reply)
+        return earlier
 
     def trees(self) -> tuple[Tree, ...]:
         """Every move under its target. Only opening moves and attacks are marked in or out."""

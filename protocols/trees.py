@@ -1,6 +1,6 @@
 """The trees that explain an answer or an outcome, whatever the logic."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
 MARKS = {"U": "undefeated", "D": "defeated"}
@@ -21,10 +21,20 @@ class Row(NamedTuple):
 class Tree:
     """An immutable tree. It is stored flat, so no depth can overflow the stack."""
 
-    __slots__ = ("_rows",)
+    __slots__ = ("_source",)
 
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self._rows = tuple(rows)
+    def __init__(self, rows: Iterable[Row] | Callable[[], Iterable[Row]]) -> None:
+        """Given a function, it calls that when the tree is first read."""
+        self._source = rows if callable(rows) else tuple(rows)
+
+    @property
+    def _rows(self) -> tuple[Row, ...]:
+        if not isinstance(self._source, tuple):
+            self._source = tuple(self._source())
+        return self._source
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Tree, (self._rows,)
 
     @staticmethod
     def split(rows: Iterable[Row], depth: int = 0) -> tuple["Tree", ...]:

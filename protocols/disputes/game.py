@@ -1,6 +1,7 @@
 """What the discussion games over an abstract framework have in common."""
 
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any
 
 from ..errors import BadInput, IllegalMove
@@ -13,6 +14,8 @@ from ..protocol import Protocol, Setup
 from ..reply_trees import ReplyTree
 from ..trees import Row, Tree
 from ..turns import Turns, malformed
+
+_MOST_SHOWN, _END_OF_LINE = 200, 12
 
 
 class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
@@ -114,7 +117,9 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         return self.proponent if standing else self.opponent
 
     def outcome(self) -> Outcome:
-        trees = (Tree(self._rows()),) if self.claimed else ()
+        # An outcome is asked for after every move, and few of those trees are ever read.
+        replies, count = self.reply_tree, len(self.reply_tree.replies)
+        trees = (Tree(lambda: _rows(replies.after(count))),) if count else ()
         if self.who_won() == self.proponent:
             ending = "conceded" if self.finished else "no counter left standing against"
             return Outcome(
@@ -123,6 +128,23 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         counter = self.argument_of(self.unanswered)
         lack = f"has not answered {spelt(counter)}" if counter else f"has not claimed {self.topic}"
         return Outcome("lost", self._contradiction or f"{self.proponent} {lack}.", trees=trees)
+
+    def trees(self) -> tuple[Tree, ...]:
+        """In the midst of a long game, only the end of the line that is being argued."""
+        replies = self.reply_tree.replies
+        if self.finished or len(replies) <= _MOST_SHOWN:
+            return self.forest()
+        line = list(islice(self.reply_tree.line(next(reversed(replies))), _END_OF_LINE))
+        rows = (
+            Row(
+                depth, spelt(replies[n].content), "DU"[(len(line) - depth) % 2], "attacks" * (n > 1)
+            )
+            for depth, n in enumerate(reversed(line))
+        )
+        return (Tree(rows),)
+
+    def forest(self) -> tuple[Tree, ...]:
+        return self.outcome().trees
 
     def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
         def quoted(name: str) -> str:
@@ -162,11 +184,9 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
     def _end(self, contradiction: str) -> None:
         self._contradiction, self.finished = contradiction, True
 
-    def _rows(self) -> Iterable[Row]:
-        tree = self.reply_tree
-        for depth, number in tree.in_reading_order():
-            _, force, argument = tree.replies[number]
-            relation = (force or "contradicts a counter") if depth else ""
-            yield Row(
-                depth, spelt(argument), "U" if force and tree.is_in(number) else "D", relation
-            )
+
+def _rows(tree: ReplyTree) -> Iterable[Row]:
+    for depth, number in tree.in_reading_order():
+        _, force, argument = tree.replies[number]
+        relation = (force or "contradicts a counter") if depth else ""
+        yield Row(depth, spelt(argument), "U" if force and tree.is_in(number) else "D", relation)

@@ -1,5 +1,6 @@
 """The two discussion games, against the semantics and against a search of their rules."""
 
+import pickle
 from functools import cache
 from random import Random
 
@@ -135,6 +136,17 @@ def test_the_work_is_linear(protocol, shape):
     assert run.outcome.verdict == ("lost" if shape == "lost" else "won")
 
 
+@pytest.mark.parametrize("protocol", GAMES)
+def test_the_trees_of_a_long_game(protocol):
+    line = [f"n{n + 1} attacks n{n}" for n in range(300)]
+    game = Playthrough(inquiry("n0", line, line, protocol=protocol))
+    outcomes = [(game.step(), game.state.outcome())[1] for _ in range(250)]
+    assert [(len(o.trees[0]), o.trees[0].mark) for o in outcomes[:2]] == [(1, "U"), (2, "D")]
+    assert pickle.loads(pickle.dumps(outcomes[9])) == outcomes[9]
+    shown, whole = list(game.state.trees()[0]), list(game.state.forest()[0])
+    assert len(whole) == 250 and [row[1:] for row in shown] == [row[1:] for row in whole[-12:]]
+
+
 def test_a_limit_is_no_verdict():
     keys = framework(1, size=300, degree=8, overlap=1.0) | {"protocol": "preferred-game"}
     outcome = simulate(Scenario(**keys, limits=Limits(steps=2000))).outcome
@@ -189,9 +201,10 @@ def test_illegal_moves(protocol, script, rule):
         for act, *names in map(str.split, script.split(", "))
     ]
     with pytest.raises(IllegalMove, match=f"move {len(moves)} .*{rule}"):
-        simulate(inquiry("a", "", "", protocol=protocol, script=moves))
+        simulate(inquiry("a", "a", "", protocol=protocol, script=moves))
 
 
+@pytest.mark.filterwarnings("ignore:topic")
 @pytest.mark.parametrize("protocol", GAMES)
 def test_slips_and_sincerity(protocol):
     slip = inquiry("opne", "open", "", protocol=protocol)

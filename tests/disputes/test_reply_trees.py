@@ -27,7 +27,7 @@ def test_status_and_relevance_follow_their_definitions():
             assert [tree.is_in(n) for n in moves] == [is_in(moves, n) for n in moves]
             flips = {n for n in moves if is_in(moves | {0: (n, "attacks")}, 1) != is_in(moves, 1)}
             assert tree.relevant_targets() == flips and before.is_in() == status
-        assert all(row.depth == len(tree.line(row.content)) - 1 for row in tree.trees()[0])
+        assert all(row.depth == len([*tree.line(row.content)]) - 1 for row in tree.trees()[0])
 
 
 DEBATE = {

@@ -9,6 +9,7 @@ from typing import Any
 
 from ...errors import BadInput, LimitReached, known_name
 from ...limits import DEFAULT_LIMITS, Limits
+from ...narration import Narrator
 from ...trees import Tree
 from ..interface import Logic
 from ..theory import Answer, Theory
@@ -80,6 +81,13 @@ class AbstractAnswer(Answer):
     @property
     def trees(self) -> tuple[Tree, ...]:
         return tuple(filter(None, [self.credulous.dispute]))
+
+    def paragraphs(self, words: Narrator) -> Iterator[str]:
+        subject = f"whether {words.clause(spelt(self.question))} under {self.semantics} semantics"
+        yield f"On {subject}, the answer is {self.answer}."
+        if self.trees and self.answer == "undecided":
+            yield "It can be defended, but not every extension accepts that defence."
+        yield from words.trees(self.trees, self.question)
 
     def to_dict(self) -> dict[str, Any]:
         sides = zip((self.credulous, self.sceptical), self._witnesses, strict=True)
