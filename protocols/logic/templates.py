@@ -47,9 +47,12 @@ def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
 
     belief = trial[0]
     make = cast(Callable[..., object], belief.__class__)
-    if getattr(belief, "is_fact", False) and belief == make(belief.head, (), belief.level):
-        # A fact is its head and its level, so it needs no second reading.
-        head, level = form(belief.head), belief.level
-        return Template(columns, lambda constants: make(head(*constants), (), level))
-    whole = form(str(belief))
-    return Template(columns, lambda constants: next(iter(read(whole(*constants)))))
+    # A fact is its head and its level, so it needs no second reading.
+    is_fact = getattr(belief, "is_fact", False) and belief == make(belief.head, (), belief.level)
+    filled = form(belief.head if is_fact else str(belief))
+
+    def fill(constants: Sequence[str]) -> object:
+        text = filled(*constants)
+        return make(text, (), belief.level) if is_fact else next(iter(read(text)))
+
+    return Template(columns, fill)

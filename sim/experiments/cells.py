@@ -5,11 +5,11 @@ from hashlib import blake2b
 from typing import Any, NamedTuple
 
 from ...agents.registry import family_of
+from ...agents.validation import validated
 from ...protocols import BadInput
 from ...protocols.errors import under
 from ..analysis.measuring import Scalar
 from ..scenario import Scenario
-from ..scenario.validation import validated
 from .dealing import Deal, redealt, with_models
 from .generators import Generator, chosen
 from .settings import Keys, changed, label, table_of

@@ -5,10 +5,10 @@ from random import Random
 
 from ...agents import BeliefBase
 from ...agents.dealing import Agents, Share, hands
+from ...agents.validation import validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, under
 from ..scenario import Scenario
-from ..scenario.validation import validated
 from .settings import Keys, table_of
 
 

@@ -22,6 +22,7 @@ from pydantic import (
 from ...agents.files import StrPath
 from ...agents.profile import Origin
 from ...agents.registry import is_registered
+from ...agents.validation import bad_input
 from ...protocols import BadInput, Model
 from ...protocols.errors import known_name, under
 from ...protocols.limits import DEFAULT_LIMITS
@@ -30,7 +31,6 @@ from ..scenario.bundled import example_paths
 from ..scenario.documents import document
 from ..scenario.loading import load
 from ..scenario.spelling import composed
-from ..scenario.validation import bad_input
 from .cells import Cell, Row, Source, cell_of, described
 from .measures import Measure
 from .runs import COLUMNS, Job, Metric

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, create_model
 
+from ...agents.validation import validated
 from ...protocols import BadInput
 from ...protocols.registry import Registry
-from ..scenario.validation import validated
 from .settings import Keys, label, native
 
 Generator = Callable[..., Any]

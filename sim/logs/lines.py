@@ -13,8 +13,8 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from ...agents.files import StrPath, create, decode, unusable
+from ...agents.validation import bad_input
 from ...protocols import BadInput, Limits
-from ..scenario.validation import bad_input
 from .records import RECORDS, VERSION, AnyRecord
 
 _SORTED = json.JSONEncoder(

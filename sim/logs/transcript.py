@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ...agents.beliefs import BeliefBase
 from ...agents.profile import Origin
+from ...agents.validation import validated
 from ...protocols import (
     BadInput,
     Commitments,
@@ -22,7 +23,6 @@ from ...protocols import (
 )
 from ...protocols.logic.editions import first_edition
 from ...protocols.protocol import FUNCTION
-from ..scenario.validation import validated
 from ..views.text import heading
 from .encoding import header_data, move_data, outcome_data, turns_of
 from .recorded import Recorded

@@ -11,6 +11,7 @@ from ...agents.files import StrPath
 from ...agents.messages import Invited, Message, Opened, Ready, decode, encode
 from ...agents.profile import Origin
 from ...agents.seat import Role
+from ...agents.validation import validated
 from ...protocols import BadInput, Move, Protocol, Setup
 from ...protocols.limits import DEFAULT_LIMITS
 from ..logs.encoding import turns_of
@@ -19,7 +20,6 @@ from ..logs.transcript import function_settings
 from ..scenario.documents import document
 from ..scenario.loading import choose, family_named
 from ..scenario.spelling import composed
-from ..scenario.validation import validated
 
 
 def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = False) -> None:

@@ -24,6 +24,7 @@ from ...agents.playthrough import Start
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
 from ...agents.seat import Role
+from ...agents.validation import bad_input, misspelt, validated
 from ...protocols import (
     BadInput,
     Dialogue,
@@ -54,7 +55,6 @@ from .society import (
     society_keys,
 )
 from .spelling import composed
-from .validation import bad_input, misspelt, validated
 
 Name = Annotated[str, Field(min_length=1)]
 

@@ -11,13 +11,13 @@ from typing import Annotated
 
 import typer
 
+from ....agents.validation import validated
 from ....protocols import BadInput
 from ....protocols.errors import suggestion, under
 from ....protocols.limits import DEFAULT_LIMITS, Limits
 from ...logs.transcript import PartialWarning, Transcript
 from ...scenario import Scenario
 from ...scenario.bundled import example_paths
-from ...scenario.validation import validated
 from ...views.text import Result, caveats, printable
 
 ScenarioArgument = Annotated[
