@@ -140,10 +140,14 @@ class Playthrough:
 
     def fork(self, seed: int | None = None) -> Self:
         """A copy that goes on by itself. With a `seed`, its random choices from here on are new."""
-        owned = self._owned
+        try:
+            seats = {name: self._seats[name].fork() for name in self._owned}
+        except TypeError as error:
+            reason = f"a fork copies each strategy, so give yours a `__deepcopy__`: {error}"
+            raise BadInput(reason) from error
         other = self.branch()
-        other._seats |= {name: self._seats[name].fork() for name in owned}
-        self._owned, other._owned = owned, owned.copy()
+        other._seats |= seats
+        self._owned, other._owned = {*seats}, {*seats}
         if seed is not None:
             other._draws = Random(f"{seed} floor").getstate()
             # Whoever has the floor keeps it.
@@ -153,6 +157,9 @@ class Playthrough:
             for name in self._roles:
                 other.seat(name).view.rng = Random(f"{seed} agent {name}")
         return other
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.fork()
 
     def __repr__(self) -> str:
         now = f"{self.speaker} to move" if self.speaker else self.outcome.verdict

@@ -2,6 +2,8 @@
 
 import asyncio
 import gc
+from copy import deepcopy
+from threading import Lock
 
 import anyio
 import pytest
@@ -62,7 +64,7 @@ def test_the_floor_is_drawn_as_in_a_run(seed):
     scenario = inquiry("c", "a -> b", "b -> c", "a; d", "d -> ~c @2", turns=turns, seed=seed)
     game, played = Playthrough(scenario), Playthrough(scenario)
     while not game.finished:
-        game = game.fork()
+        game = deepcopy(game)
         game.step()
     for move in game.moves:
         played.play(move)
@@ -106,6 +108,21 @@ def test_a_refusal_changes_nothing():
     assert game.speaker is None and game.options() == []
     with pytest.raises(IllegalMove, match="ended"):
         game.step()
+
+
+def test_a_strategy_that_cannot_be_copied_stops_only_the_fork():
+    class Locked:
+        def __init__(self):
+            self.lock = Lock()
+
+        def __call__(self, view):
+            return exhaustive(view)
+
+    game = Playthrough(inquiry("a", {"beliefs": "a", "strategy": Locked}, ""))
+    game.step()
+    with pytest.raises(BadInput, match="copies each strategy"):
+        game.fork()
+    assert finish(game)[1] == "warranted"
 
 
 def test_a_society_is_refused():
