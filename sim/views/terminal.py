@@ -90,7 +90,7 @@ class Terminal(Screen):
         parts = list(society.dialogues.items())
         for name, part in parts if self._everything else parts[:_DIALOGUES]:
             self.line((f"{name}: {heading(part.header, titled=False)}", "bold underline"))
-            self.prose([*caveats(part), *paragraphs(part)])
+            self.prose(paragraphs(part))
             yield part
         if not self._everything and len(parts) > _DIALOGUES:
             self.lines([[(_left_out(len(parts) - _DIALOGUES, "dialogue"), "dim")], []])
