@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 from typing import Any
 
 from ..errors import BadInput
@@ -43,7 +44,9 @@ class Prose(Logic):
             # The words for an atom serve its negation, but those for a negation wait for it.
             for side in dict.fromkeys([atom_of(literal), literal]):
                 predicate = take_apart(side)[0]
-                found |= {key: glossary[key] for key in (predicate, side) if key in glossary}
+                for key in (predicate, side):
+                    if key in glossary:
+                        found[key] = glossary[key]
                 if side != predicate and side not in found and (words := _instance(side, glossary)):
                     found[side] = words
         return found
@@ -87,6 +90,8 @@ class Prose(Logic):
                 seen.update(premises)
         return steps if steps and used.issuperset(argument.support) else super().steps(content)
 
+    # A chain of rules is asserted anew at each link. A logic lives as long as the program does.
+    @lru_cache(maxsize=4096)  # noqa: B019
     def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
         """A rule's conclusion and premises. Any other belief is its statement, with none."""
         statement = self.statement(belief)
