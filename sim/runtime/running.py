@@ -11,7 +11,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from os import PathLike
 from os.path import exists, samefile
-from typing import Any
+from typing import Any, cast
 
 import anyio
 from anyio.from_thread import BlockingPortal, start_blocking_portal
@@ -144,16 +144,20 @@ async def conduct(
                 for near in links.values():
                     await near.send_eof()
     except BaseExceptionGroup as group:
-        # The first failure cancels every other task, so it is the only one.
-        error: BaseException = group
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        error = _first_failure(group)
         # The referee was sent only a description, and a programmer needs the traceback.
         cause = agents[error.agent].failure if isinstance(error, AgentFailed) else error.__cause__
         if isinstance(cause, KeyboardInterrupt):
             raise cause from None
         raise error from cause
     return _with_private(transcript, {name: agents[name] for name in fars})  # pyright: ignore
+
+
+def _first_failure(error: BaseException) -> BaseException:
+    """The first failure cancels every other task, so it is the only one in its groups."""
+    if isinstance(error, BaseExceptionGroup):
+        return _first_failure(cast(BaseExceptionGroup[BaseException], error).exceptions[0])
+    return error
 
 
 def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcript:

@@ -37,6 +37,23 @@ def test_every_dialogue_is_thinking_at_once(backend):
     assert simulate(pairs(8, meeting), backend=backend).moves == simulate(pairs(8, None)).moves
 
 
+@pytest.mark.parametrize("kind", ["plain", "async"])
+def test_a_failure_leaves_no_thread(kind):
+    def plain(view):
+        return 1 / 0 if view.dialogue == "d2" and view.state.moves else exhaustive(view)
+
+    async def awaiting(view):
+        await anyio.sleep(60 if view.dialogue == "d3" and view.state.moves else 0)
+        return plain(view)
+
+    before = set(threading.enumerate())
+    with pytest.raises(AgentFailed, match="ZeroDivisionError"):
+        simulate(pairs(4, plain if kind == "plain" else awaiting))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(5)
+        assert not thread.is_alive()
+
+
 def tangle(seed, strategy):
     """Agents that are in several dialogues, and repeat in one what they hear in another."""
     rng, names = Random(seed), "abcdefg"
