@@ -138,9 +138,12 @@ function table(columns, rows) {
   return el("div.wide", el("table", head, el("tbody", rows.map((row) => el("tr", row.map(cell))))));
 }
 
-// A table that is too wide shows each row as a block.
+// A table that is too wide, or whose columns would be cramped, shows each row as a block.
 function fitTables(within) {
-  for (const box of within.querySelectorAll(".wide:has(> table)")) box.classList.toggle("stacked", overflows(box));
+  for (const box of within.querySelectorAll(".wide:has(> table)")) {
+    const cramped = !view.printing && box.clientWidth < 400 && box.querySelectorAll("th").length > 3;
+    box.classList.toggle("stacked", cramped || overflows(box));
+  }
 }
 
 function showArgument(place) {
