@@ -61,16 +61,15 @@ def _growing() -> Iterator[tuple[str, Scenario]]:
     rules = [belief for n in range(3000) for belief in (f"y{n}", f"y{n} -> goal")]
     chain = ["p0", *(f"p{n} -> p{n + 1}" for n in range(300))]
     talks = {f"talk {n}": {"topic": "ab"[n % 2]} for n in range(2000)}
-    cases = {
-        "3,000 independent arguments": ("argument-inquiry", "y0 -> goal", rules, {}, {}),
-        "a persuasion chain of 300 links": (
-            *("persuasion", "p300", chain, {"acceptance": "skeptical"}, {}),
-        ),
-        "a society of 2,000 dialogues": ("warrant-inquiry", "a", ["a"], {}, {"dialogues": talks}),
-    }
-    for label, (protocol, topic, beliefs, other, keys) in cases.items():
-        agents, limits = {"a": {"beliefs": beliefs}, "b": other}, Limits(moves=100_000)
-        yield label, Scenario(protocol=protocol, topic=topic, agents=agents, limits=limits, **keys)
+
+    def pair(protocol, beliefs, other, **keys):
+        agents = {"a": {"beliefs": beliefs}, "b": other}
+        return Scenario(protocol=protocol, agents=agents, limits=Limits(moves=100_000), **keys)
+
+    yield "3,000 independent arguments", pair("argument-inquiry", rules, {}, topic="y0 -> goal")
+    sceptic = {"acceptance": "skeptical"}
+    yield "a persuasion chain of 300 links", pair("persuasion", chain, sceptic, topic="p300")
+    yield "a society of 2,000 dialogues", pair("warrant-inquiry", ["a"], {}, dialogues=talks)
     yield "a warrant inquiry of 2,175 moves", _inquiry(2160)
 
 
