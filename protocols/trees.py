@@ -29,7 +29,7 @@ class Tree:
 
     @property
     def _rows(self) -> tuple[Row, ...]:
-        if not isinstance(self._source, tuple):
+        if callable(self._source):
             self._source = tuple(self._source())
         return self._source
 
