@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from functools import cached_property, partial
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -12,6 +13,7 @@ from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer
 from .cells import Cells
 from .files import Fetched, StrPath, read_text
+from .marks import matching
 from .tables import from_rows
 
 
@@ -34,6 +36,7 @@ class BeliefBase(Frozen, Collection[str]):
         """What the beliefs were read from, so that a hint can give its line."""
         self.token = object()
         """Stands for this very base in a cache."""
+        self._unmarked: dict[tuple[str, ...], BeliefBase] = {}
 
     @classmethod
     def parse(
@@ -85,7 +88,7 @@ class BeliefBase(Frozen, Collection[str]):
         """The same beliefs under another comparison criterion."""
         other = copy(self)
         other.theory, other._criterion = self.theory.compared_by(criterion), criterion
-        other.token = object()
+        other.token, other._unmarked = object(), {}
         return other
 
     @cached_property
@@ -129,7 +132,16 @@ class BeliefBase(Frozen, Collection[str]):
             other = BeliefBase.parse(other, self.logic, self.limits)
         if other.logic != self.logic:
             raise BadInput(f"{other.logic} beliefs cannot be taken from {self.logic} ones")
-        kept = self.rebuilt([*self.theory.declarations, *(b for b in self if b not in other)])
+        return self._without(other.__contains__)
+
+    def unmarked(self, marks: tuple[str, ...]) -> "BeliefBase":
+        """Without the beliefs that match these patterns, as an agent's `never_say` gives them."""
+        if marks and marks not in self._unmarked:
+            self._unmarked[marks] = self._without(matching(self.logic, marks))
+        return self._unmarked.get(marks, self)
+
+    def _without(self, unwanted: Callable[[str], bool]) -> "BeliefBase":
+        kept = self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])
         return kept if self._criterion is None else kept.compared_by(self._criterion)
 
     def __contains__(self, belief: object) -> bool:

@@ -3,21 +3,27 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from ..protocols import Dialogue, Outcome, Protocol
+from ..protocols import BadInput, Dialogue, Outcome, Protocol
 from ..protocols.forking import Frozen
 from ..protocols.logic.slips import Slip
 from .mind import Mind
 from .profile import Profile
 
-Offer = tuple[str, int, bool]
-"""Who is offered the floor, in which turn, and whether everyone has passed before."""
+
+class Offer(NamedTuple):
+    """Who is offered the floor. The rest is as in a `Floor`."""
+
+    speaker: str
+    turn: int
+    silence: bool = False
+    lull: int = 0
 
 
 def _in_turn(dialogue: Dialogue, rng: Random) -> Iterator[Offer]:
     for speaker, turn in dialogue.offers(rng):
-        yield speaker, turn, False
+        yield Offer(speaker, turn)
 
 
 @dataclass(frozen=True)
@@ -43,6 +49,23 @@ class Family(Frozen):
     """From the public state, the strategies' names and a limit that was reached, to a way round."""
     slips: Callable[[Any, Mapping[str, Any]], Iterable[Slip]] | None = None
     """From the state before any move and the participants' profiles, to its keys' slips."""
+    holds_back: bool = False
+    """Whether its strategies honour an agent's `say_last`. If not, that key is refused."""
+
+    def settled(
+        self, settings: Any, profiles: Mapping[str, Profile], as_published: bool = False
+    ) -> Any:
+        """The settings to use with these participants. Raises `BadInput` if they do not suit."""
+        for name, profile in profiles.items():
+            if profile.say_last and (as_published or not self.holds_back):
+                where = "as published" if self.holds_back else f"in {self.protocol.name}"
+                reason = (
+                    f"{where}, an agent cannot wait until the others have nothing more to say, "
+                    "so it cannot hold a belief back; `never_say` keeps one out altogether"
+                )
+                raise BadInput(reason, key=("agents", name, "say_last"))
+        sayable = {name: profile.sayable() for name, profile in profiles.items()}
+        return self.settle(settings, sayable) if self.settle else settings
 
     @property
     def logic(self) -> str:

@@ -103,7 +103,7 @@ class Assumptions:
             game.deliver(move, (dict(dialogue.deliveries(move)) | {me: move}).items())
         if floor.number > dialogue.turn_manager.moves:
             dialogue.expect(floor.number, floor.turn)
-            game.pass_to(me, floor.turn, floor.silence)
+            game.pass_to(me, floor.turn, floor.silence, floor.lull)
         return game
 
     def _stated(self) -> dict[str, list[Hearsay]]:

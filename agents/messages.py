@@ -64,6 +64,8 @@ class Floor:
     turn: int
     silence: bool = False
     """Whether everyone has just passed."""
+    lull: int = 0
+    """Some families offer the floor again before a silence. This rises with each such round."""
 
 
 @dataclass(frozen=True, slots=True)

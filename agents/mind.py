@@ -1,7 +1,7 @@
 """What one agent knows in one dialogue."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from ..protocols import BadInput, IllegalMove, Move, Protocol
 from ..protocols.forking import Forkable
@@ -17,6 +17,8 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
 
     silence = False
     """Whether everyone has just passed."""
+    lull = 0
+    """How far the rounds of passes have gone, as `Floor` gives it."""
     dialogue: str | None = None
     """In a society, the name of this dialogue."""
     heard: Sequence[Move] = ()
@@ -45,7 +47,7 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
         Override this if the mind holds anything that does not follow from what it has heard.
         """
         mind = make(self.name, profile, self.state)
-        mind.silence, mind.dialogue = self.silence, self.dialogue
+        mind.silence, mind.lull, mind.dialogue = self.silence, self.lull, self.dialogue
         mind.heard, mind.elsewhere = self.heard, self.elsewhere
         return mind
 
@@ -59,8 +61,11 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
         self._taken_in = len(self.heard)
         return belief in self._told
 
-    def check_sincere(self, move: Move) -> None:
-        """Refuse, on a sincere agent's behalf, to utter what it does not know."""
+    def vet(self, move: Move) -> None:
+        """Refuse to utter what the agent never says or, if it is sincere, does not know."""
+        if self.profile.never_say and self._gives_away(move):
+            # The rule is logged, so one of its own would show that the agent has marks.
+            raise IllegalMove("agent.insincere", f"the move matches {self.name}'s `never_say`")
         if self.profile.sincere and (
             unknown := [belief for belief in self.state.beliefs_in(move) if not self.knows(belief)]
         ):
@@ -70,3 +75,27 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
     def candidates(self) -> Iterable[Move]:
         """Moves to try, in a fixed order. They need not all be legal."""
         return self.state.options(self.name, self.profile.beliefs, self.heard)
+
+    def _gives_away(self, move: Move) -> bool:
+        """A marked belief may be repeated to those who have heard it from another agent.
+
+        So may a marked claim that this mind arrives at, since it cannot see the marked beliefs.
+        """
+        content, marked = cast(object, move.content), self.profile.never_says
+        beliefs = list(self.state.beliefs_in(move))
+        parts = cast(tuple[object, ...], content if isinstance(content, tuple) else (content,))
+        claims = (part for part in parts if isinstance(part, str) and part not in beliefs)
+        if any(map(marked, claims)) or not all(
+            self._is_known_to(move, belief) for belief in filter(marked, beliefs)
+        ):
+            alike = (other for other in self.candidates() if other.act == move.act)
+            return all(self.state.read(move.act, other.content) != content for other in alike)
+        return False
+
+    def _is_known_to(self, move: Move, belief: str) -> bool:
+        """Whether the agent knows a belief, and not only from moves that some hearer missed."""
+        state = self.state
+        told = [m for m in self.heard if m.content is not None and belief in state.beliefs_in(m)]
+        hearers = set(move.hearers or state.address(move)[1] or state.participants)
+        missed = hearers.difference(*((m.speaker, *m.hearers) for m in told))
+        return self.knows(belief) and not (told and missed)

@@ -105,7 +105,7 @@ class Playthrough:
 
         If the move is not the speaker's, those who come before its maker pass.
         """
-        speaker, turn, _ = self._open_offer()
+        speaker, turn, *_ = self._open_offer()
         if move is None:
             return self._pass()
         if not isinstance(typing.cast(object, move), Move):
@@ -114,7 +114,7 @@ class Playthrough:
             move = move._replace(turn=turn)
         try:
             move = self.dialogue.check(move)
-            self.seat(move.speaker).mind.check_sincere(move)
+            self.seat(move.speaker).mind.vet(move)
             self._script = None
             self.pass_to(move.speaker, move.turn or 0)
             self._count()
@@ -209,16 +209,17 @@ class Playthrough:
             self._draws = self._round[0].getstate()
         self._round, self._passes = None, 0
 
-    def pass_to(self, speaker: str, turn: int, silence: bool | None = None) -> None:
+    def pass_to(self, speaker: str, turn: int, *round_: int) -> None:
         """Have everyone pass until this offer comes, or until none is left."""
-        wanted = (speaker, turn) if silence is None else (speaker, turn, silence)
+        wanted = (speaker, turn, *round_)
         while (offer := self._offer()) and offer[: len(wanted)] != wanted:
             self._next_offer()
 
     def all_options(self, silence: bool) -> list[Move]:
         """Those of everyone who may be offered the floor, before or after all have passed."""
         offers = sorted({*self._family.offers(self.dialogue, _ANY_ORDER)})
-        return [move for offer in offers if offer[2] == silence for move in self._options(offer)]
+        chosen = [offer for offer in offers if bool(offer.silence or offer.lull) == silence]
+        return [move for offer in chosen for move in self._options(offer)]
 
     def _offer(self) -> Offer | None:
         if self.limit or self.state.finished:
@@ -227,7 +228,7 @@ class Playthrough:
             if len(self._moves) == len(self._script):
                 return None
             due = self._script[len(self._moves)]
-            return due.speaker, due.turn or self.dialogue.turn_manager.turn_for(due), False
+            return Offer(due.speaker, due.turn or self.dialogue.turn_manager.turn_for(due))
         if self._round is None:
             (rng := Random(0)).setstate(self._draws)
             offers = islice(self._family.offers(self.dialogue, rng), self._passes, None)
@@ -258,7 +259,7 @@ class Playthrough:
 
     def _offered(self, offer: Offer) -> Seat:
         seat = self.seat(offer[0])
-        seat.offer(Floor(seat.role.dialogue, self._number, *offer[1:]))
+        seat.offer(Floor(seat.role.dialogue, self._number, offer.turn, offer.silence, offer.lull))
         return seat
 
     def _options(self, offer: Offer) -> list[Move]:
@@ -280,7 +281,7 @@ class Playthrough:
 
     def _chosen(self, offer: Offer) -> Move | None:
         """The speaker's move, checked. One that has missed moves may try again."""
-        (speaker, turn, _), seat = offer, self._offered(offer)
+        (speaker, turn, *_), seat = offer, self._offered(offer)
         while move := self._ask(seat):
             if move.speaker != speaker:
                 reason = f"it has the floor, but spoke as {move.speaker}"

@@ -82,6 +82,19 @@ class Profile(Model):
         """Whether a belief, or an instance of one, matches `say_last`."""
         return bool(self.say_last) and matching(self.beliefs.logic, self.say_last)(belief)
 
+    def sayable(self) -> Self:
+        """The profile as a dialogue sees it: without the beliefs that match `never_say`."""
+        if not self.never_say:
+            return self
+        return self.changed(beliefs=self.beliefs.unmarked(self.never_say))
+
+    def changed(self, **keys: Any) -> Self:
+        """An unchecked copy with some keys changed, and without what was derived from the old."""
+        profile = self.model_copy(update=keys)
+        for cached in vars(profile).keys() - type(profile).model_fields.keys():
+            delattr(profile, cached)
+        return profile
+
     @property
     def runs_apart(self) -> bool:
         """Whether it runs by its command. A person who takes its seat brings a strategy instead."""
@@ -110,7 +123,7 @@ class Profile(Model):
         """A copy that also holds what it has heard in other dialogues."""
         logic = self.beliefs.logic
         heard = BeliefBase(standing(hearsay, logic), logic, self.beliefs.limits)
-        return self.model_copy(update={"beliefs": self.beliefs | heard}) if heard else self
+        return self.changed(beliefs=self.beliefs | heard) if heard else self
 
     @model_validator(mode="before")
     @classmethod
@@ -185,6 +198,8 @@ class Profile(Model):
     def _check_marks(self) -> Self:
         for key, marks in ("never_say", self.never_say), ("say_last", self.say_last):
             with under(key):
+                if marks and self.command:
+                    raise BadInput("the process chooses its own moves, so give it the marks")
                 matching(self.beliefs.logic, marks)
         return self
 

@@ -11,6 +11,7 @@ from functools import cached_property
 from ..protocols import BadInput, IllegalMove, Move, Setup, Turns
 from ..protocols.dialogue import HeardDialogue
 from ..protocols.forking import Forkable, Frozen
+from .beliefs import BeliefBase
 from .family import Family
 from .hearsay import Hearsay
 from .messages import Floor, Pass, Say
@@ -51,17 +52,22 @@ class Seat(Forkable, shared="role"):
             profile = profile.having_heard(hearsay)
         self.role = role
         self.dialogue = HeardDialogue(family.protocol, role.setup, role.turns)
-        mind = family.mind(role.name, profile, self.dialogue.state)
+        mind = family.mind(role.name, profile.sayable(), self.dialogue.state)
         mind.dialogue, mind.heard = role.dialogue, self.dialogue.moves
         if hearsay is not None and family.follows_hearsay:
             mind.elsewhere = hearsay
-        self.view = View(mind, self.dialogue, role)
+        self.view = View(mind, self.dialogue, role, profile)
         self._said: Move | None = None
 
     @property
     def mind(self) -> Mind:
         """It is replaced when the agent learns, so keep no reference to it."""
         return self.view._mind
+
+    @property
+    def beliefs(self) -> BeliefBase:
+        """All that the agent now holds, even what it never says."""
+        return self.view._whole.beliefs
 
     @cached_property
     def strategy(self) -> Strategy:
@@ -72,7 +78,7 @@ class Seat(Forkable, shared="role"):
         """Take the floor, and return the view to choose a move from."""
         view = self.view
         self.dialogue.expect(floor.number, floor.turn)
-        view._floor, self.mind.silence = floor, floor.silence
+        view._floor, self.mind.silence, self.mind.lull = floor, floor.silence, floor.lull
         view._refused.clear()
         return view
 
@@ -83,7 +89,7 @@ class Seat(Forkable, shared="role"):
         return self.view
 
     def say(self, move: object) -> Say | Pass:
-        """The reply for what a strategy returned. Raises `IllegalMove` if it is insincere."""
+        """The reply for what a strategy returned. Raises `IllegalMove` if the mind vetoes it."""
         if move is None:
             return _PASS
         if not isinstance(move, Move):
@@ -97,7 +103,7 @@ class Seat(Forkable, shared="role"):
             return Say(move)  # The referee names the rule that it breaks.
         if content is not move.content:
             move = move._replace(content=content)
-        self.mind.check_sincere(move)
+        self.mind.vet(move)
         return Say(self.readdressed(move))
 
     def readdressed(self, move: Move) -> Move:

@@ -13,16 +13,19 @@ from ..protocols.limits import Budget
 from .beliefs import BeliefBase
 from .messages import Floor
 from .mind import Mind
+from .profile import Profile
 
 if TYPE_CHECKING:
     from .playthrough import Playthrough
     from .seat import Role
 
 
-class View(Forkable, shared="_floor _role _forgotten", shallow="_refused"):
+class View(Forkable, shared="_floor _whole _role _forgotten", shallow="_refused"):
     """One agent's side of one dialogue. Everything here follows from what that agent has heard."""
 
-    def __init__(self, mind: Mind, dialogue: HeardDialogue, role: "Role") -> None:
+    def __init__(self, mind: Mind, dialogue: HeardDialogue, role: "Role", whole: Profile) -> None:
+        self._whole = whole
+        """Its profile with the beliefs that it never says, which the mind does not see."""
         self._dialogue = dialogue
         self._mind = mind
         self._role = role
@@ -37,7 +40,7 @@ class View(Forkable, shared="_floor _role _forgotten", shallow="_refused"):
 
     @property
     def beliefs(self) -> BeliefBase:
-        """The agent's private beliefs."""
+        """The agent's private beliefs, but for those that match its `never_say`."""
         return self._mind.profile.beliefs
 
     @property
@@ -126,7 +129,7 @@ class View(Forkable, shared="_floor _role _forgotten", shallow="_refused"):
 
     def learn(self, beliefs: str | Iterable[str]) -> None:
         """Hold these beliefs too, from now on. Nobody else is told."""
-        held, learnt = self.beliefs, self._read(beliefs)
+        held, learnt = self._whole.beliefs, self._read(beliefs)
         if not all(belief in held for belief in learnt):
             self._believe(held | learnt)
 
@@ -135,10 +138,12 @@ class View(Forkable, shared="_floor _role _forgotten", shallow="_refused"):
 
         Naming one that the agent never held, such as one at the wrong level, raises `BadInput`.
         """
-        held, dropped = self.beliefs, frozenset(self._read(beliefs))
+        held, dropped = self._whole.beliefs, frozenset(self._read(beliefs))
         if unknown := [belief for belief in dropped - self._forgotten if belief not in held]:
             belief = min(unknown)
-            raise BadInput(f"{self.name} does not hold `{belief}`{suggestion(belief, held)}")
+            raise BadInput(
+                f"{self.name} does not hold `{belief}`{suggestion(belief, self.beliefs)}"
+            )
         if any(belief in held for belief in dropped):
             kept = [*held.theory.declarations, *(b for b in held if b not in dropped)]
             self._believe(BeliefBase(kept, held.logic, held.limits))
@@ -149,10 +154,6 @@ class View(Forkable, shared="_floor _role _forgotten", shallow="_refused"):
 
     def _believe(self, beliefs: BeliefBase) -> None:
         """Beliefs that a scenario would refuse raise `BadInput`, and change nothing."""
-        family, profile = self._role.family, self._mind.profile
-        profile = profile.model_copy(update={"beliefs": beliefs})
-        for cached in vars(profile).keys() - type(profile).model_fields.keys():
-            delattr(profile, cached)
-        if family.settle:
-            family.settle(self._role.setup.settings, {self.name: profile})
-        self._mind = self._mind.revised(profile, family.mind)
+        family, whole = self._role.family, self._whole.changed(beliefs=beliefs)
+        family.settled(self._role.setup.settings, {self.name: whole})
+        self._mind, self._whole = self._mind.revised(whole.sayable(), family.mind), whole

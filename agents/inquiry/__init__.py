@@ -35,6 +35,7 @@ ARGUMENT_INQUIRY = Family(
     _judge,
     settle_ground,
     slips=ground_slips,
+    holds_back=True,
 )
 WARRANT_INQUIRY = replace(
     ARGUMENT_INQUIRY,

@@ -152,6 +152,24 @@ class Planner(Profile):
     def held(self) -> World:
         return self.world
 
+    def never_says(self, belief: str) -> bool:
+        """A mark matches a fact, and all that is believed of whatever it names."""
+        return super().never_says(belief.subject if isinstance(belief, Belief) else belief)
+
+    def sayable(self) -> Self:
+        if not self.never_say:
+            return self
+        marked = self.never_says
+        kept: dict[str, Any] = {
+            key: {name: entry for name, entry in getattr(self, key).items() if not marked(name)}
+            for key in ("actions", "norms", "conditions", "plans")
+        }
+        plans: dict[str, Plan] = kept["plans"]
+        kept["plans"] = {n: p for n, p in plans.items() if not any(map(marked, p.actions or ()))}
+        for key in ("goal", "values"):
+            kept[key] = tuple(item for item in getattr(self, key) if not marked(item))
+        return super().sayable().changed(**kept)
+
     @cached_property
     def world(self) -> World:
         entries = (self.actions, self.norms, self.conditions, self.plans)

@@ -34,11 +34,11 @@ def _offers(dialogue: Dialogue, rng: Random) -> Iterator[Offer]:
     """The opener resumes once all have replied (section III.B), and speaks last after a silence."""
     state, manager = cast(SpeechActs, dialogue.state), dialogue.turn_manager
     if manager.moves == len(state.participants) and not state.awaited:
-        yield state.opener, manager.turn + 1, False
+        yield Offer(state.opener, manager.turn + 1)
     for speaker, turn in dialogue.offers(rng):
-        yield speaker, turn, False
+        yield Offer(speaker, turn)
     if state.opened:
-        yield state.opener, manager.turn + 1, True
+        yield Offer(state.opener, manager.turn + 1, True)
 
 
 SPEECH_ACTS = Family(

@@ -83,8 +83,10 @@ class SpeechActMind(
                 self._note_own(move)
             else:
                 self.inbox.append(move)
+        marked = self.profile.never_says
         for item in self.elsewhere[self._unread("elsewhere", len(self.elsewhere))]:
-            if isinstance(item.belief, Belief) and item.move.dialogue != self.dialogue:
+            foreign = item.move.dialogue != self.dialogue
+            if foreign and isinstance(item.belief, Belief) and not marked(item.belief):
                 self.annotations.update(item.belief, item.move, not item.withdrawn)
                 bearing = self._issues.update(self._carried.extend([item.belief]))
                 self._undisclosed |= dict.fromkeys(bearing)

@@ -153,11 +153,11 @@ class Referee:
             return None
         if anew:
             session.offers = iter(session.scenario.family.offers(dialogue, session.rng))
-        for speaker, turn, silence in session.offers:
-            if silence and session.in_flight:
+        for speaker, turn, silence, lull in session.offers:
+            if (silence or lull) and session.in_flight:
                 break
             session.speaker, session.turn = speaker, turn
-            floor = Floor(session.name, number, turn, silence)
+            floor = Floor(session.name, number, turn, silence, lull)
             if (move := await self._ask(session, floor)) is not None:
                 return move
         if not session.in_flight:

@@ -49,7 +49,7 @@ def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
         family.protocol.Settings, header.settings | cast(dict[str, Any], given), origin
     )
     profile = validated(family.profile, keys, origin._replace(logic=family.logic))
-    settings = family.settle(public, {invited.name: profile}) if family.settle else public
+    settings = family.settled(public, {invited.name: profile}, header.as_published)
     if settings.model_dump() != public.model_dump():
         raise BadInput("some of these beliefs are common ground, so give them in the scenario")
     setup = Setup(header.topic, header.participants, header.as_published, settings, header.limits)

@@ -1,7 +1,7 @@
 """A scenario's likely slips, each with its place. They come from private beliefs."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import TYPE_CHECKING, cast
@@ -67,6 +67,7 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
             else:
                 key, base = pooled[slip.holder]
                 slips.append((slip._replace(key=(*key, "beliefs")), base.files))
+    slips += [(slip, ()) for slip in _idle_marks(parts.values())]
     for key in filter(unmatched.get, unmatched):
         slips.append((Slip(f"no belief mentions `{key}`", key, key=("glossary",)), ()))
     placed = (_placed(slip, files, scenario.origin.file) for slip, files in slips)
@@ -83,6 +84,23 @@ def _slips(logic: str, bases: tuple[_Known, ...], given: tuple[str, ...]) -> lis
     """Copies of a scenario share their belief bases, so running many of them checks only one."""
     theories = [cast(BeliefBase, known.base()).theory for known in bases]
     return list(LOGICS[logic].slips(theories, given))
+
+
+def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
+    """A mark must match what its agent holds or, in a society, might hear from another."""
+    seats = [seat for part in parts for seat in part.agents.items()]
+    for key in ("never_say", "say_last"):
+        matched: dict[tuple[str, str], bool] = {}
+        for name, profile in seats:
+            holders = [each for _, each in seats] if len(parts) > 1 else [profile]
+            for mark in getattr(profile, key):
+                matches = profile.changed(never_say=(mark,)).never_says
+                if not matched.get((name, mark)):
+                    matched[name, mark] = any(any(map(matches, one.held)) for one in holders)
+        for name, mark in (seat for seat, found in matched.items() if not found):
+            yield Slip(
+                f"`{mark}` matches none of {name}'s beliefs", mark, key=("agents", name, key)
+            )
 
 
 def _text(profile: Profile) -> str:

@@ -217,8 +217,8 @@ class Scenario(Model):
         settings = validated(
             self.family.protocol.Settings, self.model_extra, origin, also=Scenario.model_fields
         )
-        if self.family.settle:
-            settings = self.family.settle(settings, {name: self.agents[name] for name in names})
+        seated = {name: self.agents[name] for name in names}
+        settings = self.family.settled(settings, seated, self.as_published)
         order = (*names[first:], *names[:first])
         return Setup(self.topic, order, self.as_published, settings, self.limits)
 
@@ -307,6 +307,9 @@ class Scenario(Model):
         else:
             with blaming_users_code():
                 state = scenario.dialogue().state
+            marked = (p.never_say or p.say_last for p in scenario.agents.values())
+            if scenario.script is not None and any(marked):
+                raise BadInput("a script fixes what is said, so no mark can hold", key=("script",))
             if scenario.network:
                 scenario.network.check(state)
             _ = scenario.strategies

@@ -7,5 +7,5 @@ from ...protocols import Outcome, Protocol
 
 
 def judged(family: Family, state: Protocol, profiles: Sequence[Profile]) -> Outcome | None:
-    """What these agents' beliefs conclude when pooled, if the family has such a notion."""
-    return family.judge(state, profiles) if family.judge else None
+    """What these agents' sayable beliefs conclude when pooled, if the family has such a notion."""
+    return family.judge(state, [each.sayable() for each in profiles]) if family.judge else None

@@ -76,7 +76,7 @@ def read_move(view: View, line: str) -> Move:
     hearers = [spelt.get(n, n) for n in re.findall(rf"\s*({known}|[^,]+?)\s*(?:,|$)", names)]
     target = before or after
     move = _aimed(view, view.move(act, content, int(target) if target else None, hearers))
-    Mind.of(view).check_sincere(move)
+    Mind.of(view).vet(move)
     return move
 
 

@@ -12,6 +12,7 @@ from ..analysis.language import logic_of
 from ..logs.transcript import Transcript
 from ..runtime.provenance import carried
 from ..scenario import Scenario
+from ..scenario.pooling import judged
 
 
 def holdings(profile: Profile) -> dict[str, list[str]]:
@@ -58,9 +59,8 @@ def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, An
 
 
 def _judged(scenario: Scenario, *profiles: Profile) -> tuple[str, str] | None:
-    judge = scenario.family.judge
     try:
-        outcome = judge(scenario.dialogue().state, profiles) if judge else None
+        outcome = judged(scenario.family, scenario.dialogue().state, profiles)
     except LimitReached as limit:
         outcome = stopped_by(limit)
     return outcome and (verdict_label(outcome), outcome.reason)

@@ -1,6 +1,6 @@
 """Abstract argumentation as a `Logic`, whose beliefs are arguments and attacks."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
@@ -132,6 +132,11 @@ class AbstractLogic(Logic):
         if len(names := names_in(text)) != 1:
             raise BadInput("expected the name of an argument, in double quotes if it has spaces")
         return spelt(*names)
+
+    def matcher(self, mark: str) -> Callable[[str], bool]:
+        """An argument matches the attacks that it is part of too."""
+        names = read_statement(mark)
+        return lambda text: names in ((found := names_in(text)), found[:1], found[1:])
 
     def atoms(self, text: str) -> Iterable[str]:
         return map(spelt, names_in(text))

@@ -1,12 +1,15 @@
 """Stratified classical logic as a `Logic`."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache, reduce
 from random import Random
 
+from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
+from ..defeasible.marks import matcher as literal_matcher
 from ..interface import Attack, Case
 from ..notation import BeliefNotation
+from ..syntax import formula_in
 from .formulas import Belief, Formula
 from .reading import read_beliefs, read_formula
 from .theory import ClassicalTheory
@@ -40,6 +43,21 @@ class ClassicalLogic(BeliefNotation):
         both = Formula.of("<->", _formula(one), _formula(other))
         return ClassicalTheory().knowledge().support(both) is not None
 
+    def matcher(self, mark: str) -> Callable[[str], bool]:
+        """A literal matches the formulas that could help to prove it, and others their equals."""
+        wanted = literal_matcher(mark) if isinstance(formula_in(mark), str) else self.claim(mark)
+
+        def matches(text: str) -> bool:
+            try:
+                formula = text.formula if isinstance(text, Belief) else _formula(text)
+            except BadInput:
+                return False
+            if not isinstance(wanted, Formula):
+                return any(map(wanted, _affirmed(formula)))
+            return {*wanted.atoms()} == {*formula.atoms()} and self.equivalent(wanted, formula)
+
+        return matches
+
     def weak_points(self, argument: Case) -> list[tuple[Formula, str]]:
         """An undercut denies a premise (Def. 2), and a rebuttal the claim."""
         points = (argument.claim, *map(self.statement, argument.support))
@@ -61,6 +79,18 @@ class ClassicalLogic(BeliefNotation):
 def _formula(text: str) -> Formula:
     """Canonical text has passed the limits of its own run, which may be above the defaults."""
     return text if isinstance(text, Formula) else read_formula(text, _DEEPEST)
+
+
+def _affirmed(formula: Formula, positive: bool = True) -> Iterator[str]:
+    """Its literals, each with the sign that it has in the negation normal form."""
+    operator = formula.operator
+    if not operator:
+        yield formula if positive else ~formula
+    for place, part in enumerate(formula.parts):
+        if operator == "<->":
+            yield from (side for atom in part.atoms() for side in (atom, f"~{atom}"))
+        else:
+            yield from _affirmed(part, positive != (operator in ("~", "->") and not place))
 
 
 def _sample(formula: Formula) -> int:
