@@ -1,4 +1,8 @@
-"""The fit to the paper's Tables 5 to 7."""
+"""A regression test of the Paris cases.
+
+Their domain was fitted to the paper's Tables 5 to 7. So a match with those tables shows that
+nothing has changed, and is no independent evidence that we reproduce the paper.
+"""
 
 import json
 
