@@ -1,6 +1,7 @@
 """What a strategy is, and those that suit every protocol."""
 
 from collections.abc import Awaitable, Callable, Mapping
+from typing import Any
 
 from ..protocols import IllegalMove, Move
 from ..protocols.turns import drawn
@@ -8,7 +9,7 @@ from .lookahead import Lookahead
 from .mind import Mind
 from .view import View
 
-Strategy = Callable[[View], Move | Awaitable[Move | None] | None]
+Strategy = Callable[[View[Any]], Move | Awaitable[Move | None] | None]
 """From a view to a move. None passes the floor on, where the rules allow that."""
 
 

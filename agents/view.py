@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Generic, cast
 
-from ..protocols import BadInput, IllegalMove, Move
+from typing_extensions import TypeVar
+
+from ..protocols import BadInput, IllegalMove, Move, Protocol
 from ..protocols.dialogue import HeardDialogue
 from ..protocols.errors import suggestion
 from ..protocols.forking import Forkable
@@ -19,9 +21,14 @@ if TYPE_CHECKING:
     from .playthrough import Playthrough
     from .seat import Role
 
+State = TypeVar("State", bound=Protocol, default=Protocol, covariant=True)
 
-class View(Forkable, shared="_floor _whole _role _forgotten", shallow="_refused"):
-    """One agent's side of one dialogue. Everything here follows from what that agent has heard."""
+
+class View(Forkable, Generic[State], shared="_floor _whole _role _forgotten", shallow="_refused"):
+    """One agent's side of one dialogue. Everything here follows from what that agent has heard.
+
+    Name the protocol, as in `View[WarrantInquiry]`, and a type checker knows all of its `state`.
+    """
 
     def __init__(self, mind: Mind, dialogue: HeardDialogue, role: "Role", whole: Profile) -> None:
         self._whole = whole
@@ -44,9 +51,9 @@ class View(Forkable, shared="_floor _whole _role _forgotten", shallow="_refused"
         return self._mind.profile.beliefs
 
     @property
-    def state(self) -> Any:
+    def state(self) -> State:
         """The agent's own copy of the protocol's state, with the `moves` that it has heard."""
-        return self._dialogue.state
+        return cast(State, self._dialogue.state)
 
     @property
     def turn(self) -> int:
