@@ -5,7 +5,9 @@ import os
 import sys
 import warnings
 from importlib import import_module
+from importlib.metadata import version
 from pkgutil import iter_modules
+from typing import Annotated
 
 import typer
 
@@ -27,17 +29,7 @@ def main(args: list[str] | None = None) -> None:
     # A name that the output's encoding lacks must not stop the rest.
     if reconfigure := getattr(sys.stdout, "reconfigure", None):
         reconfigure(errors="backslashreplace")
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-    )
-    app.callback(help="Simulate, log and replay argumentation dialogues.")(lambda: None)
-    names = [module.name for module in iter_modules(commands.__path__)]
-    # Importing only the command that was asked for keeps start-up short.
-    for name in args[:1] if args and args[0] in names else names:
-        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    app = _app(args[0] if args else None)
     try:
         try:
             # Slips come from private beliefs, so only the commands that ask for them show them.
@@ -56,3 +48,33 @@ def main(args: list[str] | None = None) -> None:
             reason = str(error) if error.filename else error.strerror or str(error)
             print(f"argusim: {printable(reason)}", file=sys.stderr)
         sys.exit(1)
+
+
+def _app(first: str | None) -> typer.Typer:
+    """Loading only what the first word asks for keeps start-up short."""
+    names = [module.name for module in iter_modules(commands.__path__)]
+    app = typer.Typer(
+        add_completion=first not in names,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(_argusim)
+    for name in [first] if first in names else [] if first == "--version" else names:
+        app.command(name)(import_module(f"{commands.__name__}.{name}").command)
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"argusim {version('argusim')}")
+        raise typer.Exit
+
+
+def _argusim(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Simulate, log and replay argumentation dialogues."""
