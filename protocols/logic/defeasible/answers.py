@@ -1,7 +1,8 @@
-"""DeLP's four answers. An explanation is built only if it is asked for."""
+"""The four answers. An explanation is built only if it is asked for."""
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 
 from ...narration import Narrator
 from ...trees import Tree
@@ -10,23 +11,22 @@ from ..theory import Answer
 from .explaining import explain_answer
 from .index import Index
 from .program import Program
+from .semantics import decision_on
 from .unification import match
-from .verdicts import reason_for
-from .witnesses import decide_claim
 
 
 class GroundAnswer(Answer):
     def __init__(self, literal: str, program: Program, index: Index) -> None:
         self.question = literal
-        decided = [decide_claim(program, literal)]
-        if not decided[0][0].won:
-            decided.append(decide_claim(program, complement(literal)))
+        decided = [decision_on(program, literal)]
+        if not decided[0].won:
+            decided.append(decision_on(program, complement(literal)))
         program.close()
         self._decided, self._program = decided, program
-        attempts = [attempt for attempt, _ in decided]
-        if attempts[-1].won:
-            self.answer = "yes" if attempts[0].won else "no"
-        elif index.about(literal) or attempts[0].plays or attempts[1].plays:
+        self._caveat = decided[-1].caveat or decided[0].caveat
+        if decided[-1].won:
+            self.answer = "yes" if decided[0].won else "no"
+        elif index.about(literal) or decided[0].argued or decided[1].argued:
             self.answer = "undecided"
         else:
             self.answer = "undecided" if index.speaks_of(literal) else "unknown"
@@ -35,19 +35,21 @@ class GroundAnswer(Answer):
     def reason(self) -> str:
         if self.answer == "unknown":
             return f"No belief mentions {atom_of(self.question)}."
-        decided = self._decided[-1:] if self._decided[-1][0].won else self._decided
-        return " ".join(reason_for(attempt, program) for attempt, program in decided)
+        last = self._decided[-1]
+        decided = [last] if last.won or last.caveat else self._decided
+        return " ".join(decision.reason for decision in decided)
 
     @property
     def trees(self) -> tuple[Tree, ...]:
-        return tuple(tree for attempt, _ in self._decided for tree in attempt.trees())
+        return tuple(tree for decision in self._decided for tree in decision.trees)
 
     def paragraphs(self, words: Narrator) -> Iterator[str]:
         if self.answer == "unknown":
             return super().paragraphs(words)
         used = self._program  # It is closed, so ask a new one.
         program = Program(*used.sources, limits=used.limits, ground=used.ground)
-        return explain_answer(self.question, self.answer, self.trees, program, words)
+        said = explain_answer(self.question, self.answer, self.trees, program, words)
+        return chain([f"{next(said)} {self._caveat}".strip()], said)
 
 
 class GeneralAnswer(Answer):

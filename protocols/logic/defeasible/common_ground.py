@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from ...errors import BadInput, known_name
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
 from ..literals import atom_of, complement, put_together
-from .beliefs import Argument, Belief, Rule
+from .beliefs import STRICT, Argument, Belief, Rule
 from .grounding import Instances
 from .index import Index
 from .unification import Binding, Signature, is_ground, match, signature, specialise
+from .variables import well_formed
 
 Criterion = str | Callable[[Argument, Argument], bool]
 """A name, or a function that says whether its first argument is strictly better than its second."""
 
 _CRITERIA = {
     "levels": "levels",
+    "last-link": "last-link",
     "specificity": "specificity",
     "priorities": "priorities",
     # The Prolog interpreter's names.
@@ -32,6 +35,10 @@ def criterion_named(name: str) -> str:
     return _CRITERIA[plain]
 
 
+def semantics_named(name: str) -> str:
+    return known_name(name, ("delp", "grounded"), "semantics")
+
+
 class Priority(NamedTuple):
     higher: Rule
     lower: Rule
@@ -41,7 +48,7 @@ class Priority(NamedTuple):
 
 
 class CommonGround(Frozen):
-    """DeLP's Π with a comparison criterion. Contradictory strict knowledge is refused."""
+    """DeLP's Π, a criterion and a semantics. Contradictory strict knowledge is refused."""
 
     def __init__(
         self,
@@ -49,11 +56,21 @@ class CommonGround(Frozen):
         criterion: Criterion = "levels",
         priorities: Iterable[Priority] = (),
         limits: Limits = DEFAULT_LIMITS,
+        semantics: str = "delp",
+        transposed: bool = False,
     ) -> None:
-        self.strict = Index(strict)
+        """If `transposed`, the strict rules are joined by their transpositions."""
+        if semantics == "grounded" and criterion not in ("levels", "last-link"):
+            given = f"`{criterion}`" if isinstance(criterion, str) else "a function"
+            reason = f"grounded semantics compares by `levels` or `last-link`, and not by {given}"
+            raise BadInput(reason)
+        if transposed and semantics != "grounded":
+            raise BadInput("`transpose` is for grounded semantics; DeLP has no need of it")
+        self.semantics, self.transposed = semantics, transposed
+        self.strict = Index(chain.from_iterable(map(_transposed, strict)) if transposed else strict)
         self.criterion = criterion
         self.priorities = tuple(sorted(set(priorities)))
-        if self.priorities and criterion == "levels":
+        if self.priorities and criterion in ("levels", "last-link"):
             raise BadInput("rule priorities have no effect unless the criterion is `priorities`")
         self._by_premise: dict[str | Signature, list[tuple[Belief, str]]] = {}
         self._signatures = {signature(belief.head) for belief in self.strict}
@@ -104,6 +121,18 @@ class CommonGround(Frozen):
                             f"the strict knowledge is contradictory: {_proof(atom, certain)}, "
                             f"and {_proof(literal, certain)}"
                         )
+
+
+def _transposed(rule: Belief) -> Iterator[Belief]:
+    """A strict rule, and for each premise the rule that denies it if the head is denied."""
+    yield rule
+    for premise in rule.body:
+        others = [complement(rule.head), *(other for other in rule.body if other != premise)]
+        try:
+            yield well_formed(Belief(complement(premise), others, STRICT, rule.comparisons))
+        except BadInput:
+            reason = f"`{rule.rule}` cannot be transposed: it compares what only `{premise}` binds"
+            raise BadInput(reason) from None
 
 
 def _proof(literal: str, certain: Instances) -> str:

@@ -29,6 +29,8 @@ class Preference:
             return first.level < second.level
         if ground.criterion == "specificity":
             return more_specific(self._program, one, other)
+        if ground.criterion == "last-link":
+            return _last_link(one) < _last_link(other)
         if isinstance(ground.criterion, str):
             # García & Simari, Def. 3.7.
             ranks = ground.priorities
@@ -40,6 +42,17 @@ class Preference:
             raise
         except Exception as error:
             raise BadInput(f"the criterion raised {type(error).__name__}: {error}") from error
+
+
+def _last_link(derivation: Derivation) -> int:
+    """The weakest of the defeasible beliefs that are nearest to the claim."""
+    needed, level = [next(iter(derivation))], STRICT
+    for node in needed:
+        clause = derivation[node][1]
+        level = max(level, clause.belief.level)
+        if clause.belief.level == STRICT:
+            needed += [p for p in clause.body if p in derivation and p not in needed]
+    return level
 
 
 def _outranks(one: Argument, other: Argument, priorities: tuple[Priority, ...]) -> bool:

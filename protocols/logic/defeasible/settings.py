@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, cast
 
-from pydantic import field_serializer, field_validator
+from pydantic import StrictBool, field_serializer, field_validator
 
 from ...errors import BadInput, under
 from ...limits import DEFAULT_LIMITS, Limits, Model
 from ...protocol import FUNCTION
 from .beliefs import Belief
-from .common_ground import CommonGround, Priority, criterion_named
+from .common_ground import CommonGround, Priority, criterion_named, semantics_named
 from .reading import read_rule, read_strict
 
 
@@ -21,6 +21,9 @@ class GroundSettings(Model):
     criterion: str | Callable[[Any, Any], bool] = "levels"
     priorities: tuple[tuple[str, str], ...] = ()
     """Pairs of rules, the higher first."""
+    semantics: str = "delp"
+    transpose: StrictBool = False
+    """Whether the strict rules are joined by their transpositions."""
 
     def model_post_init(self, context: Any, /) -> None:
         """The context of validation brings the limits under which `strict` is checked."""
@@ -35,8 +38,12 @@ class GroundSettings(Model):
         with under("priorities"):
             priorities = [Priority(*map(read_rule, pair)) for pair in self.priorities]
             CommonGround((), self.criterion, priorities)
+        with under("transpose" if self.semantics == "delp" else "semantics"):
+            CommonGround((), self.criterion, (), self.limits, self.semantics, self.transpose)
         with under("strict"):
-            return CommonGround(self.strict, self.criterion, priorities, self.limits)
+            return CommonGround(
+                self.strict, self.criterion, priorities, self.limits, self.semantics, self.transpose
+            )
 
     @field_validator("strict", mode="before")
     @classmethod
@@ -52,6 +59,12 @@ class GroundSettings(Model):
     def _read_criterion(cls, criterion: object) -> object:
         with under("criterion"):
             return criterion_named(criterion) if isinstance(criterion, str) else criterion
+
+    @field_validator("semantics")
+    @classmethod
+    def _read_semantics(cls, name: str) -> str:
+        with under("semantics"):
+            return semantics_named(name)
 
     @field_serializer("strict")
     def _write_strict(self, strict: tuple[Belief, ...]) -> list[str]:

@@ -1,7 +1,8 @@
 """The questions that can be put to a set of defeasible beliefs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from typing import Any
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Budget, Limits
@@ -10,7 +11,7 @@ from ..literals import complement
 from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
 from .beliefs import STRICT, Argument, Belief
-from .common_ground import CommonGround, Criterion, Priority, criterion_named
+from .common_ground import CommonGround, Criterion, Priority, criterion_named, semantics_named
 from .derivations import Derivations, argument_of
 from .forest import whole_forest
 from .grounding import FirstInstances
@@ -36,6 +37,7 @@ class DefeasibleTheory(Theory):
             else:
                 raise BadInput(f"{statement!r} is not a belief yet; use BeliefBase.parse for text")
         self.index = Index(held)
+        self._variants: dict[tuple[str, bool], DefeasibleTheory] = {}
         self.limits = limits
         self.declared = agreed_criterion(criteria)
         strict = [belief for belief in held if belief.level == STRICT]
@@ -46,18 +48,33 @@ class DefeasibleTheory(Theory):
     def compared_by(self, criterion: Criterion) -> "DefeasibleTheory":
         other = copy(self)
         criterion = criterion_named(criterion) if isinstance(criterion, str) else criterion
-        priorities = () if criterion == "levels" else self.ground.priorities
+        priorities = () if criterion in ("levels", "last-link") else self.ground.priorities
         other.ground = CommonGround(self.ground.strict, criterion, priorities, self.limits)
         other.declared = UseCriterion(criterion) if isinstance(criterion, str) else None
         other.declarations = (*filter(None, [other.declared]), *priorities)
+        other._variants = {}
         return other
+
+    def with_options(self, options: Mapping[str, Any]) -> "DefeasibleTheory":
+        if others := {k: v for k, v in options.items() if k not in ("semantics", "transpose")}:
+            super().with_options(others)
+        key = semantics_named(str(options.get("semantics", "delp"))), bool(options.get("transpose"))
+        if key not in self._variants:
+            ground, other = self.ground, copy(self)
+            # Specificity is only DeLP's default, where a file declares no criterion.
+            unsaid = key[0] != "delp" and self.declared and self.declared.implied
+            criterion = "levels" if unsaid else ground.criterion
+            priorities = () if unsaid else ground.priorities
+            other.ground = CommonGround(ground.strict, criterion, priorities, self.limits, *key)
+            other._variants, self._variants[key] = {}, other
+        return self._variants[key]
 
     def query(self, question: str) -> Answer:
         goal = read_literal(question, general=True)
         if is_ground(goal):
             return GroundAnswer(goal, self._program(goal), self.index)
         budget = Budget(self.limits)  # One for the whole query, however many instances it has.
-        instances = FirstInstances([self.index], budget, constants_in(goal))
+        instances = FirstInstances(self._program(goal).sources, budget, constants_in(goal))
         found = {*instances.answers(goal), *map(complement, instances.answers(complement(goal)))}
         answers = [
             GroundAnswer(literal, self._program(literal, budget), self.index)

@@ -22,14 +22,20 @@ _FEW = 20_000
 
 def decide_claim(program: Program, claim: str) -> tuple[Attempt, Program]:
     """Whether a claim is warranted, with the program in whose terms the answer is given."""
+    program = narrowed(program, claim)
+    return decide(program, Opening(program.node(claim))), program
+
+
+def narrowed(program: Program, claim: str) -> Program:
+    """The program, or a far smaller one that decides the claim in the same way."""
     if program.general and not program.instances.done_within(claim, _FEW):
         beliefs = _witness(program, claim)
         if not (beliefs and _may_be_attacked(program, beliefs)):
             ground = program.ground
             strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
             ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)
-            program = Program(Index(beliefs), limits=program.limits, ground=ground)
-    return decide(program, Opening(program.node(claim))), program
+            return Program(Index(beliefs), limits=program.limits, ground=ground)
+    return program
 
 
 def _witness(program: Program, claim: str) -> list[Belief]:

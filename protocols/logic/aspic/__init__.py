@@ -1,0 +1,1 @@
+"""ASPIC+ under grounded semantics, on the rule language of `defeasible`."""

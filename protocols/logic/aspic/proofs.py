@@ -1,0 +1,125 @@
+"""ASPIC+ arguments, which are proof trees, and the search for the strongest that escape defeat."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from ...limits import Budget
+from ..defeasible.beliefs import Argument, Belief
+from ..defeasible.program import CERTAIN, Clause, Node, Program
+
+
+class Inference(NamedTuple):
+    """A belief that can fire, with the literals whose arguments attack it."""
+
+    clause: Clause
+    rival: Node | None
+    """The complement of its head, unless the belief is strict or nothing argues for that."""
+    assumed: tuple[Node, ...]
+
+    @classmethod
+    def of(cls, clause: Clause, program: Program) -> "Inference":
+        belief = clause.belief
+        rival = program.rival(clause.head) if belief.level else None
+        return cls(clause, rival, tuple(map(program.node, belief.absent)))
+
+
+class Proof:
+    """An argument, as its last inference and the arguments for the premises of that."""
+
+    __slots__ = ("inference", "level", "premises", "stage", "weaker")
+
+    def __init__(
+        self,
+        inference: Inference,
+        premises: Iterable["Proof"],
+        level: int,
+        stage: int = 0,
+        weaker: "Proof | None" = None,
+    ) -> None:
+        self.inference, self.premises, self.level = inference, tuple(premises), level
+        self.stage = stage
+        """The round of the fixpoint that found it."""
+        self.weaker = weaker
+        """The argument for the same claim that it improved on."""
+
+    @property
+    def claim(self) -> Node:
+        return self.inference.clause.head
+
+    @property
+    def belief(self) -> Belief:
+        return self.inference.clause.belief
+
+    def parts(self) -> list["Proof"]:
+        """Its subarguments, itself first."""
+        parts, seen = list[Proof]([self]), set[Proof]()
+        for part in parts:
+            parts += [premise for premise in part.premises if premise not in seen]
+            seen.update(part.premises)
+        return parts
+
+    def argument(self) -> Argument:
+        """The beliefs that it uses, as a move or a tree shows them."""
+        clauses = [part.inference.clause for part in self.parts()]
+        strict = frozenset(c.belief for c in clauses if c.level == CERTAIN)
+        return Argument(frozenset(c.belief for c in clauses) - strict, self.claim.literal, strict)
+
+    def openings(self) -> Iterator[tuple[Node, float, "Proof"]]:
+        """Each literal that could defeat it, the weakest level that would, and the part at risk."""
+        for part in reversed(self.parts()):
+            if rival := part.inference.rival:
+                yield rival, part.level, part
+            yield from ((assumed, ANY, part) for assumed in part.inference.assumed)
+
+
+ANY = float("inf")
+"""A bound on levels that every argument meets."""
+Best = dict[Node, Proof]
+"""One of the strongest arguments for each literal, among some set of arguments."""
+
+
+def level_of(belief: Belief, premises: Iterable[Proof], last_link: bool) -> int:
+    """The level of an argument that ends in this belief."""
+    level = belief.level
+    if not (last_link and level):
+        for premise in premises:
+            level = max(level, premise.level)
+    return level
+
+
+class Search:
+    """Some inferences, from which it finds the strongest arguments that an enemy leaves standing.
+
+    A stronger premise never makes an argument easier to defeat, so one for each literal will do.
+    """
+
+    def __init__(self, inferences: list[Inference], last_link: bool, budget: Budget) -> None:
+        self._inferences, self._last_link, self._budget = inferences, last_link, budget
+        self._users: dict[Node, list[Inference]] = {}
+        for inference in inferences:
+            for premise in inference.clause.body:
+                self._users.setdefault(premise, []).append(inference)
+
+    def improve(self, best: Best, enemy: Mapping[Node, Proof], stage: int = 0) -> bool:
+        """Add to `best` until nothing that escapes the enemy is stronger. True if it changed."""
+        pending, changed, left = self._inferences[:], False, self._budget.available
+        for inference in pending:
+            clause, rival, assumed = inference
+            for premise in clause.body:
+                if premise not in best:
+                    break
+            else:
+                premises = [best[premise] for premise in clause.body]
+                level = level_of(clause.belief, premises, self._last_link)
+                if (
+                    ((known := best.get(clause.head)) and known.level <= level)
+                    or (rival and rival in enemy and enemy[rival].level <= level)
+                    or (assumed and not enemy.keys().isdisjoint(assumed))
+                ):
+                    continue
+                best[clause.head], changed = Proof(inference, premises, level, stage, known), True
+                pending += self._users.get(clause.head, ())
+                if len(pending) > left:
+                    break
+        self._budget.spend(len(pending))
+        return changed

@@ -1,0 +1,151 @@
+"""Grounded ASPIC+ as a `Semantics`."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from ...limits import Budget, Limits
+from ...trees import Row, Tree
+from ..defeasible.beliefs import Argument
+from ..defeasible.common_ground import CommonGround
+from ..defeasible.consequences import clashes_above
+from ..defeasible.decisions import Decision, Semantics
+from ..defeasible.index import Index
+from ..defeasible.lines import ASSUMPTION, PROPER
+from ..defeasible.program import CERTAIN, Clause, Node, Program
+from ..defeasible.witnesses import narrowed
+from ..literals import atom_of, complement
+from .disputes import TIE, UNRESOLVED, Disputes
+from .labelling import Labelling
+from .proofs import ANY, Inference, Proof
+
+_DEFEATS = {
+    PROPER: "a stronger argument for {} defeats {}",
+    TIE: "an argument for {}, which is as strong, defeats {}",
+    ASSUMPTION: "an argument for {} undercuts {}",
+    UNRESOLVED: "an argument for {} defeats {}, and that conflict is unresolved",
+}
+
+
+class Justification(Decision):
+    """Whether the grounded extension has an argument for a claim, and none for its complement."""
+
+    def __init__(self, program: Program, claim: str) -> None:
+        self.claim, self._node, self._limits = claim, program.node(claim), program.limits
+        self._ground = program.ground
+        self._labelling = labelling = Labelling(program, [self._node])
+        self._proof = labelling.justified.get(self._node)
+        self.argued = bool(self._node.levels)
+        self._clash = self._first_clash(program, self._proof) if self._proof else None
+        self.justified = self._proof is not None
+        self.won = self.justified and self._clash is not self._node
+
+    @property
+    def warrant(self) -> Argument | None:
+        return self._proof.argument() if self._proof and self.won else None
+
+    @property
+    def reason(self) -> str:
+        if not self.argued:
+            return f"There is no argument for {self.claim}."
+        if self._proof:
+            found = f"The grounded extension has an argument for {self.claim}."
+            return f"{found} {self.caveat}" if self.caveat else found
+        answer = next(self._disputes().about(self._node)).answer
+        assert answer and answer.target
+        point = answer.target.claim.literal
+        target = "it" if point == self.claim else f"it at {point}"
+        how = _DEFEATS[answer.relation].format(answer.proof.claim.literal, target)
+        return f"No argument for {self.claim} is justified: against the first, {how}."
+
+    @property
+    def caveat(self) -> str:
+        if self._clash is None:
+            return ""
+        atom = atom_of(self._clash.literal)
+        text = f"But both {atom} and {complement(atom)} are justified, as nothing can rebut the"
+        text += " conclusion of a strict belief."
+        if self._ground.has_rules and not self._ground.transposed:
+            text += " With `transpose`, that conflict would reach the premises of strict rules."
+        return text
+
+    @cached_property
+    def trees(self) -> tuple[Tree, ...]:
+        disputes, nodes = self._disputes(), Budget(self._limits, "nodes")
+        rows: list[Row] = []
+        for depth, play in disputes.walk(disputes.about(self._node)):
+            nodes.spend()
+            rows.append(Row(depth, play.proof.argument(), "DU"[play.stands], play.relation))
+        return Tree.split(rows)
+
+    def weak_points(self) -> Iterator[tuple[str, float]]:
+        """The arguments that stand in the whole dispute keep their status while these are shut."""
+        disputes, opposite = self._disputes(), complement(self.claim)
+        roots = list(disputes.about(self._node))
+        if self._proof is None:
+            yield self.claim, ANY
+        else:
+            # A justified complement would withdraw the verdict, and a strict one can be weaker.
+            yield opposite, ANY if self._ground.has_rules else self._proof.level
+            if self._clash is self._node and self._rival:
+                roots += disputes.about(self._rival)
+        for _, play in disputes.walk(roots, whole=True):
+            for part in play.proof.parts() if play.stands else ():
+                yield from ((assumed, ANY) for assumed in part.belief.absent)
+                if part.belief.level:
+                    # Under last link, a strong argument may have premises of any level.
+                    bound = ANY if self._labelling.last_link else part.level
+                    yield complement(part.belief.head), bound
+
+    def _disputes(self) -> Disputes:
+        return Disputes(self._labelling, Budget(self._limits))
+
+    def _first_clash(self, program: Program, proof: Proof) -> Node | None:
+        """A literal in the argument, or strictly above it, that is justified on both sides."""
+        clashes = clashes_above(program, [part.claim for part in proof.parts()])
+        self._rival, labelling = self._node.rival, self._labelling
+        for clash in clashes:
+            sides = [side for side in (clash, clash.rival) if side]
+            labelling.extend(program, sides)
+            if all(side in labelling.justified for side in sides):
+                return clash
+        return None
+
+
+class Grounded(Semantics):
+    """An argument is any finite proof tree: it need not be consistent or minimal."""
+
+    def decide(self, program: Program, claim: str) -> Decision:
+        return Justification(narrowed(program, claim), claim)
+
+    def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
+        """Each belief must take part in some proof of the claim."""
+        about, used = argument.claim, set[str]()
+        program = Program(Index(argument.support), limits=limits, ground=ground, about=about)
+        needed = [program.node(about)]
+        seen = set(needed)
+        for clause in (clause for node in needed for clause in node.clauses):
+            used.update([clause.belief] * (clause.level != CERTAIN))
+            needed += [premise for premise in clause.body if premise not in seen]
+            seen.update(clause.body)
+        if not needed[0].levels:
+            return "underived"
+        return None if used >= argument.support else "not-minimal"
+
+    def arguments(self, program: Program, last: Sequence[Clause]) -> Iterator[Argument]:
+        """One for each clause is enough, as the others for its premises are asked about apart."""
+        proofs: dict[Node, Proof] = {}
+        for clause in last:
+            pending = list(clause.body)
+            while pending:
+                program.budget.spend()
+                # A node's first clause does not depend on the node itself.
+                first = pending[-1].clauses[0]
+                if lacking := [premise for premise in first.body if premise not in proofs]:
+                    pending += lacking
+                else:
+                    proofs.setdefault(pending.pop(), _unweighed(first, proofs))
+            yield _unweighed(clause, proofs).argument()
+
+
+def _unweighed(clause: Clause, proofs: dict[Node, Proof]) -> Proof:
+    return Proof(Inference(clause, None, ()), map(proofs.__getitem__, clause.body), 0)

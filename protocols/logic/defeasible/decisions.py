@@ -1,0 +1,74 @@
+"""What queries and dialogues ask of a semantics, whichever it is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+
+from ...forking import Frozen
+from ...limits import Limits
+from ...trees import Tree
+from .beliefs import Argument
+from .common_ground import CommonGround
+from .program import Clause, Program
+
+
+class Decision(Frozen, ABC):
+    """Whether a claim is warranted, and why. It can still be read once its program is closed."""
+
+    claim: str
+    won: bool
+    """Whether the claim is warranted."""
+    argued: bool
+    """Whether it has an argument."""
+
+    @property
+    def verdict(self) -> str:
+        """`warranted`, `defeated` or `no-argument`."""
+        return "warranted" if self.won else "defeated" if self.argued else "no-argument"
+
+    @property
+    @abstractmethod
+    def reason(self) -> str:
+        """Why, in a sentence or two."""
+
+    @property
+    def caveat(self) -> str:
+        """A contradiction that a reader must be told of, if there is one. The reason has it too."""
+        return ""
+
+    @property
+    @abstractmethod
+    def warrant(self) -> Argument | None:
+        """The argument that warrants the claim, if it is warranted."""
+
+    @property
+    @abstractmethod
+    def trees(self) -> tuple[Tree, ...]:
+        """The arguments that decide the matter."""
+
+    @abstractmethod
+    def weak_points(self) -> Iterator[tuple[str, float]]:
+        """Where a new argument could change `won`: a literal, and the weakest level that would do.
+
+        More beliefs leave `won` as it is, unless they give one of these literals a new argument
+        whose beliefs are all within that level. An argument is new if it uses one of them.
+        """
+
+
+class Semantics(ABC):
+    """What counts as an argument, and when a claim is warranted."""
+
+    @abstractmethod
+    def decide(self, program: Program, claim: str) -> Decision:
+        """Whether the program's beliefs warrant a literal."""
+
+    def forest(self, program: Program, claim: str, nodes: int | None = None) -> tuple[Tree, ...]:
+        """The claim's trees whole. Where those can be infinite, the parts that decide it."""
+        return self.decide(program, claim).trees
+
+    @abstractmethod
+    def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
+        """Why it is no argument, if it is none: `underived`, `inconsistent` or `not-minimal`."""
+
+    @abstractmethod
+    def arguments(self, program: Program, last: Sequence[Clause]) -> Iterator[Argument]:
+        """What an inquiry must hear of the arguments that end in these clauses of one literal."""
