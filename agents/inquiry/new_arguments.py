@@ -4,9 +4,8 @@ from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Argument, Belief
-from ...protocols.logic.defeasible.derivations import Derivations, argument_of
 from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.program import ANY_LEVEL, CERTAIN, Clause, Node
+from ...protocols.logic.defeasible.program import CERTAIN, Clause, Node
 from ...protocols.logic.defeasible.unification import is_ground
 from .order import Order, Ranked
 
@@ -79,9 +78,8 @@ class NewArguments(Forkable, shallow="_lists _patterns"):
             return
         listed = Budget(self._limits, "arguments")
         known = {one.argument for one in ranked}
-        for derivation in Derivations(self.program, clauses[0].head, ANY_LEVEL, last=clauses):
-            listed.spend(1 + len(derivation) // 8)
-            argument = argument_of(derivation)
+        for argument in self._inquiry.semantics.arguments(self.program, clauses):
+            listed.spend(1 + (len(argument.support) + len(argument.strict)) // 8)
             if argument not in known and not self.is_public(argument):
                 ranked.append(Ranked(argument, self._order))
         ranked.sort(reverse=True)

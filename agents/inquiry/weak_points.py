@@ -5,17 +5,12 @@ defeated, and each literal of an argument that wins. Once nobody has anything to
 pooled beliefs would decide the topic in the same way. This holds in the paper's fragment of DeLP.
 """
 
-from collections.abc import Iterator
 from itertools import islice
-from math import inf
 
 from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Rule
-from ...protocols.logic.defeasible.lines import Opening
-from ...protocols.logic.defeasible.warrant import decide
-from ...protocols.logic.literals import complement
 
 
 class WeakPoints(Forkable, shared="_read _points", shallow="wanted _bounds _opened"):
@@ -55,22 +50,12 @@ class WeakPoints(Forkable, shared="_read _points", shallow="wanted _bounds _open
 
     def _restart(self, decide_again: bool) -> None:
         if decide_again:
-            self._points = list(self._deciding_points())
+            self._points = list(
+                self._inquiry.semantics.decide(self._program, self._claim).weak_points()
+            )
         self._budget.spend(len(self.wanted))
         self.wanted, self._bounds = [], {}
         self._want(self._points[:])
-
-    def _deciding_points(self) -> Iterator[tuple[str, float]]:
-        program = self._program
-        decision = decide(program, Opening(program.node(self._claim)))
-        if not decision.won:
-            yield self._claim, inf
-        for _, attempt, derivation in decision.walk():
-            if attempt.won:
-                # Only a proper defeater answers a blocking one.
-                margin = attempt.opening.blocking
-                for point, (level, _) in derivation.items():
-                    yield complement(point.literal), program.level_of(level) - margin
 
     def _want(self, pending: list[tuple[str, float]]) -> None:
         bounds, opened = self._bounds, self._opened

@@ -24,6 +24,9 @@ class ArgumentInquiry(Inquiry):
                 "for a literal, use warrant-inquiry"
             )
         super().__init__(setup, self.rule)
+        if not self.semantics.has_lines:
+            reason = "an argument inquiry lists DeLP's arguments; use warrant-inquiry to weigh any"
+            raise BadInput(reason, key=("semantics",))
 
     @classmethod
     def result_of(cls, outcome: Outcome) -> Hashable:

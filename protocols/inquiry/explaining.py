@@ -7,7 +7,6 @@ from ..logic.defeasible import read_beliefs
 from ..logic.defeasible.explaining import missing, ties
 from ..logic.defeasible.index import Index
 from ..logic.defeasible.unification import pattern_of
-from ..logic.defeasible.witnesses import decide_claim
 from ..logic.literals import complement
 from ..narration import Narrator, counted
 from ..outcomes import Outcome
@@ -39,14 +38,16 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
         yield f"It is not established that {claim}."
     else:
         yield f"It is not established that {claim}: no complete argument for it was put forward."
+    if outcome.trees and (caveat := state.semantics.caveat(program, subject)):
+        yield caveat
     if outcome.trees or outcome.arguments:
         yield from words.grounds(outcome, subject)
     if outcome.verdict == "warranted":
         if all(len(tree) == 1 for tree in outcome.trees):
             yield "Nothing that was said defeats that argument."
         # An argument that is too weak to defeat anything is in no tree of the claim.
-        opposite = decide_claim(program, complement(subject))[0]
-        yield from words.trees(() if opposite.won else opposite.trees(), subject)
+        opposite = state.semantics.decide(program, complement(subject))
+        yield from words.trees(() if opposite.won else opposite.trees, subject)
     yield from ties(outcome.trees)
     # A rule enters a store only once it applies. To see why one did not, suppose that it is there.
     rules = (rule for rule in state.opened if rule.general or rule.comparisons)

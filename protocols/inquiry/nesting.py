@@ -10,10 +10,11 @@ from ..errors import BadInput, IllegalMove, under
 from ..limits import Budget
 from ..logic.defeasible import Argument, Belief, Rule, read_argument, read_literal, read_rule
 from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.derivations import Derivations, argument_of, flaw_of
+from ..logic.defeasible.derivations import Derivations, argument_of
 from ..logic.defeasible.follow_ups import FollowUps
 from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.program import ANY_LEVEL, Program
+from ..logic.defeasible.semantics import semantics_of
 from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.theory import all_arguments
 from ..logic.defeasible.unification import is_ground
@@ -80,7 +81,11 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         self.closers: set[str] = set()
         """Who has moved to close the current dialogue since anything else was said."""
         self.ground: CommonGround = setup.settings.ground
-        self.plain = self.ground.criterion == "levels" and not self.ground.strict
+        self.semantics = semantics_of(self.ground)
+        if not (self.repaired or self.semantics.has_lines):
+            raise BadInput("as published, the inquiries use DeLP's semantics", key=("semantics",))
+        by_levels = self.ground.criterion == "levels" and self.semantics.has_lines
+        self.plain = by_levels and not self.ground.strict
         """Whether all that is public so far lies in the paper's own fragment of DeLP."""
         self._budget = Budget(setup.limits)
         self.follow_ups = FollowUps(self.ground, self._budget)
@@ -128,7 +133,7 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
             reason = f"a move replies to the current open, which is move {self.nest[-1].opened}"
             raise IllegalMove("inquiry.target", reason)
         elif move.act == "assert":
-            if flaw := flaw_of(move.content, self.setup.limits, self.ground):
+            if flaw := self.semantics.flaw(move.content, self.setup.limits, self.ground):
                 raise IllegalMove(f"inquiry.assert.{flaw}", _FLAWS[flaw])
             self.check_assertion(move.content)
         elif move.act == "open":

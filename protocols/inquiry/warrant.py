@@ -4,14 +4,12 @@ from collections.abc import Hashable, Sequence
 
 from ..errors import IllegalMove, LimitReached
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
-from ..logic.defeasible.derivations import argument_of
 from ..logic.defeasible.forest import uses_any, whole_forest
 from ..logic.defeasible.index import Index
 from ..logic.defeasible.lines import Opening
 from ..logic.defeasible.program import Program
-from ..logic.defeasible.verdicts import reason_for, verdict_of
+from ..logic.defeasible.semantics import Marking
 from ..logic.defeasible.warrant import decide
-from ..logic.defeasible.witnesses import decide_claim
 from ..logic.literals import complement
 from ..moves import Move
 from ..outcomes import Outcome
@@ -55,20 +53,21 @@ class WarrantInquiry(Inquiry, shallow="_attackers _changes"):
     def outcome_from(self, *beliefs: Index) -> Outcome:
         program = self.program(*beliefs)
         if self.root:
-            attempt = decide(program, self._roots(program))
+            decision = Marking(decide(program, self._roots(program)), program)
         else:
-            attempt, program = decide_claim(program, self.claim)
+            decision = self.semantics.decide(program, self.claim)
         program.close()
-        reason = reason_for(attempt, program, first_only=self.root is not None)
-        warrant = (argument_of(attempt.plays[0][0]),) if attempt.won else ()
-        claim = self.claim if attempt.won else None
-        return Outcome(verdict_of(attempt), reason, claim, arguments=warrant, trees=attempt.trees())
+        warrant = tuple(filter(None, [decision.warrant]))
+        claim = self.claim if decision.won else None
+        return Outcome(decision.verdict, decision.reason, claim, None, warrant, decision.trees)
 
     def forest(self, nodes: int | None = None) -> tuple[Tree, ...]:
         if self.awaits_root:
             return ()
         program = self.program(self.public)
-        return whole_forest(program, self._roots(program), nodes)
+        if self.root:
+            return whole_forest(program, self._roots(program), nodes)
+        return self.semantics.forest(program, self.claim, nodes)
 
     def trees(self) -> tuple[Tree, ...]:
         try:
@@ -92,6 +91,8 @@ class WarrantInquiry(Inquiry, shallow="_attackers _changes"):
     def _changes_forest(self, argument: Argument) -> bool:
         if self.repaired and argument.claim == self.claim:
             return True
+        if not self.semantics.has_lines:
+            return self.is_contested(argument.claim)
         new = frozenset(belief for belief in argument.support if belief not in self.public)
         if self.plain and len(argument.support) == 1 and self._is_too_weak(*argument.support):
             return False

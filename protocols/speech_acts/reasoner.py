@@ -7,13 +7,11 @@ from ..limits import Budget, Limits
 from ..logic.defeasible import Argument, Belief
 from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.consequences import closure
-from ..logic.defeasible.derivations import argument_of
-from ..logic.defeasible.forest import whole_forest
+from ..logic.defeasible.decisions import Decision
 from ..logic.defeasible.index import GrowingIndex, Index
-from ..logic.defeasible.lines import Opening
 from ..logic.defeasible.program import Program
+from ..logic.defeasible.semantics import semantics_of
 from ..logic.defeasible.unification import is_ground
-from ..logic.defeasible.warrant import Attempt, decide
 from ..trees import Tree
 
 
@@ -27,6 +25,7 @@ class Reasoner(
     ) -> None:
         self._topic = topic
         self._ground = ground
+        self._semantics = semantics_of(ground)
         self._fixed = tuple(fixed)
         self._limits = limits
         self._budget = Budget(limits)
@@ -34,7 +33,7 @@ class Reasoner(
         self._uncompiled: list[Belief] = []
         self._index = GrowingIndex()
         self._program: Program | None = None
-        self._attempts: dict[str, Attempt] = {}
+        self._attempts: dict[str, Decision] = {}
 
     def add(self, premise: Belief) -> None:
         if premise not in self._premises and not any(premise in index for index in self._fixed):
@@ -53,15 +52,13 @@ class Reasoner(
 
     def warrant(self, literal: str) -> Argument | None:
         """An undefeated argument for the literal, if it has one."""
-        attempt = self._attempt(literal)
-        return argument_of(attempt.plays[0][0]) if attempt.won else None
+        return self._attempt(literal).warrant
 
     def trees(self, literal: str) -> tuple[Tree, ...]:
-        return self._attempt(literal).trees()
+        return self._attempt(literal).trees
 
     def forest(self, literal: str) -> tuple[Tree, ...]:
-        program = self._compiled()
-        return whole_forest(program, Opening(program.node(literal)))
+        return self._semantics.forest(self._compiled(), literal)
 
     def conclusions(self) -> list[str]:
         """What its fixed beliefs derive, other than through a head with variables."""
@@ -70,10 +67,10 @@ class Reasoner(
         derived = closure(program, (node for node in map(program.node, heads) if node.levels))
         return sorted(node.literal for node in derived)
 
-    def _attempt(self, literal: str) -> Attempt:
+    def _attempt(self, literal: str) -> Decision:
         if literal not in self._attempts:
             program = self._compiled()
-            self._attempts[literal] = decide(program, Opening(program.node(literal)))
+            self._attempts[literal] = self._semantics.decide(program, literal, every_instance=True)
         return self._attempts[literal]
 
     def _compiled(self) -> Program:

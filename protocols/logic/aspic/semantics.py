@@ -114,8 +114,8 @@ class Justification(Decision):
 class Grounded(Semantics):
     """An argument is any finite proof tree: it need not be consistent or minimal."""
 
-    def decide(self, program: Program, claim: str) -> Decision:
-        return Justification(narrowed(program, claim), claim)
+    def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
+        return Justification(program if every_instance else narrowed(program, claim), claim)
 
     def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
         """Each belief must take part in some proof of the claim."""

@@ -54,12 +54,19 @@ class Decision(Frozen, ABC):
         """
 
 
-class Semantics(ABC):
+class Semantics(Frozen, ABC):
     """What counts as an argument, and when a claim is warranted."""
 
+    has_lines = False
+    """Whether it has DeLP's finite trees of acceptable lines, on which the published rules rest."""
+
     @abstractmethod
-    def decide(self, program: Program, claim: str) -> Decision:
-        """Whether the program's beliefs warrant a literal."""
+    def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
+        """Whether the beliefs warrant a literal. `every_instance` takes no short cut."""
+
+    def caveat(self, program: Program, claim: str) -> str:
+        """That of the decision on a claim."""
+        return self.decide(program, claim).caveat
 
     def forest(self, program: Program, claim: str, nodes: int | None = None) -> tuple[Tree, ...]:
         """The claim's trees whole. Where those can be infinite, the parts that decide it."""

@@ -15,8 +15,8 @@ from .forest import whole_forest
 from .lines import Opening
 from .program import ANY_LEVEL, Clause, Program
 from .verdicts import reason_for
-from .warrant import Attempt
-from .witnesses import decide_claim
+from .warrant import Attempt, decide
+from .witnesses import narrowed
 
 
 class Marking(Decision):
@@ -55,8 +55,14 @@ class Marking(Decision):
 class Delp(Semantics):
     """Minimal, consistent arguments, and García & Simari's dialectical trees."""
 
-    def decide(self, program: Program, claim: str) -> Decision:
-        return Marking(*decide_claim(program, claim))
+    has_lines = True
+
+    def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
+        program = program if every_instance else narrowed(program, claim)
+        return Marking(decide(program, Opening(program.node(claim))), program)
+
+    def caveat(self, program: Program, claim: str) -> str:
+        return ""
 
     def forest(self, program: Program, claim: str, nodes: int | None = None) -> tuple[Tree, ...]:
         return whole_forest(program, Opening(program.node(claim)), nodes)

@@ -19,5 +19,5 @@ TERMS = {
     BLOCKING: "A counter-argument that ties with the step it attacks. A tie is enough to defeat.",
     ASSUMPTION: "An argument that a rule does not apply, or for what it assumed absent.",
     TIE: "A counter-argument that is as strong as the step it attacks, which is enough to defeat.",
-    UNRESOLVED: "A defeater that is neither justified nor overruled. It leaves its target in doubt.",
+    UNRESOLVED: "A defeater that is neither justified nor overruled. Its target stays in doubt.",
 }

@@ -6,10 +6,6 @@ from .program import Program
 from .warrant import Attempt
 
 
-def verdict_of(attempt: Attempt) -> str:
-    return "warranted" if attempt.won else "defeated" if attempt.plays else "no-argument"
-
-
 def reason_for(attempt: Attempt, program: Program, first_only: bool = False) -> str:
     """One sentence, which tells a tie from a proper defeat."""
     claim = attempt.opening.claim.literal

@@ -1,0 +1,50 @@
+from random import Random
+
+import aspic_oracle as oracle
+import pytest
+from helpers import deal, inquiry
+
+from argusim.protocols import BadInput
+from argusim.sim import replay, simulate
+
+
+def cases(seed, count, protocol):
+    rng = Random(seed)
+    for _ in range(count):
+        beliefs = oracle.random_theory(rng)
+        topic, criterion = rng.choice(beliefs)[0], rng.choice(["levels", "last-link"])
+        hands = deal([oracle.text(b) for b in beliefs if b[2]], rng.randint(2, 3), rng)
+        strict = [oracle.text(b) for b in beliefs if not b[2]]
+        keys = {"semantics": "grounded", "criterion": criterion, "strict": strict}
+        scenario = inquiry(topic, *hands, protocol=protocol, **keys)
+        yield scenario, topic, oracle.labels(beliefs, criterion == "last-link")
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_warrant_inquiry_reaches_the_pooled_verdict(seed, tmp_path):
+    for scenario, topic, labels in cases(seed, 40, "warrant-inquiry"):
+        transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
+        assert transcript.outcome.verdict == oracle.verdict(labels, topic), scenario
+        assert scenario.judge().verdict == transcript.outcome.verdict
+        assert replay(tmp_path / "log") == transcript
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_speech_acts_agree_on_what_the_pooled_beliefs_justify(seed):
+    for scenario, topic, labels in cases(seed, 40, "speech-acts"):
+        sides = [s for s in (topic, oracle.neg(topic)) if oracle.verdict(labels, s) == "warranted"]
+        assert simulate(scenario).outcome.claim == next(iter(sides), None), scenario
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        ({"semantics": "grouded"}, "grounded"),
+        ({"semantics": "grounded", "criterion": "specificity"}, "levels"),
+        ({"semantics": "grounded", "as_published": True}, "as published"),
+        ({"transpose": True}, "grounded semantics"),
+    ],
+)
+def test_keys_that_do_not_suit_are_refused(keys, words):
+    with pytest.raises(BadInput, match=words):
+        simulate(inquiry("a", "a", "b", **keys))
