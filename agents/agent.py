@@ -102,8 +102,7 @@ class Agent:
     async def _choose(self, seat: Seat, asked: Question) -> Reply:
         role = seat.role
         if isinstance(asked, Recall):
-            # The beliefs of an agent with a command are not here to be checked.
-            seat.say(None if role.profile.command else asked.move)
+            seat.recall(asked.move)
             return Pass()
         if (strategy := self.strategies.get(role.dialogue)) is None:
             strategy = self.strategies[role.dialogue] = role.strategy()

@@ -10,7 +10,8 @@ from random import Random
 from typing import Any, Self
 
 from ..protocols import AgentFailed, BadInput, Dialogue, IllegalMove, LimitReached, Move, Outcome
-from ..protocols.outcomes import cut_off, stopped_by
+from ..protocols.dialogue import check_speaker
+from ..protocols.outcomes import stopped_by
 from .family import Offer
 from .messages import Floor, Say
 from .seat import Role, Seat
@@ -85,11 +86,9 @@ class Playthrough:
         """The outcome, were the dialogue to end now. It is `cut-off` if a limit has stopped it."""
         if self.limit:
             return stopped_by(self.limit)
-        if not self.finished or self.dialogue.may_end:
-            return self.dialogue.outcome()
-        if self._script is not None:
-            return cut_off("script", "the script stops before the dialogue ends")
-        return cut_off("turns", "a turn needs more moves than its speaker has")
+        if self.finished:
+            return self.dialogue.conclude(scripted=self._script is not None)
+        return self.dialogue.outcome()
 
     @property
     def view(self) -> View:
@@ -283,9 +282,7 @@ class Playthrough:
         """The speaker's move, checked. One that has missed moves may try again."""
         (speaker, turn, *_), seat = offer, self._offered(offer)
         while move := self._ask(seat):
-            if move.speaker != speaker:
-                reason = f"it has the floor, but spoke as {move.speaker}"
-                raise IllegalMove("turns.3.speaker", reason)
+            check_speaker(move, speaker)
             self._count()
             try:
                 return self.dialogue.check(move._replace(turn=turn))

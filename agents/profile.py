@@ -96,11 +96,6 @@ class Profile(Model):
         return profile
 
     @property
-    def runs_apart(self) -> bool:
-        """Whether it runs by its command. A person who takes its seat brings a strategy instead."""
-        return self.command is not None and self.strategy is None
-
-    @property
     def held(self) -> Iterable[str]:
         """All that it believes, as it would utter it."""
         return self.beliefs
@@ -185,7 +180,7 @@ class Profile(Model):
         if words is None:
             return None
         with under("command"):
-            if isinstance(info.data.get("strategy"), str | dict):
+            if info.data.get("strategy") is not None:
                 raise BadInput("the process chooses its own moves, so it takes no `strategy`")
             return Command.read(words, origin.folder, origin.allow_code)
 

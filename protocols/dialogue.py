@@ -6,11 +6,17 @@ from random import Random
 from .errors import BadInput, IllegalMove, LimitReached
 from .forking import Forkable
 from .moves import Effect, Move
-from .outcomes import Outcome, stopped_by
+from .outcomes import Outcome, cut_off, stopped_by
 from .protocol import Protocol, Setup
 from .turns import TurnManager, Turns, malformed
 
 _NO_EFFECT = Effect()
+
+
+def check_speaker(move: Move, speaker: str) -> None:
+    """Refuse a move that the agent with the floor makes in another's name."""
+    if move.speaker != speaker:
+        raise IllegalMove("turns.3.speaker", f"it has the floor, but spoke as {move.speaker}")
 
 
 class Dialogue(Forkable, shallow="_others"):
@@ -93,6 +99,16 @@ class Dialogue(Forkable, shallow="_others"):
             return self.state.outcome()
         except LimitReached as limit:
             return stopped_by(limit)
+
+    def conclude(self, scripted: bool) -> Outcome:
+        """The outcome, now that nothing more will be said. A script must finish its last turn."""
+        if scripted and not self.state.finished:
+            self.turn_manager.check_turn_complete()
+        if self.may_end:
+            return self.outcome()
+        if scripted:
+            return cut_off("script", "the script stops before the dialogue ends")
+        return cut_off("turns", "a turn needs more moves than its speaker has")
 
     def _turns(self, given: Turns | None) -> Turns:
         chosen = {key: getattr(given, key) for key in given.model_fields_set} if given else {}

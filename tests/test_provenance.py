@@ -7,6 +7,7 @@ from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Limits, Scenario, example, replay, simulate
 from argusim.sim.runtime.provenance import check_provenance
 from argusim.sim.scenario.bundled import example_paths
+from argusim.sim.views.report import report
 
 
 def disguised(scenario):
@@ -88,4 +89,23 @@ def test_liars_and_scripts_need_not_hold_what_they_say():
     check_provenance(liar, run)
     check_provenance(scripted, simulate(scripted))
     with pytest.raises(BadInput, match="neither holds nor has heard"):
-        check_provenance(inquiry("g", "", {"strategy": lie}), run)
+        check_provenance(inquiry("g", "", ""), run)
+
+
+def test_a_users_strategy_may_have_learnt_what_it_uttered(tmp_path):
+    def fetching(view):
+        view.learn("culture")
+        return exhaustive(view)
+
+    lab = inquiry("treat", "culture -> treat", {"strategy": fetching})
+    run = simulate(lab, log=tmp_path / "run.jsonl")
+    assert run.outcome.verdict == "warranted"
+    check_provenance(lab, replay(tmp_path / "run.jsonl"))
+    resumed = simulate(lab, after=run)
+    assert resumed.moves == run.moves and "culture @1" in resumed.private["a2"].beliefs
+    assert '"said, though the scenario does not give it":["culture @1"]' in report(run, lab)
+    with pytest.raises(BadInput, match="neither holds nor has heard"):
+        check_provenance(inquiry("treat", "culture -> treat", ""), run)
+    marked = inquiry("treat", "culture -> treat", {"strategy": fetching, "never_say": "culture"})
+    with pytest.raises(BadInput, match="not of this scenario"):
+        check_provenance(marked, run)

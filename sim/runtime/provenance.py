@@ -18,7 +18,8 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     """Return the scenario with the log's seed and `as_published`, or raise `BadInput`.
 
     All that was public must match. Built-in strategies and scripts must make the same moves
-    again. Under any other strategy, a sincere agent must have held or heard what it uttered.
+    again. Otherwise a sincere agent must have held or heard what it uttered, unless the scenario
+    gives it a strategy of the user's own, which may have learnt that.
     """
     header, logs = transcript.header, dialogues_of(transcript)
     if (scenario.seed, scenario.as_published) != (header.seed, header.as_published):

@@ -18,6 +18,7 @@ from ...agents.messages import (
     Say,
 )
 from ...protocols import AgentFailed, IllegalMove, LimitReached, Move, Outcome
+from ...protocols.dialogue import check_speaker
 from ...protocols.limits import Budget
 from ..logs.encoding import header_data, outcome_data, society_header
 from ..logs.society import summary
@@ -127,9 +128,7 @@ class Referee:
         move = await (rotation.thought if session in rotation.ahead else self._canvass)(session)
         refused: list[Move] = []
         while move is not None:
-            if move.speaker != session.speaker:
-                reason = f"it has the floor, but spoke as {move.speaker}"
-                raise IllegalMove("turns.3.speaker", reason)
+            check_speaker(move, session.speaker)
             if move.dialogue not in (None, session.name):
                 self._agenda.demand(move, session)
                 return True

@@ -130,7 +130,7 @@ async def conduct(
             links: dict[str, Any] = {}
             fars: dict[str, Any] = {}
             for name, agent in agents.items():
-                if children and any(role.profile.runs_apart for role in agent.roles.values()):
+                if children and any(role.profile.command for role in agent.roles.values()):
                     from .children import child_link  # Most runs need not import subprocesses.
 
                     child = child_link(name, agent, referee.sessions)

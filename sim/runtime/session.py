@@ -153,14 +153,7 @@ class Session:
 
     def conclude(self) -> Outcome:
         """The outcome, now that nothing more will be said."""
-        dialogue = self.dialogue
-        if self.script and not dialogue.state.finished:
-            dialogue.turn_manager.check_turn_complete()
-        if dialogue.may_end:
-            return dialogue.outcome()
-        if self.script:
-            return cut_off("script", "the script stops before the dialogue ends")
-        return cut_off("turns", "a turn needs more moves than its speaker has")
+        return self.dialogue.conclude(scripted=self.script is not None)
 
     def end(self, outcome: Outcome) -> None:
         self.outcome = outcome

@@ -228,7 +228,7 @@ class Scenario(Model):
         for name, profile in self.agents.items():
             with under("agents", name, "strategy"):
                 spec = profile.strategy, self.family, self.origin
-                choices[name] = choice = APART if profile.runs_apart else choose(*spec)
+                choices[name] = choice = APART if profile.command else choose(*spec)
                 if choice.ours and (check := getattr(choice.fresh(), "check", None)):
                     check(self.family, self.setup)
         return choices

@@ -70,17 +70,16 @@ def seated(scenario: Scenario, agent: str, desk: Desk) -> Scenario:
     agent = check_known(composed(agent), scenario.agents, "agent")
     if not any(agent in part.setup.participants for part in scenario.parts.values() or [scenario]):
         raise BadInput(f"`{agent}` is not one of the participants")
-    person = {"use": Person, "desk": desk}
+    person = {"strategy": {"use": Person, "desk": desk}, "command": None}
     dialogues: dict[str, Meeting] = {}
     for name, meeting in scenario.dialogues.items():
         if agent in scenario.parts[name].agents:
-            own = meeting.agents.get(agent, {}) | {"strategy": person}
+            own = meeting.agents.get(agent, {}) | person
             keys = {"agents": meeting.agents | {agent: own}, "script": None}
             meeting = meeting.model_copy(update=keys)
         dialogues[name] = meeting
     return scenario.replace(
-        agents=scenario.agents
-        | {agent: scenario.agents[agent].model_copy(update={"strategy": person})},
+        agents=scenario.agents | {agent: scenario.agents[agent].changed(**person)},
         dialogues=dialogues,
         limits=scenario.limits.model_copy(update={"thinking_time": _A_WEEK}),
         script=None,

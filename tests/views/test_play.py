@@ -147,3 +147,10 @@ def test_nothing_that_a_link_lost(play, network):
     keys |= {"agents": {"a": {"strategy": "mine.py:tell"}, "b": {}}}
     status, shown = play(keys, "b", ["pass"] * 5, code=code)
     assert status == 0 and ("hiv" in shown) == (not network["loss"])
+
+
+def test_taking_the_seat_of_an_agent_that_has_a_command(play):
+    agents = {"doctor": {"beliefs": "ill -> treat"}, "lab": {"command": ["x"], "beliefs": "ill"}}
+    keys = {"protocol": "warrant-inquiry", "topic": "treat", "agents": agents}
+    status, shown = play(keys, "lab", ["1"] * 20, "--allow-code")
+    assert status == 0 and "warranted" in shown
