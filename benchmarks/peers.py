@@ -2,13 +2,23 @@
 
 Both reasoners implement ASPIC+ under grounded semantics, so their answers can differ from ours.
 They get the same facts and rules but no levels, which spares them every comparison.
+
+To time a Prolog interpreter of DeLP, set DELP_INTERPRETER to its saved state, such as the file
+`delp/globalCore` of the repository marioa-l/delp3Exp. SWI-Prolog must be installed. It gets the
+levels as labels, so each answer that it finishes must agree with ours.
 """
 
 import asyncio
+import os
+import subprocess
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+from time import process_time
 
 from argusim.agents import BeliefBase
 
@@ -91,6 +101,64 @@ def _ten_queries(name: str, family: str) -> float:
     return timed(REASONERS[name][1](BeliefBase.parse(beliefs), topics))[0]
 
 
+QUERY_SECONDS = 1.5
+# The interpreter would also record each tree, which our queries leave until it is asked for.
+_ASKING = f"""
+:- use_module(library(time)).
+:- retractall(use_criterion(_)), comparison_on(lab_comparison), config_off(save_tree).
+timed_answer(Topic) :-
+    statistics(cputime, Start),
+    catch(call_with_time_limit({QUERY_SECONDS}, answer(Topic, Answer)),
+          time_limit_exceeded, Answer = unfinished),
+    statistics(cputime, End),
+    Taken is (End - Start) * 1000,
+    format("~w ~6f~n", [Answer, Taken]).
+"""
+
+
+def _prolog_answers(state: str, base: BeliefBase, topics: list[str]) -> list[tuple[str, float]]:
+    """Each answer with its CPU milliseconds. Starting and loading are not counted."""
+    clauses = [
+        f":- assertz(((({b.head}) -< ({', '.join(b.body) or 'true'})) :: {1 / b.level}))."
+        for b in base
+    ]
+    # Prolog holds back its timer's signal while it loads a file, so the queries come after that.
+    goal = f"consult(asking), forall(member(T, [{', '.join(topics)}]), timed_answer(T)), halt"
+    with TemporaryDirectory() as folder:
+        program = Path(folder, "asking.pl")
+        program.write_text("\n".join([_ASKING, *clauses]))
+        command = ["swipl", "-x", os.path.abspath(state), "-g", goal]
+        done = subprocess.run(command, cwd=folder, input="", capture_output=True, text=True)
+    lines = [line.split() for line in done.stdout.splitlines()]
+    if done.returncode or len(lines) != len(topics):
+        raise SystemExit(f"{state} did not answer as a DeLP interpreter does:\n{done.stderr}")
+    return [(answer, float(taken)) for answer, taken in lines]
+
+
+def _against_prolog(state: str, family: str) -> str:
+    ours: list[float] = []
+    theirs: list[float] = []
+    finished = 0
+    for beliefs, topics in workloads(family):
+        base = BeliefBase.parse(beliefs)
+        answers = _prolog_answers(state, base, topics)
+        for topic, (answer, taken) in zip(topics, answers, strict=True):
+            start = process_time()
+            own = base.query(topic).answer
+            ours.append((process_time() - start) * 1e3)
+            theirs.append(taken)
+            finished += answer != "unfinished"
+            if answer not in (own, "unfinished"):
+                raise SystemExit(f"on {family}, {topic} is {own} here but {answer} in Prolog")
+    # A stopped query would have taken longer. With half of them stopped, so would the median one.
+    bound = "at least " * (2 * finished <= len(theirs))
+    return (
+        f"median {bound}{median(theirs):,.1f} ms against our {median(ours):.2f} ms, or "
+        f"{median(theirs) / median(ours):,.0f} times as long; it finished {finished} of "
+        f"{len(theirs)} in {QUERY_SECONDS} s each, and those answers agree"
+    )
+
+
 @dataclass
 class _Note:
     number: int
@@ -125,6 +193,9 @@ def measure() -> Iterator[tuple[str, str]]:
                 result = pool.apply_async(_ten_queries, (name, family))
                 result.wait(SECONDS)
                 yield label, f"{result.get():,.1f} ms" if result.ready() else f"over {SECONDS} s"
+        state = os.environ.get("DELP_INTERPRETER")
+        figure = _against_prolog(state, family) if state else "DELP_INTERPRETER is not set"
+        yield f"one query, {family}, 1,000 beliefs: Prolog DeLP", figure
     yield "one delivery: anyio", f"{bare_delivery():.1f} µs"
     installed = find_spec("autogen_core")
     yield (
