@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from pydantic import JsonValue
-
 from .errors import LimitReached
 from .forking import Frozen
 from .trees import Tree
@@ -24,8 +22,8 @@ class Outcome(Frozen):
     """The trees, or the parts of them, that decide the verdict."""
     limit: str | None = None
     """What stopped a run that was `cut-off`."""
-    details: Mapping[str, JsonValue] = field(default_factory=dict[str, JsonValue])
-    """Whatever more the protocol has to report."""
+    details: Mapping[str, Any] = field(default_factory=dict[str, Any])
+    """Whatever more the protocol has to report, as values that JSON can hold."""
 
     def __str__(self) -> str:
         return f"{self.verdict}: {self.reason}"

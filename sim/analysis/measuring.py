@@ -55,8 +55,9 @@ class Metrics:
         else:
             self._outcomes = {name or "": outcome for name, outcome in run.outcomes.items()}
 
+    # `Any` stands for None, as in typeshed, so that a caller with a whole log need not test for it.
     @cached_property
-    def disclosed(self) -> dict[str, list[str]] | None:
+    def disclosed(self) -> dict[str, list[str]] | Any:
         """The beliefs that each agent was the first to utter, with the rules that it opened."""
         beliefs: dict[str, dict[str, None]] = {agent: {} for agent in self.by_agent}
         for said in self._said.values():
@@ -65,13 +66,13 @@ class Metrics:
         return {agent: list(own) for agent, own in beliefs.items()} if self._known else None
 
     @cached_property
-    def rests_on(self) -> list[Disclosure] | None:
+    def rests_on(self) -> list[Disclosure] | Any:
         """The disclosed beliefs in the arguments and trees that decide the verdict."""
         found = (d for name, said in self._said.items() for d in said.behind(self._outcomes[name]))
         return list(found) if self._known else None
 
     @cached_property
-    def verdict_changes(self) -> list[VerdictChange] | None:
+    def verdict_changes(self) -> list[VerdictChange] | Any:
         """The moves that changed the provisional verdict. This steps through the run again."""
         return changes_in(transcript_of(self._source, self._limits))
 

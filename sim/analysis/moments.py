@@ -12,7 +12,7 @@ class Moment(NamedTuple):
     move: Move | None
     """None before the first move."""
     commitments: dict[str, frozenset[str]]
-    outcome: Outcome | None
+    outcome: Outcome | Any
     """Were the dialogue to end here. None if a log was read without its protocol's class."""
     state: Any
     """The protocol's public state."""

@@ -73,7 +73,8 @@ def read_move(view: View, line: str) -> Move:
     if text.lstrip().startswith(("[", "{")):
         with suppress(ValueError, RecursionError):
             content = json.loads(text)
-    hearers = [spelt.get(n, n) for n in re.findall(rf"\s*({known}|[^,]+?)\s*(?:,|$)", names)]
+    named: list[str] = re.findall(rf"\s*({known}|[^,]+?)\s*(?:,|$)", names)
+    hearers = [spelt.get(name, name) for name in named]
     target = before or after
     move = _aimed(view, view.move(act, content, int(target) if target else None, hearers))
     Mind.of(view).vet(move)
