@@ -102,7 +102,7 @@ class Agent:
     async def _choose(self, seat: Seat, asked: Question) -> Reply:
         role = seat.role
         if isinstance(asked, Recall):
-            seat.recall(asked.move)
+            seat.recall(asked.move, asked.may_have_learnt)
             return Pass()
         if (strategy := self.strategies.get(role.dialogue)) is None:
             strategy = self.strategies[role.dialogue] = role.strategy()

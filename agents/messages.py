@@ -46,6 +46,8 @@ class Recall:
     """In a resumed run, the agent is taken to make this move. It replies with a pass, or fails."""
 
     move: Move
+    may_have_learnt: bool = False
+    """False if a built-in strategy made the move, since those never learn."""
 
 
 @dataclass(frozen=True, slots=True)

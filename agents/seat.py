@@ -106,7 +106,7 @@ class Seat(Forkable, shared="role"):
         self.mind.vet(move)
         return Say(self.readdressed(move))
 
-    def recall(self, move: Move) -> None:
+    def recall(self, move: Move, may_have_learnt: bool) -> None:
         """Vet a move that the agent made in an earlier run.
 
         No log says what was learnt, so a user's strategy is taken to have learnt what it uttered.
@@ -114,7 +114,7 @@ class Seat(Forkable, shared="role"):
         role, uttered = self.role, self.dialogue.state.beliefs_in(move)
         if role.profile.command:
             return  # Its beliefs are not here to be checked.
-        if role.profile.sincere and not role.inline:
+        if may_have_learnt and role.profile.sincere and not role.inline:
             with suppress(BadInput):
                 self.view.learn([belief for belief in uttered if not self.mind.knows(belief)])
         self.say(move)

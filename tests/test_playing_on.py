@@ -17,7 +17,7 @@ from argusim.agents.registry import FAMILIES
 from argusim.agents.strategies import GENERIC, random_move
 from argusim.sim import Scenario, simulate
 
-CASES = [(name, s) for name in FAMILIES for s in (*FAMILIES[name].strategies, *GENERIC)]
+CASES = [(name, s) for name in FAMILIES for s in (*FAMILIES[name].strategies, "random")]
 
 
 def keys_for(protocol, seed):
@@ -76,3 +76,12 @@ def test_the_cautious_strategy_withholds_only_its_weak_beliefs():
     run = simulate(inquiry("give", "ill; ill -> give @3; preg -> ~give", cautious))
     assert run.outcome.verdict == "defeated"
     assert "@2" not in str(spoken(run)) and "old" not in str(spoken(run))
+
+
+@pytest.mark.parametrize("protocol", ["persuasion", "grounded-game", "preferred-game"])
+def test_lookahead_after_a_random_prefix(protocol):
+    for seed in range(4):
+        keys = keys_for(protocol, seed) | {"protocol": protocol, "seed": seed}
+        for agent in keys["agents"].values():
+            agent["strategy"] = Late(GENERIC["lookahead"](rollouts=4), seed + 1)
+        assert simulate(Scenario(**keys)).finished, seed

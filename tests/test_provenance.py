@@ -106,6 +106,8 @@ def test_a_users_strategy_may_have_learnt_what_it_uttered(tmp_path):
     assert '"said, though the scenario does not give it":["culture @1"]' in report(run, lab)
     with pytest.raises(BadInput, match="neither holds nor has heard"):
         check_provenance(inquiry("treat", "culture -> treat", ""), run)
+    with pytest.raises(BadInput, match="neither holds nor has heard"):
+        check_provenance(lab, simulate(inquiry("treat", "culture -> treat", "culture")))
     marked = inquiry("treat", "culture -> treat", {"strategy": fetching, "never_say": "culture"})
     with pytest.raises(BadInput, match="not of this scenario"):
         check_provenance(marked, run)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...agents.files import StrPath
 from ...agents.messages import Ended, Question, Recall
+from ...agents.strategies import GENERIC
 from ...protocols import BadInput, IllegalMove, LimitReached, Move, Outcome
 from ...protocols.errors import under
 from ..logs.encoding import header_of
@@ -222,8 +223,10 @@ class Resuming(Referee):
         move = self._checked(session, self._due[0])._replace(dialogue=session.name)
         log = self._kept.logs.get(session.name)
         # Nothing holds a script to its speakers' beliefs, and a child's are not ours to see.
-        if not (self._checking and log and log.header.strategies[move.speaker] in _UNBOUND):
-            await super()._ask(session, Recall(move))
+        made_by = log.header.strategies[move.speaker] if log else None
+        if not (self._checking and made_by in _UNBOUND):
+            ours = made_by in {*session.scenario.family.strategies, *GENERIC}
+            await super()._ask(session, Recall(move, self._kept.resumed or not ours))
         return move
 
     def _same_draws(self, session: Session) -> bool:
