@@ -1,6 +1,7 @@
 """The layout, the installed package, and the manual's examples."""
 
 import ast
+import doctest
 import os
 import re
 import shlex
@@ -67,23 +68,60 @@ def test_an_installed_copy_runs_beside_a_users_agents_module(source, tmp_path):
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```$", re.M | re.S)
+PACKAGE_GUIDE = ROOT / "docs/package.md"
+LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_the_manuals_examples_run(page, cli):
-    """A block with a title is saved as that file. Python runs, and so do `argusim` commands."""
-    names = {"__name__": "__main__"}
-    text = page.read_text("utf-8")
-    for language, title, code in BLOCK.findall(text):
+def examples(page):
+    """Save each block that has a title as that file, and yield the others."""
+    for language, title, code in BLOCK.findall(page.read_text("utf-8")):
         if title:
+            Path(title).parent.mkdir(exist_ok=True)
             Path(title).write_text(code, "utf-8")
-        elif language == "python":
+        else:
+            yield language, code
+
+
+def commands(language, code):
+    """Each command's words, with the output that a `console` block shows for it."""
+    if language == "console":
+        shown = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", code, re.M)
+    else:
+        shown = [(line, "...") for line in code.splitlines() if language == "sh"]
+    return [(shlex.split(line.rpartition("&& ")[2], comments=True), out) for line, out in shown]
+
+
+@pytest.mark.parametrize("page", sorted({*PAGES} - {PACKAGE_GUIDE}), ids=lambda page: page.name)
+def test_the_manuals_examples_run(page, cli, monkeypatch):
+    """Python runs, and so do `argusim` commands, which print what the page says that they do."""
+    monkeypatch.setenv("COLUMNS", "80")
+    names = {"__name__": "__main__"}
+    for language, code in examples(page):
+        if language == "python":
             exec(compile(code, page.name, "exec"), names)
-        elif language == "sh":
-            for line in code.splitlines():
-                words = shlex.split(line.rpartition("&& ")[2], comments=True)
-                if words[:1] == ["argusim"]:
-                    status, _, error = cli(*words[1:])
-                    assert status == 0, f"{line}: {error}"
-    for link in re.findall(r"\]\((?!https?:)([^)#]+)", text):
+        for words, shown in commands(language, code):
+            if words[:1] == ["argusim"]:
+                status, output, error = cli(*words[1:])
+                assert status == 0, f"{words}: {error}"
+                assert doctest.OutputChecker().check_output(shown, output, LOOSELY), output
+    for link in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8")):
         assert (page.parent / link).exists(), link
+
+
+def test_the_guides_package_installs_and_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    site = tmp_path / ".site"
+    programs = {
+        "pip": ["-m", "pip"],
+        "pytest": ["-m", "pytest"],
+        "argusim": ["-c", "from argusim.sim.cli import main; main()"],
+    }
+    env = os.environ | {"PYTHONPATH": str(site), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    ran = set()
+    for block in examples(PACKAGE_GUIDE):
+        for (program, *words), _ in commands(*block):
+            if program == "pip":
+                words += ["--no-deps", "--no-build-isolation", "--target", site]
+            subprocess.run([sys.executable, *programs[program], *words], env=env, check=True)
+            ran.add(program)
+    assert ran == programs.keys()

@@ -1,0 +1,39 @@
+site_name: argusim
+site_dir: build/site
+strict: true
+use_directory_urls: false  # so that the built site also opens from a folder
+exclude_docs: hooks.py
+hooks: [docs/hooks.py]  # It makes the home page and the navigation from README.md.
+watch: [README.md]
+
+theme:
+  name: readthedocs
+  highlightjs: false  # Code is coloured at build time, so the site fetches nothing.
+  navigation_depth: 3
+
+validation:
+  omitted_files: warn
+  absolute_links: warn
+  unrecognized_links: warn
+  anchors: warn
+
+markdown_extensions:
+  - pymdownx.highlight: { noclasses: true }
+  - pymdownx.superfences
+  - toc: { permalink: true, toc_depth: 3 }
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            allow_inspection: false
+            filters: public
+            members_order: source
+            merge_init_into_class: true
+            separate_signature: true
+            show_root_heading: true
+            show_signature_annotations: true
+            show_source: false
+            signature_crossrefs: true
