@@ -61,14 +61,7 @@ class BeliefNotation(Prose):
         return all(mentions(beliefs, literal) for literal in re.findall(LITERAL, key))
 
     def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
-        yield from premise_slips(theories, given)
-        for place, theory in enumerate(theories):
-            if any(hasattr(each, "higher") for each in theory.declarations):
-                from .defeasible.priorities import declared_in_vain
-
-                yield from (
-                    slip._replace(holder=place) for slip in declared_in_vain(theory, theories)
-                )
+        return premise_slips(theories, given)
 
     def argument(self, content: Any) -> Case | None:
         """Facts come before rules."""

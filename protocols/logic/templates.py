@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from ..errors import BadInput
 
 _COLUMN = re.compile(r"""(["']?)\{\s*([^{}\s][^{}]*?)\s*\}\1""")
+_MARK = re.compile(r'"<column (\d+)>"')
 
 
 class Column(NamedTuple):
@@ -17,6 +18,8 @@ class Column(NamedTuple):
 
 class Template(NamedTuple):
     columns: tuple[Column, ...]
+    trial: object
+    """The belief as it reads with a mark in place of each column."""
     fill: Callable[[Sequence[str]], object]
     """From a constant for each column, to the belief."""
 
@@ -32,27 +35,15 @@ def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
     try:
         trial = list(read(_COLUMN.sub(lambda _: next(unused), text)))
     except BadInput as error:
-        reason = re.sub(
-            r'"<column (\d+)>"', lambda m: f"{{{columns[int(m[1])].name}}}", error.reason
-        )
+        reason = _MARK.sub(lambda m: f"{{{columns[int(m[1])].name}}}", error.reason)
         raise BadInput(f"`{text}`: {reason} ({advice})") from None
     if len(trial) != 1 or not all(mark in str(trial[0]) for mark in marks):
         raise BadInput(f"`{text}`: {advice}")
+    filled = form(str(trial[0]))
+    return Template(columns, trial[0], lambda constants: next(iter(read(filled(*constants)))))
 
-    def form(canonical: str) -> Callable[..., str]:
-        canonical = canonical.replace("{", "{{").replace("}", "}}")
-        for place, mark in enumerate(marks):
-            canonical = canonical.replace(mark, f"{{{place}}}")
-        return canonical.format
 
-    belief = trial[0]
-    make = cast(Callable[..., object], belief.__class__)
-    # A fact is its head and its level, so it needs no second reading.
-    is_fact = getattr(belief, "is_fact", False) and belief == make(belief.head, (), belief.level)
-    filled = form(belief.head if is_fact else str(belief))
-
-    def fill(constants: Sequence[str]) -> object:
-        text = filled(*constants)
-        return make(text, (), belief.level) if is_fact else next(iter(read(text)))
-
-    return Template(columns, fill)
+def form(canonical: str) -> Callable[..., str]:
+    """From some of a trial's text, to the function that puts constants in place of its marks."""
+    escaped = canonical.replace("{", "{{").replace("}", "}}")
+    return _MARK.sub(r"{\1}", escaped).format

@@ -1,13 +1,18 @@
 """Defeasible Logic Programming as a `Logic`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from ...limits import DEFAULT_LIMITS, Limits
 from ...trees import Row
 from ..notation import BeliefNotation
+from ..slips import Slip
+from ..templates import Template, form
+from ..theory import Theory
+from .beliefs import Belief
 from .delp import read_either, read_program
 from .lines import BLOCKING
 from .marks import matcher
+from .priorities import idle_priorities
 from .reading import Statement, read_literal
 from .terms import RELATIONS, TERMS
 from .theory import DefeasibleTheory
@@ -29,6 +34,21 @@ class DefeasibleLogic(BeliefNotation):
 
     def matcher(self, mark: str) -> Callable[[str], bool]:
         return matcher(mark)
+
+    def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
+        yield from super().slips(theories, given)
+        # In a dialogue the priorities are common ground, which is checked with the settings.
+        if len(theories) == 1 and isinstance(theory := theories[0], DefeasibleTheory):
+            for slip in idle_priorities(theory.ground, [theory.index]):
+                yield slip._replace(holder=0)
+
+    def template(self, text: str, limits: Limits) -> Template:
+        """A fact is its head and its level, so a row needs no reading."""
+        found = super().template(text, limits)
+        if not (isinstance(fact := found.trial, Belief) and fact.is_fact):
+            return found
+        head = form(fact.head)
+        return found._replace(fill=lambda constants: Belief(head(*constants), (), fact.level))
 
     def defeats_back(self, parent: Row, child: Row) -> bool:
         """A line cannot repeat an argument, so a tree shows one half of a mutual block."""

@@ -3,18 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from ..slips import Slip
-from ..theory import Theory
 from .beliefs import Rule
 from .common_ground import CommonGround
 from .index import Index, instances_as
-from .theory import DefeasibleTheory
 from .unification import signature
-
-
-def declared_in_vain(theory: Theory, theories: Sequence[Theory]) -> Iterator[Slip]:
-    """The idle priorities of a theory that stands alone. In a dialogue they are common ground."""
-    if isinstance(theory, DefeasibleTheory) and len(theories) == 1:
-        yield from idle_priorities(theory.ground, [theory.index])
 
 
 def idle_priorities(ground: CommonGround, indexes: Sequence[Index]) -> Iterator[Slip]:

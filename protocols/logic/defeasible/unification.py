@@ -1,11 +1,14 @@
 """Literals with variables. Arguments are never nested, so there is no occurs check."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from ..literals import is_variable, put_together, take_apart
 
 Binding = Mapping[str, str]
 Signature = tuple[str, int]
+# Most facts have no term that begins like this, and so need not be taken apart.
+_MAYBE_VARIABLE = re.compile(r"[\s,(][^\sa-z0-9\"-]")
 
 
 def signature(literal: str) -> Signature:
@@ -22,7 +25,7 @@ def constants_in(literal: str) -> list[str]:
 
 
 def is_ground(literal: str) -> bool:
-    return literal[-1] != ")" or not variables(literal)
+    return literal[-1] != ")" or not _MAYBE_VARIABLE.search(literal) or not variables(literal)
 
 
 def substitute(literal: str, binding: Binding) -> str:
