@@ -47,8 +47,9 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
         Override this if the mind holds anything that does not follow from what it has heard.
         """
         mind = make(self.name, profile, self.state)
-        mind.silence, mind.lull, mind.dialogue = self.silence, self.lull, self.dialogue
-        mind.heard, mind.elsewhere = self.heard, self.elsewhere
+        # A default stays with the class, where a fork does not try to copy it.
+        for name in vars(self).keys() & {"silence", "lull", "dialogue", "heard", "elsewhere"}:
+            setattr(mind, name, getattr(self, name))
         return mind
 
     def knows(self, belief: str) -> bool:

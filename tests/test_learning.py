@@ -12,7 +12,7 @@ from argusim.agents.inquiry import exhaustive, frugal
 from argusim.agents.parsons import by_attitude
 from argusim.agents.planning import Critic
 from argusim.agents.speech_acts import BasicProtocol
-from argusim.sim import AgentFailed, IllegalMove, Scenario, example, replay, simulate
+from argusim.sim import AgentFailed, IllegalMove, Playthrough, Scenario, example, replay, simulate
 
 
 def changing(base, learn=(), forget=(), when=lambda view: True, held=None):
@@ -137,3 +137,17 @@ def test_hearsay_outlasts_learning():
     agents = {"x": {"beliefs": "a"}, "y": {}, "z": {}}
     scenario = Scenario(protocol="warrant-inquiry", agents=agents, dialogues=meetings)
     assert simulate(scenario).dialogues["second"].outcome.verdict == "warranted"
+
+
+def test_a_fork_keeps_what_was_learnt_to_itself():
+    game = Playthrough(inquiry("t", "c -> t", ""))
+    game.step()
+    learner = game.fork()
+    learner.view.learn("c")
+    forgetter = learner.fork()
+    forgetter.view.forget("c")
+    for each in game, learner, forgetter:
+        while not each.finished:
+            each.step()
+    verdicts = [each.outcome.verdict for each in (game, learner, forgetter)]
+    assert verdicts == ["no-argument", "warranted", "no-argument"]
