@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from .errors import LimitReached
 from .forking import Frozen
 from .trees import Tree
+
+if TYPE_CHECKING:
+    from .logic import Logic
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,7 @@ class Outcome(Frozen):
     def __str__(self) -> str:
         return f"{self.verdict}: {self.reason}"
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self, logic: "Logic | None" = None) -> str:
         from html import escape
 
         from .details import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
@@ -40,7 +43,7 @@ class Outcome(Frozen):
         left = len(self.trees) - len(shown)
         return block_html(
             f"<p><b>{escape(self.verdict)}</b>: {escape(self.reason)}</p>",
-            *(tree._repr_html_() for tree in shown),  # pyright: ignore[reportPrivateUsage]
+            *(tree._repr_html_(logic) for tree in shown),  # pyright: ignore[reportPrivateUsage]
             f"<p>... {left:,} more trees</p>" if left else "",
             *map(table_html, tables),
         )

@@ -1,7 +1,10 @@
 """The trees that explain an answer or an outcome, whatever the logic."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from .logic import Logic
 
 MARKS = {"U": "undefeated", "D": "defeated"}
 
@@ -84,10 +87,12 @@ class Tree:
             lines.append("  " * depth + label + (f"  ({relation})" if relation else ""))
         return "\n".join(lines)
 
-    def _repr_html_(self) -> str:
+    def _repr_html_(self, logic: "Logic | None" = None) -> str:
         from html import escape
 
         from .details import NOTEBOOK_ROWS, block_html, more_html
+        from .logic import PLAIN
+        from .logic.layout import laid_out
 
         lines: list[str] = []
         for depth, content, mark, relation in self._rows[:NOTEBOOK_ROWS]:
@@ -95,7 +100,8 @@ class Tree:
             note = f" <i>({escape(relation)})</i>" if relation else ""
             edge = "dashed" if mark == "D" else "solid"
             style = f"margin:3px 0 3px {2 * min(depth, 20)}em;padding-left:.5em;border-left:{edge}"
-            lines.append(
-                f'<div style="{style}">{label}<code>{escape(str(content))}</code>{note}</div>'
-            )
+            (head, _), *steps = laid_out(content, logic or PLAIN, str)
+            node = f"{label}<code>{escape(head or str(content))}</code>{note}"
+            node += "".join(f"<br/>&#8195;<code>{escape(step)}</code>" for step, _ in steps if head)
+            lines.append(f'<div style="{style}">{node}</div>')
         return block_html(*lines, more_html(len(self)))

@@ -1,6 +1,6 @@
 """What the discussion games over an abstract framework have in common."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
@@ -56,7 +56,8 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         self.retracted: set[str] = set()
         self.unanswered: int | None = None
         """The counter that the proponent must answer now."""
-        self._contradiction: str | None = None
+        self._contradiction: tuple[str, str] | None = None
+        """The argument that lost the proponent the game at once, and how."""
 
     def objection(self, turns: Turns) -> str | None:
         return None if turns == self.turns else f"its rules fix the turns: {self.turns}"
@@ -104,7 +105,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
             return Effect(spelt(argument))
         claiming = move.act == "claim"
         if argument in (self.countered if claiming else self.claimed):
-            self._end(f"{spelt(argument)} is both claimed and countered.")
+            self._end(argument, "is both claimed and countered")
         (self.claimed if claiming else self.countered).setdefault(argument, move.number)
         self.unanswered = None if claiming else move.number
         # A claim that contradicts the proponent answers nothing.
@@ -121,13 +122,18 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         replies, count = self.reply_tree, len(self.reply_tree.replies)
         trees = (Tree(lambda: _rows(replies.after(count))),) if count else ()
         if self.who_won() == self.proponent:
+            return Outcome("won", self._reason(spelt, self.topic), self.topic, trees=trees)
+        return Outcome("lost", self._reason(spelt, self.topic), trees=trees)
+
+    def _reason(self, named: Callable[[str], str], topic: str) -> str:
+        if self.who_won() == self.proponent:
             ending = "conceded" if self.finished else "no counter left standing against"
-            return Outcome(
-                "won", f"{self.opponent} has {ending} {self.topic}.", self.topic, trees=trees
-            )
-        counter = self.argument_of(self.unanswered)
-        lack = f"has not answered {spelt(counter)}" if counter else f"has not claimed {self.topic}"
-        return Outcome("lost", self._contradiction or f"{self.proponent} {lack}.", trees=trees)
+            return f"{self.opponent} has {ending} {topic}."
+        if self._contradiction:
+            return f"{named(self._contradiction[0])} {self._contradiction[1]}."
+        if counter := self.argument_of(self.unanswered):
+            return f"{self.proponent} has not answered {named(counter)}."
+        return f"{self.proponent} has not claimed {topic}."
 
     def trees(self) -> tuple[Tree, ...]:
         """In the midst of a long game, only the end of the line that is being argued."""
@@ -156,7 +162,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
             return f"In move {move.number}, {move.speaker} {verb} {target} with {attacker}."
 
         result = f"{self.proponent} {outcome.verdict} the dispute over {quoted(self.subject)}."
-        yield f"{result} {outcome.reason}"
+        yield f"{result} {self._reason(quoted, 'it')}"
         attacks = [move for move in words.moves[1:] if move.act in ("claim", "counter")]
         if outcome.verdict == "lost" and attacks:
             line = set(self.reply_tree.line(attacks[-1].number))
@@ -181,8 +187,8 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
     def _illegal(self, rule: str, reason: str) -> IllegalMove:
         return IllegalMove(f"{self.name}.{rule}", reason)
 
-    def _end(self, contradiction: str) -> None:
-        self._contradiction, self.finished = contradiction, True
+    def _end(self, argument: str, how: str) -> None:
+        self._contradiction, self.finished = (argument, how), True
 
 
 def _rows(tree: ReplyTree) -> Iterable[Row]:

@@ -46,7 +46,7 @@ class GroundedGame(DiscussionGame, shallow="open"):
         else:
             self.open.append(move.number)
             if move.act == "counter" and argument in self.countered:
-                self._end(f"{spelt(argument)} counters its own answer, so the defence is circular.")
+                self._end(argument, "counters its own answer, so the defence is circular")
         return super().apply(move)
 
     def _target_of(self, move: Move) -> int | None:

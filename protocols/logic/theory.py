@@ -93,7 +93,7 @@ class Answer(ABC):
 
     def _repr_html_(self) -> str:
         shown = () if self.bindings else self.trees[:NOTEBOOK_TREES]
-        trees = [tree._repr_html_() for tree in shown]  # pyright: ignore[reportPrivateUsage]
+        trees = [tree._repr_html_(self.logic) for tree in shown]  # pyright: ignore[reportPrivateUsage]
         text = [self.reason] if self.bindings else self.explain().split("\n")
         text += [f"hint: {hint}"] if (hint := self.hint) else []
         table = table_html(self.table()) if self.bindings else ""

@@ -31,6 +31,19 @@ def explain(source: Source | Answer) -> str:
 
 def paragraphs(transcript: Transcript) -> Iterator[str]:
     """`explain` without the warnings, and with users' text as they wrote it."""
+    yield from _reasons(transcript)
+    fates = transcript.losses.values()
+    missed, late = sum(bool(f.missed) for f in fates), sum(bool(f.late) for f in fates)
+    if missed or late:
+        told = [f"{counted(missed, 'move')} never reached some hearer"] * bool(missed)
+        told += [f"{counted(late, 'move')} came late"] * bool(late)
+        note = " The verdict counts every move, heard or not." * transcript.finished
+        yield f"Over the lossy links, {' and '.join(told)}.{note}"
+    if kept := min(transcript.header.resumed, len(transcript.moves)):
+        yield f"This run began with {counted(kept, 'move')} kept from an earlier one."
+
+
+def _reasons(transcript: Transcript) -> Iterator[str]:
     outcome, parts = transcript.outcome, transcript.dialogues
     if parts:
         yield f"This run has {counted(len(parts), 'dialogue')}, and no verdict of its own."

@@ -1,12 +1,13 @@
 """A run's metrics, one moment of it, and the outcomes of an exploration."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from ...protocols.details import Table, block_html, paragraphs_html, table_html
 from ...protocols.narration import counted, listed
 from ..analysis import Metrics, Moment, VerdictChange
 from ..analysis.course import verdict_label
+from ..logs.transcript import Losses
 from .terminal import Terminal, as_text
 from .text import heading
 
@@ -39,11 +40,11 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
     out.verdict(found.outcome.verdict, found.outcome.reason, found)
 
 
-def show_moment(moment: Moment, everything: bool) -> None:
+def show_moment(moment: Moment, everything: bool, losses: Mapping[int, Losses]) -> None:
     out = Terminal(everything)
     out.follow(moment.state)
     if moment.move:
-        out.moves([moment.move], moment.state.participants)
+        out.moves([moment.move], moment.state.participants, losses=losses)
     for agent, store in moment.commitments.items():
         out.titled(Table(f"{agent}'s store", (), [[item] for item in sorted(store) or ["(empty)"]]))
     if outcome := moment.outcome:

@@ -9,7 +9,7 @@ from ...protocols.logic import logic_named
 from ...protocols.narration import counted
 from ..analysis.explanation import paragraphs, speaking_state
 from ..logs.transcript import Transcript
-from .text import caveats, heading, signed_lines, telling
+from .text import caveats, heading, mishap, signed_lines, telling
 
 _DIALOGUES = 20
 
@@ -29,7 +29,8 @@ def transcript_html(transcript: Transcript) -> str:
         if transcript.glossary:
             table = Table("", (), list(transcript.glossary.items()))
             parts.append(_folded("Glossary", table_html(table)))
-    return block_html(*parts, transcript.outcome._repr_html_())  # pyright: ignore[reportPrivateUsage]
+    logic = logic_named(transcript.header.logic)
+    return block_html(*parts, transcript.outcome._repr_html_(logic))  # pyright: ignore[reportPrivateUsage]
 
 
 def _folded(summary: str, html: str) -> str:
@@ -44,6 +45,7 @@ def _moves(transcript: Transcript) -> Iterator[str]:
         rows: list[tuple[str, ...]] = []
         for move in moves[:NOTEBOOK_ROWS]:
             to = f" to {', '.join(move.hearers)}" if len(move.hearers) < others else ""
+            to += f" ({fate})" if (fate := mishap(move, transcript.losses)) else ""
             lines = [
                 f"{line} ({s})" if s else line
                 for s, line in signed_lines(move, logic, state.caption)

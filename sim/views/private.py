@@ -64,6 +64,8 @@ def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, An
 
 
 def _judged(scenario: Scenario, *profiles: Profile) -> tuple[str, str] | None:
+    if any(profile.command for profile in profiles):
+        return None  # A child's beliefs are not in the scenario.
     try:
         outcome = judged(scenario.family, scenario.dialogue().state, profiles)
     except LimitReached as limit:

@@ -1,6 +1,6 @@
 """Transcripts and answers in a terminal."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from itertools import islice
 from typing import TextIO, TypeVar
@@ -8,12 +8,13 @@ from typing import TextIO, TypeVar
 from ...protocols import Move, Outcome, Protocol, Tree
 from ...protocols.details import Table, tables_of
 from ...protocols.logic import PLAIN, Answer, logic_named
+from ...protocols.logic.layout import laid_out
 from ...protocols.moves import shown
 from ...protocols.narration import counted
 from ..analysis.explanation import legend, paragraphs, speaking_state
-from ..logs.transcript import Transcript
+from ..logs.transcript import Losses, Transcript
 from .screen import Cell, Screen, Span
-from .text import Result, caveats, heading, laid_out, signed_lines, telling
+from .text import Result, caveats, heading, mishap, signed_lines, telling
 
 _MOVES, _NODES, _ITEMS, _INDENT, _LENGTH, _DIALOGUES, _WHOLE_TREES = 40, 60, 8, 6, 600, 8, 120
 _T = TypeVar("_T")
@@ -76,7 +77,7 @@ class Terminal(Screen):
         """Show what comes next in this protocol's logic and terms."""
         self.logic, self._marks, self._caption = (
             logic_named(state.logic),
-            state.marks,
+            {**Protocol.marks, **state.marks},
             state.caption,
         )
 
@@ -103,7 +104,7 @@ class Terminal(Screen):
         outcome, moves, state = transcript.outcome, transcript.moves, speaking_state(transcript)
         self.follow(state)
         kept = moves if self._everything else telling(moves, state)
-        self.moves(kept, transcript.header.participants, len(moves) - len(kept))
+        self.moves(kept, state.participants, len(moves) - len(kept), transcript.losses)
         trees = transcript.trees() if len(moves) <= _WHOLE_TREES else outcome.trees
         self.grounds(outcome, trees, state.tables(outcome) if transcript.finished else None)
         if self._everything and transcript.glossary:
@@ -112,7 +113,13 @@ class Terminal(Screen):
             self.verdict(outcome.verdict, outcome.reason)
             self.line()
 
-    def moves(self, moves: Sequence[Move], participants: Sequence[str], hidden: int = 0) -> None:
+    def moves(
+        self,
+        moves: Sequence[Move],
+        participants: Sequence[str],
+        hidden: int = 0,
+        losses: Mapping[int, Losses] | None = None,
+    ) -> None:
         """`hidden` counts the moves that were left out because they say nothing."""
         stores = any(move.gained or move.lost for move in moves)
         digits, blank = len(str(moves[-1].number)) if moves else 1, Cell(())
@@ -131,6 +138,8 @@ class Terminal(Screen):
             for sign, line in self._few(rest, lambda note: ("", note)):
                 cell = Cell([self._short(line)], "", indent + 2)
                 yield [blank, blank, *[Cell([sign])] * stores, cell]
+            if losses and (fate := mishap(move, losses)):
+                yield [*[blank] * (2 + stores), Cell([self._short(f"({fate})")], "", indent + 2)]
 
         if self._everything or len(moves) <= _MOVES:
             table = [row for move in moves for row in rows(move)]

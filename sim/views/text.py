@@ -1,14 +1,17 @@
 """Users' text, made safe to print, and the phrases that the views share."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Protocol, cast
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Protocol
 
 from ... import protocols
 from ...protocols import Move
-from ...protocols.logic.interface import Logic, Step
-from ...protocols.moves import shown
+from ...protocols.logic.interface import Logic
+from ...protocols.logic.layout import laid_out
 from ..logs.records import Header
+
+if TYPE_CHECKING:
+    from ..logs.transcript import Losses
 
 # Control characters, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -50,26 +53,6 @@ def telling(moves: Sequence[Move], state: protocols.Protocol) -> Sequence[Move]:
     return moves if len(moves) <= _SHORT else [*filter(state.says_something, moves)]
 
 
-def laid_out(content: object, logic: Logic, caption: Callable[[str], str]) -> list[tuple[str, str]]:
-    """Content as a first line and those under it, each with the belief or other item it shows.
-
-    An argument is its claim over its steps, in the order in which they build on one another.
-    """
-    steps, text = logic.steps(content), shown(content)
-    if steps and not any(step.premises for step in steps):
-        return [(fact := next(iter(steps[0].beliefs), steps[0].claim), fact)]
-    if steps:
-        words = {item: word for step in steps[::-1] for item, word in _uses(step)}
-        return [(steps[0].claim, ""), *((f"{word} {item}", item) for item, word in words.items())]
-    # A set of grounds is a tuple with a class of its own. A user's list or record is left whole.
-    if isinstance(content, tuple) and type(cast(object, content)) is not tuple:
-        items = cast(tuple[object, ...], content)
-        if items and not hasattr(items, "_fields"):
-            lines = [(str(item), str(item)) for item in items]
-            return [("", ""), *lines] if len(lines) > 1 else [(text, lines[0][1])]
-    return [(caption(text), text)]
-
-
 def signed_lines(move: Move, logic: Logic, caption: Callable[[str], str]) -> list[tuple[str, str]]:
     """A move's lines, each with `+` or `-` if its item entered or left the speaker's store."""
     signs = {str(item): "+" for item in move.gained} | {str(item): "-" for item in move.lost}
@@ -78,8 +61,8 @@ def signed_lines(move: Move, logic: Logic, caption: Callable[[str], str]) -> lis
     return [*lines, *((sign, item) for item, sign in signs.items())]
 
 
-def _uses(step: Step) -> list[tuple[str, str]]:
-    return [
-        *((belief, "from") for belief in step.beliefs),
-        *[(step.rule or "", "by")] * bool(step.rule),
-    ]
+def mishap(move: Move, losses: "Mapping[int, Losses]") -> str:
+    """Who missed a move or heard it late. Empty if its links carried it at once."""
+    missed, late, _ = losses.get(move.number, ((), (), False))
+    fates = {"never reached": missed, "late to": late}
+    return "; ".join(f"{fate} {', '.join(names)}" for fate, names in fates.items() if names)

@@ -111,7 +111,10 @@ def test_notebooks(runs, name):
     assert run.outcome.reason in text and all(move.act in text for move in run.moves)
     for tree in run.outcome.trees:
         drawn = ElementTree.fromstring(tree._repr_html_())
-        assert [code.text for code in drawn.iter("code")] == [str(row.content) for row in tree]
+        nodes = ["".join(node.itertext()) for node in drawn.iter("div")][1:]
+        for node, row in zip(nodes, tree, strict=True):
+            grounds = row.content if isinstance(row.content, tuple) else [row.content]
+            assert all(str(part) in node for part in getattr(row.content, "support", grounds))
 
 
 def test_a_society(society_scenario, cli):

@@ -18,11 +18,14 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Look for slips in a scenario without running it. Exit with 2 if there are any."""
-    hints = find_scenario(scenario, allow_code, limit=limit).hints()
+    chosen = find_scenario(scenario, allow_code, limit=limit)
+    hints, parts = chosen.hints(), chosen.parts.values() or [chosen]
     if as_json:
         print_json({"hints": hints})
     elif hints:
         print_hints(hints)
+    elif any(profile.command for part in parts for profile in part.agents.values()):
+        print("It loads, but slips were not looked for, as a child process holds some beliefs.")
     else:
         print("No slips were found.")
     if hints:

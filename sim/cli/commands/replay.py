@@ -57,4 +57,4 @@ def command(
         if as_json:
             print_json(then.to_dict())
         else:
-            show_moment(then, everything)
+            show_moment(then, everything, transcript.losses)

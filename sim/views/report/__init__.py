@@ -1,6 +1,7 @@
 """The step-through report: one web page that needs no network."""
 
 from base64 import b64encode
+from collections import Counter
 from hashlib import sha256
 from pathlib import Path
 
@@ -28,8 +29,9 @@ def report(
     warn_if_partial(transcript)
     # A society's dialogues have few legends between them, so each is held once.
     legends: dict[tuple[tuple[str, str], ...], int] = {}
+    kept = Counter(move.dialogue or "" for move in transcript.moves[: transcript.header.resumed])
     dialogues = [
-        dialogue_data(name, part)
+        dialogue_data(name, part, kept[name])
         | {
             "legend": legends.setdefault(tuple(legend(part).items()), len(legends)),
             "private": scenario and private_data(scenario, name, transcript),

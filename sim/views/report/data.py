@@ -12,14 +12,14 @@ from ...analysis.explanation import paragraphs
 from ...analysis.language import logic_of
 from ...analysis.nesting import nests
 from ...logs.transcript import Transcript
-from ..text import printable
+from ..text import mishap, printable
 from .frames import moments, patch, sample
 
 NODES, ROWS, GROUNDS = 300, 200, 6
 
 
-def dialogue_data(name: str, part: Transcript) -> dict[str, Any]:
-    """One dialogue of a run. `name` is empty unless the run is a society."""
+def dialogue_data(name: str, part: Transcript, kept: int) -> dict[str, Any]:
+    """One dialogue, of which `kept` moves are an earlier run's. Only a society's have a `name`."""
     header, page = part.header, _Page(part)
     seats = {agent: place for place, agent in enumerate(header.participants)}
     nested = nests(part.moves)
@@ -44,6 +44,8 @@ def dialogue_data(name: str, part: Transcript) -> dict[str, Any]:
         "checked": part.rules_checked,
         "agents": [[printable(agent), header.strategies.get(agent, "")] for agent in seats],
         "moves": moves,
+        "kept": kept,
+        "mishaps": {n: printable(mishap(part.moves[n - 1], part.losses)) for n in part.losses},
         "frames": frames,
         "sampled": page.sampled,
         "restsOn": page.grounds(),

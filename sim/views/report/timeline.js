@@ -82,8 +82,11 @@ function timelineRow(move) {
   return row;
 }
 
-function utterance({ speaker, act, content, hearers }) {
+function utterance({ number, speaker, act, content, hearers }) {
+  const { kept, mishaps } = view.dialogue;
   const names = hearers.map((seat) => view.dialogue.agents[seat][0]).join(", ");
   const to = names && el("span.hint", ` to ${clipped(names)}`);
-  return [agent(speaker), " ", explained(el("b", act)), " ", formula(content), to];
+  return [agent(speaker), " ", explained(el("b", act)), " ", formula(content), to,
+    mishaps[number] && el("span.tag.mishap", clipped(mishaps[number])),
+    number <= kept && el("span.hint", " (kept from an earlier run)")];
 }

@@ -1,0 +1,34 @@
+"""Content as the lines in which the terminal and notebooks show it."""
+
+from collections.abc import Callable
+from typing import cast
+
+from ..moves import shown
+from .interface import Logic, Step
+
+
+def laid_out(content: object, logic: Logic, caption: Callable[[str], str]) -> list[tuple[str, str]]:
+    """Content as a first line and those under it, each with the belief or other item it shows.
+
+    An argument is its claim over its steps, in the order in which they build on one another.
+    """
+    steps, text = logic.steps(content), shown(content)
+    if steps and not any(step.premises for step in steps):
+        return [(fact := next(iter(steps[0].beliefs), steps[0].claim), fact)]
+    if steps:
+        words = {item: word for step in steps[::-1] for item, word in _uses(step)}
+        return [(steps[0].claim, ""), *((f"{word} {item}", item) for item, word in words.items())]
+    # A set of grounds is a tuple with a class of its own. A user's list or record is left whole.
+    if isinstance(content, tuple) and type(cast(object, content)) is not tuple:
+        items = cast(tuple[object, ...], content)
+        if items and not hasattr(items, "_fields"):
+            lines = [(str(item), str(item)) for item in items]
+            return [("", ""), *lines] if len(lines) > 1 else [(text, lines[0][1])]
+    return [(caption(text), text)]
+
+
+def _uses(step: Step) -> list[tuple[str, str]]:
+    return [
+        *((belief, "from") for belief in step.beliefs),
+        *[(step.rule or "", "by")] * bool(step.rule),
+    ]

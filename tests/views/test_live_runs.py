@@ -1,0 +1,66 @@
+"""Every view says which moves were lost, and which were kept from an earlier run."""
+
+import json
+import re
+from pathlib import Path
+
+from helpers import inquiry
+
+from argusim.agents import BeliefBase, Command
+from argusim.sim import example, explain, simulate
+from argusim.sim.views.private import private_data
+from argusim.sim.views.report import report
+
+
+def pages(transcript):
+    return json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', report(transcript), re.S)[1])[0]
+
+
+def test_a_lost_move_is_not_shown_as_heard(cli):
+    run = simulate(example("care-team").replace(network={"loss": 0.3, "delay": 2}), log="a")
+    number, (missed, *_) = next(each for each in run.losses.items() if each[1].missed)
+    note = f"never reached {', '.join(missed)}"
+    assert note in cli("replay", "a", "--all")[1] and note in run._repr_html_()
+    assert note in cli("replay", "a", "--move", number)[1]
+    assert pages(run)[0]["mishaps"][str(number)].startswith(note)
+    assert "never reached some hearer" in explain("a")
+    assert "never reached" not in simulate(example("care-team"))._repr_html_()
+
+
+def test_kept_moves_are_marked(cli):
+    scenario = example("care-home")
+    run = simulate(scenario, after=simulate(scenario), at=5, log="a")
+    assert "began with 5 moves kept" in explain("a") and "5 moves kept" in cli("replay", "a")[1]
+    kept = {name: sum(move.dialogue == name for move in run.moves[:5]) for name in run.dialogues}
+    assert {page["name"]: page["kept"] for page in pages(run)} == kept
+
+
+def test_a_notebook_shows_a_trees_arguments_as_their_steps():
+    beliefs = "a; a -> b; b -> c"
+    for shown in BeliefBase.parse(beliefs).query("c"), simulate(inquiry("c", beliefs, "")):
+        node = shown._repr_html_().rpartition("undefeated")[2]
+        assert re.findall("<code>(.*?)</code>", node) == [
+            *("c", "from a @1", "by a -&gt; b @1", "by b -&gt; c @1")
+        ]
+
+
+def test_a_games_explanation_uses_the_glossary_throughout():
+    for name in "footbridge", "two-witnesses":
+        run = simulate(example(name))
+        unquoted = re.sub("“.*?”", "", explain(run))
+        assert run.glossary and not {*run.glossary} & {*re.findall(r"\w+", unquoted)}
+
+
+def test_no_pooled_verdict_is_made_up_without_a_childs_beliefs():
+    run = simulate(inquiry("t", "c -> t", "c"))
+    apart = inquiry("t", "c -> t", {"command": Command("unused")})
+    shown = private_data(apart, "", run)
+    assert shown["pooled"] is None and shown["agents"][1]["alone"] is None
+    assert shown["agents"][0]["alone"][0] == "no-argument"
+
+
+def test_check_does_not_vouch_for_what_it_cannot_see(cli):
+    agents = {"a": {"beliefs": "c -> t"}, "b": {"command": ["unused"]}}
+    keys = {"protocol": "warrant-inquiry", "topic": "t", "agents": agents}
+    Path("s.json").write_text(json.dumps(keys))
+    assert "not looked for" in cli("check", "s.json", "--allow-code")[1]
