@@ -51,6 +51,14 @@ class Family(Frozen):
     """From the state before any move and the participants' profiles, to its keys' slips."""
     holds_back: bool = False
     """Whether its strategies honour an agent's `say_last`. If not, that key is refused."""
+    published_strategy: str | None = None
+    """The name of the default strategy under `as_published`, if that is not the first."""
+
+    def strategy_of(self, profile: Profile, as_published: bool) -> Any:
+        """The strategy that an agent names, or else the default. None stands for the first."""
+        if profile.strategy is None and as_published:
+            return self.published_strategy
+        return profile.strategy
 
     def settled(
         self, settings: Any, profiles: Mapping[str, Profile], as_published: bool = False

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 import anyio
 
 from argusim.agents.inquiry.generator import layered_beliefs
-from argusim.sim import Scenario, Transcript, simulate
+from argusim.sim import Transcript, simulate
 
-from .workloads import DISPUTE, FAMILIES, clinic, dealt, spread, timed, typical, wide, workloads
+from .workloads import DISPUTE, FAMILIES, dealt, spread, timed, typical, wide, workloads
 
 _LOAD = """
 import re, sys, time
@@ -91,8 +91,3 @@ def measure() -> Iterator[tuple[str, str]]:
         yield "loading a scenario of 100,000 beliefs", loading.strip()
     alone, among = (typical(simulate, s, runs=101) for s in (dealt(DISPUTE, "goal"), haystack))
     yield "a dispute alone, and among 100,000 beliefs", f"{alone:.2f} ms, {among:.2f} ms"
-    for patients in (1, 10_000):
-        agents = {name: {"beliefs": b} for name, b in zip("ab", clinic(patients), strict=True)}
-        scenario = Scenario(protocol="warrant-inquiry", topic="treat(p0)", agents=agents)
-        took = typical(simulate, scenario, runs=9)
-        yield f"50 general rules, one patient of {patients:,}", f"{took:.0f} ms"

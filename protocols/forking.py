@@ -1,5 +1,6 @@
 """Forking: `copy.deepcopy`, told what it need not walk through."""
 
+from collections import deque
 from copy import copy, deepcopy
 from random import Random
 from typing import Any, ClassVar, Self, cast
@@ -66,4 +67,4 @@ def is_value(item: object) -> bool:
 
 
 _ATOMS = frozenset({str, int, float, bool, type(None)})
-_CONTAINERS = (list, set, dict)
+_CONTAINERS = (list, set, dict, deque)

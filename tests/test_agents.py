@@ -30,7 +30,7 @@ async def test_an_async_strategy_wraps_a_built_in_one():
 
     transcript = await asimulate(against(slow))
     assert transcript.moves == simulate(against("exhaustive")).moves
-    assert transcript.header.strategies == {"a1": "exhaustive", "a2": "slow"}
+    assert transcript.header.strategies == {"a1": "frugal", "a2": "slow"}
 
 
 def test_each_agent_and_run_gets_fresh_state():

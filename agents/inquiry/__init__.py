@@ -1,10 +1,11 @@
 """Agents for Black & Hunter's inquiry dialogues."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...protocols import Outcome
 from ...protocols.inquiry import ArgumentInquiry, WarrantInquiry
+from ...protocols.logic.slips import Slip
 from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile
@@ -20,11 +21,18 @@ def _judge(state: ArgumentInquiry | WarrantInquiry, profiles: Sequence[Profile])
 
 
 def _advise(state: WarrantInquiry, strategies: Collection[str], limit: str) -> str | None:
-    """Beyond the paper's own fragment, and as published, `frugal` plays as `exhaustive` does."""
     reasoning = limit in ("steps", "arguments", "nodes")
-    if reasoning and "exhaustive" in strategies and state.plain and state.repaired:
+    if reasoning and "exhaustive" in strategies and state.repaired:
         return '`strategy = "frugal"` seeks the same verdict with fewer arguments'
     return None
+
+
+def _slips(state: WarrantInquiry, profiles: Mapping[str, Profile]) -> Iterator[Slip]:
+    yield from ground_slips(state, profiles)
+    for name, profile in profiles.items():
+        if not state.repaired and profile.strategy in ("frugal", frugal):
+            reason = "`frugal` needs the repairs, so under `as_published` it plays as `exhaustive`"
+            yield Slip(reason, key=("agents", name, "strategy"))
 
 
 ARGUMENT_INQUIRY = Family(
@@ -40,6 +48,8 @@ ARGUMENT_INQUIRY = Family(
 WARRANT_INQUIRY = replace(
     ARGUMENT_INQUIRY,
     protocol=WarrantInquiry,
-    strategies={"exhaustive": exhaustive, "frugal": frugal},
+    strategies={"frugal": frugal, "exhaustive": exhaustive},
+    published_strategy="exhaustive",
+    slips=_slips,
     advise=_advise,
 )

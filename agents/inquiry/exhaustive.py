@@ -3,16 +3,19 @@
 from ...protocols import Move
 from ..view import View
 from .mind import InquiryMind
+from .seeking import everything, seek, take_turn
 
 
 def exhaustive(view: View) -> Move | None:
     """Assert the least new argument that is legal, else open the least rule, else close."""
-    mind = InquiryMind.of(view)
+    return take_turn(view, _next_move)
+
+
+def _next_move(view: View, mind: InquiryMind) -> Move | None:
     inquiry = mind.inquiry
-    if not inquiry.nest:
-        return view.move("open", inquiry.topic)
-    if not view.may_reply_to(inquiry.nest[-1].opened):
-        return None
+    if inquiry.general or (inquiry.extended and mind.own.general):
+        # To make every legal assertion would be to publish every record.
+        return seek(view, mind, mind.kept(everything))
     claims = mind.agenda()
     for argument in mind.arguments(claims):
         move = view.move("assert", argument)
@@ -21,9 +24,4 @@ def exhaustive(view: View) -> Move | None:
     rules = [
         ranked[-1] for head in claims if (ranked := mind.unopened(head)) and inquiry.may_open(head)
     ]
-    return view.move("open", min(rules)[1]) if rules else close(view, mind)
-
-
-def close(view: View, mind: InquiryMind) -> Move | None:
-    inquiry = mind.inquiry
-    return None if view.name in inquiry.closers else view.move("close", inquiry.nest[-1].topic)
+    return view.move("open", min(rules)[1]) if rules else None

@@ -7,13 +7,17 @@ from typing import TypeVar, cast
 
 from ...protocols import Move
 from ...protocols.inquiry import Inquiry, WarrantInquiry
-from ...protocols.logic.defeasible import Argument, Rule
+from ...protocols.logic.defeasible import Argument, Belief, Rule
+from ...protocols.logic.defeasible.derivations import Derivations, argument_of
+from ...protocols.logic.defeasible.index import Index
+from ...protocols.logic.defeasible.program import Clause, Program
 from ...protocols.logic.defeasible.theory import all_arguments
 from ..defeasible import index_of
 from ..mind import Mind
 from ..profile import Profile
 from .new_arguments import NewArguments
 from .order import Number, Order
+from .searches import Searches
 
 _T = TypeVar("_T")
 
@@ -25,6 +29,12 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
         super().__init__(name, profile, state)
         self.inquiry = state
         self.own = index_of(profile)
+        """What the agent says freely."""
+        self.unreserved: InquiryMind | None = None
+        """If it has `say_last` marks, the mind that it would have without them."""
+        if profile.say_last:
+            self.unreserved = InquiryMind(name, profile.model_copy(update={"say_last": ()}), state)
+            self.own = Index(belief for belief in self.own if not profile.says_last(belief))
         self.order = Order(state.setup.settings.order)
         self.changed: list[str] = []
         """Each literal as something heard gave this agent new arguments for it."""
@@ -40,6 +50,10 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
     def unsaid(self) -> NewArguments:
         return NewArguments(self.own, self.inquiry, self.order)
 
+    @cached_property
+    def searches(self) -> Searches:
+        return Searches(self.inquiry, self.own)
+
     def kept(self, kind: Callable[["InquiryMind"], _T]) -> _T:
         """A strategy's own working state, made once for this agent and dialogue."""
         if kind not in self._kept:
@@ -52,7 +66,26 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
 
     def knows(self, belief: str) -> bool:
         rule, inquiry = cast(Rule, belief), self.inquiry
-        return self.own.holds(rule) or inquiry.public.holds(rule) or rule in inquiry.opened
+        if self.unreserved:
+            return self.unreserved.knows(belief)
+        if self.own.holds(rule) or inquiry.public.holds(rule) or rule in inquiry.opened:
+            return True
+        heard = inquiry.general and not isinstance(rule, Belief)
+        return heard and (self.is_opened(rule) or inquiry.ground.strict.holds(rule))
+
+    def is_opened(self, rule: Rule) -> bool:
+        """Whether a rule has been opened, or one that it is an instance of."""
+        if rule in self.inquiry.opened:
+            return True
+        return self.inquiry.general and any(self.searches.opened.generalising(rule))
+
+    def is_unsaid(self, step: Rule) -> bool:
+        """Whether it is an own fact or rule that others cannot use yet, or an unopened instance."""
+        if not isinstance(step, Belief):
+            return step not in self.inquiry.opened
+        if step in self.inquiry.public or step not in self.own:
+            return False
+        return step.is_fact or not self.is_opened(step.rule)
 
     def candidates(self) -> Iterator[Move]:
         if self.inquiry.nest:
@@ -61,7 +94,17 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
                 yield Move(self.name, "assert", argument)
             for _, rule in sorted(pair for head in claims for pair in self.unopened(head)):
                 yield Move(self.name, "open", rule)
+            if self.unreserved and self.inquiry.at_top:
+                yield from self._held_back()
         yield Move(self.name, "close" if self.inquiry.nest else "open")
+
+    def _held_back(self) -> Iterator[Move]:
+        assert self.unreserved is not None
+        lull = self.inquiry.lull
+        if len(lull.spent | {self.name}) == len(self.inquiry.participants):
+            yield from self.unreserved.candidates()
+        elif self.name not in lull.spent:
+            yield Move(self.name, "offer")
 
     def agenda(self) -> Collection[str]:
         """Every literal on which the protocol might let this agent assert or open now."""
@@ -90,6 +133,18 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
         if not lists:
             return ()
         return (one.argument for one in merge(*lists) if not unsaid.is_public(one.argument))
+
+    def argument(self, program: Program, last: list[Clause], bound: float) -> Argument | None:
+        """A strong argument within a level, which ends in one of these clauses."""
+        levels = program.up_to(bound)
+        if not (last := [clause for clause in last if clause.levels & levels]):
+            return None
+        if self.inquiry.semantics.has_lines:
+            found = map(argument_of, Derivations(program, last[0].head, levels, last=last))
+        else:
+            found = self.inquiry.semantics.arguments(program, last)
+        argument = next(found, None)
+        return argument if argument and argument.support else None
 
     def unopened(self, head: str) -> list[tuple[Number, Rule]]:
         """This agent's ranked rules for a literal, the least last. That one is unopened."""

@@ -1,77 +1,58 @@
 """Where a new argument could overturn the present verdict of a warrant inquiry.
 
 The search that decides the topic shows these places: the root, if every argument there is
-defeated, and each literal of an argument that wins. Once nobody has anything to add at them, the
-pooled beliefs would decide the topic in the same way. This holds in the paper's fragment of DeLP.
+defeated, and whatever would attack an argument that wins. Once nobody has anything to add at them,
+the pooled beliefs would decide the topic in the same way.
 """
 
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from math import inf
+from typing import cast
 
-from ...protocols.forking import Forkable
-from ...protocols.inquiry import Inquiry
+from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.limits import Budget
-from ...protocols.logic.defeasible import Rule
+from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.lines import ASSUMPTION
+from ...protocols.logic.defeasible.program import Program
+from ...protocols.logic.literals import atom_of, complement
+from .searches import Searches
+from .wants import Want, Wants
 
 
-class WeakPoints(Forkable, shared="_read _points", shallow="wanted _bounds _opened"):
-    def __init__(self, inquiry: Inquiry, claim: str) -> None:
-        self.wanted: list[tuple[str, float]] = []
-        """Literals, each with the weakest level that would do.
+class WeakPoints(Wants, shared="_looked_at"):
+    """Only what could overturn the verdict."""
 
-        An opened rule lengthens this list, and an assertion replaces it.
-        """
-        self._inquiry = inquiry
-        self._claim = claim
+    def __init__(self, inquiry: Inquiry, searches: Searches) -> None:
+        super().__init__(inquiry, searches)
         self._budget = Budget(inquiry.setup.limits)
-        self._program = inquiry.program(inquiry.public, budget=self._budget)
-        self._points: list[tuple[str, float]] = []
-        self._bounds: dict[str, float] = {}
-        self._opened: dict[str, list[Rule]] = {}
-        self._read = (0, 0)
-        self._restart(decide_again=True)
+        self._looked_at: frozenset[str] | None = None
+        """The atoms that the last search depended on."""
 
-    def catch_up(self) -> None:
-        inquiry = self._inquiry
-        read, self._read = self._read, (len(inquiry.disclosures), len(inquiry.opened))
-        rules = list(islice(reversed(inquiry.opened), self._read[1] - read[1]))[::-1]
-        for rule in rules:
-            self._opened.setdefault(rule.head, []).append(rule)
-        if beliefs := inquiry.disclosures[read[0] :]:
-            if self._program.admits(beliefs):
-                heads = [clause.head.literal for clause in self._program.extend(beliefs)]
-                heads += [belief.head for belief in beliefs]
-                self._restart(decide_again=any(map(inquiry.is_contested, heads)))
-            else:
-                self._program = inquiry.program(inquiry.public, budget=self._budget)
-                self._restart(decide_again=True)
-        for rule in rules:
-            if (bound := self._bounds.get(rule.head)) is not None:
-                self._want(self._premises(rule, bound))
+    def _reconsider(self, beliefs: Sequence[Belief]) -> None:
+        inquiry, seen = self._inquiry, self._looked_at
+        if seen and not inquiry.ground.strict and seen.isdisjoint(atom_of(b.head) for b in beliefs):
+            return
+        # Agents must agree on the points, so nothing that one compiled before may sway the search.
+        program = inquiry.program(inquiry.public, budget=self._budget)
+        points = list(dict.fromkeys(self._deciding_points(program)))
+        self._looked_at = frozenset(map(atom_of, program.literals()))
+        self._budget.spend(len(self._looked_at))
+        program.close()
+        if points != self._points:
+            self._restart(points)
 
-    def _restart(self, decide_again: bool) -> None:
-        if decide_again:
-            self._points = list(
-                self._inquiry.semantics.decide(self._program, self._claim).weak_points()
-            )
-        self._budget.spend(len(self.wanted))
-        self.wanted, self._bounds = [], {}
-        self._want(self._points[:])
-
-    def _want(self, pending: list[tuple[str, float]]) -> None:
-        bounds, opened = self._bounds, self._opened
-        for want in pending:
-            literal, bound = want
-            if bound > bounds.get(literal, -1):
-                bounds[literal] = bound
-                self.wanted.append(want)
-                for rule in opened.get(literal, ()):
-                    pending += self._premises(rule, bound)
-
-    def _premises(self, rule: Rule, bound: float) -> list[tuple[str, float]]:
-        """While one premise has no argument, the others can wait."""
-        program, public = self._program, self._inquiry.public.by_head
-        levels = program.up_to(bound)
-        for premise in rule.body:
-            if premise not in public or not program.node(premise).levels & levels:
-                return [(premise, bound)]
-        return [(premise, bound) for premise in rule.body]
+    def _deciding_points(self, program: Program) -> Iterator[Want]:
+        inquiry, fallen = cast(WarrantInquiry, self._inquiry), set[str]()
+        for claim in inquiry.sides:
+            decision = inquiry.semantics.decide(program, claim, every_instance=True)
+            yield from decision.weak_points()
+            for row in (row for tree in decision.trees for row in tree) if inquiry.named else ():
+                if row.mark == "U" and row.depth:
+                    rival = row.content.claim
+                    fallen.add(rival if row.relation == ASSUMPTION else complement(rival))
+            if decision.won:
+                break
+        self.fallen = frozenset(literal for literal in fallen if "(" in literal)
+        if inquiry.ground.criterion == "specificity":
+            # A new argument for a premise of a strict rule can change which is more specific.
+            yield from ((one, inf) for one in inquiry.threats if inquiry.ground.mentions(one))

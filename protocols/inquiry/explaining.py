@@ -18,6 +18,7 @@ TERMS = {
     "open": "Starts an inquiry into a claim, or asks who can supply the premises of a rule.",
     "assert": "Puts forward an argument, which makes the beliefs in it public.",
     "close": "Says that the speaker has nothing to add. An inquiry ends when all say so in a row.",
+    "offer": "Says that the speaker could speak to these premises, and keeps the inquiry going.",
     "warranted": "Some argument for the claim survives all that was said against it.",
     "defeated": "No argument for the claim survives. That does not establish its opposite.",
     "no-argument": "What was said gives no argument for the claim. It may still be true.",
@@ -28,12 +29,15 @@ TERMS = {
 def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str]:
     """The answer, the arguments that decide it, and the premises that were asked for in vain."""
     subject = outcome.claim or state.topic.head
+    sides: tuple[str, ...] = getattr(state, "sides", (subject,))
     claim, program = words.clause(subject), state.program(state.public)
     if outcome.verdict == "found":
         found = counted(len(outcome.arguments), "argument")
         yield f"The agents found {found} that {claim}. This inquiry weighs no objections."
     elif outcome.claim:
         yield f"It is established that {claim}."
+    elif len(sides) > 1:
+        yield f"It is not established that {claim}, and neither is the opposite."
     elif outcome.trees:
         yield f"It is not established that {claim}."
     else:
@@ -42,7 +46,7 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
         yield caveat
     if outcome.trees or outcome.arguments:
         yield from words.grounds(outcome, subject)
-    if outcome.verdict == "warranted":
+    if outcome.claim and outcome.verdict != "found":
         if all(len(tree) == 1 for tree in outcome.trees):
             yield "Nothing that was said defeats that argument."
         # An argument that is too weak to defeat anything is in no tree of the claim.
@@ -56,11 +60,11 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
         state.opened,
         state.program(state.public, supposed),
         words,
-        () if outcome.claim else (subject,),
+        () if outcome.claim else sides,
         outcome.trees,
         asked=lambda premise: state.follow_ups.covers(pattern_of(premise)),
     )
     if getattr(state, "root", None):
         yield "As in the published protocol, only the first argument for the topic was examined."
-    if outcome.verdict == "defeated" and not getattr(state.setup.settings, "both_sides", False):
+    if outcome.verdict == "defeated" and len(sides) == 1:
         yield "This does not establish the opposite, which the inquiry did not set out to decide."

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pydantic import Field, JsonValue, field_validator
 
@@ -17,11 +17,13 @@ from ..logic.defeasible.program import ANY_LEVEL, Program
 from ..logic.defeasible.semantics import semantics_of
 from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.theory import all_arguments
-from ..logic.defeasible.unification import is_ground
+from ..logic.defeasible.unification import constants_in, is_ground, pattern_of
+from ..logic.editions import in_first_edition
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
 from ..turns import Turns
 from . import explaining
+from .lull import Lull
 from .query_stores import QueryStores
 
 _FLAWS = {
@@ -29,12 +31,23 @@ _FLAWS = {
     "inconsistent": "the support contradicts itself, its assumptions or the strict knowledge",
     "not-minimal": "the support holds a belief that the claim does not need",
 }
+_LONG = 100
+"""Once an argument has had more beliefs than this, an assertion need not repeat public ones."""
 
 
 class InquirySettings(GroundSettings):
     # It may name private atoms and no rule depends on it, so it stays out of the log.
     order: tuple[str, ...] = Field(default=(), exclude=True)
     """The paper's μ: the literals that strategies take first. The rest follow alphabetically."""
+
+    def in_order(self, literals: Sequence[str]) -> Sequence[str]:
+        """Those that `order` lists come first, and the rest stay as they are."""
+        if not self.order:
+            return literals
+        return [
+            *(x for x in self.order if x in literals),
+            *(x for x in literals if x not in self.order),
+        ]
 
     @field_validator("order")
     @classmethod
@@ -54,7 +67,9 @@ class SubDialogue(NamedTuple):
     """How many beliefs were public when it closed."""
 
 
-class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
+class Inquiry(
+    Protocol, shared="replies", shallow="disclosures opened nest contested closers named"
+):
     """The argument inquiry rules (Def. 24). They govern every dialogue that has a rule as topic."""
 
     Settings = InquirySettings
@@ -67,6 +82,10 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         super().__init__(setup)
         self.topic = topic
         self.repaired = not setup.as_published
+        self.extended = self.repaired and not in_first_edition()
+        """Whether it has the moves that dialogues over records need. Format 1 logs have none."""
+        if self.extended:
+            self.replies = {**self.replies, "open": (*self.replies["open"], "offer"), "offer": ()}
         self.public = GrowingIndex()
         """The union of the commitment stores."""
         self.disclosures: list[Belief] = []
@@ -87,8 +106,15 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         by_levels = self.ground.criterion == "levels" and self.semantics.has_lines
         self.plain = by_levels and not self.ground.strict
         """Whether all that is public so far lies in the paper's own fragment of DeLP."""
+        self.general = self.extended and bool(self.ground.strict.general)
+        """Whether a rule with variables is in play."""
+        self.long = False
+        """Whether an assertion may be one rule alone, if its premises are derived in public."""
+        self.named: dict[str, None] = {}
+        """The individuals in what has been opened or asserted."""
+        self.lull = Lull()
         self._budget = Budget(setup.limits)
-        self.follow_ups = FollowUps(self.ground, self._budget)
+        self.follow_ups = FollowUps(self.ground, self._budget, at_once=self.extended)
 
     @property
     def at_top(self) -> bool:
@@ -109,6 +135,8 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
     def read(self, act: str, content: object) -> Any:
         if act == "assert":
             return self._with_strict_steps(read_argument(content))
+        if act == "offer":
+            return _read_offer(content)
         if type(content) is Rule:
             return content
         if isinstance(content, str):
@@ -118,6 +146,8 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         raise BadInput(f"`{act}` takes the topic of a dialogue: a rule, or a literal")
 
     def write(self, content: Any) -> JsonValue:
+        if content is None or isinstance(content, tuple):
+            return super().write(content)
         return content.to_dict() if isinstance(content, Argument) else str(content)
 
     def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
@@ -133,11 +163,15 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
             reason = f"a move replies to the current open, which is move {self.nest[-1].opened}"
             raise IllegalMove("inquiry.target", reason)
         elif move.act == "assert":
-            if flaw := self.semantics.flaw(move.content, self.setup.limits, self.ground):
+            whole = not (self.long and self._is_next_step(move.content))
+            flaw = whole and self.semantics.flaw(move.content, self.setup.limits, self.ground)
+            if flaw:
                 raise IllegalMove(f"inquiry.assert.{flaw}", _FLAWS[flaw])
             self.check_assertion(move.content)
         elif move.act == "open":
             self._check_open(move.content)
+        elif move.act == "offer":
+            self._check_offer(move.content or ())
         elif move.content != self.nest[-1].topic:
             reason = f"the current dialogue is about `{self.nest[-1].topic}`"
             raise IllegalMove("inquiry.close.not-current", reason)
@@ -154,6 +188,10 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         """Whether any argument for this literal that adds a belief may be asserted now."""
         if literal in self.nest[-1].query_store or self.follow_ups.covers(literal):
             return True
+        if self.general:
+            # A join draws on every question, whichever dialogue raised it.
+            raised = literal in self.query_stores or self.is_contested(literal)
+            return raised or self.follow_ups.derives(literal)
         # Under cyclic rules a dialogue can close before its premises exist.
         return self.repaired and self.query_stores.is_settled(literal)
 
@@ -167,12 +205,18 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
 
     def apply(self, move: Move) -> Effect:
         depth = len(self.nest) - 1
+        if depth or move.act not in ("close", "offer"):
+            self.lull.end()
+        else:
+            self.lull.note(move)
         if move.act == "close":
             self.closers.add(move.speaker)
             if len(self.closers) == len(self.participants):
                 self._end_current(move.number)
             return Effect(depth=depth)
         self.closers.clear()
+        if move.act == "offer":
+            return Effect(depth=depth)
         if move.act == "assert":
             self._disclose(move.content)
             return Effect(move.content.support, depth=depth)
@@ -180,6 +224,8 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         store = () if rule.is_fact else (*rule.body, rule.head)
         if rule.general:
             store, self.plain = tuple(filter(is_ground, store)), False
+            self.general = self.extended
+        self._name(rule)
         if not self.plain:
             self.follow_ups.update(store or [rule.head], opened=[rule] * rule.general)
         self.opened[rule] = SubDialogue(rule, store, move.number)
@@ -192,6 +238,7 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
             self.apply(Move(self.participants[0], "open", self.topic, number=1))
         # Had it been an open or the last close, the agent could not go on whatever it assumed.
         self.closers.clear()
+        self.lull.end()
 
     def given(self) -> Iterable[str]:
         return self.ground.strict
@@ -202,17 +249,21 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         return (move.content,) if move.act == "open" and move.content != self.topic else ()
 
     def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
-        if move.act == "assert":
+        if move.act in ("assert", "offer"):
             return None, {"QS": ()}
         store = self.opened[move.content].query_store
         return f"dialogue(*{'ai' if store else 'wi'}*, {{}})", {"QS": store * (move.act == "open")}
+
+    def says_something(self, move: Move, /) -> bool:
+        return move.act not in ("close", "offer")
 
     def may_tell(self, move: Move) -> bool:
         return move.act == "assert"
 
     def position(self, moves: Sequence[Move]) -> Hashable:
         nest = tuple((one.topic, self.turn_manager.age(one.opened)) for one in self.nest)
-        return nest, frozenset(self.public), frozenset(self.opened), frozenset(self.closers)
+        said = frozenset(self.public), frozenset(self.opened), self.long
+        return nest, said, frozenset(self.closers), self.lull.position()
 
     def arguments_found(self, topic: str) -> Sequence[Argument]:
         """The outcome of the argument inquiry on a rule (Def. 26), as it stood when that closed."""
@@ -240,6 +291,25 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
             reason = f"an argument for `{rule.head}` would not bear on the current dialogue"
             raise IllegalMove("inquiry.open.off-topic", reason)
 
+    def _check_offer(self, premises: Iterable[str]) -> None:
+        if not self.at_top:
+            raise IllegalMove("inquiry.offer.nested", "an offer belongs to the outermost dialogue")
+        names = {name for p in premises for name in constants_in(p) if name not in self.named}
+        if names and (names := names.difference(self.ground.strict.constants)):
+            raise IllegalMove("inquiry.offer.names", f"nobody has mentioned `{min(names)}`")
+
+    def _is_next_step(self, argument: Argument) -> bool:
+        if len(argument.support) != 1:
+            return False
+        (rule,) = argument.support
+        sound = rule.head == argument.claim and rule.body and rule.level and not rule.is_void
+        return bool(sound) and all(map(self.follow_ups.derives, rule.body))
+
+    def _name(self, rule: Rule) -> None:
+        if "(" in rule:
+            for literal in (rule.head, *rule.body, *rule.absent):
+                self.named.update(dict.fromkeys(constants_in(literal)))
+
     def _with_strict_steps(self, argument: Argument) -> Argument:
         """A log holds only the support, so find again how it reaches the claim."""
         if self.ground.has_rules and not argument.strict:
@@ -254,8 +324,14 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         self._budget.spend(4 * len(argument.support))
         new = self.public.extend(argument.support)
         self.disclosures += new
+        self.long = self.long or (self.extended and len(argument.support) > _LONG)
+        for belief in new:
+            self._name(belief)
         self.plain = self.plain and not any(belief.absent for belief in new)
-        return self.follow_ups.update(derived=[belief.head for belief in reversed(new)])
+        # Strict rules may give another way to any of its literals.
+        widen = self.extended and self.ground.has_rules
+        used = [literal for b in new for literal in (b.head, *b.body)] if widen else ()
+        return self.follow_ups.update(used, derived=[belief.head for belief in reversed(new)])
 
     def _end_current(self, number: int) -> None:
         topic, store, opened, _, _ = self.nest.pop()
@@ -263,3 +339,11 @@ class Inquiry(Protocol, shallow="disclosures opened nest contested closers"):
         self.query_stores.close(store)
         self.closers.clear()
         self.finished = not self.nest
+
+
+def _read_offer(content: object) -> tuple[str, ...] | None:
+    listed = cast(Sequence[object], content) if isinstance(content, list | tuple) else [content]
+    premises = [premise for premise in listed if isinstance(premise, str)]
+    if content is not None and len(premises) < len(listed):
+        raise BadInput("`offer` takes a list of literals, which may have variables, or nothing")
+    return tuple(sorted({pattern_of(read_literal(p, general=True)) for p in premises})) or None

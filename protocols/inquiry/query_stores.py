@@ -23,6 +23,9 @@ class QueryStores(Forkable, shallow="_open settled"):
             if not self._open[literal]:
                 self.settled.append(literal)
 
+    def __contains__(self, literal: str) -> bool:
+        return literal in self._open
+
     def is_settled(self, literal: str) -> bool:
         """In the query store of a closed dialogue and of no open one."""
         return self._open.get(literal) == 0

@@ -89,13 +89,21 @@ class Cell:
 
 
 def _carried_over(keys: Keys, protocol: Any) -> Keys:
-    """Without what only the old protocol's strategies read."""
+    """Without the old protocol's own strategies, and what only they read."""
     both = (keys["protocol"], protocol)
     if not all(isinstance(name, str) for name in both) or keys.get("dialogues"):
         return keys
     with under("protocol"):
-        old, new = (family_of(name).protocol.Settings.model_fields for name in both)
-    return {k: v for k, v in keys.items() if k in new or k not in old or not old[k].exclude}
+        families = [family_of(name) for name in both]
+    old, new = (family.protocol.Settings.model_fields for family in families)
+    keys = {k: v for k, v in keys.items() if k in new or k not in old or not old[k].exclude}
+    gone = [name for name in families[0].strategies if name not in families[1].strategies]
+    agents: Keys = keys.get("agents", {})
+    return keys | {"agents": {name: _without(gone, agent) for name, agent in agents.items()}}
+
+
+def _without(strategies: list[str], agent: Keys) -> Keys:
+    return {k: v for k, v in agent.items() if k != "strategy" or v not in strategies}
 
 
 def described(labels: Row) -> str:

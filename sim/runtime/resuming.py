@@ -71,6 +71,8 @@ def _check_headers(scenario: Scenario, logs: Mapping[str | None, Transcript]) ->
         headers: tuple[Header, ...] = header_of(part, part.dialogue()), logs[name].header
         ours, theirs = (h.model_dump(include=_PUBLIC) | h.settings for h in headers)
         with under(*(("dialogues", name) if name else ())):
+            if headers[1].built_in and headers[1].version == 1:
+                del theirs["replies"]  # A protocol may have gained acts since.
             for key, value in theirs.items():
                 if ours.get(key) != value:
                     reason = f"{ANOTHER}: it has `{value}`, not `{ours.get(key)}`"

@@ -53,7 +53,7 @@ def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
     if settings.model_dump() != public.model_dump():
         raise BadInput("some of these beliefs are common ground, so give them in the scenario")
     setup = Setup(header.topic, header.participants, header.as_published, settings, header.limits)
-    choice = choose(profile.strategy, family, origin)
+    choice = choose(family.strategy_of(profile, header.as_published), family, origin)
     shared = family, setup, turns_of(header.turns), header.seed, invited.dialogue
     return Role(invited.name, profile, choice.fresh, choice.ours, *shared, invited.may_repeat)
 

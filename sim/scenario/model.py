@@ -227,7 +227,7 @@ class Scenario(Model):
         choices: dict[str, Choice] = {}
         for name, profile in self.agents.items():
             with under("agents", name, "strategy"):
-                spec = profile.strategy, self.family, self.origin
+                spec = self.family.strategy_of(profile, self.as_published), self.family, self.origin
                 choices[name] = choice = APART if profile.command else choose(*spec)
                 if choice.ours and (check := getattr(choice.fresh(), "check", None)):
                     check(self.family, self.setup)

@@ -98,7 +98,7 @@ def test_no_advice_where_frugal_would_not_help():
     for changes in (
         {"limits": {"moves": 3}},
         few | {"as_published": True},
-        few | {"criterion": "specificity"},
+        few,
     ):
         outcome = simulate(example("mammogram").replace(**changes)).outcome
         assert outcome.limit and "frugal" not in outcome.reason

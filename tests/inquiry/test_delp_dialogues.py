@@ -39,7 +39,8 @@ def test_the_pooled_verdict_is_that_of_the_definitions():
         clauses = delp.random_program(rng)
         strict = [delp.rule_text(clause) for clause in clauses if clause[3] == 0]
         hands = deal([delp.text(clause) for clause in clauses if clause[3]], 2, rng)
-        scenario = inquiry("a", *hands, strict=strict, criterion="specificity")
+        agents = [{"beliefs": hand, "strategy": "exhaustive"} for hand in hands]
+        scenario = inquiry("a", *agents, strict=strict, criterion="specificity")
         nodes = delp.Delp(clauses, "specificity").forest("a")
         assert oracle.lines_of(simulate(scenario).state.forest()) == nodes, scenario.model_dump()
 

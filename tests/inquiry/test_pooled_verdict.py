@@ -1,12 +1,17 @@
 from itertools import product
 from random import Random
 
+import helpers
 import oracle
 import pytest
-from helpers import deal, inquiry
+from helpers import deal
 
 from argusim.agents import BeliefBase
 from argusim.sim import example, replay, simulate
+
+
+def inquiry(topic, *hands, strategy="exhaustive", **keys):
+    return helpers.inquiry(topic, *({"beliefs": h, "strategy": strategy} for h in hands), **keys)
 
 
 @pytest.mark.parametrize("batch", range(10))

@@ -68,6 +68,15 @@ class Rule(Frozen, str):
         return names + [name for test in self.comparisons for name in test.variables]
 
     @property
+    def unbound(self) -> tuple[str, ...]:
+        """The variables that no premise binds, which range over every individual."""
+        if not self.general:
+            return ()
+        bound = {name for premise in self.body for name in variables(premise)}
+        loose = (name for part in (self.head, *self.absent) for name in variables(part))
+        return tuple(dict.fromkeys(name for name in loose if name not in bound))
+
+    @property
     def is_fact(self) -> bool:
         return not (self.body or self.absent or self.comparisons)
 

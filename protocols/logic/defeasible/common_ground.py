@@ -102,6 +102,11 @@ class CommonGround(Frozen):
         return signature(rule.head) in self._clashing
 
     @cached_property
+    def sweeps(self) -> bool:
+        """Whether a strict rule concludes something of every individual."""
+        return any(rule.unbound for rules in self.strict.general.values() for rule in rules)
+
+    @cached_property
     def _clashing(self) -> set[Signature]:
         premises: dict[Signature, list[Signature]] = {}
         for rule in self.strict:

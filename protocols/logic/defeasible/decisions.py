@@ -50,7 +50,8 @@ class Decision(Frozen, ABC):
         """Where a new argument could change `won`: a literal, and the weakest level that would do.
 
         More beliefs leave `won` as it is, unless they give one of these literals a new argument
-        whose beliefs are all within that level. An argument is new if it uses one of them.
+        whose beliefs are all within that level. An argument is new if it uses one of them. A rule
+        in place of a literal stands for its premises. Call this before the program is closed.
         """
 
 

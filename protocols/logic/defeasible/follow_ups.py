@@ -44,7 +44,9 @@ class FollowUps(
     shared="_ground",
     shallow="questions _raised _patterns _expanded _followed _supposed _waiting _leads _news",
 ):
-    def __init__(self, ground: CommonGround, budget: Budget) -> None:
+    def __init__(self, ground: CommonGround, budget: Budget, at_once: bool = False) -> None:
+        """`at_once` asks about all of a rule's premises together, and not one after another."""
+        self._at_once = at_once
         self.questions: list[str] = []
         """Each literal, perhaps with variables, as it was raised."""
         self._ground = ground
@@ -66,6 +68,10 @@ class FollowUps(
             return True
         patterns = self._patterns.get(signature(literal), ()) if self._patterns else ()
         return any(match(pattern, literal) is not None for pattern in patterns)
+
+    def derives(self, literal: str) -> bool:
+        """Whether what is public derives it."""
+        return bool(self._answers(literal))
 
     def update(
         self,
@@ -119,8 +125,11 @@ class FollowUps(
             return
         self._followed.add(key)
         if asks:
-            for premise in filter(is_ground, (*rule.body, *rule.absent * concludes)):
-                self._ask(premise)
+            for premise in (*rule.body, *rule.absent * concludes):
+                if self._at_once or is_ground(premise):
+                    self._ask(premise)
+            if self._at_once and not concludes:
+                return
         missing = [p for p in rule.body if not (is_ground(p) and self._answers(p))]
         if not missing:
             for assumed in rule.absent * (asks and concludes):
@@ -187,3 +196,28 @@ class FollowUps(
             # With the other premises, this literal might lead to a contradiction.
             linked, asks = take_apart(literal)[1], self._ground.may_clash(rule)
             self._leads.append(_Lead(rule.instance(binding), linked, asks, True, supposes))
+
+
+def threats(ground: CommonGround, literal: str, budget: Budget) -> list[Rule]:
+    """The ways in which other literals could clash with this one through strict rules.
+
+    Each is put as a rule for its complement. An attacker must help to meet the premises of one.
+    """
+    found: list[Rule] = []
+    reached, seen = [literal], {literal}
+    for step in reached:
+        for rule, binding in ground.using(step):
+            budget.spend(10)
+            instance = rule.instance(binding)
+            if instance.is_void:
+                continue
+            denial = complement(instance.head)
+            # A conclusion about everyone also covers individuals whom nobody has named yet.
+            if ground.mentions(denial) or (ground.sweeps and not is_ground(denial)):
+                found.append(
+                    Rule(complement(literal), (*instance.body, denial), instance.comparisons)
+                )
+            if (head := pattern_of(instance.head)) not in seen:
+                seen.add(head)
+                reached.append(head)
+    return found

@@ -70,9 +70,18 @@ class Index(Frozen):
         else:
             heads = [head for head in self._candidates(goal) if match(goal, head) is not None]
         yield from ((belief, {}) for head in heads for belief in self.about(head))
-        for belief in self.general.get(signature(goal), ()) if self.general else ():
+        if self.general:
+            yield from self.general_for(goal)
+
+    def general_for(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
+        """Those of them that have variables."""
+        for belief in self.general.get(signature(goal), ()):
             if (binding := specialise(belief.head, goal)) is not None:
                 yield belief, binding
+
+    def estimate(self, goal: str) -> int:
+        """At least as many as the heads without variables that fit a goal, without reading them."""
+        return len(self._candidates(goal))
 
     def _candidates(self, goal: str) -> Sequence[str]:
         """The fewest heads that share the goal's predicate and one of its constants."""

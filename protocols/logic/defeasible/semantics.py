@@ -9,10 +9,12 @@ from ..aspic.semantics import Grounded
 from ..literals import complement
 from .beliefs import Argument
 from .common_ground import CommonGround
+from .consequences import closure
 from .decisions import Decision, Semantics
-from .derivations import Derivations, argument_of, flaw_of
+from .derivations import Derivation, Derivations, argument_of, flaw_of
+from .follow_ups import threats
 from .forest import whole_forest
-from .lines import Opening
+from .lines import PROPER, Opening
 from .program import ANY_LEVEL, Clause, Program
 from .verdicts import reason_for
 from .warrant import Attempt, decide
@@ -41,15 +43,38 @@ class Marking(Decision):
         return self._attempt.trees()
 
     def weak_points(self) -> Iterator[tuple[str, float]]:
-        """These are enough only in Black & Hunter's fragment, where `Program.plain` holds."""
         if not self.won:
-            yield self.claim, inf
+            yield self.claim, self._worth_trying()
         for _, attempt, derivation in self._attempt.walk():
             if attempt.won:
-                # Only a proper defeater answers a blocking one.
-                margin = attempt.opening.blocking
-                for point, (level, _) in derivation.items():
-                    yield complement(point.literal), self._program.level_of(level) - margin
+                yield from self._attacks_on(derivation, attempt.opening.blocking)
+
+    def _worth_trying(self) -> float:
+        """An argument against the claim itself defeats all that are no stronger than it is."""
+        program, root, bound = self._program, self._attempt, inf
+        for _, (defeat,) in root.plays if program.plain and not program.ground.strict else ():
+            opening = defeat.opening
+            direct = opening.point is root.opening.claim and opening.relation is PROPER
+            if direct and not defeat.obstacles:
+                bound = min(bound, program.level_of(defeat.plays[0][0][opening.claim][0]) - 1)
+        return bound
+
+    def _attacks_on(self, derivation: Derivation, blocking: bool) -> Iterator[tuple[str, float]]:
+        program, ground = self._program, self._program.ground
+        levels = {point: program.level_of(bit) for point, (bit, _) in derivation.items()}
+        if ground.has_rules:
+            # Strict rules may give a point other subarguments, and lead on to other points.
+            levels = dict.fromkeys(closure(program, derivation), max(levels.values()))
+        for point, level in levels.items():
+            bound = level if ground.criterion == "levels" else inf
+            # Only a proper defeater answers a blocking one.
+            yield complement(point.literal), bound - blocking
+            for threat in (
+                threats(ground, point.literal, program.budget) if ground.has_rules else ()
+            ):
+                yield threat, bound
+        for _, clause in derivation.values() if program.assumes else ():
+            yield from ((assumed, inf) for assumed in clause.belief.absent)
 
 
 class Delp(Semantics):

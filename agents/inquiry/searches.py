@@ -1,0 +1,78 @@
+"""What an agent can derive: alone, or if the opened rules and the public beliefs are granted."""
+
+from itertools import islice
+
+from ...protocols.forking import Forkable
+from ...protocols.inquiry import Inquiry
+from ...protocols.limits import Budget
+from ...protocols.logic.defeasible import Belief, Rule
+from ...protocols.logic.defeasible.beliefs import STRICT
+from ...protocols.logic.defeasible.index import GrowingIndex, Index
+from .tables import Individuals, Tables
+
+NOTHING = frozenset[str]()
+
+
+def supposed(rule: Rule) -> Belief:
+    """An open does not give a rule's level, so it may be as strong as any."""
+    return Belief(rule.head, rule.premises, STRICT, rule.comparisons, rule.name)
+
+
+class Searches(Forkable, shared="_read", shallow="_news"):
+    """One agent's searches. Each is begun when first needed, and then kept up to date."""
+
+    def __init__(self, inquiry: Inquiry, own: Index) -> None:
+        self.budget = Budget(inquiry.setup.limits)
+        self._inquiry = inquiry
+        self._own = own
+        self._opened = GrowingIndex()
+        self._news: list[Belief] = []
+        self._tables: dict[tuple[bool, bool, float, bool], tuple[frozenset[str], Tables]] = {}
+        self._read = (0, 1)  # The topic of a warrant inquiry is no rule.
+        if not inquiry.topic.is_fact:
+            self._opened.extend([supposed(inquiry.topic)])
+
+    @property
+    def opened(self) -> Index:
+        """The opened rules, as `supposed` beliefs."""
+        self._catch_up()
+        return self._opened
+
+    def public(self, weakest: float) -> Tables:
+        """From the public beliefs."""
+        return self._kept(False, False, weakest)
+
+    def shared(self, weakest: float) -> Tables:
+        """From those and the opened rules. Every agent finds the same."""
+        return self._kept(False, True, weakest)
+
+    def held(self, weakest: float, barred: frozenset[str] = NOTHING) -> Tables:
+        """From the public beliefs and the agent's own."""
+        return self._kept(True, False, weakest, barred)
+
+    def hoped(self, weakest: float, barred: frozenset[str] = NOTHING) -> Tables:
+        """From those and the opened rules."""
+        return self._kept(True, True, weakest, barred)
+
+    def _kept(
+        self, own: bool, opened: bool, weakest: float, barred: frozenset[str] = NOTHING
+    ) -> Tables:
+        self._catch_up()
+        inquiry, key = self._inquiry, (own, opened, weakest, bool(barred))
+        if key not in self._tables or self._tables[key][0] != barred:
+            strict, mine = inquiry.ground.strict, [self._own] * own
+            sources = [strict, inquiry.public, *[self._opened] * opened, *mine]
+            individuals = Individuals(inquiry.named, [strict, *mine])
+            tables = Tables(sources, weakest, self.budget, individuals, barred, in_public=not own)
+            self._tables[key] = barred, tables
+        tables = self._tables[key][1]
+        tables.catch_up(self._news)
+        return tables
+
+    def _catch_up(self) -> None:
+        beliefs, rules = self._inquiry.disclosures, self._inquiry.opened
+        if self._read != (now := (len(beliefs), max(1, len(rules)))):
+            self._news += beliefs[self._read[0] :]
+            newly = islice(reversed(rules), now[1] - self._read[1])
+            self._news += self._opened.extend(map(supposed, newly))
+            self._read = now

@@ -1,0 +1,276 @@
+"""Inquiries over records: the pooled verdict, with bystanders left out."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+
+import delp_oracle as delp
+import pytest
+from helpers import deal, inquiry, spoken
+
+from argusim.agents import BeliefBase
+from argusim.protocols import Move
+from argusim.sim import BadInput, IllegalMove, Playthrough, example, explain, replay, simulate
+
+AUDIT = "billed(X) & flagged(X) -> audit"
+pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
+
+
+def records(predicate, numbers):
+    return [f"{predicate}(c{number})" for number in numbers]
+
+
+def named(transcript):
+    return set(re.findall(r"\bc\d+\b", str(transcript.moves)))
+
+
+def playing(strategy, *hands):
+    return [{"beliefs": hand, "strategy": strategy} for hand in hands]
+
+
+@pytest.mark.parametrize("semantics", ["delp", "grounded"])
+def test_the_verdict_is_the_pooled_one_in_the_whole_language(semantics, tmp_path):
+    rng, verdicts = Random(semantics), set()
+    for _ in range(50):
+        schemata = delp.random_schemata(rng, ["9", "10", "11"])
+        strict = [delp.schema_text(one, rng) for one in schemata if not one[0][3]]
+        own = [delp.schema_text(one, rng) for one in schemata if one[0][3]]
+        agents = [
+            {
+                "beliefs": hand,
+                "strategy": rng.choice(["frugal", "frugal", "exhaustive"]),
+                "say_last": rng.sample(["p(_)", "q(_)", "r(_, _)"], rng.choice([0, 0, 1])),
+            }
+            for hand in deal(own, rng.randint(2, 4), rng)
+        ]
+        topic = rng.choice(sorted(delp.derive(delp.ground_schemata(schemata, "p(9)"))) or ["p(9)"])
+        keys = {"strict": strict, "semantics": semantics, "both_sides": rng.random() < 0.3}
+        try:
+            scenario = inquiry(topic, *agents, **keys)
+        except BadInput:
+            continue  # The strict knowledge is contradictory.
+        transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
+        ours, pooled = transcript.outcome, scenario.judge()
+        assert (ours.verdict, ours.claim) == (pooled.verdict, pooled.claim), scenario.model_dump()
+        assert replay(tmp_path / "log") == transcript
+        verdicts.add(ours.verdict)
+    assert verdicts >= {"warranted", "defeated"}
+
+
+@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
+def test_with_one_holder_of_records_only_complete_arguments_name_anyone(strategy):
+    rng, complete = Random(0), 0
+    for _ in range(50):
+        people = [f"c{n}" for n in range(6)]
+        facts = [f"{p}({c})" for p in "pqrs" for c in people if rng.random() < 0.3]
+        facts += [f"link({rng.choice(people)}, {rng.choice(people)})" for _ in range(4)]
+        one, two, three, four = rng.sample("pqrs", 4)
+        rules = [
+            rng.choice([f"{one}(X) & mid(X) -> t @2", f"{one}(X) & link(X, Y) & mid(Y) -> t @2"]),
+            rng.choice([f"{two}(X) -> mid(X)", f"link(X, Y) & {two}(Y) -> mid(X)"]),
+            f"{three}(X) & {four}(X) -> ~t",
+        ]
+        hands = deal(rules, rng.randint(2, 4), rng)
+        rng.choice(hands).extend(facts)
+        scenario = inquiry("t", *playing(strategy, *hands))
+        transcript = simulate(scenario)
+        said = [move.content for move in transcript.moves if move.act == "assert"]
+        public = BeliefBase(transcript.state.public)
+        whole = [*public.arguments("t"), *public.arguments("~t")]
+        for arguments in (whole, [argument for argument in said if len(argument.support) > 1]):
+            assert named(transcript) == set(re.findall(r"c\d+", str(arguments))), hands
+        assert transcript.outcome.verdict == scenario.judge().verdict
+        complete += bool(whole)
+    assert 10 < complete < 50
+
+
+def test_a_ward_is_not_published_for_no_argument():
+    rule = "ward(P, W) & ward(Q, W) & mrsa(Q) -> isolate(P)"
+    wards = "ward(ann, w1); ward(bob, w1); ward(cy, w1); ward(di, w2); mrsa(di)"
+    transcript = simulate(inquiry("isolate(ann)", rule, wards))
+    assert transcript.outcome.verdict == "no-argument" and list(transcript.state.named) == ["ann"]
+    assert [move.content for move in transcript.moves if move.act == "offer"] == [("isolate(ann)",)]
+
+
+@pytest.mark.parametrize("apart", [False, True])
+def test_one_instance_is_enough_until_it_falls(apart):
+    rule = "nurse(X) & doctor(Y) & porter(Z) -> team @2"
+    staff = [*records("nurse", range(300)), *records("doctor", range(300, 600))]
+    staff += records("porter", range(600, 900))
+    hands = [[rule], staff] if apart else [[], [rule, *staff]]
+    first = named(simulate(inquiry("team", *hands)))
+    assert len(first) == 3
+    for name in first:
+        denials = [f"~{job}({name})" for job in ("nurse", "doctor", "porter")]
+        transcript = simulate(inquiry("team", *hands, denials))
+        assert transcript.outcome.verdict == "warranted" and len(named(transcript)) == 4
+
+
+def test_nobody_more_is_named_once_the_rule_itself_is_too_weak():
+    bank = [*records("billed", range(50)), *records("flagged", range(50))]
+    transcript = simulate(inquiry("audit", f"{AUDIT} @2", bank, "~audit"))
+    assert transcript.outcome.verdict == "defeated" and len(named(transcript)) == 1
+
+
+@pytest.mark.parametrize("short", ["billed", "flagged"])
+@pytest.mark.parametrize("seats", [(0, 1), (1, 0)])
+def test_the_shorter_list_is_given(short, seats):
+    long = "flagged" if short == "billed" else "billed"
+    hands = [records(short, (100, 101, 102)), records(long, range(40))]
+    transcript = simulate(inquiry("audit", AUDIT, *(hands[seat] for seat in seats)))
+    assert transcript.outcome.verdict == "no-argument"
+    assert named(transcript) == {"c100", "c101", "c102"}
+
+
+def test_no_list_is_given_if_nobody_could_go_on():
+    hands = records("billed", range(5)), records("billed", range(5, 9))
+    assert not named(simulate(inquiry("audit", AUDIT, *hands)))
+
+
+def test_a_transitive_rule_names_no_stranger():
+    rules = ["friend(X, Y) -> trusts(X, Y)", "trusts(X, Y) & trusts(Y, Z) -> trusts(X, Z)"]
+    pairs = [*pairwise(range(9)), *pairwise(range(20, 40))]
+    links = [f"friend(c{a}, c{b}); friend(c{b}, c{a})" for a, b in pairs]
+    transcript = simulate(inquiry("trusts(c0, c8)", [*rules, *links[::2]], links[1::2]))
+    assert transcript.outcome.verdict == "warranted"
+    assert named(transcript) == {f"c{n}" for n in range(9)}
+
+
+def test_argument_inquiry_joins_in_private_too():
+    bank = [*records("billed", range(50)), *records("flagged", (7, 8, 70))]
+    scenario = inquiry("audit -> act", [AUDIT, "audit -> act"], bank, protocol="argument-inquiry")
+    transcript = simulate(scenario)
+    assert len(transcript.outcome.arguments) == 2 and named(transcript) == {"c7", "c8"}
+
+
+def test_as_published_has_only_the_papers_moves():
+    scenario = inquiry("audit", AUDIT, "billed(c1); billed(c2); flagged(c2)", as_published=True)
+    transcript = simulate(scenario)
+    assert set(transcript.header.strategies.values()) == {"exhaustive"}
+    assert "offer" not in transcript.header.replies and named(transcript) == {"c1", "c2"}
+    asked = inquiry("a", *playing("frugal", "a", ""), as_published=True)
+    assert "plays as `exhaustive`" in str(asked.hints())
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict", "names"),
+    [
+        ("q(c1); r(c2); r(c3)", "warranted", {"c1", "c2"}),
+        ("q(c1)", "defeated", {"c1"}),
+        ("", "warranted", set()),
+    ],
+)
+def test_a_variable_that_nothing_binds_ranges_over_everyones_individuals(other, verdict, names):
+    scenario = inquiry("a", "not q(_Z) -> a", other)
+    transcript = simulate(scenario)
+    assert transcript.outcome.verdict == scenario.judge().verdict == verdict
+    assert named(transcript) == names
+
+
+@pytest.mark.parametrize(
+    ("moves", "rule"),
+    [
+        ([("open", "b -> a"), ("offer", "b")], "inquiry.offer.nested"),
+        ([("offer", "p(zoe, X)")], "inquiry.offer.names"),
+        ([("offer", [1])], "turns.2.well-formed"),
+    ],
+)
+def test_an_offer_names_nobody_and_stands_at_the_top(moves, rule):
+    dialogue = inquiry("a", "", "").dialogue()
+    with pytest.raises(IllegalMove, match=rule):
+        for place, move in enumerate([("open", "a"), *moves]):
+            dialogue.step(Move(f"a{place % 2 + 1}", *move))
+
+
+def test_a_format_1_log_has_no_offers():
+    state = replay(Path(__file__).parents[1] / "fixtures/warrant-inquiry.jsonl").state
+    assert "offer" not in state.replies and "offer" in simulate(example("mammogram")).state.replies
+
+
+@pytest.mark.parametrize(
+    "turns", [{}, {"take_turns": False}, {"take_turns": False, "moves_per_turn": "unlimited"}]
+)
+def test_a_join_goes_on_alike_in_a_fork_and_under_other_turns(turns):
+    bank = {"beliefs": records("billed", range(9)), "say_last": "billed(c3)"}
+    game = Playthrough(inquiry("audit", AUDIT, bank, records("flagged", (3, 11, 12)), turns=turns))
+    forks = []
+    while not game.finished:
+        forks.append(game.fork())
+        game.step()
+    assert game.outcome.verdict == "warranted"
+    for fork in forks[::8]:
+        while not fork.finished:
+            fork.step()
+        assert fork.moves == game.moves
+
+
+@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
+@pytest.mark.parametrize(
+    ("other", "verdict", "told"),
+    [
+        ("low", "defeated", True),
+        ("low; ~give", "defeated", False),
+        ("", "warranted", False),
+        ({"beliefs": "low", "say_last": "low"}, "defeated", True),
+    ],
+)
+def test_say_last_is_said_only_if_it_could_still_turn_the_verdict(strategy, other, verdict, told):
+    hospital = {"beliefs": "hiv", "say_last": "hiv", "strategy": strategy}
+    transcript = simulate(inquiry("give", "give @2; hiv & low -> ~give", hospital, other))
+    assert transcript.outcome.verdict == verdict
+    assert ("hiv @1" in transcript.state.public) == told
+
+
+def test_waiting_does_not_show_whether_a_mark_matches():
+    def moves(held):
+        hospital = {"beliefs": held, "say_last": "hiv(_)"}
+        return spoken(simulate(inquiry("give", "give @2; hiv(c1) & low -> ~give", hospital)))
+
+    assert moves("hiv(c1)") == moves("hiv(c2)")
+
+
+@pytest.mark.parametrize(
+    ("other", "verdict", "claim"),
+    [
+        ("", "no-argument", None),
+        ("bad", "no-argument", "~give"),
+        ("good", "warranted", "give"),
+        ("good; bad", "defeated", None),
+    ],
+)
+def test_both_sides(other, verdict, claim):
+    scenario = inquiry("give", "good -> give; bad -> ~give", other, both_sides=True)
+    transcript = simulate(scenario)
+    for outcome in (transcript.outcome, scenario.judge()):
+        assert (outcome.verdict, outcome.claim) == (verdict, claim)
+    assert ("neither is the opposite" in explain(transcript)) == (claim is None)
+    with pytest.raises(BadInput, match="both_sides: as published"):
+        scenario.replace(as_published=True)
+
+
+@pytest.mark.parametrize("term", ["", "(X)"])
+def test_a_long_chain_is_not_repeated_at_each_link(term, tmp_path):
+    rules, ground = [f"p{n}{term} -> p{n + 1}{term}" for n in range(150)], term.replace("X", "k")
+    scenario = inquiry(f"p150{ground}", rules[::2], [*rules[1::2], f"p0{ground}"])
+    transcript = simulate(scenario, log=tmp_path / "log")
+    assert transcript.outcome.verdict == "warranted" and replay(tmp_path / "log") == transcript
+    assert max(len(m.content.support) for m in transcript.moves if m.act == "assert") < 110
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"strict": "away & b -> ~a"},
+        {"criterion": "specificity"},
+        {"semantics": "grounded"},
+        {"semantics": "grounded", "criterion": "last-link"},
+    ],
+)
+def test_frugal_saves_beyond_the_papers_fragment(keys):
+    hands = ["b & not c -> a; spare -> a", "b; spare"]
+    said = {
+        strategy: len(simulate(inquiry("a", *playing(strategy, *hands), **keys)).state.public)
+        for strategy in ("frugal", "exhaustive")
+    }
+    assert said == {"frugal": 2, "exhaustive": 4}
