@@ -13,8 +13,9 @@ from ..family import Family, Offer
 from ..profile import Profile
 from .annotations import Tag
 from .basic import BasicProtocol
-from .mind import Event, Invitee, SpeechActMind
+from .mind import Event, Invitee, SpeechActMind, needs_joins
 from .program import AgentProgram
+from .records import Lull
 
 __all__ = ["SPEECH_ACTS", "AgentProgram", "BasicProtocol", "Event", "Tag"]
 
@@ -37,8 +38,24 @@ def _offers(dialogue: Dialogue, rng: Random) -> Iterator[Offer]:
         yield Offer(state.opener, manager.turn + 1)
     for speaker, turn in dialogue.offers(rng):
         yield Offer(speaker, turn)
-    if state.opened:
-        yield Offer(state.opener, manager.turn + 1, True)
+    if not state.opened:
+        return
+    turn = manager.turn + 1
+    if not (state.setup.as_published or state.awaited):
+        names = [name for name, its_turn in dialogue.offers() if its_turn == turn]
+        yield from (Offer(name, turn, lull=lull) for name, lull in _lulls(state, names))
+    yield Offer(state.opener, turn, True, Lull.LAST.value)
+
+
+def _lulls(state: SpeechActs, names: list[str]) -> Iterator[tuple[str, int]]:
+    """Marks are private, so the last round is always held. The opener's is the silence."""
+    advertisers = [name for name in names if any(name in some for some in state.adverts.values())]
+    for lull in range(Lull.ANSWER, Lull.LAST) if needs_joins(state) else ():
+        if not Lull.SHORT_LIST <= lull < Lull.ANY_LIST:
+            yield from ((name, lull) for name in names)
+        elif len(advertisers) > 1:
+            yield from ((name, lull) for name in advertisers)
+    yield from ((name, Lull.LAST.value) for name in names if name != state.opener)
 
 
 SPEECH_ACTS = Family(
@@ -51,4 +68,5 @@ SPEECH_ACTS = Family(
     offers=_offers,
     slips=ground_slips,
     follows_hearsay=True,
+    holds_back=True,
 )

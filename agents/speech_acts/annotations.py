@@ -15,7 +15,7 @@ class Tag(NamedTuple):
     source: str
 
 
-class Annotations(Forkable, shallow="_tags _latest _gone"):
+class Annotations(Forkable, shallow="_tags _latest _gone _withheld"):
     """Keeps a reasoner's premises in step: a ground is one for as long as it has a tag."""
 
     def __init__(self, reasoner: Reasoner) -> None:
@@ -25,6 +25,7 @@ class Annotations(Forkable, shallow="_tags _latest _gone"):
         """The last word from a source on an item, where that is not the one that gave the tag."""
         self._come = 0
         self._gone: set[str] = set()
+        self._withheld: set[str] = set()
 
     @property
     def epoch(self) -> int:
@@ -35,15 +36,18 @@ class Annotations(Forkable, shallow="_tags _latest _gone"):
         """Keep this reasoner in step from now on, in place of the last."""
         self._reasoner = reasoner
         for item, tags in self._tags.items():
-            if tags and isinstance(item, Belief):
+            if tags and isinstance(item, Belief) and item not in self._withheld:
                 reasoner.add(item)
 
     def tags(self, item: str) -> Mapping[Tag, int]:
         """Each with the number of the move that gave it."""
         return self._tags.get(item, {})
 
-    def update(self, item: str, move: Move, held: bool) -> bool:
-        """Add or remove one tag. False if a later word from that source was taken in first."""
+    def update(self, item: str, move: Move, held: bool, withhold: bool = False) -> bool:
+        """Add or remove one tag. False if a later word from that source was taken in first.
+
+        An item that has only come with `withhold` is no premise, so no argument gives it away.
+        """
         tag, tags = Tag(move.dialogue, move.speaker), self._tags.get(item)
         is_new = tags is None
         if tags is None:
@@ -58,9 +62,11 @@ class Annotations(Forkable, shallow="_tags _latest _gone"):
             tags.pop(tag, None)
         if isinstance(item, Belief):
             self._come += is_new
-            if tags:
-                self._reasoner.add(item)
-            else:
+            if is_new or not withhold:
+                (self._withheld.add if withhold else self._withheld.discard)(item)
+            if not tags:
                 self._gone.add(item)
                 self._reasoner.remove(item)
+            elif item not in self._withheld:
+                self._reasoner.add(item)
         return True

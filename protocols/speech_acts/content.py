@@ -1,12 +1,13 @@
 """What the performatives carry. A literal is a claim, and a belief with its level is a ground."""
 
 from collections.abc import Iterable, Sequence
-from typing import Self, cast
+from typing import Any, Self, cast
 
 from ..errors import BadInput
 from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
+from ..logic.defeasible.unification import pattern_of
 from ..logic.editions import remembering
 
 # Agents say the same few claims again and again.
@@ -25,12 +26,38 @@ class Grounds(Frozen, tuple[Belief, ...]):
         return f"{{{'; '.join(self)}}}"
 
 
+class Patterns(Frozen, tuple[str, ...]):
+    """The content of an `advertise`: literals that may have variables."""
+
+    __slots__ = ()
+
+    def __new__(cls, literals: Iterable[str]) -> Self:
+        return super().__new__(cls, sorted(set(map(pattern_of, literals))))
+
+    def __str__(self) -> str:
+        return f"{{{'; '.join(self)}}}"
+
+
+def read_patterns(content: object, limits: Limits) -> Patterns:
+    if type(content) is Patterns:
+        return content
+    lines = _lines(() if content is None else content)
+    facts = [b for line in lines or () for b in read_beliefs(line, limits, pattern=True)]
+    if lines is None or not all(fact.is_fact for fact in facts):
+        raise BadInput("`advertise` takes literals, such as `{ward(ann, _); mrsa(_)}`")
+    return Patterns(fact.head for fact in facts)
+
+
+def _lines(content: object) -> Sequence[str] | None:
+    listed = isinstance(content, list | tuple | set | frozenset)
+    lines = cast(Sequence[Any], content if listed else [content])
+    return lines if all(isinstance(line, str) for line in lines) else None
+
+
 def read_grounds(content: object, limits: Limits) -> Grounds:
     if type(content) is Grounds and content and all(b.level or not b.body for b in content):
         return content
-    listed = isinstance(content, list | tuple | set | frozenset)
-    lines = cast(Sequence[object], content if listed else [content])
-    if all(isinstance(line, str) for line in lines):
+    if lines := _lines(content):
         beliefs: list[Belief] = []
         for line in lines:
             beliefs += [line] if isinstance(line, Belief) else read_beliefs(str(line), limits)

@@ -21,14 +21,22 @@ class Reasoner(
     """Every cache is here. A new premise extends them, and the loss of one discards them."""
 
     def __init__(
-        self, fixed: Iterable[Index], ground: CommonGround, limits: Limits, topic: str = ""
+        self,
+        fixed: Iterable[Index],
+        ground: CommonGround,
+        limits: Limits,
+        topic: str = "",
+        every_instance: bool = False,
+        budget: Budget | None = None,
     ) -> None:
+        """The trees in a format 1 log were found among `every_instance` of the rules."""
+        self._every_instance = every_instance
         self._topic = topic
         self._ground = ground
         self._semantics = semantics_of(ground)
         self._fixed = tuple(fixed)
         self._limits = limits
-        self._budget = Budget(limits)
+        self._budget = budget or Budget(limits)
         self._premises: dict[Belief, None] = {}
         self._uncompiled: list[Belief] = []
         self._index = GrowingIndex()
@@ -70,7 +78,9 @@ class Reasoner(
     def _attempt(self, literal: str) -> Decision:
         if literal not in self._attempts:
             program = self._compiled()
-            self._attempts[literal] = self._semantics.decide(program, literal, every_instance=True)
+            self._attempts[literal] = self._semantics.decide(
+                program, literal, every_instance=self._every_instance
+            )
         return self._attempts[literal]
 
     def _compiled(self) -> Program:

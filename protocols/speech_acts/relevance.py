@@ -1,14 +1,20 @@
 """Which beliefs bear on a topic."""
 
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 
 from ..forking import Forkable
 from ..limits import Budget
 from ..logic.defeasible import Belief
 from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.follow_ups import FollowUps
 from ..logic.defeasible.index import Index
-from ..logic.defeasible.unification import is_ground, match
+from ..logic.defeasible.unification import (
+    Signature,
+    is_ground,
+    match,
+    pattern_of,
+    signature,
+    substitute,
+)
 from ..logic.literals import atom_of, complement
 
 
@@ -18,14 +24,11 @@ def bearing_on(goal: str, index: Index) -> list[Belief]:
     return [bound for belief, binding in fitting if not (bound := belief.bound(binding)).is_void]
 
 
-class Issues(Forkable, Container[str], shallow="atoms _raised _patterns"):
+class Issues(Forkable, Container[str], shallow="_atoms"):
     """Some goals, and the ground premises of each belief that bears on one, to any depth."""
 
     def __init__(self, *sources: Index) -> None:
-        self.atoms: list[str] = []
-        """In the order that they were raised."""
-        self._raised: set[str] = set()
-        self._patterns: list[str] = []
+        self._atoms: dict[str, None] = {}
         self._sources = sources
 
     def extend(self, goals: Iterable[str]) -> list[Belief]:
@@ -33,69 +36,85 @@ class Issues(Forkable, Container[str], shallow="atoms _raised _patterns"):
         found: list[Belief] = []
         agenda = list(goals)
         for goal in agenda:
-            if (atom := atom_of(goal)) not in self._raised:
-                self.atoms.append(atom)
-                self._raised.add(atom)
-                self._patterns += [] if is_ground(atom) else [atom]
-                beliefs = [b for source in self._sources for b in bearing_on(goal, source)]
+            if self._raise(atom := atom_of(goal), agenda):
+                beliefs = [b for source in self._sources for b in bearing_on(atom, source)]
                 found += beliefs
-                agenda += _ground_premises(beliefs)
+                agenda += self._premises(beliefs)
         return found
 
-    def update(self, beliefs: Iterable[Belief]) -> list[Belief]:
+    def update(self, beliefs: Collection[Belief]) -> list[Belief]:
         """Take in beliefs that a source has gained, and return those that bear only now."""
-        found = self._bearing(list(beliefs))
-        return found + self.extend(_ground_premises(found))
+        found = [belief for belief in beliefs if not belief.general and belief.head in self]
+        if general := Index(belief for belief in beliefs if belief.general):
+            found += [belief for atom in self._atoms for belief in bearing_on(atom, general)]
+        return found + self.extend(self._premises(found))
 
-    def among(self, beliefs: Iterable[Belief]) -> list[Belief]:
-        """Those that bear on the issues, or do so through each other. Changes nothing."""
-        beliefs = sorted(set(beliefs))
-        if len(found := [belief for belief in beliefs if belief.head in self]) in (0, len(beliefs)):
-            return found
-        index = Index(beliefs)
-        found += Issues(index).extend(_ground_premises(found))
-        return [belief for belief in dict.fromkeys(found) if belief in index]
+    def _raise(self, atom: str, agenda: list[str]) -> bool:
+        is_new = atom not in self._atoms
+        self._atoms[atom] = None
+        return is_new
 
-    def _bearing(self, beliefs: list[Belief]) -> list[Belief]:
-        found = [belief for belief in beliefs if belief.head in self]
-        if wider := [belief for belief in beliefs if belief.general and belief.head not in self]:
-            index = Index(wider)
-            found += [belief for atom in self.atoms for belief in bearing_on(atom, index)]
-        return found
+    def _premises(self, beliefs: Iterable[Belief]) -> list[str]:
+        return [p for belief in beliefs for p in (*belief.body, *belief.absent) if is_ground(p)]
 
     def __contains__(self, literal: object) -> bool:
-        if not isinstance(literal, str):
+        return isinstance(literal, str) and atom_of(literal) in self._atoms
+
+
+class Scope(Issues, shallow="_patterns _goals _untaken"):
+    """All that may be said unasked: it adds premises with variables, and follows strict rules.
+
+    It catches up only when it is asked, which most agents' copies never are.
+    """
+
+    def __init__(
+        self, sources: Iterable[Index], ground: CommonGround, budget: Budget, goals: Iterable[str]
+    ) -> None:
+        super().__init__(*sources)
+        self._ground, self._budget, self._goals = ground, budget, list(goals)
+        self._patterns: dict[Signature, list[str]] = {}
+        self._untaken: list[Belief] = []
+
+    def note(self, beliefs: Iterable[Belief]) -> None:
+        """A source has gained these."""
+        self._untaken += beliefs
+
+    def among(self, beliefs: Iterable[Belief]) -> list[Belief]:
+        """Those that bear on the issues, or do so through each other."""
+        beliefs = sorted(set(beliefs))
+        found = self._bearing(beliefs)
+        if len(found) in (0, len(beliefs)):
+            return found
+        sources = (*self._sources, Index(beliefs))
+        below = Scope(sources, self._ground, self._budget.fork(), self._premises(found))
+        return list(dict.fromkeys([*found, *below._bearing(beliefs)]))
+
+    def _bearing(self, beliefs: list[Belief]) -> list[Belief]:
+        self.update(self._untaken)
+        self.extend(self._goals)
+        self._untaken, self._goals = [], []
+        met = Index(belief for belief in beliefs if belief.general)
+        atoms = self._atoms if met else ()
+        general = {b for a in atoms for side in (a, complement(a)) for b, _ in met.fitting(side)}
+        return [belief for belief in beliefs if belief in general or belief.head in self]
+
+    def _raise(self, atom: str, agenda: list[str]) -> bool:
+        self._budget.spend()
+        if atom in self:
             return False
-        atom = atom_of(literal)
-        return atom in self._raised or any(match(p, atom) is not None for p in self._patterns)
+        self._atoms[atom] = None
+        if not is_ground(atom):
+            self._patterns.setdefault(signature(atom), []).append(atom)
+        for side in (atom, complement(atom)) if self._ground.has_rules else ():
+            for rule, binding in (*self._ground.strict.fitting(side), *self._ground.using(side)):
+                agenda += (pattern_of(substitute(p, binding)) for p in (rule.head, *rule.body))
+        return True
 
+    def _premises(self, beliefs: Iterable[Belief]) -> list[str]:
+        return [pattern_of(p) for belief in beliefs for p in (*belief.body, *belief.absent)]
 
-class PublicIssues(Issues, shared="_read", shallow="_unfollowed"):
-    """Adds the questions that variables and strict rules raise, as public answers bind them."""
-
-    def __init__(self, grounds: Index, ground: CommonGround, budget: Budget, topic: str) -> None:
-        super().__init__(grounds)
-        self._follow_ups = FollowUps(ground, budget)
-        self._is_plain = not ground.has_rules
-        self._unfollowed: list[Belief] = []
-        self._read = (0, 0)
-        self._follow(self.extend([topic]))
-
-    def update(self, beliefs: Iterable[Belief]) -> list[Belief]:
-        self._follow(found := super().update(beliefs))
-        return found
-
-    def _follow(self, found: list[Belief]) -> None:
-        self._unfollowed += found
-        self._is_plain = self._is_plain and not any(belief.general for belief in found)
-        follow_ups = self._follow_ups
-        while not self._is_plain and (self._unfollowed or self._read[0] < len(self.atoms)):
-            atoms, questions = self._read
-            wanted = [side for atom in self.atoms[atoms:] for side in (atom, complement(atom))]
-            derived = follow_ups.update(wanted, granted=self._unfollowed)
-            self._read = len(self.atoms), len(follow_ups.questions)
-            self._unfollowed = self.extend([*follow_ups.questions[questions:], *derived])
-
-
-def _ground_premises(beliefs: Iterable[Belief]) -> list[str]:
-    return [p for belief in beliefs for p in (*belief.body, *belief.absent) if is_ground(p)]
+    def __contains__(self, literal: object) -> bool:
+        if (found := super().__contains__(literal)) or not self._patterns:
+            return found
+        atom = atom_of(str(literal))
+        return any(match(p, atom) is not None for p in self._patterns.get(signature(atom), ()))

@@ -1,4 +1,4 @@
-"""The ten performatives: who may send each, to whom, and what it commits to (section III)."""
+"""The performatives: who may send each, to whom, and what it commits to (section III)."""
 
 from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
@@ -12,6 +12,7 @@ from ..logic.defeasible import Argument, Belief, read_literal
 from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.settings import GroundSettings
+from ..logic.editions import in_first_edition
 from ..logic.literals import complement
 from ..moves import Effect, Move
 from ..outcomes import Outcome
@@ -19,17 +20,21 @@ from ..protocol import Protocol, Setup
 from ..trees import Tree
 from ..turns import Turns
 from . import explaining
-from .content import Grounds, read_claim, read_commitment, read_grounds
+from .content import Grounds, Patterns, read_claim, read_commitment, read_grounds, read_patterns
 from .outcome import outcome_of
 from .reasoner import Reasoner
-from .relevance import PublicIssues
+from .relevance import Scope
 
 RSVP = ("acceptdialogue", "refusedialogue")
 RESPONSES = ("accept", "question", "challenge")
 """The acts that answer another's commitment. Each replies to the move that made it."""
 
 
-class SpeechActs(Protocol, shallow="members awaited holders claims justified _audiences"):
+class SpeechActs(
+    Protocol,
+    shared="replies",
+    shallow="members awaited holders claims justified adverts _audiences",
+):
     name = "speech-acts"
     verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
@@ -66,7 +71,13 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
         self.justified: dict[str, None] = {}
         """The literals that some one `justify` has derived."""
         self.ground: CommonGround = setup.settings.ground
-        self.issues = PublicIssues(self.grounds, self.ground, Budget(setup.limits), self.topic)
+        self.scope = Scope([self.grounds], self.ground, Budget(setup.limits), [self.topic])
+        self.adverts: dict[str, dict[str, None]] = {}
+        """For each pattern, who says that they have records that fit it."""
+        self._is_format_1 = in_first_edition()
+        if not (setup.as_published or self._is_format_1):
+            opening = (*self.replies["opendialogue"], "advertise")
+            self.replies = {**self.replies, "opendialogue": opening, "advertise": ()}
         self._audiences: dict[str, tuple[str, ...]] = {}
 
     def objection(self, turns: Turns) -> str | None:
@@ -78,6 +89,8 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
         limits = self.setup.limits
         if act == "justify":
             return read_grounds(content, limits)
+        if act == "advertise":
+            return read_patterns(content, limits)
         if act in ("accept", "retract"):
             return read_commitment(act, content, limits)
         if act in ("assert", "question", "challenge"):
@@ -91,7 +104,7 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
     def write(self, content: Any) -> JsonValue:
         if isinstance(content, Argument):
             return content.to_dict()
-        if isinstance(content, Grounds):
+        if isinstance(content, Grounds | Patterns):
             return [str(belief) for belief in content]
         return content and str(content)
 
@@ -163,6 +176,11 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
                 self.finished = len(self.members) < 2
         elif act == "closedialogue":
             self.finished = True
+        elif act == "advertise":
+            for names in self.adverts.values():
+                names.pop(speaker, None)
+            for pattern in content:
+                self.adverts.setdefault(pattern, {})[speaker] = None
         elif act == "justify":
             self.justified |= dict.fromkeys(
                 _conclusions(content, self.ground, self.setup.limits.steps)
@@ -173,7 +191,7 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
                 self.claims.append(item)
             self.holders.setdefault(item, {}).setdefault(speaker, move.number)
         if beliefs := [item for item in items if isinstance(item, Belief)]:
-            self.issues.update(self.grounds.extend(beliefs))
+            self.scope.note(self.grounds.extend(beliefs))
         return Effect(items)
 
     def skip_to(self, number: int) -> None:
@@ -210,9 +228,10 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
         public = self.standing()
         return (*public.forest(self.topic), *public.forest(complement(self.topic)))
 
-    def reasoner(self, *beliefs: Index) -> Reasoner:
-        """These beliefs on the dialogue's common ground."""
-        return Reasoner(beliefs, self.ground, self.setup.limits, self.topic)
+    def reasoner(self, *beliefs: Index, budget: Budget | None = None) -> Reasoner:
+        """These beliefs on the dialogue's common ground. It has its own budget unless given one."""
+        limits = self.setup.limits
+        return Reasoner(beliefs, self.ground, limits, self.topic, self._is_format_1, budget)
 
     def standing(self) -> Reasoner:
         """The grounds that someone is still committed to."""
@@ -225,7 +244,8 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
         stores = frozenset((item, name) for item, names in self.holders.items() for name in names)
         asked = frozenset((m.speaker, m.content) for m in moves if m.act in RESPONSES[1:])
         present = self.opened, self.finished, frozenset(self.members), frozenset(self.awaited)
-        return stores, asked, frozenset(self.justified), present
+        adverts = frozenset((item, name) for item, names in self.adverts.items() for name in names)
+        return stores, asked, frozenset(self.justified), adverts, present
 
     def _infer(self, move: Move) -> None:
         """An invitee learns who refused from the first move that goes to all who did not."""
@@ -257,7 +277,7 @@ class SpeechActs(Protocol, shallow="members awaited holders claims justified _au
         conclusions = _conclusions(grounds, self.ground, self.setup.limits.steps)
         if any(speaker in self.committed_to(literal) for literal in conclusions):
             return True
-        return not self.setup.as_published and len(self.issues.among(grounds)) == len(grounds)
+        return not self.setup.as_published and len(self.scope.among(grounds)) == len(grounds)
 
     def _audience(self, speaker: str) -> tuple[str, ...]:
         if speaker not in self._audiences:
