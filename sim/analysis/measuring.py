@@ -2,9 +2,11 @@
 
 from collections import Counter
 from functools import cached_property
+from itertools import chain, filterfalse
 from typing import Any
 
 from ...protocols.limits import DEFAULT_LIMITS, Limits
+from ...protocols.logic import logic_named
 from ..logs.recorded import Recorded
 from ..logs.replaying import Replay
 from ..logs.transcript import Transcript
@@ -13,6 +15,8 @@ from .disclosures import Disclosure, Disclosures
 from .sources import Source, dialogues_of, transcript_of
 
 Scalar = str | int | float | bool | None
+LISTS = ("rests_on", "surplus", "individuals", "lies")
+"""The metrics that are lists, and are counted in a row."""
 
 
 def metrics(source: Source, limits: Limits = DEFAULT_LIMITS) -> "Metrics":
@@ -41,10 +45,13 @@ class Metrics:
         self._known = not any(isinstance(state, Recorded) for state in states.values())
         self._said = said = {name: Disclosures(state) for name, state in states.items()}
         turns: dict[str | None, int] = {}
+        self._states, self._claims = states, {name: set[str]() for name in states}
         for move in moves:
             counts[move.speaker, move.act] += 1
             self.depth, turns[move.dialogue] = max(self.depth, move.depth), move.turn or 0
             said[move.dialogue or ""].add(move)
+            if isinstance(move.content, str):
+                self._claims[move.dialogue or ""].add(move.content)
         self.moves, self.turns, self.outcome = counts.total(), sum(turns.values()), run.outcome
         self.finished, self.rules_checked = run.finished, run.rules_checked
         for (agent, act), count in counts.items():
@@ -72,6 +79,41 @@ class Metrics:
         return list(found) if self._known else None
 
     @cached_property
+    def surplus(self) -> list[Disclosure] | None:
+        """The disclosed beliefs that the verdict does not rest on."""
+        found: list[Disclosure] = []
+        for name, said in self._said.items():
+            found += filterfalse(set(said.behind(self._outcomes[name])).__contains__, said)
+        return found if self._known else None
+
+    @cached_property
+    def individuals(self) -> list[str] | None:
+        """The constants in the beliefs and claims that were uttered, but for the topic's."""
+        named: set[str] = set()
+        for name, state in self._states.items():
+            individuals = logic_named(state.logic).individuals
+            texts = chain(self._claims[name], (said.belief for said in self._said[name]))
+            found = {individual for text in texts for individual in individuals(text)}
+            named |= found.difference(individuals(str(state.topic)))
+        return sorted(named) if self._known else None
+
+    @cached_property
+    def lies(self) -> list[Disclosure] | None:
+        """Each utterance of a belief that its speaker neither held nor had heard.
+
+        None unless this is a live run with every agent in this process.
+        """
+        if not isinstance(self._source, Transcript):
+            return None
+        found: list[Disclosure] = []
+        for part in dialogues_of(self._source).values():
+            for name in dict.fromkeys(move.speaker for move in part.moves):
+                if name not in part.private or (lies := part.private[name].lies) is None:
+                    return None
+                found += (Disclosure(belief, name, number) for number, belief in lies)
+        return sorted(found, key=lambda lie: lie.number) if self._source.private else None
+
+    @cached_property
     def verdict_changes(self) -> list[VerdictChange] | Any:
         """The moves that changed the provisional verdict. This steps through the run again."""
         return changes_in(transcript_of(self._source, self._limits))
@@ -89,7 +131,7 @@ class Metrics:
             "turns": self.turns,
             "depth": self.depth,
             "disclosed": sum(map(len, said.values())) if said else None,
-            "rests_on": None if self.rests_on is None else len(self.rests_on),
+            **{key: None if items is None else len(items) for key, items in self._lists().items()},
             "finished": self.finished,
             "rules_checked": self.rules_checked,
             **{f"{kind}.{key}": n for kind, group in groups.items() for key, n in group.items()},
@@ -105,11 +147,18 @@ class Metrics:
             "by_agent": self.by_agent,
             "by_act": self.by_act,
             "disclosed": self.disclosed,
-            "rests_on": self.rests_on and [disclosure._asdict() for disclosure in self.rests_on],
+            **{key: items and list(map(_plain, items)) for key, items in self._lists().items()},
             "finished": self.finished,
             "rules_checked": self.rules_checked,
         }
 
+    def _lists(self) -> dict[str, list[Any] | None]:
+        return {key: getattr(self, key) for key in LISTS}
+
     def __repr__(self) -> str:
         verdict = self.outcome.verdict + ("" if self.rules_checked else " (unchecked)")
         return f"<Metrics of {self.moves} moves: {verdict}>"
+
+
+def _plain(item: Disclosure | str) -> object:
+    return item._asdict() if isinstance(item, Disclosure) else item
