@@ -1,6 +1,7 @@
 """What an agent has heard, each item annotated with its dialogue and source: p[d(did), s(sid)]."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...protocols import Move
@@ -13,6 +14,10 @@ class Tag(NamedTuple):
     dialogue: str | None
     """None outside a society."""
     source: str
+
+
+# Every hearer keeps a tag for every message, so a copy each would grow as the square of a crowd.
+_tag = lru_cache(maxsize=1 << 14)(Tag)
 
 
 class Annotations(Forkable, shallow="_tags _latest _gone _withheld"):
@@ -48,7 +53,7 @@ class Annotations(Forkable, shallow="_tags _latest _gone _withheld"):
 
         An item that has only come with `withhold` is no premise, so no argument gives it away.
         """
-        tag, tags = Tag(move.dialogue, move.speaker), self._tags.get(item)
+        tag, tags = _tag(move.dialogue, move.speaker), self._tags.get(item)
         is_new = tags is None
         if tags is None:
             tags = self._tags[item] = {}

@@ -1,11 +1,11 @@
 """An agent's inbox, beliefs and events, and the rules for receiving (section III.D)."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from itertools import filterfalse
 from math import inf
 from types import MappingProxyType
-from typing import Literal, NamedTuple, Self, cast
+from typing import Literal, NamedTuple, Self, cast, get_args
 
 from pydantic import StrictBool
 
@@ -106,13 +106,14 @@ class SpeechActMind(
                 self._undisclosed |= dict.fromkeys(bearing)
                 self._reconsider(item.belief)
 
-    def receive(self, message: Move) -> None:
-        """Take a message out of the inbox, and update beliefs and events."""
+    def receive(self, message: Move, planned: Container[Kind] = get_args(Kind)) -> None:
+        """Take a message out of the inbox, update beliefs, and raise the events with a plan."""
         self.inbox.remove(message)
         act, content = message.act, message.content
 
         def raise_event(kind: Kind, belief: str) -> None:
-            self.events.append(Event(kind, belief, message.dialogue, message.speaker, message))
+            if kind in planned or kind == "question":
+                self.events.append(Event(kind, belief, message.dialogue, message.speaker, message))
 
         if act == "opendialogue":
             self.invitation = Tag(message.dialogue, message.speaker)

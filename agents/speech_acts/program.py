@@ -156,7 +156,7 @@ class AgentProgram:
             else:
                 self._trigger(event)
         elif mind.inbox:
-            mind.receive(self.select_message(mind.inbox))
+            mind.receive(self.select_message(mind.inbox), self._plans)
         else:
             return False
         return True

@@ -186,12 +186,17 @@ class SpeechActs(
                 _conclusions(content, self.ground, self.setup.limits.steps)
             )
         items = stated_in(move)
+        new: list[Belief] = []
         for item in items:
-            if item not in self.holders and not isinstance(item, Belief):
-                self.claims.append(item)
-            self.holders.setdefault(item, {}).setdefault(speaker, move.number)
-        if beliefs := [item for item in items if isinstance(item, Belief)]:
-            self.scope.note(self.grounds.extend(beliefs))
+            if item not in self.holders:
+                self.holders[item] = {}
+                if isinstance(item, Belief):
+                    new.append(item)
+                else:
+                    self.claims.append(item)
+            self.holders[item].setdefault(speaker, move.number)
+        if new:
+            self.scope.note(self.grounds.extend(new))
         return Effect(items)
 
     def skip_to(self, number: int) -> None:
