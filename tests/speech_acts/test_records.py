@@ -54,8 +54,9 @@ def case(kind, seed):
         never, last = ({p for p in predicates if rng.random() < share} for share in (0.05, 0.25))
         marked.append({"beliefs": hand, "never_say": marks(never), "say_last": marks(last)})
         plain.append([text for text, p in zip(hand, predicates, strict=True) if p not in never])
-    criterion = rng.choice(["levels", "levels", "specificity"])
-    keys = {"strict": strict, "seed": seed, "criterion": criterion}
+    grounded = {"semantics": "grounded"}
+    logics = [{}, {}, {"criterion": "specificity"}, grounded, grounded | {"criterion": "last-link"}]
+    keys = {"strict": strict, "seed": seed, **rng.choice(logics)}
     return dialogue(topic, *marked, **keys), dialogue(topic, *plain, **keys)
 
 
