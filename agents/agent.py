@@ -71,10 +71,10 @@ class Agent:
             if move is None:
                 self.seats[dialogue] = Seat(role, self.hearsay)
                 return
-            heard = self.seats[dialogue].dialogue
-            move = heard.hear(move)
+            seat = self.seats[dialogue]
+            move = seat.hear(move)
             if role.may_repeat and move.speaker != role.name and move.content is not None:
-                self.hearsay += hearsay_in(move, heard.state, role.family.logic)
+                self.hearsay += hearsay_in(move, seat.dialogue.state, role.family.logic)
         except (Exception, SystemExit) as error:
             self._errors[dialogue] = error
 

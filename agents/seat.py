@@ -7,6 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import filterfalse
 
 from ..protocols import BadInput, IllegalMove, Move, Setup, Turns
 from ..protocols.dialogue import HeardDialogue
@@ -42,7 +43,7 @@ class Role(Frozen):
     """Whether it may use what it hears here in its other dialogues."""
 
 
-class Seat(Forkable, shared="role"):
+class Seat(Forkable, shared="role", shallow="lies"):
     """Folds what an agent hears into its own state, and vets what it is about to say."""
 
     def __init__(self, role: Role, hearsay: list[Hearsay] | None = None) -> None:
@@ -58,6 +59,8 @@ class Seat(Forkable, shared="role"):
             mind.elsewhere = hearsay
         self.view = View(mind, self.dialogue, role, profile)
         self._said: Move | None = None
+        self.lies: list[tuple[int, str]] = []
+        """Each belief that it uttered and neither held nor had heard, after the move's number."""
 
     @property
     def mind(self) -> Mind:
@@ -73,6 +76,13 @@ class Seat(Forkable, shared="role"):
     def strategy(self) -> Strategy:
         """For a playthrough. It may refer to the view, so the two are forked together."""
         return self.role.strategy()
+
+    def hear(self, move: Move) -> Move:
+        """Take in a move that stands, and note the lies in one of its own."""
+        if move.speaker == self.role.name and not self.role.profile.sincere:
+            unknown = filterfalse(self.mind.knows, self.dialogue.state.beliefs_in(move))
+            self.lies += [(move.number, str(belief)) for belief in sorted(unknown)]
+        return self.dialogue.hear(move)
 
     def offer(self, floor: Floor) -> View:
         """Take the floor, and return the view to choose a move from."""

@@ -72,7 +72,9 @@ class Dialogue(Forkable, shallow="_others"):
         effect = self._effect_of(move) or _NO_EFFECT
         self.turn_manager.apply(move, move.turn or 0)
         gained, lost = self.state.commitments.apply(move.speaker, effect)
-        if gained or lost or effect.depth != move.depth:
+        # A move that an agent hears has its effect already, and its hearers can share it.
+        is_news = (gained or lost) and (gained != move.gained or lost != move.lost)
+        if is_news or effect.depth != move.depth:
             return move.having(effect.depth, gained, lost)
         return move
 

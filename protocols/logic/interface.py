@@ -90,6 +90,10 @@ class Logic:
         """The glossary keys that a text discloses, in the order in which they occur."""
         return re.findall(r"\w+", text)
 
+    def individuals(self, text: str) -> Iterable[str]:
+        """The individuals that a belief or a claim names."""
+        return ()
+
     def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
         """A hint, if the question looks like a misspelling of something in the beliefs."""
         return near_miss(question, beliefs)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..limits import DEFAULT_LIMITS, Limits
 from .interface import Case
-from .literals import LITERAL, QUOTED, complement, names_in
+from .literals import LITERAL, QUOTED, complement, is_variable, names_in, take_apart
 from .near_misses import mentions
 from .premises import premise_slips
 from .prose import Prose
@@ -53,6 +53,10 @@ class BeliefNotation(Prose):
 
     def atoms(self, text: str) -> Iterable[str]:
         return [key for name in names_in(text) for key in (name, f"~{name}")]
+
+    def individuals(self, text: str) -> Iterable[str]:
+        names = names_in(text) if "(" in text else ()
+        return [term for name in names for term in take_apart(name)[1] if not is_variable(term)]
 
     def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
         return super().near_miss(question, beliefs) if formula_in(question) else None

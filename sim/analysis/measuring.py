@@ -2,7 +2,7 @@
 
 from collections import Counter
 from functools import cached_property
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from typing import Any
 
 from ...protocols.limits import DEFAULT_LIMITS, Limits
@@ -45,13 +45,14 @@ class Metrics:
         self._known = not any(isinstance(state, Recorded) for state in states.values())
         self._said = said = {name: Disclosures(state) for name, state in states.items()}
         turns: dict[str | None, int] = {}
-        self._states, self._claims = states, {name: set[str]() for name in states}
+        self._states, self._claimed = states, {name: set[str]() for name in states}
+        naming = {name: logic_named(state.logic).individuals for name, state in states.items()}
         for move in moves:
             counts[move.speaker, move.act] += 1
             self.depth, turns[move.dialogue] = max(self.depth, move.depth), move.turn or 0
-            said[move.dialogue or ""].add(move)
+            said[name := move.dialogue or ""].add(move)
             if isinstance(move.content, str):
-                self._claims[move.dialogue or ""].add(move.content)
+                self._claimed[name].update(naming[name](move.content))
         self.moves, self.turns, self.outcome = counts.total(), sum(turns.values()), run.outcome
         self.finished, self.rules_checked = run.finished, run.rules_checked
         for (agent, act), count in counts.items():
@@ -92,8 +93,7 @@ class Metrics:
         named: set[str] = set()
         for name, state in self._states.items():
             individuals = logic_named(state.logic).individuals
-            texts = chain(self._claims[name], (said.belief for said in self._said[name]))
-            found = {individual for text in texts for individual in individuals(text)}
+            found = self._claimed[name].union(*(individuals(d.belief) for d in self._said[name]))
             named |= found.difference(individuals(str(state.topic)))
         return sorted(named) if self._known else None
 
@@ -101,15 +101,16 @@ class Metrics:
     def lies(self) -> list[Disclosure] | None:
         """Each utterance of a belief that its speaker neither held nor had heard.
 
-        None unless this is a live run with every agent in this process.
+        None unless this is a live run with every speaker in this process, and no script.
         """
         if not isinstance(self._source, Transcript):
             return None
         found: list[Disclosure] = []
         for part in dialogues_of(self._source).values():
             for name in dict.fromkeys(move.speaker for move in part.moves):
-                if name not in part.private or (lies := part.private[name].lies) is None:
+                if name not in part.private:
                     return None
+                lies = part.private[name].lies
                 found += (Disclosure(belief, name, number) for number, belief in lies)
         return sorted(found, key=lambda lie: lie.number) if self._source.private else None
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from ...protocols import BadInput
 from ...protocols.errors import check_known, suggestion, under
-from ..analysis.measuring import Scalar
+from ..analysis.measuring import LISTS, Scalar
 from .cells import Row, shown
 from .runs import COLUMNS, TEXT, Job
 
-_COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", "rests_on", "acts")
+_COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", *LISTS, "acts")
 
 
 class Measure:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
-from ..analysis.measuring import Scalar, metrics
+from ..analysis.measuring import LISTS, Scalar, metrics
 from ..logs.transcript import Transcript
 from ..runtime.running import simulate
 from ..scenario import Scenario
@@ -25,7 +25,7 @@ Metric = Callable[[Transcript, Scenario], object]
 _BLANK: Row = {
     **dict.fromkeys(("protocol", "topic", "status", "error", "limit"), ""),
     **dict.fromkeys(("verdict", "claim", "plan", "pooled_verdict", "pooled_claim"), ""),
-    **dict.fromkeys(("agrees", "seconds", "moves", "turns", "depth", "disclosed", "rests_on")),
+    **dict.fromkeys(("agrees", "seconds", "moves", "turns", "depth", "disclosed", *LISTS)),
 }
 COLUMNS = ("run", "instance", "repetition", "seed", "variant", *_BLANK)
 """Beside these, a row has the settings, counts by agent and by act, and the user's metrics."""

@@ -54,6 +54,8 @@ class Private(NamedTuple):
 
     beliefs: BeliefBase
     strategy: Any
+    lies: tuple[tuple[int, str], ...] = ()
+    """The beliefs that it uttered and neither held nor had heard, each after its move's number."""
 
 
 def function_settings(header: Header) -> list[str]:

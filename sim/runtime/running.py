@@ -165,7 +165,7 @@ def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcrip
     private: dict[str | None, dict[str, Private]] = {None: {}}
     for name, agent in agents.items():
         for dialogue, seat in agent.seats.items():
-            own = Private(seat.beliefs, agent.strategies.get(dialogue))
+            own = Private(seat.beliefs, agent.strategies.get(dialogue), tuple(seat.lies))
             private.setdefault(dialogue, {})[name] = private[None][name] = own
     parts = {n: replace(p, private=private.get(n, {})) for n, p in transcript.dialogues.items()}
     return replace(transcript, private=private[None], dialogues=parts)

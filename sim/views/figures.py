@@ -29,6 +29,11 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
     total = list(map(sum, zip(*figures.values(), strict=True)))
     rows = [[name, *(f"{n:,}" for n in row)] for name, row in (*figures.items(), ("(all)", total))]
     out.titled(Table("", ["agent", "moves", *acts, *(["beliefs disclosed"] if said else [])], rows))
+    if found.surplus is not None and found.individuals is not None:
+        out.line()
+        out.line(f"Disclosed beliefs that the verdict does not rest on: {len(found.surplus):,}")
+        out.line(f"Individuals named beyond the topic: {len(found.individuals):,}")
+        out.line(("Lies are counted only in a live run.", "dim"))
     if changes is None and said:
         out.paragraph(iter([[("--all also finds the moves that changed the verdict.", "dim")]]))
     elif changes:

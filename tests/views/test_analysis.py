@@ -45,17 +45,18 @@ def test_a_log_and_its_run_measure_alike(name, tmp_path):
     log = tmp_path / "run.jsonl"
     run = simulate(example(name), log=log)
     live, logged = metrics(run), metrics(log)
-    assert (live.row(), live.to_dict()) == (logged.row(), logged.to_dict())
+    unknown = {"lies": None}
+    assert (live.row() | unknown, live.to_dict() | unknown) == (logged.row(), logged.to_dict())
     assert live.verdict_changes == logged.verdict_changes
     assert live.moves == sum(live.by_act.values()) == len(run.moves) == len(list(states(log)))
-    assert {type(value) for value in live.row().values()} == {bool, int, str}
+    assert {type(value) for value in (live.row() | {"lies": 0}).values()} == {bool, int, str}
     assert not diff(run, log)
 
 
 def test_a_society_is_measured_as_the_sum_of_its_dialogues(society_scenario, tmp_path):
     run = simulate(society_scenario, log=tmp_path / "run.jsonl")
     found = metrics(tmp_path / "run.jsonl")
-    assert found.row() == metrics(run).row()
+    assert found.row() | {"lies": 0} == metrics(run).row()
     assert found.turns == sum(metrics(part).turns for part in run.dialogues.values())
     assert found.disclosed == {"ann": ["a @1", "c @1"], "bob": ["a -> b @1"], "cy": ["~c @1"]}
     assert {change.dialogue for change in verdict_changes(run)} == set(run.dialogues)
