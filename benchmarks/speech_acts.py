@@ -31,6 +31,15 @@ def society(agents: int) -> Scenario:
     return Scenario(protocol="speech-acts", agents=hands, dialogues=dialogues)
 
 
+def audit(customers: int, split: bool) -> Scenario:
+    """One customer matters. If the records are `split`, a third agent knows which."""
+    bank, flag = [f"billed(c{n})" for n in range(customers)], [f"flagged(c{customers // 2})"]
+    hands = {"auditor": ["billed(X) & flagged(X) -> audit"], "bank": bank + flag * (not split)}
+    hands |= {"police": flag} if split else {}
+    agents = {name: {"beliefs": hand} for name, hand in hands.items()}
+    return Scenario(protocol="speech-acts", topic="audit", agents=agents)
+
+
 def _figure(scenario: Scenario) -> str:
     with TemporaryDirectory() as folder:
         start = process_time()
@@ -54,6 +63,14 @@ def measure() -> Iterator[tuple[str, str]]:
     for agents in (250, 1000):
         label = f"speech acts, {agents:,} agents in {agents // 2:,} dialogues"
         yield label, _figure(society(agents))
+    for split in (False, True):
+        scenario, start = audit(10_000, split), process_time()
+        moves = simulate(scenario).moves
+        seconds = process_time() - start
+        facts = {item for move in moves for item in move.gained if item.startswith("billed(c")}
+        named = sum("->" not in fact for fact in facts)
+        label = f"speech acts, 10,000 customers, records {'split' if split else 'with one agent'}"
+        yield label, f"{named:,} named in {seconds:.2f} s"
 
 
 if __name__ == "__main__":

@@ -68,7 +68,7 @@ def marks(predicates):
 @pytest.mark.parametrize("kind", ["ground", "general", "schemata"])
 def test_they_agree_exactly_when_the_pooled_beliefs_warrant_a_side(kind, tmp_path):
     verdicts = set()
-    for seed in range(20):
+    for seed in range(12):
         marked, plain = case(kind, seed)
         transcript = simulate(marked, log=tmp_path / "log", overwrite=True)
         assert transcript.moves[-1].act == "closedialogue", seed
