@@ -158,6 +158,10 @@ class Logic:
         premises = tuple(b for b in argument.support if self.statement(b) != argument.claim)
         return [Step(argument.claim, premises, premises or argument.support)]
 
+    def texts_in(self, content: Any) -> Iterable[str]:
+        """What a move with this content makes public, as texts to look up in a glossary."""
+        return [str(content)]
+
     def glossary_key(self, key: str, words: str) -> str:
         """A key as moves will spell it. One that is no claim stays as typed."""
         try:

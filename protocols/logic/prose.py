@@ -1,7 +1,7 @@
 """The belief syntax in prose: glossary patterns, clauses, and an argument's steps."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -65,6 +65,12 @@ class Prose(Logic):
             if words[literal] == worded(literal, {}):
                 words[literal] = f"`{atom}` {'holds' if atom == literal else 'does not hold'}"
         return worded(formula, words)
+
+    def texts_in(self, content: Any) -> Iterable[str]:
+        """An argument is given in its parts, most of which have been looked up before."""
+        if not (argument := self.argument(content)):
+            return super().texts_in(content)
+        return [*argument.support, argument.claim, *sorted(getattr(content, "strict", ()))]
 
     def steps(self, content: Any) -> list[Step]:
         """Where the support is a chain of rules that leads to the claim, one step for each rule."""

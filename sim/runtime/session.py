@@ -62,6 +62,7 @@ class Session:
         self._deliveries = Budget(scenario.limits, "deliveries")
         self._log = log
         self._glossary: dict[str, str] = {}
+        self._looked_up: set[str] = set()
 
     def roles(self) -> Iterator[Role]:
         turns = self.dialogue.turn_manager.turns.without_functions()
@@ -171,7 +172,9 @@ class Session:
 
     def _first_uttered(self, move: Move) -> dict[str, str]:
         logic = logic_named(self.header.logic)
-        called_for = entries_for(self.scenario.glossary, uttered(move, logic), logic)
+        new = [text for text in uttered(move, logic) if text not in self._looked_up]
+        self._looked_up.update(new)
+        called_for = entries_for(self.scenario.glossary, new, logic)
         words = {key: text for key, text in called_for.items() if key not in self._glossary}
         self._glossary |= words
         return words

@@ -23,8 +23,5 @@ def entries_for(glossary: Mapping[str, str], texts: Iterable[str], logic: Logic)
 
 
 def uttered(move: Move, logic: Logic) -> list[str]:
-    """The texts that a move makes public. An argument's steps may pass through common ground."""
-    rules = dict.fromkeys(step.rule for step in logic.steps(move.content) if step.rule)
-    for belief in argument.support if (argument := logic.argument(move.content)) else ():
-        rules.pop(belief, None)
-    return [str(move.content), *move.gained, *rules]
+    """The texts that a move makes public."""
+    return [*logic.texts_in(move.content), *move.gained]
