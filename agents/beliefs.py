@@ -5,7 +5,7 @@ from copy import copy
 from functools import cached_property, partial
 from itertools import filterfalse
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from ..protocols import BadInput, Limits, Tree
 from ..protocols.forking import Frozen
@@ -15,6 +15,9 @@ from .cells import Cells
 from .files import Fetched, StrPath, read_text
 from .marks import matching
 from .tables import from_rows
+
+if TYPE_CHECKING:
+    from .framework import Framework
 
 
 class BeliefBase(Frozen, Collection[str]):
@@ -120,6 +123,19 @@ class BeliefBase(Frozen, Collection[str]):
     def forest(self, claim: str) -> tuple[Tree, ...]:
         """The whole marked dialectical tree of every argument for a claim."""
         return self.theory.forest(claim)
+
+    def labelling(self, **options: Any) -> dict[str, str]:
+        """Every claim that has an argument, as `in`, `out` or `undecided`."""
+        return (self.theory.with_options(options) if options else self.theory).labelling()
+
+    def framework(self, **options: Any) -> "Framework":
+        """Every argument, with the defeats among them. The options are those of `query`."""
+        from .framework import Framework
+
+        built, graph = (self.theory.with_options(options) if options else self.theory).defeats()
+        framework = Framework.numbered(built, graph, self.limits)
+        framework.built = built
+        return framework
 
     def __or__(self, other: "BeliefBase") -> "BeliefBase":
         if other.logic != self.logic:

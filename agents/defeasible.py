@@ -38,10 +38,15 @@ def settle_ground(settings: GroundSettings, profiles: Mapping[str, Profile]) -> 
         return settings
     with under("agents"):
         declared = agreed_criterion(filter(None, (theory.declared for theory in theories.values())))
-    if declared is None:
+    # Specificity is only DeLP's default, where a file declares no criterion.
+    if declared is None or (declared.implied and settings.semantics != "delp"):
         return settings
     for name, theory in theories.items():
-        if declared.name != "levels" and not theory.declared and theory.index.levels - {0, 1}:
+        if (
+            declared.name not in ("levels", "last-link")
+            and not theory.declared
+            and theory.index.levels - {0, 1}
+        ):
             reason = (
                 f"this agent's beliefs have levels, but another's are compared by {declared.name}: "
                 "choose with the scenario's `criterion` key"

@@ -1,7 +1,9 @@
 """Abstract argumentation frameworks, read from files."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Self
+from types import MappingProxyType
+from typing import Any, Self
 
 from ..protocols import BadInput, Limits
 from ..protocols.limits import DEFAULT_LIMITS
@@ -12,6 +14,9 @@ from .files import StrPath, read_text
 
 class Framework(framework.Framework):
     """Arguments and the attacks among them (Dung 1995). Each question has `limits.steps`."""
+
+    built: Mapping[str, Any] = MappingProxyType({})
+    """If it came from a belief base: for each name, the argument with its `claim` and `support`."""
 
     @classmethod
     def parse(cls, text: str, limits: Limits = DEFAULT_LIMITS) -> Self:

@@ -12,6 +12,7 @@ from .logic.defeasible import Argument, Belief, read_argument, read_beliefs, rea
 from .logic.defeasible.derivations import flaw_of
 from .logic.literals import complement
 from .moves import Effect, Move, shown
+from .narration import Narrator
 from .outcomes import Outcome
 from .protocol import Protocol, Setup
 from .reply_trees import MARKS, Force, ReplyTree
@@ -198,6 +199,23 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         attacks = (n for n, reply in tree.replies.items() if reply[:2] == (1, "attacks"))
         winning = next(filter(tree.is_in, (1, *attacks)), None)
         return self.turn_manager.speaker_of(winning) if winning else None
+
+    def explain(self, outcome: Outcome, words: Narrator, /) -> Iterable[str]:
+        if not (tree := self.reply_tree) or not words.moves:
+            return super().explain(outcome, words)
+        moves = {move.number: move for move in words.moves}
+
+        def told(number: int) -> str:
+            move, force = moves[number], tree.replies[number].force
+            verb = {"attacks": "attacked", "surrenders": "gave way to"}.get(force, "replied to")
+            said = "" if move.content is None else f": {words.argument(move.content, False)}"
+            deed = f"{verb} move {move.target} with `{move.act}`{said}"
+            return f"In move {number}, {move.speaker} {deed}."
+
+        opener, about = self.participants[0], words.argument(self.topic)
+        fate = "stands" if tree.is_in() else "has an attack standing against it"
+        result = f"{opener} {outcome.verdict} the dispute over {about}: the first move {fate}."
+        return [result, *tree.account(told)]
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
         disclosing = self.settings.content.get(move.act) in ("belief", "argument")

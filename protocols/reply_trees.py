@@ -1,13 +1,22 @@
 """Reply trees, in which each move is in or out (Prakken 2005)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from .forking import Forkable
+from .narration import counted
 from .trees import Row, Tree
 
 MARKS: Mapping[str, bool] = {"in": True, "out": False}
 """For `Protocol.marks`."""
+TERMS = {
+    "in": "A move that has been surrendered to, or whose attackers are all out.",
+    "out": "A move with an attacker that is in.",
+    "won": "The first move is in.",
+    "lost": "The first move is out.",
+}
+"""For `Protocol.terms`."""
+_MOST_TOLD = 12
 Force = Literal["attacks", "surrenders", ""]
 """What a reply does to its target. One that does neither leaves every status as it was."""
 
@@ -80,6 +89,27 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
             mark = "in" if self.is_in(number) else "out"
             rows.append(Row(depth, content, mark if force == "attacks" or not depth else "", force))
         return Tree.split(rows)
+
+    def account(self, told: Callable[[int], str]) -> Iterator[str]:
+        """A paragraph for each line of the exchange. `told` gives the sentence for a move."""
+        order = [n for _, n in self.in_reading_order() if self.replies[n].target is not None]
+        if (left := len(order) - _MOST_TOLD) > 0:
+            # The winner's last attack and what led to it say most about the result.
+            last = max(n for n in order if self.replies[n].force == "attacks" or n == order[0])
+            order = list(self.line(last))[:-1][::-1]
+            order[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = []
+            left += _MOST_TOLD - len(order)
+        answered = {reply.target for reply in self.replies.values() if reply.force == "attacks"}
+        sentences: list[str] = []
+        for number in order:
+            sentences.append(told(number))
+            if number not in answered:
+                unanswered = self.replies[number].force == "attacks"
+                yield " ".join(sentences) + " That was not countered." * unanswered
+                sentences = []
+        yield from [" ".join(sentences)] if sentences else ()
+        if left > 0:
+            yield f"This leaves out {counted(left, 'more move')}."
 
     def in_reading_order(self) -> list[tuple[int, int]]:
         """The depth and number of each move, with its replies straight after it."""

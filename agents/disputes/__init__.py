@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from ...protocols import Outcome
-from ...protocols.disputes import DiscussionGame, GroundedGame, PreferredGame
+from ...protocols.disputes import DiscussionGame, GroundedGame, PrakkenPersuasion, PreferredGame
 from ...protocols.logic.abstract.logic import ABSTRACT
+from ...protocols.logic.aspic.semantics import Justification
+from ...protocols.logic.defeasible.program import Program
+from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile
 from .grounded import GroundedPlayer
+from .persuader import Persuader, dogged, honest
 from .player import perfect
 from .preferred import PreferredPlayer
 
-__all__ = ["GROUNDED_GAME", "PREFERRED_GAME", "perfect"]
+__all__ = ["GROUNDED_GAME", "PRAKKEN_PERSUASION", "PREFERRED_GAME", "dogged", "honest", "perfect"]
 
 
 class FrameworkProfile(Profile):
@@ -32,6 +36,23 @@ def _judge(game: DiscussionGame, profiles: Sequence[Profile]) -> Outcome:
     return Outcome(verdict, accepted.reason, claim, trees=tuple(filter(None, [accepted.dispute])))
 
 
+def _judge_rules(game: PrakkenPersuasion, profiles: Sequence[Profile]) -> Outcome:
+    limits, topic = game.setup.limits, game.topic
+    pooled = Program(*map(index_of, profiles), limits=limits, ground=game.ground, about=topic)
+    found = Justification(pooled, topic)
+    verdict, claim = ("won", topic) if found.justified else ("lost", None)
+    return Outcome(verdict, found.reason, claim, trees=found.trees)
+
+
+PRAKKEN_PERSUASION = Family(
+    PrakkenPersuasion,
+    {"honest": honest, "dogged": dogged},
+    Profile,
+    Persuader,
+    _judge_rules,
+    settle_ground,
+    slips=ground_slips,
+)
 _STRATEGIES = {"perfect": perfect}
 GROUNDED_GAME = Family(GroundedGame, _STRATEGIES, FrameworkProfile, GroundedPlayer, _judge)
 PREFERRED_GAME = Family(PreferredGame, _STRATEGIES, FrameworkProfile, PreferredPlayer, _judge)

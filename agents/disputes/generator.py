@@ -1,10 +1,11 @@
-"""Seeded attack graphs, shared out between a proponent and an opponent."""
+"""Seeded attack graphs and rules, shared out between a proponent and an opponent."""
 
 from random import Random
 from typing import Annotated, Any
 
 from pydantic import Field
 
+from ...protocols.logic.literals import complement
 from ..dealing import Count, Share, hands
 
 
@@ -26,3 +27,28 @@ def framework(
     topic = f"a{rng.randint(1, size)}"
     agents = {"proponent": {"beliefs": [topic, *ours]}, "opponent": {"beliefs": theirs}}
     return {"protocol": "grounded-game", "topic": topic, "agents": agents}
+
+
+def theory(
+    seed: int,
+    size: Count = 20,
+    levels: Annotated[int, Field(ge=1, le=1000)] = 3,
+    undercuts: Share = 0.3,
+    overlap: Share = 0.3,
+) -> dict[str, Any]:
+    """`size` rules. Each but the first attacks one of the other player's, or its premise."""
+    rng, rules = Random(f"{seed} theory"), list[tuple[int, str, str, int]]()
+    dealt: tuple[list[str], list[str]] = [], []
+    for number in range(size):
+        side, head, level = 0, "topic", levels
+        if rules:
+            target = rng.randrange(len(rules))
+            side, claim, premise, level = rules[target]
+            point = f"r{target}" if rng.random() < undercuts else rng.choice([claim, premise])
+            side, head, level = 1 - side, complement(point), rng.randint(1, level)
+        rules.append((side, head, f"p{number}", level))
+        for belief in (f"r{number}: p{number} -> {head} @{level}", f"p{number} @{level}"):
+            for hand in dealt if rng.random() < overlap else [dealt[side]]:
+                hand.append(belief)
+    agents = {"proponent": {"beliefs": dealt[0]}, "opponent": {"beliefs": dealt[1]}}
+    return {"protocol": "prakken-persuasion", "topic": "topic", "agents": agents}

@@ -2,6 +2,7 @@
 
 from .game import DiscussionGame
 from .grounded import GroundedGame
+from .persuasion import PrakkenPersuasion
 from .preferred import PreferredGame
 
-__all__ = ["DiscussionGame", "GroundedGame", "PreferredGame"]
+__all__ = ["DiscussionGame", "GroundedGame", "PrakkenPersuasion", "PreferredGame"]

@@ -125,6 +125,14 @@ class Theory(Frozen, Collection[str]):
         """Every argument for a claim."""
         raise BadInput("this logic does not list its arguments")
 
+    def labelling(self) -> dict[str, str]:
+        """Every claim that has an argument, as `in`, `out` or `undecided`."""
+        raise BadInput("this logic does not label its claims; query them one at a time")
+
+    def defeats(self) -> tuple[Mapping[str, Any], list[list[int]]]:
+        """Every argument by a name of its own, and for each the places of its defeaters."""
+        raise BadInput("this logic does not give a framework")
+
     def forest(self, claim: str) -> tuple[Tree, ...]:
         """The whole dialectical tree of every argument for a claim."""
         raise BadInput("this logic has no dialectical trees; a query gives its explanation")

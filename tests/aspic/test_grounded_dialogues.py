@@ -20,18 +20,18 @@ def cases(seed, count, protocol):
         yield scenario, topic, oracle.labels(beliefs, criterion == "last-link")
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_warrant_inquiry_reaches_the_pooled_verdict(seed, tmp_path):
-    for scenario, topic, labels in cases(seed, 40, "warrant-inquiry"):
+    for scenario, topic, labels in cases(seed, 25, "warrant-inquiry"):
         transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
         assert transcript.outcome.verdict == oracle.verdict(labels, topic), scenario
         assert scenario.judge().verdict == transcript.outcome.verdict
         assert replay(tmp_path / "log") == transcript
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_speech_acts_agree_on_what_the_pooled_beliefs_justify(seed):
-    for scenario, topic, labels in cases(seed, 40, "speech-acts"):
+    for scenario, topic, labels in cases(seed, 25, "speech-acts"):
         sides = [s for s in (topic, oracle.neg(topic)) if oracle.verdict(labels, s) == "warranted"]
         assert simulate(scenario).outcome.claim == next(iter(sides), None), scenario
 

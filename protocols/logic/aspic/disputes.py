@@ -81,11 +81,7 @@ class Disputes:
 
     def _openings(self, proof: Proof) -> list[tuple[Node, float, Proof]]:
         self._budget.spend(len(proof.parts()))
-        widest: dict[Node, tuple[Node, float, Proof]] = {}
-        for opening in proof.openings():
-            if opening[0] not in widest or widest[opening[0]][1] < opening[1]:
-                widest[opening[0]] = opening
-        return list(widest.values())
+        return proof.openings()
 
     def _failing(self, claim: Node, bound: float, target: Proof | None) -> Iterator[Play]:
         """Arguments for a claim within a bound on levels, of which none is justified."""

@@ -1,6 +1,6 @@
 """ASPIC+ arguments, which are proof trees, and the search for the strongest that escape defeat."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...limits import Budget
@@ -64,12 +64,15 @@ class Proof:
         strict = frozenset(c.belief for c in clauses if c.level == CERTAIN)
         return Argument(frozenset(c.belief for c in clauses) - strict, self.claim.literal, strict)
 
-    def openings(self) -> Iterator[tuple[Node, float, "Proof"]]:
+    def openings(self) -> list[tuple[Node, float, "Proof"]]:
         """Each literal that could defeat it, the weakest level that would, and the part at risk."""
+        widest: dict[Node, tuple[Node, float, Proof]] = {}
         for part in reversed(self.parts()):
-            if rival := part.inference.rival:
-                yield rival, part.level, part
-            yield from ((assumed, ANY, part) for assumed in part.inference.assumed)
+            _, rival, assumed = part.inference
+            for node, bound in ((rival, part.level), *((one, ANY) for one in assumed)):
+                if node and node.levels and (node not in widest or widest[node][1] < bound):
+                    widest[node] = node, bound, part
+        return list(widest.values())
 
 
 ANY = float("inf")

@@ -4,7 +4,13 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any, cast
 
-from pydantic import StrictBool, field_serializer, field_validator
+from pydantic import (
+    SerializerFunctionWrapHandler,
+    StrictBool,
+    field_serializer,
+    field_validator,
+    model_serializer,
+)
 
 from ...errors import BadInput, under
 from ...limits import DEFAULT_LIMITS, Limits, Model
@@ -65,6 +71,12 @@ class GroundSettings(Model):
     def _read_semantics(cls, name: str) -> str:
         with under("semantics"):
             return semantics_named(name)
+
+    @model_serializer(mode="wrap")
+    def _without_unused(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
+        """A dialogue in DeLP is logged as every release has logged it."""
+        unused = ("semantics", "transpose") if self.semantics == "delp" else ()
+        return {key: value for key, value in dump(self).items() if key not in unused}
 
     @field_serializer("strict")
     def _write_strict(self, strict: tuple[Belief, ...]) -> list[str]:

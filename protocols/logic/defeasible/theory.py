@@ -7,6 +7,8 @@ from typing import Any
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Budget, Limits
 from ...trees import Tree
+from ..aspic.framework import defeat_graph
+from ..aspic.labelling import Labelling
 from ..literals import complement
 from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
@@ -89,6 +91,24 @@ class DefeasibleTheory(Theory):
     def forest(self, claim: str) -> tuple[Tree, ...]:
         program = self._program(claim := read_literal(claim))
         return whole_forest(program, Opening(program.node(claim)))
+
+    def labelling(self) -> dict[str, str]:
+        program, labelling = self._labelled()
+        labels = {n.literal: labelling.label(n) for n in labelling.inferences if n.levels}
+        program.close()
+        return dict(sorted(labels.items()))
+
+    def defeats(self) -> tuple[Mapping[str, Argument], list[list[int]]]:
+        return defeat_graph(self._labelled()[1], self.limits)
+
+    def _labelled(self) -> tuple[Program, Labelling]:
+        if self.ground.semantics != "grounded":
+            raise BadInput('in DeLP, defeat depends on the line; pass `semantics="grounded"`')
+        program = self._program("")
+        goals = dict.fromkeys(belief.head for source in program.sources for belief in source)
+        if program.general:
+            goals = [literal for goal in goals for literal in program.instances.answers(goal)]
+        return program, Labelling(program, map(program.node, goals))
 
     def _program(self, about: str, budget: Budget | None = None) -> Program:
         return Program(

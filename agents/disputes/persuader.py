@@ -1,0 +1,133 @@
+"""A player of Prakken's persuasion, on either side."""
+
+from collections.abc import Iterator
+from typing import cast
+
+from ...protocols import Move
+from ...protocols.disputes import PrakkenPersuasion
+from ...protocols.disputes.since import Since
+from ...protocols.limits import Budget
+from ...protocols.logic.aspic.labelling import Labelling
+from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.program import Node, Program
+from ..defeasible import index_of
+from ..mind import Mind
+from ..profile import Profile
+from ..view import View
+
+
+class _Knowledge:
+    """The labelling of an agent's own beliefs and those that it has heard, worked out on demand."""
+
+    def __init__(self, program: Program) -> None:
+        self.program, self.labelling = program, Labelling(program)
+
+    def __deepcopy__(self, memo: object) -> None:
+        """It only saves work, and it links up too deeply to copy, so a fork goes without."""
+
+    def node(self, literal: str) -> Node:
+        self.labelling.extend(self.program, [node := self.program.node(literal)])
+        return node
+
+
+class Persuader(Mind):
+    """The proponent needs justified arguments. The opponent needs only ones not overruled."""
+
+    def __init__(self, name: str, profile: Profile, state: PrakkenPersuasion) -> None:
+        super().__init__(name, profile, state)
+        self.game = state
+        self._own, self._learnt = index_of(profile), GrowingIndex()
+        self._budget = Budget(state.setup.limits)
+        self._knowledge: _Knowledge | None = None
+        self._read = 0
+
+    def knows(self, belief: str) -> bool:
+        self._known()
+        return self._own.holds(cast(Belief, belief)) or belief in self._learnt
+
+    def candidates(self) -> Iterator[Move]:
+        yield from dict.fromkeys([*self.tenable(), *self.possible(), *self.surrenders()])
+
+    def tenable(self) -> Iterator[Move]:
+        """The attacks that succeed on all that the agent knows. If it can force a win, these do."""
+        game, known = self.game, self._known()
+        ours, theirs = known.labelling.justified, known.labelling.standing
+        if self.name == game.opponent:
+            ours, theirs = theirs, ours
+        if not game.made:
+            yield Move(self.name, "claim", game.topic)
+        for target in self._targets():
+            for claim, bound in game.wanted(target).items():
+                # The fixpoint reaches the weaker ones first, so they lead round in no circle.
+                proof, found = ours.get(known.node(claim)), list[Since]()
+                while proof and proof.level <= bound:
+                    found.append(Since(proof.belief, proof.level))
+                    proof = proof.weaker
+                yield from (Move(self.name, "since", one, target.number) for one in found[::-1])
+            for premise in game.doubtful(target):
+                proof = theirs.get(known.node(premise))
+                if not proof or (
+                    target.act == "since"
+                    and proof.level > target.content.premise_bound(game.last_link)
+                ):
+                    yield Move(self.name, "why", premise, target.number)
+
+    def possible(self) -> Iterator[Move]:
+        """Every `why`, and each rule that it can argue from, at the best level it reaches."""
+        known = self._known()
+        labelling = known.labelling
+        for target in self._targets():
+            for claim, bound in self.game.wanted(target).items():
+                for last in labelling.inferences[known.node(claim)]:
+                    search = labelling.below(last.clause.body, self._budget)
+                    if (proof := labelling.ending_in(last, {}, search)) and proof.level <= bound:
+                        since = Since(proof.belief, proof.level)
+                        yield Move(self.name, "since", since, target.number)
+            for premise in self.game.doubtful(target):
+                yield Move(self.name, "why", premise, target.number)
+
+    def surrenders(self) -> Iterator[Move]:
+        """Those that give up the most come first."""
+        for target in reversed(self._targets()):
+            claims = [target.content.claim] if target.act == "since" else [target.content]
+            act = "retract" if target.act == "why" else "concede"
+            for claim in dict.fromkeys([*claims, *self.game.doubtful(target)]):
+                yield Move(self.name, act, claim, target.number)
+
+    def _targets(self) -> list[Move]:
+        game = self.game
+        # Which moves are relevant takes a pass over them all.
+        self._budget.spend(len(game.made) >> 2)
+        targets = map(game.made.__getitem__, game.targets())
+        return [move for move in targets if move.speaker != self.name and game.replies[move.act]]
+
+    def _known(self) -> _Knowledge:
+        game, heard = self.game, self.heard[self._read :]
+        self._read += len(heard)
+        told = (cast(Belief, belief) for move in heard for belief in game.beliefs_in(move))
+        if self._learnt.extend(b for b in told if not self._own.holds(b)) or not self._knowledge:
+            sources: tuple[Index, ...] = self._own, self._learnt
+            limits, ground = game.setup.limits, game.ground
+            self._knowledge = _Knowledge(
+                Program(
+                    *sources, limits=limits, ground=ground, budget=self._budget, about=game.topic
+                )
+            )
+        return self._knowledge
+
+
+def honest(view: View) -> Move | None:
+    """Make only attacks that hold up against all that the agent knows, and otherwise give way."""
+    mind = Persuader.of(view)
+    return _first(view, mind.tenable()) or _first(view, mind.surrenders())
+
+
+def dogged(view: View) -> Move | None:
+    """Try every attack before giving way, even one that the agent itself could answer."""
+    mind = Persuader.of(view)
+    return _first(view, mind.tenable()) or _first(view, mind.possible()) or honest(view)
+
+
+def _first(view: View, moves: Iterator[Move]) -> Move | None:
+    return next(filter(view.allows, moves), None)

@@ -1,0 +1,214 @@
+"""Persuasion with explicit replies (after Prakken 2005), over grounded ASPIC+."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from pydantic import JsonValue, StrictBool
+
+from ..errors import BadInput, IllegalMove
+from ..logic.aspic.proofs import ANY
+from ..logic.defeasible import read_literal
+from ..logic.defeasible.common_ground import CommonGround
+from ..logic.defeasible.settings import GroundSettings
+from ..moves import Effect, Move
+from ..outcomes import Outcome
+from ..protocol import Protocol, Setup
+from ..reply_trees import MARKS, Force, ReplyTree
+from ..trees import Tree
+from ..turns import Turns
+from . import explaining
+from .since import Since, read_since
+
+
+class PersuasionSettings(GroundSettings):
+    semantics: str = "grounded"
+    relevant: StrictBool = True
+    """Whether a reply must bear on the status of the first move."""
+
+
+class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
+    """Every move but the first attacks a move of the other player, or surrenders to it."""
+
+    name = "prakken-persuasion"
+    logic = "defeasible"
+    Settings = PersuasionSettings
+    verdicts = ("won", "lost")
+    marks = MARKS
+    closing_acts = ()
+    terms, explain = explaining.TERMS, explaining.explain
+    forces: Mapping[str, str] = {"why": "Challenging", "concede": "Agreeing"}
+    replies = {  # noqa: RUF012
+        "claim": ("why", "concede"),
+        "why": ("since", "retract"),
+        "since": ("why", "since", "concede"),
+        "concede": (),
+        "retract": (),
+    }
+    turns = Turns.model_construct(backtracking=True, take_turns=True, moves_per_turn="unlimited")
+
+    def __init__(self, setup: Setup) -> None:
+        super().__init__(setup)
+        if len(setup.participants) != 2:
+            reason = f"{self.name} is between two agents; name them under `participants`"
+            raise BadInput(reason, key=("participants",))
+        self.ground: CommonGround = setup.settings.ground
+        if self.ground.semantics != "grounded":
+            raise BadInput(f"{self.name} plays out grounded semantics", key=("semantics",))
+        self.last_link = self.ground.criterion == "last-link"
+        self.proponent, self.opponent = setup.participants
+        self.topic = read_literal(setup.topic)
+        self.reply_tree = ReplyTree()
+        self.made: dict[int, Move] = {}
+        """The moves by number."""
+        self._replied: set[tuple[int | None, str, object]] = set()
+        self._retracted: set[tuple[str, str]] = set()
+
+    def objection(self, turns: Turns) -> str | None:
+        if turns.exactly:
+            return "a turn ends when the status of the first move flips, so it has no fixed length"
+        return None
+
+    def may_speak(self, participant: str) -> bool:
+        return participant != self.who_won()
+
+    def read(self, act: str, content: object) -> Any:
+        if act == "since":
+            return read_since(content)
+        if content is None and act == "claim":
+            return self.topic
+        if not isinstance(content, str):
+            raise BadInput(f"`{act}` takes a literal")
+        return read_literal(content)
+
+    def write(self, content: Any) -> JsonValue:
+        return content.to_dict() if isinstance(content, Since) else str(content)
+
+    def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
+        """Without a target, a move replies to the latest one that it fits."""
+        fitting = (number for number in self.targets() if self._fits(move, self.made[number]))
+        return move.target or next(fitting, len(self.made) or None), move.hearers
+
+    def targets(self) -> list[int]:
+        """The moves that the losing player may reply to, the latest first."""
+        if self.setup.settings.relevant:
+            return sorted(self.reply_tree.relevant_targets(), reverse=True)
+        winner, closed = self.who_won(), self.reply_tree.surrendered
+        return [
+            n for n, m in reversed(self.made.items()) if m.speaker == winner and n not in closed
+        ]
+
+    def wanted(self, target: Move) -> dict[str, float]:
+        """The claims of the arguments that attack a move, each with the weakest level allowed."""
+        if target.act != "why":
+            return target.content.openings() if target.act == "since" else {}
+        asked = self.made[target.target or 0].content
+        bound = asked.premise_bound(self.last_link) if isinstance(asked, Since) else ANY
+        return {target.content: bound}
+
+    @staticmethod
+    def doubtful(target: Move) -> tuple[str, ...]:
+        """What a `why` may ask of a move."""
+        if target.act == "since":
+            return target.content.belief.body
+        return (target.content,) if target.act == "claim" else ()
+
+    def check(self, move: Move) -> None:
+        if not self.may_speak(move.speaker):
+            raise self._illegal("turn", f"{move.speaker} is winning, so the turn has passed")
+        if move.target is None:
+            if (move.act, move.content) != ("claim", self.topic):
+                raise self._illegal("opening", f"the first move claims the topic, `{self.topic}`")
+            return
+        target = self.made[move.target]
+        if target.speaker == move.speaker or not self._fits(move, target):
+            reason = f"this neither attacks nor surrenders to move {move.target}, `{target}`"
+            raise self._illegal("reply", reason)
+        if (move.target, move.act, move.content) in self._replied:
+            raise self._illegal("repeated", f"move {move.target} has already had this reply")
+        conceded = move.act == "why" and (move.target, "concede", move.content) in self._replied
+        if conceded or move.target in self.reply_tree.surrendered:
+            raise self._illegal("surrendered", f"the speaker has given way on move {move.target}")
+        if self.setup.settings.relevant and move.target not in self.reply_tree.relevant_targets():
+            reason = f"an attack on move {move.target} would not change the status of move 1"
+            raise self._illegal("relevant", reason)
+        if move.act == "since":
+            self._check_since(move, move.content)
+
+    def apply(self, move: Move) -> Effect | None:
+        act, content = move.act, move.content
+        force: Force = "attacks" if move.target else ""
+        if act in ("concede", "retract"):
+            # Conceding a premise leaves the argument open to other attacks.
+            force = "surrenders" if content == _claim_of(self.made[move.target or 0]) else ""
+            self.finished = bool(force) and 1 in (move.target, self._asked(move))
+        self.made[move.number] = move
+        self._replied.add((move.target, act, content))
+        self.reply_tree.add(move.number, move.target, force, str(move))
+        if act == "retract":
+            self._retracted.add((move.speaker, content))
+            return Effect(retracts=(content,))
+        if act == "since":
+            return Effect((content.claim, *content.belief.body, *self.beliefs_in(move)))
+        return None if act == "why" else Effect((content,))
+
+    def who_won(self) -> str:
+        return self.proponent if self.reply_tree.is_in() else self.opponent
+
+    def outcome(self) -> Outcome:
+        # An outcome is asked for after every move, and few of those trees are ever read.
+        replies, count = self.reply_tree, len(self.made)
+        trees = (Tree(lambda: replies.after(count).trees()[0]),) if count else ()
+        if replies.is_in():
+            how = "has conceded" if self.finished else "has no attack standing against"
+            return Outcome("won", f"{self.opponent} {how} {self.topic}.", self.topic, trees=trees)
+        how = "retracted" if self.finished else "not upheld" if count else "not claimed"
+        return Outcome("lost", f"{self.proponent} has {how} {self.topic}.", trees=trees)
+
+    def given(self) -> Iterable[str]:
+        return self.ground.strict
+
+    def beliefs_in(self, move: Move) -> Iterable[str]:
+        support = move.content.support if move.act == "since" else ()
+        return [belief for belief in support if not self.ground.strict.holds(belief)]
+
+    def _asked(self, move: Move) -> int | None:
+        """For a retraction, the move that made the claim."""
+        return self.made[move.target or 0].target if move.act == "retract" else None
+
+    def _fits(self, move: Move, target: Move) -> bool:
+        content = move.content
+        if move.act not in self.replies[target.act]:
+            return False
+        if move.act == "since":
+            return content.level <= self.wanted(target).get(content.claim, -1)
+        return content in self.doubtful(target) or (
+            move.act != "why" and content == _claim_of(target)
+        )
+
+    def _check_since(self, move: Move, since: Since) -> None:
+        belief = since.belief
+        if not belief.level and belief.body and not self.ground.strict.holds(belief):
+            raise self._illegal("strict", f"`{belief.rule}` is not in the common ground")
+        if (move.speaker, since.claim) in self._retracted:
+            raise self._illegal("retracted", f"the speaker has retracted `{since.claim}`")
+        supporting = True
+        for earlier in map(self.made.__getitem__, self.reply_tree.line(move.target)):
+            if earlier.speaker != move.speaker:
+                supporting = supporting and earlier.act == "why"
+                if not supporting and move.speaker == self.opponent:
+                    return
+            elif earlier.act == "since" and earlier.content.claim == since.claim:
+                # Under last link, a weaker argument for a claim can lead to a stronger one.
+                if supporting and since.level <= earlier.content.level:
+                    reason = f"`{since.claim}` would lean on itself in move {earlier.number}"
+                    raise self._illegal("circular", reason)
+                if earlier.content == since and move.speaker == self.proponent:
+                    reason = f"the proponent has used this argument in move {earlier.number}"
+                    raise self._illegal("line", reason)
+
+    def _illegal(self, rule: str, reason: str) -> IllegalMove:
+        return IllegalMove(f"{self.name}.{rule}", reason)
+
+
+def _claim_of(move: Move) -> str:
+    return move.content.claim if move.act == "since" else move.content
