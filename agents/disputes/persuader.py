@@ -8,6 +8,7 @@ from ...protocols.disputes import PrakkenPersuasion
 from ...protocols.disputes.since import Since
 from ...protocols.limits import Budget
 from ...protocols.logic.aspic.labelling import Labelling
+from ...protocols.logic.aspic.proofs import Proof
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.index import GrowingIndex, Index
 from ...protocols.logic.defeasible.program import Node, Program
@@ -59,12 +60,13 @@ class Persuader(Mind):
             yield Move(self.name, "claim", game.topic)
         for target in self._targets():
             for claim, bound in game.wanted(target).items():
-                # The fixpoint reaches the weaker ones first, so they lead round in no circle.
-                proof, found = ours.get(known.node(claim)), list[Since]()
+                proof, found = ours.get(known.node(claim)), list[Proof]()
                 while proof and proof.level <= bound:
-                    found.append(Since(proof.belief, proof.level))
+                    found.append(proof)
                     proof = proof.weaker
-                yield from (Move(self.name, "since", one, target.number) for one in found[::-1])
+                # Those that the fixpoint reaches first lead round in no circle.
+                for one in sorted(found, key=lambda one: one.stage):
+                    yield Move(self.name, "since", Since(one.belief, one.level), target.number)
             for premise in game.doubtful(target):
                 proof = theirs.get(known.node(premise))
                 if not proof or (

@@ -70,6 +70,7 @@ GENERATED = {
     "custom": "custom",
     "grounded-game": "framework",
     "preferred-game": "framework",
+    "prakken-persuasion": "theory",
 }
 
 

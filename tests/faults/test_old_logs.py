@@ -23,7 +23,11 @@ VERDICTS = {
     "society": ("ended", 26),
     "delp": ("defeated", 17),
 }
-SINCE_FORMAT_2 = {"grounded-game": ("won", 14), "preferred-game": ("won", 6)}
+SINCE_FORMAT_2 = {
+    "grounded-game": ("won", 14),
+    "preferred-game": ("won", 6),
+    "prakken-persuasion": ("won", 10),
+}
 LOGS = {1: VERDICTS, 2: VERDICTS | SINCE_FORMAT_2}
 FORMATS = {1: FOLDER, 2: FOLDER / "format-2"}
 

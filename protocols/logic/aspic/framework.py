@@ -33,7 +33,10 @@ def defeat_graph(
 
 
 def _every_proof(labelling: Labelling, listed: Budget, budget: Budget) -> list[Proof]:
-    """Proofs with the same beliefs, level and openings count as one, so that cycles end."""
+    """A proof that derives a literal twice is kept only if no earlier one can stand in for it.
+
+    Proofs with the same claim, level and openings are in the same extensions, so cycles end.
+    """
     inferences = [one for some in labelling.inferences.values() for one in some]
     users: dict[Node, list[tuple[Inference, int]]] = {}
     for inference in inferences:
@@ -46,11 +49,10 @@ def _every_proof(labelling: Labelling, listed: Budget, budget: Budget) -> list[P
         proof = Proof(inference, premises, level)
         parts = proof.parts()
         budget.spend(len(parts))
-        key = proof.claim, level, frozenset(part.belief for part in parts)
-        key = key, frozenset(opening[:2] for opening in proof.openings())
-        if key not in seen:
+        kind = proof.claim, level, frozenset(opening[:2] for opening in proof.openings())
+        if kind not in seen or len({part.claim for part in parts}) == len(parts):
             listed.spend()
-            seen.add(key)
+            seen.add(kind)
             proofs.append(proof)
 
     for inference in inferences:
