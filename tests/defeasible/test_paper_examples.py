@@ -8,6 +8,7 @@ from argusim.protocols.logic.defeasible import read_argument
 from argusim.protocols.logic.defeasible.derivations import argument_of
 from argusim.protocols.logic.defeasible.lines import Line, Opening
 from argusim.protocols.logic.defeasible.program import Program
+from argusim.protocols.logic.literals import complement
 
 BASE = BeliefBase.parse(
     "{(a, 1), (¬a, 1), (b, 2), (d, 1), (a → c, 3), (b → ¬c, 2), (d → ¬b, 1), (¬a → ¬b, 1)}"
@@ -31,13 +32,18 @@ NUMBER = {
 LITERALS = [sign + atom for atom in "abcd" for sign in ("", "~")]
 
 
+def conflict(one, other):
+    """Def. 7."""
+    return one.claim == complement(other.claim)
+
+
 def test_example_3_arguments():
     found = [argument for literal in LITERALS for argument in BASE.arguments(literal)]
     assert sorted(NUMBER[argument] for argument in found) == [1, 2, 3, 4, 5, 6, 7, 8]
 
 
 def test_example_4_conflicts():
-    pairs = {(NUMBER[a], NUMBER[b]) for a in NUMBER for b in NUMBER if a.conflicts_with(b)}
+    pairs = {(NUMBER[a], NUMBER[b]) for a in NUMBER for b in NUMBER if conflict(a, b)}
     assert {pair for pair in pairs if pair[0] < pair[1]} == {(1, 2), (3, 7), (3, 8), (5, 6)}
 
 
@@ -47,7 +53,7 @@ def test_example_5_attacks():
         for a in NUMBER
         for b in NUMBER
         for sub in b.subarguments()
-        if a.conflicts_with(sub)
+        if conflict(a, sub)
     }
     assert attacks == {
         *[(1, 2, 2), (1, 8, 2), (2, 1, 1), (2, 5, 1), (3, 7, 7), (3, 8, 8)],

@@ -162,10 +162,6 @@ class Argument(Frozen):
         """The support in a fixed order, facts first."""
         return sorted(sorted(self.support), key=lambda belief: bool(belief.body))
 
-    def conflicts_with(self, other: "Argument") -> bool:
-        """Def. 7."""
-        return self.claim == complement(other.claim)
-
     def subarguments(self) -> Iterator["Argument"]:
         """One for each literal on the way to the claim, this argument among them."""
         by_head = {belief.head: belief for belief in [*sorted(self.strict), *self.beliefs]}
