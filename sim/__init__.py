@@ -12,6 +12,7 @@ from .runtime.running import asimulate, simulate
 from .scenario import Scenario
 from .scenario.bundled import example
 from .scenario.hints import SlipWarning
+from .scenario.keys import AgentKeys, ScenarioKeys
 
 if TYPE_CHECKING:
     from .analysis.explanation import explain
@@ -30,6 +31,7 @@ _LAZY = {
 
 __all__ = [
     "AgentFailed",
+    "AgentKeys",
     "ArgusimError",
     "BadInput",
     "Experiment",
@@ -40,6 +42,7 @@ __all__ = [
     "Playthrough",
     "Replay",
     "Scenario",
+    "ScenarioKeys",
     "SlipWarning",
     "Transcript",
     "asimulate",

@@ -15,7 +15,8 @@ from .generators import Generator, chosen
 from .settings import Keys, changed, label, table_of
 from .user_code import fingerprint
 
-Row = dict[str, Scalar]
+Row = dict[str, Any]
+"""Each value is a `Scalar`, of the type that its column has."""
 
 
 class Run(NamedTuple):

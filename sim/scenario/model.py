@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any, Self, cast
+from typing import Annotated, Any, Self, Unpack, cast, overload
 
 from pydantic import (
     ConfigDict,
@@ -42,6 +42,7 @@ from .blame import blaming_users_code
 from .documents import document
 from .glossary import by_atom
 from .hints import scenario_hints
+from .keys import Agents, Rules, ScenarioKeys
 from .loading import APART, Choice, choose, family_named
 from .network import Network
 from .pooling import judged
@@ -93,6 +94,10 @@ class Scenario(Model):
     network: Network | None = None
     script: tuple[ScriptedMove, ...] | None = None
 
+    @overload
+    def __init__(self, /, **keys: Unpack[ScenarioKeys]) -> None: ...
+    @overload
+    def __init__(self, /, *, protocol: Rules, topic: str, agents: Agents, **keys: Any) -> None: ...
     def __init__(self, /, **keys: Any) -> None:
         super().__init__(**keys)
 
@@ -118,6 +123,10 @@ class Scenario(Model):
                 data, context=Origin(Path(path).parent, allow_code, file=file)
             )
 
+    @overload
+    def replace(self, **keys: Unpack[ScenarioKeys]) -> Self: ...
+    @overload
+    def replace(self, *, protocol: Rules, **keys: Any) -> Self: ...
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
         given = {key: value for key, value in self if key in self.model_fields_set}
@@ -125,9 +134,10 @@ class Scenario(Model):
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         # pydantic's copy skips validation, and would keep what was derived from the old keys.
-        return self.replace(**update or {})
+        return self.replace(**dict[str, Any](update or {}))
 
-    def judge(self, *agents: str) -> Outcome | None:
+    # `Any` stands for None, as in typeshed: a caller knows from the protocol which it will be.
+    def judge(self, *agents: str) -> Outcome | Any:
         """What these agents' beliefs conclude when pooled (by default, all the participants').
 
         This reads private beliefs, so it is no part of a transcript. None if the protocol has
