@@ -43,6 +43,8 @@ class Playthrough:
     """
 
     def __init__(self, scenario: Playable) -> None:
+        if not hasattr(scenario, "start"):
+            raise BadInput(f"expected a Scenario, not {type(scenario).__name__}")
         self.dialogue, self._roles, self._script = scenario.start()
         first = next(iter(self._roles.values()))
         self._family, self._limits = first.family, first.setup.limits

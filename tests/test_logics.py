@@ -103,7 +103,7 @@ def test_an_assumption_is_a_weak_point():
 
 def test_an_option_that_the_logic_lacks_is_refused():
     with pytest.raises(BadInput, match="take no `semantics`"):
-        BeliefBase.parse("a").query("a", semantics="stable")
+        BeliefBase.parse("a", "classical").query("a", semantics="stable")
 
 
 def test_the_manuals_logic_works_from_another_package(tmp_path):

@@ -1,10 +1,12 @@
 """Transcripts and logs, as the analyses take them."""
 
 import warnings
+from os import PathLike
+from typing import cast
 
 from ...agents.files import StrPath
 from ...agents.registry import is_registered
-from ...protocols.errors import check_known
+from ...protocols.errors import BadInput, check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
 from ..logs.replaying import replay
 from ..logs.transcript import PartialWarning, Transcript
@@ -28,6 +30,8 @@ def transcript_of(
     """A scenario that names a user's protocol has loaded it, so its log is read under that."""
     if isinstance(source, Transcript):
         return source
+    if not isinstance(cast(object, source), str | PathLike):
+        raise BadInput(f"expected a transcript or the path of a log, not {type(source).__name__}")
     parts = (scenario.parts.values() or [scenario]) if scenario else ()
     own = (part.family.protocol for part in parts if not is_registered(part.family.protocol))
     return replay(source, protocol=next(own, None), limits=limits)

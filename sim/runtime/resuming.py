@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from importlib.metadata import version
 from os import PathLike
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ...agents.files import StrPath
 from ...agents.messages import Ended, Question, Recall
@@ -45,7 +45,7 @@ def kept_moves(scenario: Scenario, after: After, at: int | None = None) -> Kept:
         logs = {**after.dialogues} or {None: after}
         _check_headers(scenario, logs)
     moves = after.moves if isinstance(after, Transcript) else after
-    if not all(type(move) is Move for move in moves):
+    if not (isinstance(cast(object, moves), Sequence) and all(type(m) is Move for m in moves)):
         raise BadInput("expected a log, a transcript or a list of moves", key=("after",))
     if at is not None and (type(at) is not int or not 0 <= at <= len(moves)):
         raise BadInput(f"there is no move {at!r}: there are {len(moves)} to keep", key=("at",))

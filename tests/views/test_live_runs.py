@@ -4,10 +4,12 @@ import json
 import re
 from pathlib import Path
 
+import pytest
 from helpers import inquiry
 
 from argusim.agents import BeliefBase, Command
-from argusim.sim import example, explain, simulate
+from argusim.sim import BadInput, Playthrough, example, explain, simulate
+from argusim.sim.scenario.bundled import example_paths
 from argusim.sim.views.private import private_data
 from argusim.sim.views.report import report
 
@@ -64,3 +66,18 @@ def test_check_does_not_vouch_for_what_it_cannot_see(cli):
     keys = {"protocol": "warrant-inquiry", "topic": "t", "agents": agents}
     Path("s.json").write_text(json.dumps(keys))
     assert "not looked for" in cli("check", "s.json", "--allow-code")[1]
+
+
+@pytest.mark.parametrize(
+    "call", [explain, report, Playthrough, lambda odd: simulate(example("alibi"), after=odd)]
+)
+def test_the_wrong_kind_of_thing_is_named(call):
+    with pytest.raises(BadInput, match="expected a"):
+        call(3)
+
+
+@pytest.mark.parametrize("name", example_paths())
+def test_no_example_says_what_its_scenario_does_not_give(runs, name):
+    run, scenario = runs(name), example(name)
+    for dialogue in run.dialogues or [""]:
+        assert "does not give it" not in str(private_data(scenario, dialogue, run))
