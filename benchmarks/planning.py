@@ -8,8 +8,8 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from statistics import NormalDist, fmean, stdev
 
-from argusim.agents.planning import Adaptive
 from argusim.agents.planning.generator import planning_problem
+from argusim.agents.planning.strategies import Adaptive
 from argusim.sim import Scenario, simulate
 
 # Development and the tests use seeds below this.

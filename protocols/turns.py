@@ -14,6 +14,8 @@ from .forking import Forkable
 from .limits import Model
 from .moves import Move
 
+__all__ = ["CLASSES"]
+
 TurnFunction = Callable[[int], str]
 """The paper's Turn: from the number of a turn to its speaker."""
 MoveCount = Callable[[int, str], int]

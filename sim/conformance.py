@@ -19,6 +19,8 @@ from .runtime.isolation import known_unheard, shared_objects
 from .runtime.running import simulate
 from .scenario import Scenario
 
+__all__ = ["Nonconforming", "check_protocol"]
+
 _ODD_CONTENTS: Sequence[object] = (None, "", "?", 7, ["x"], {"x": 1})
 _IMPURE = "something other than `apply` has changed the state"
 _COMPARED = 300

@@ -14,6 +14,8 @@ from .logs.transcript import Transcript, transcript_from
 from .runtime.branching import continuations, has_positions, position
 from .scenario import Scenario
 
+__all__ = ["Exploration", "Reached", "dialogues", "explore"]
+
 MOVES, BRANCHES = 200, 20_000
 _BEAM = 16
 """Once the bound on branches is spent, this many of each length are still followed to an end."""

@@ -3,14 +3,17 @@
 from dataclasses import dataclass
 from typing import cast
 
-from ..agents.planning import Planner
+from ..agents.planning.profile import Planner
 from ..agents.planning.revision import faults, revised
 from ..protocols import BadInput
-from ..protocols.planning import Belief, PlanCritique, World
+from ..protocols.planning import PlanCritique
+from ..protocols.planning.beliefs import Belief, World
 from ..protocols.planning.record import survivors
 from .logs.transcript import Transcript
 from .runtime.provenance import check_provenance
 from .scenario import Scenario
+
+__all__ = ["FinalView", "final_views"]
 
 
 @dataclass(frozen=True)

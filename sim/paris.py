@@ -7,6 +7,8 @@ from .scenario import Scenario
 from .scenario.bundled import FOLDER
 from .scenario.documents import document
 
+__all__ = ["paris_cases"]
+
 
 def paris_cases(strategy: object = "s1", seed: int = 0) -> dict[str, Scenario]:
     """B1 to D5, with both agents playing that strategy."""

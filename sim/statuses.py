@@ -10,6 +10,8 @@ from .logs.transcript import Transcript
 from .runtime.provenance import check_provenance
 from .scenario import Scenario
 
+__all__ = ["Status", "statuses"]
+
 
 class Status(NamedTuple):
     """Parsons et al.'s Def. 7, for one formula and one agent."""

@@ -11,6 +11,8 @@ from .analysis.language import logic_of, protocol_of
 from .analysis.sources import warn_if_partial
 from .logs.transcript import Transcript
 
+__all__ = ["Structure", "equivalent", "structure_of"]
+
 
 @dataclass(frozen=True)
 class Structure:

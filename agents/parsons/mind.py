@@ -7,7 +7,8 @@ from ...protocols import Move
 from ...protocols.logic.classical import Belief, Formula, Support
 from ...protocols.logic.classical.acceptability import Acceptability
 from ...protocols.logic.classical.theory import ClassicalTheory
-from ...protocols.parsons import Assertion, Cue, Game, Inquiry
+from ...protocols.parsons import Cue, Game, Inquiry
+from ...protocols.parsons.record import Assertion
 from ..mind import Mind
 from .attitudes import TESTS, Attitudes
 

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 
 from ...protocols import BadInput
 from ...protocols.errors import suggestion
-from ...protocols.planning import S1, PlanCritique
+from ...protocols.planning import PlanCritique
 from ...protocols.planning.catalogue import CATALOGUE
+from ...protocols.planning.questions import S1
 from ...protocols.planning.settings import PlanSettings
 from ..family import Family
 from .mind import PlanMind
@@ -13,16 +14,7 @@ from .profile import Planner
 from .slips import misspelt_literals
 from .strategies import Adaptive, AskEverything, Critic, RandomOrder, ValidityFirst
 
-__all__ = [
-    "PLAN_CRITIQUE",
-    "Adaptive",
-    "AskEverything",
-    "Critic",
-    "PlanMind",
-    "Planner",
-    "RandomOrder",
-    "ValidityFirst",
-]
+__all__ = ["PLAN_CRITIQUE", "Critic"]
 
 _STRATEGIES = {
     "adaptive": Adaptive,

@@ -5,7 +5,9 @@ from typing import Any
 
 from ...protocols import BadInput
 from ...protocols.errors import suggestion
-from ...protocols.planning import S1
+from ...protocols.planning.questions import S1
+
+__all__ = ["planning_problem"]
 
 Keys = dict[str, Any]
 _VALUES = ("money", "time", "friendship", "comfort")

@@ -5,7 +5,9 @@ from functools import cached_property
 
 from ...protocols import Move
 from ...protocols.limits import Budget
-from ...protocols.planning import Case, Evidence, PlanCritique, Proposal, Query
+from ...protocols.planning import Case, PlanCritique, Query
+from ...protocols.planning.proposal import Proposal
+from ...protocols.planning.utterances import Evidence
 from ..mind import Mind
 from .profile import Planner
 from .proposing import preferred, proposal_of

@@ -17,8 +17,15 @@ from pydantic import (
 
 from ...protocols import BadInput, Model
 from ...protocols.errors import suggestion
-from ...protocols.planning import Belief, World, read_belief
-from ...protocols.planning.beliefs import NORMS, Condition, Name, read_conditions
+from ...protocols.planning.beliefs import (
+    NORMS,
+    Belief,
+    Condition,
+    Name,
+    World,
+    read_belief,
+    read_conditions,
+)
 from ...protocols.planning.case import contradictory
 from ..profile import Profile
 

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ...protocols.planning import Belief, Case, Proposal, World
-from ...protocols.planning.beliefs import OUTLINE, SPECIFICATION
+from ...protocols.planning import Case
+from ...protocols.planning.beliefs import OUTLINE, SPECIFICATION, Belief, World
+from ...protocols.planning.proposal import Proposal
 from ...protocols.planning.suitability import unadmitted
 from .profile import Planner
 

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from ...protocols.planning import CATALOGUE, Belief, Case, Critique, Proposal, World
-from ...protocols.planning.beliefs import ENDS
+from ...protocols.planning import Case
+from ...protocols.planning.beliefs import ENDS, Belief, World
+from ...protocols.planning.catalogue import CATALOGUE
+from ...protocols.planning.proposal import Proposal
+from ...protocols.planning.record import Critique
 
 # The questions that need no second view, and that a plan must pass to be carried out rightly.
 _VALIDITY = (

@@ -6,7 +6,9 @@ from functools import cached_property
 from random import Random
 
 from ...protocols import Move
-from ...protocols.planning import S1, S2, Critique, Query
+from ...protocols.planning import Query
+from ...protocols.planning.questions import S1, S2
+from ...protocols.planning.record import Critique
 from ..view import View
 from .mind import PlanMind
 

@@ -17,6 +17,8 @@ from ..scenario.spelling import composed
 from .terminal import Terminal
 from .text import printable
 
+__all__ = ["read_move"]
+
 _TYPED = r'(.*?)(?: --re (\d{1,9}))?(?: --to ((?>%s|[^"])+?))?(?: --re (\d{1,9}))?$'
 
 

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from argusim.agents.planning import PlanMind
-from argusim.protocols.planning import CATALOGUE, S1, S2
+from argusim.agents.planning.mind import PlanMind
+from argusim.protocols.planning.catalogue import CATALOGUE
+from argusim.protocols.planning.questions import S1, S2
 from argusim.sim import Scenario, simulate
 
 

@@ -6,7 +6,8 @@ from random import Random
 import pytest
 
 from argusim.agents.planning.generator import planning_problem
-from argusim.protocols.planning import CATALOGUE, S1
+from argusim.protocols.planning.catalogue import CATALOGUE
+from argusim.protocols.planning.questions import S1
 from argusim.sim import BadInput, Scenario, replay, simulate
 from argusim.sim.final_views import final_views
 

@@ -5,7 +5,8 @@ import pickle
 import pytest
 
 from argusim.protocols import Move
-from argusim.protocols.planning import Fault, read_belief
+from argusim.protocols.planning import Fault
+from argusim.protocols.planning.beliefs import read_belief
 from argusim.sim import BadInput, IllegalMove, Scenario, example, replay, simulate
 from argusim.sim.conformance import check_protocol
 from argusim.sim.final_views import final_views

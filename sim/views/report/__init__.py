@@ -16,6 +16,8 @@ from ..private import private_data
 from ..text import TURNS_ONLY, heading
 from .data import dialogue_data
 
+__all__ = ["report"]
+
 _FOLDER = Path(__file__).parent
 _SCRIPTS = ("parts.js", "timeline.js", "trees.js", "panels.js", "overview.js", "main.js")
 
