@@ -59,3 +59,7 @@ def measure() -> Iterator[tuple[str, str]]:
     for size in (100, 1_000, 10_000):
         scenario = Scenario(**theory(1, size))
         yield f"prakken-persuasion, {size:,} rules", _timed(partial(_run, scenario))
+    for size in (100, 1_000):
+        agents = {"p": {"beliefs": chain[:size:2]}, "o": {"beliefs": chain[1:size:2]}}
+        scenario = Scenario(protocol="prakken-persuasion", topic="p0", agents=agents)
+        yield f"prakken-persuasion, a chain of {size:,} attacks", _timed(partial(_run, scenario))

@@ -97,7 +97,10 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
             # The winner's last attack and what led to it say most about the result.
             last = max(n for n in order if self.replies[n].force == "attacks" or n == order[0])
             order = list(self.line(last))[:-1][::-1]
-            order[_MOST_TOLD // 2 : -_MOST_TOLD // 2] = []
+            if len(order) > _MOST_TOLD:
+                yield " ".join(map(told, order[: _MOST_TOLD // 2]))
+                yield "The exchange went on in that line."
+                order, left = order[-_MOST_TOLD // 2 :], left - _MOST_TOLD // 2
             left += _MOST_TOLD - len(order)
         answered = {reply.target for reply in self.replies.values() if reply.force == "attacks"}
         sentences: list[str] = []

@@ -44,8 +44,12 @@ def theory(
         if rules:
             target = rng.randrange(len(rules))
             side, claim, premise, level = rules[target]
-            point = f"r{target}" if rng.random() < undercuts else rng.choice([claim, premise])
-            side, head, level = 1 - side, complement(point), rng.randint(1, level)
+            # Ties leave nearly every topic undecided, so what cannot be outranked is undercut.
+            if level == 1 or rng.random() < undercuts:
+                point, level = f"r{target}", rng.randint(1, levels)
+            else:
+                point, level = rng.choice([claim, premise]), rng.randint(1, level - 1)
+            side, head = 1 - side, complement(point)
         rules.append((side, head, f"p{number}", level))
         for belief in (f"r{number}: p{number} -> {head} @{level}", f"p{number} @{level}"):
             for hand in dealt if rng.random() < overlap else [dealt[side]]:

@@ -107,7 +107,7 @@ class Persuader(Mind):
     def _known(self) -> _Knowledge:
         game, heard = self.game, self.heard[self._read :]
         self._read += len(heard)
-        told = (cast(Belief, belief) for move in heard for belief in game.beliefs_in(move))
+        told = (belief for move in heard for belief in game.beliefs_in(move))
         if self._learnt.extend(b for b in told if not self._own.holds(b)) or not self._knowledge:
             sources: tuple[Index, ...] = self._own, self._learnt
             limits, ground = game.setup.limits, game.ground

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from ..logic.defeasible.index import Index
+from ..logic.defeasible.program import Program
+from ..logic.defeasible.semantics import semantics_of
 from ..logic.literals import complement
 from ..moves import Move
 from ..narration import Narrator
@@ -37,7 +40,11 @@ def explain(state: "PrakkenPersuasion", outcome: Outcome, words: Narrator) -> It
         ending = ", and withdrew it" * state.finished
         yield f"{proponent} did not uphold the claim that {claim}{ending}."
     yield from state.reply_tree.account(told)
-    if outcome.verdict == "lost":
+    if outcome.verdict == "won":
+        public = Index(belief for move in state.made.values() for belief in state.beliefs_in(move))
+        program = Program(public, limits=state.setup.limits, ground=state.ground, about=state.topic)
+        yield from filter(None, [semantics_of(state.ground).caveat(program, state.topic)])
+    else:
         yield f"This does not establish the opposite, which {opponent} did not have to show."
 
 

@@ -7,7 +7,7 @@ from pydantic import JsonValue, StrictBool
 
 from ..errors import BadInput, IllegalMove
 from ..logic.aspic.proofs import ANY
-from ..logic.defeasible import read_literal
+from ..logic.defeasible import Belief, read_literal
 from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.settings import GroundSettings
 from ..moves import Effect, Move
@@ -167,7 +167,7 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
     def given(self) -> Iterable[str]:
         return self.ground.strict
 
-    def beliefs_in(self, move: Move) -> Iterable[str]:
+    def beliefs_in(self, move: Move) -> Iterable[Belief]:
         support = move.content.support if move.act == "since" else ()
         return [belief for belief in support if not self.ground.strict.holds(belief)]
 

@@ -5,7 +5,7 @@ import pytest
 from helpers import deal, inquiry
 
 from argusim.protocols import BadInput
-from argusim.sim import replay, simulate
+from argusim.sim import explain, replay, simulate
 
 
 def cases(seed, count, protocol):
@@ -48,3 +48,9 @@ def test_speech_acts_agree_on_what_the_pooled_beliefs_justify(seed):
 def test_keys_that_do_not_suit_are_refused(keys, words):
     with pytest.raises(BadInput, match=words):
         simulate(inquiry("a", "a", "b", **keys))
+
+
+@pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts", "prakken-persuasion"])
+def test_an_explanation_tells_of_a_conflict_behind_strict_rules(protocol):
+    keys = {"protocol": protocol, "semantics": "grounded", "strict": "a -> x; a -> ~x"}
+    assert "both x and ~x are justified" in explain(simulate(inquiry("a", "a", "b", **keys)))

@@ -85,3 +85,18 @@ def test_each_rule_refuses(rule, moves):
 @pytest.mark.parametrize("relevant", [True, False])
 def test_a_generated_dispute_conforms(relevant):
     check_protocol(Scenario(**theory(3, size=5), relevant=relevant), walks=1, moves=20)
+
+
+def test_a_long_exchange_is_told_by_its_ends():
+    chain = [*(f"p{n + 1} -> p{n}" for n in range(20)), "p20"]
+    text = explain(simulate(dispute("p0", chain, "z")))
+    assert text.count("In move") == 12 and "This leaves out 31 more moves." in text
+
+
+def test_a_declared_contest_is_told_move_by_move():
+    script = [{"speaker": "a1", "act": "say"}, {"speaker": "a2", "act": "doubt", "target": 1}]
+    script = [move | {"content": "go"} for move in script]
+    keys = {"replies": {"say": ["doubt"], "doubt": []}, "attacks": ["doubt"], "script": script}
+    text = explain(simulate(inquiry("go", {}, {}, protocol="custom", **keys)))
+    assert text.startswith("a1 lost the dispute over `go`")
+    assert "In move 2, a2 attacked move 1 with `doubt`: `go`. That was not countered." in text

@@ -1,7 +1,6 @@
 """Grounded ASPIC+ as a `Semantics`."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 
 from ...limits import Budget, Limits
 from ...trees import Row, Tree
@@ -68,7 +67,7 @@ class Justification(Decision):
             text += " With `transpose`, that conflict would reach the premises of strict rules."
         return text
 
-    @cached_property
+    @property
     def trees(self) -> tuple[Tree, ...]:
         disputes, nodes = self._disputes(), Budget(self._limits, "nodes")
         rows: list[Row] = []

@@ -9,7 +9,7 @@ RELATIONS = {
     BLOCKING: "an argument that ties with it on the point in dispute",
     ASSUMPTION: "an argument that undercuts it",
     TIE: "an argument that is just as strong",
-    UNRESOLVED: "an argument that is itself in dispute, but is not overruled",
+    UNRESOLVED: "an argument that is neither established nor overruled",
 }
 TERMS = {
     **Prose.terms,
