@@ -22,6 +22,7 @@ TOPICS = (
     "speech_acts",
     "planning",
     "frameworks",
+    "aspic",
     "views",
     "experiments",
 )

@@ -42,7 +42,9 @@ def measure() -> Iterator[tuple[str, str]]:
         shapes = {
             "in layers": layered_beliefs(size, 1, conflict=0.4)[0],
             "in layers with cycles": layered_beliefs(size, 1, conflict=0.4, cycles=0.2)[0],
-            "that attack in a tree": theory(1, size // 2, overlap=1)["agents"]["opponent"]["beliefs"],
+            "that attack in a tree": theory(1, size // 2, overlap=1)["agents"]["opponent"][
+                "beliefs"
+            ],
             "that attack in a chain": chain,
         }
         for shape, beliefs in shapes.items():

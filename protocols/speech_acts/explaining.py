@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from ..logic.defeasible.explaining import missing, ties
 from ..logic.defeasible.program import Program
+from ..logic.defeasible.semantics import semantics_of
 from ..logic.literals import complement
 from ..moves import Move
 from ..narration import Narrator, listed
@@ -56,6 +57,8 @@ def explain(state: "SpeechActs", outcome: Outcome, words: Narrator) -> Iterator[
     if outcome.claim and outcome.trees and not outcome.arguments:
         yield "So the agents agree, but the grounds on record do not establish it."
     program = Program(state.grounds, limits=state.setup.limits, ground=state.ground)
+    if outcome.claim and (caveat := semantics_of(state.ground).caveat(program, subject)):
+        yield caveat
     rules = sorted(ground for ground in state.grounds if state.holders[ground])
     yield from missing(rules, program, words, () if outcome.arguments else sides, trees)
     if positions := " ".join(_positions(state, sides, words, agreed=bool(outcome.claim))):

@@ -18,13 +18,15 @@ def command(
     literal: Annotated[str, typer.Argument(help="What to ask about.")],
     logic: Annotated[str | None, typer.Option(help=_LOGIC)] = None,
     semantics: Annotated[str | None, typer.Option(help="For a logic that has several.")] = None,
+    transpose: Annotated[bool, typer.Option("--transpose", help="Transpose strict rules.")] = False,
     as_json: AsJson = False,
     everything: Everything = False,
     limit: LimitOption = None,
 ) -> None:
     """Ask one belief base a question, and show the trees that decide it."""
     beliefs = BeliefBase.load(file, logic, limits_of(limit))
-    options = {} if semantics is None else {"semantics": semantics}
+    given = {"semantics": semantics, "transpose": transpose or None}
+    options = {key: value for key, value in given.items() if value is not None}
     with under("the question"):
         answer = beliefs.query(literal, **options)
     if as_json:
