@@ -20,7 +20,7 @@ class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
         self._mind = mind
         self._inquiry = mind.inquiry
         self._general = bool(mind.own.general or mind.inquiry.ground.strict.general)
-        self._wanted = wants.wanted
+        self._wanted: list[Want] = wants.wanted
         self._read = (0, 0, 0)
         self._live: dict[Want, None] = {}
         self._silent: dict[str, list[float]] = {}

@@ -46,7 +46,7 @@ class Partial(NamedTuple):
     rule: Belief
     binding: Binding
     head: str
-    premises: tuple[str, ...]
+    premises: Sequence[str]
     """Those still to be shown. It waits on the first."""
     unbound: tuple[str, ...]
     table: Key
@@ -206,7 +206,8 @@ class Tables(
 
     def _do(self, tasks: deque[_Task]) -> None:
         partial, goal, start, end = tasks.pop()
-        rule, binding, head, premises, unbound, table = partial
+        rule, binding, head, _, unbound, table = partial
+        premises: Sequence[str] = partial.premises
         self._budget.spend(6)
         if (table, head) in self._known and table not in self._lazy:
             return
@@ -218,17 +219,17 @@ class Tables(
             premises = premises[1:]
             if more:
                 binding, head = {**binding, **more}, substitute(head, more)
-                premises = tuple([substitute(premise, more) for premise in premises])
+                premises = [substitute(premise, more) for premise in premises]
         if (rule.comparisons or self._barred) and self._fails(rule, binding):
             return
         if not premises:
             if not unbound:
                 self._conclude(rule, binding, head, table)
                 return
-            premises, unbound = (f"?({unbound[0]})",), unbound[1:]
+            premises, unbound = [f"?({unbound[0]})"], unbound[1:]
         if len(premises) > 1:
             place = self._next(premises, (*constants_in(head), *binding.values()))
-            premises = (premises[place], *premises[:place], *premises[place + 1 :])
+            premises = [premises[place], *premises[:place], *premises[place + 1 :]]
         self._budget.spend(6 * len(premises))
         answers = self._table(goal := pattern_of(premises[0]))
         partial = Partial(rule, binding, head, premises, unbound, table)
