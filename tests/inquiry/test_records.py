@@ -274,3 +274,10 @@ def test_frugal_saves_beyond_the_papers_fragment(keys):
         for strategy in ("frugal", "exhaustive")
     }
     assert said == {"frugal": 2, "exhaustive": 4}
+
+
+def test_one_individuals_records_are_found_among_very_many():
+    rows = [f"takes(c{n}, d{n % 7}); takes(c{n}, e{n % 5})" for n in range(1200)]
+    rules = ["takes(P, X) & risky(X) -> warn(P)", "risky(d1)", "takes(c0, X) -> takes(c12, d1)"]
+    answers = [BeliefBase.parse(rows + rules).query(f"warn(c{n})").answer for n in (1, 10, 12)]
+    assert answers == ["yes", "undecided", "yes"]

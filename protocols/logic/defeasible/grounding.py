@@ -22,9 +22,12 @@ from .unification import (
     match,
     next_premise,
     pattern_of,
+    signature,
     substitute,
     variables,
 )
+
+_MANY = 1000
 
 _Resume = Callable[[str], None]
 """Carries a partly matched rule on with one answer to the premise that it waits on."""
@@ -122,12 +125,26 @@ class Instances:
                 self._conclude(instance, table)
             return
         goals = [substitute(premise, binding) for premise in premises] if binding else premises
-        place = next_premise(goals, binding.values()) if belief.general else 0
+        place = self._next(goals, binding) if belief.general and len(goals) > 1 else 0
         rest = _Partial(belief, binding, premises[:place] + premises[place + 1 :], table)
         below = self._table(goals[place])
         below.waiting.append(resume := self._waiting(goals[place], rest))
         for answer in below.answers:
             resume(answer)
+
+    def _next(self, goals: Sequence[str], binding: Binding) -> int:
+        """The most closely linked premise, unless it has very many records and another has few."""
+        place = next_premise(goals, binding.values())
+        if is_ground(goals[place]) or self._records(goals[place]) < _MANY:
+            return place
+        sizes = [
+            inf if any(signature(goal) in s.general for s in self._sources) else self._records(goal)
+            for goal in goals
+        ]
+        return sizes.index(min(sizes)) if min(sizes) < sizes[place] else place
+
+    def _records(self, goal: str) -> int:
+        return sum(source.estimate(goal) for source in self._sources)
 
     def _waiting(self, goal: str, rule: _Partial) -> _Resume:
         return partial(self._resume, goal, rule)

@@ -1,5 +1,6 @@
 """A set of beliefs, indexed by head."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, repeat
 from threading import Lock
@@ -10,6 +11,7 @@ from ..literals import atom_of, is_variable, take_apart
 from .beliefs import Belief, Rule
 from .unification import Binding, Signature, is_ground, match, match_all, signature, specialise
 
+_MANY = 1000
 _INDEXING = Lock()
 """Runs in several threads may share one belief base."""
 
@@ -28,6 +30,7 @@ class Index(Frozen):
         self.levels: set[int] = set()
         self._by_predicate: dict[str, list[str]] = {}
         self._by_term: dict[tuple[str, int, str], list[str]] = {}
+        self._sorted: dict[str, Sequence[str]] = {}
         self._indexed: dict[tuple[str, int], int] = {}
         """How many of a predicate's heads `_by_term` holds, for each place that a goal bound."""
         self._language: set[str | Signature] | None = None
@@ -87,6 +90,18 @@ class Index(Frozen):
         """The fewest heads that share the goal's predicate and one of its constants."""
         predicate, terms = take_apart(goal)
         fewest = heads = self._by_predicate.get(predicate, ())
+        if (
+            self._SINGLE is tuple
+            and len(heads) > _MANY
+            and len(terms) > 1
+            and not is_variable(terms[0])
+        ):
+            # In sorted order the records of one individual stand together, and sorting is quick.
+            if len(ordered := self._sorted.get(predicate, ())) < len(heads):
+                ordered = self._sorted[predicate] = sorted(heads)
+            first, last = (bisect_left(ordered, f"{predicate}({terms[0]},{end}") for end in " !")
+            if last - first < _MANY:
+                return ordered[first:last]
         for place, term in enumerate(terms):
             if len(fewest) > 1 and not is_variable(term):
                 # Indexing every place on loading would double the memory that a table takes.
@@ -151,7 +166,7 @@ class Index(Frozen):
 class GrowingIndex(
     Forkable,
     Index,
-    shared="_language",
+    shared="_language _sorted",
     shallow="_beliefs by_head general levels _by_predicate _by_term _indexed",
 ):
     """It only grows, so a retraction means a new index."""
