@@ -12,7 +12,8 @@ class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", shall
     def __init__(self, participants: Iterable[str], moves: Iterable[Move] = ()) -> None:
         self._names = dict.fromkeys(participants)
         # Each agent has a copy, so among thousands of agents an empty store must cost nothing.
-        self._stores: dict[str, set[str]] = {}
+        # Unlike a set, a dict of plain text is not walked by the garbage collector.
+        self._stores: dict[str, dict[str, None]] = {}
         for move in moves:
             self.apply(move.speaker, Effect(move.gained, move.lost))
 
@@ -24,10 +25,12 @@ class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", shall
         """Update the speaker's store, and return what it really gained and lost, sorted."""
         if not (effect.commits or effect.retracts):
             return (), ()
-        store, commits = self._stores.setdefault(speaker, set()), set(_items(effect.commits))
-        gained, lost = commits - store, store.intersection(_items(effect.retracts)) - commits
-        store -= lost
-        store |= gained
+        store, commits = self._stores.setdefault(speaker, {}), set(_items(effect.commits))
+        gained = commits.difference(store)
+        lost = (store.keys() & _items(effect.retracts)) - commits
+        for item in lost:
+            del store[item]
+        store.update(dict.fromkeys(gained))
         return tuple(sorted(gained)), tuple(sorted(lost))
 
     def __getitem__(self, participant: str) -> frozenset[str]:
