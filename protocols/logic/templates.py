@@ -40,7 +40,11 @@ def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
     if len(trial) != 1 or not all(mark in str(trial[0]) for mark in marks):
         raise BadInput(f"`{text}`: {advice}")
     filled = form(str(trial[0]))
-    return Template(columns, trial[0], lambda constants: next(iter(read(filled(*constants)))))
+
+    def fill(constants: Sequence[str]) -> object:
+        return next(iter(read(filled(*constants))))
+
+    return Template(columns, trial[0], fill)
 
 
 def form(canonical: str) -> Callable[..., str]:

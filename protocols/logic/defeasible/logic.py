@@ -48,7 +48,11 @@ class DefeasibleLogic(BeliefNotation):
         if not (isinstance(fact := found.trial, Belief) and fact.is_fact):
             return found
         head = form(fact.head)
-        return found._replace(fill=lambda constants: Belief(head(*constants), (), fact.level))
+
+        def fill(constants: Sequence[str]) -> Belief:
+            return Belief(head(*constants), (), fact.level)
+
+        return found._replace(fill=fill)
 
     def defeats_back(self, parent: Row, child: Row) -> bool:
         """A line cannot repeat an argument, so a tree shows one half of a mutual block."""
