@@ -8,7 +8,7 @@ from math import ceil
 from ...protocols import Move
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import printable
+from ..views.text import mishap, printable
 from .caveats import caveat
 from .typesetting import Typesetter, as_set, as_tuple, escaped, width
 
@@ -82,9 +82,10 @@ class _Table:
         if move.content is not None:
             form = self._notation[move.number - 1][0] or "{}"
             fields.append(self._type.content(move.content).join(map(_italic, form.split("{}"))))
+        said, fate = as_tuple(fields), mishap(move, self._part.losses)
         if len(move.hearers) < len(self._agents) - 1:
-            return f"{as_tuple(fields)} to {escaped(', '.join(move.hearers))}"
-        return as_tuple(fields)
+            said += f" to {escaped(', '.join(move.hearers))}"
+        return f"{said} ({escaped(fate)})" if fate else said
 
 
 def _italic(text: str) -> str:

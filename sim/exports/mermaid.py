@@ -9,7 +9,7 @@ from ..analysis.course import verdict_label
 from ..analysis.nesting import nests
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import printable
+from ..views.text import mishap, printable
 from .caveats import caveat
 
 # All else that is ASCII is syntax somewhere: to the parser, to HTML, to Markdown or to KaTeX.
@@ -42,6 +42,7 @@ def _dialogue(name: str, part: Transcript, ids: dict[str, str]) -> Iterator[str]
             yield "rect rgba(128, 128, 128, 0.12)"
         speaker, hearers = ids[move.speaker], [ids[hearer] for hearer in move.hearers]
         said = _text(f"{move.number}. {move.act} {shown(move.content)}".rstrip())
+        said += f" ({_text(fate)})" if (fate := mishap(move, part.losses)) else ""
         if len(hearers) > _ARROWS:
             whom = "all" if len(hearers) == len(seats) - 1 else _text(", ".join(move.hearers))
             yield f"{speaker}->>{speaker}: {said} (to {whom})"

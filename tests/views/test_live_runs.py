@@ -9,6 +9,7 @@ from helpers import inquiry
 
 from argusim.agents import BeliefBase, Command
 from argusim.sim import BadInput, Playthrough, example, explain, simulate
+from argusim.sim.exports import export
 from argusim.sim.scenario.bundled import example_paths
 from argusim.sim.views.private import private_data
 from argusim.sim.views.report import report
@@ -24,6 +25,7 @@ def test_a_lost_move_is_not_shown_as_heard(cli):
     note = f"never reached {', '.join(missed)}"
     assert note in cli("replay", "a", "--all")[1] and note in run._repr_html_()
     assert note in cli("replay", "a", "--move", number)[1]
+    assert note in export(run, "mermaid") and note in export(run, "latex")
     assert pages(run)[0]["mishaps"][str(number)].startswith(note)
     assert "never reached some hearer" in explain("a")
     assert "never reached" not in simulate(example("care-team"))._repr_html_()
