@@ -49,7 +49,8 @@ def test_a_failed_watcher_leaves_no_thread():
     assert set(threading.enumerate()) <= before
 
 
-def test_the_logger_gets_the_logs_events_and_otherwise_nothing(tmp_path):
+def test_the_logger_gets_the_logs_events_and_otherwise_nothing(tmp_path, request):
+    request.addfinalizer(structlog.reset_defaults)  # Capturing leaves structlog configured.
     with structlog.testing.capture_logs() as events:
         simulate(example("care-home"), log=tmp_path / "log")
         assert events == []
