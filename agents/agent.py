@@ -49,7 +49,11 @@ class Agent:
                 elif isinstance(message, Question):
                     await link.send(await self._reply(message))
                 elif isinstance(message, Opened):
-                    self.take_in(message.dialogue, None)
+                    self.open(message)
+
+    def open(self, opened: Opened) -> None:
+        """Take a seat in a dialogue that begins."""
+        self.take_in(opened.dialogue, None)
 
     def options(self, asked: Floor | Refused) -> list[Move] | Failed:
         """The legal moves, for a process that chooses among them in this agent's place."""

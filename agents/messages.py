@@ -19,6 +19,9 @@ class Opened:
     """A dialogue that the agent takes part in begins."""
 
     dialogue: str | None
+    participants: tuple[str, ...] = ()
+    """This and the seed are news only in a population, whose dialogues are arranged as it runs."""
+    seed: int = 0
 
 
 @dataclass(frozen=True, slots=True)

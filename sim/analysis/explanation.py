@@ -45,7 +45,11 @@ def paragraphs(transcript: Transcript) -> Iterator[str]:
 
 def _reasons(transcript: Transcript) -> Iterator[str]:
     outcome, parts = transcript.outcome, transcript.dialogues
-    if parts:
+    if crowd := transcript.header.population:
+        held = counted(len(parts), "dialogue"), counted(len(transcript.moves), "move")
+        agents, rounds = len(transcript.header.participants), counted(crowd.rounds, "round")
+        yield f"In a run of {rounds}, {agents:,} agents held {held[0]} with {held[1]}."
+    elif parts:
         yield f"This run has {counted(len(parts), 'dialogue')}, and no verdict of its own."
         for name, part in list(parts.items())[:_DIALOGUES]:
             yield f"{name}: {next(paragraphs(part), part.outcome.reason)}"

@@ -31,6 +31,8 @@ class Metrics:
     def __init__(self, source: Source, limits: Limits = DEFAULT_LIMITS) -> None:
         self._source, self._limits = source, limits
         run = source if isinstance(source, Transcript) else Replay(source, limits=limits)
+        if run.header.population:  # Its header does not list its dialogues.
+            self._source = run = transcript_of(source, limits)
         self.header = run.header
         headers = run.header.dialogues.values() or [run.header]
         self.by_agent = dict.fromkeys(run.header.participants, 0)

@@ -22,7 +22,11 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
     """The scenario's keys, with its participants' beliefs pooled and shared out anew."""
     if scenario.dialogues or scenario.script:
         raise BadInput("a society or a script fixes who says what", key=("deal",))
-    seated = scenario.setup.participants
+    seated = [*scenario.agents] if scenario.population else scenario.setup.participants
+    if not seated:
+        raise BadInput(
+            "only the beliefs under `agents` are dealt, and there are none", key=("deal",)
+        )
     profiles = [scenario.agents[name] for name in seated]
     size = deal.agents or len(seated)
     newcomers = (name for n in count(len(seated) + 1) if (name := f"a{n}") not in seated)

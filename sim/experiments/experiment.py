@@ -240,7 +240,7 @@ def _try_out(cell: Cell) -> Collection[str]:
     scenario = cell.scenario(instance)
     # The user's own generator may choose another protocol for the next seed.
     varies = cell.source.generator and not cell.source.registered
-    if scenario.dialogues or (varies and "protocol" not in cell.settings):
+    if scenario.dialogues or scenario.population or (varies and "protocol" not in cell.settings):
         return ()
     protocol = scenario.family.protocol
     # A subclass inherits the list, but may give verdicts of its own.

@@ -10,7 +10,7 @@ from ...protocols import BadInput
 from ...protocols.errors import check_known, suggestion, under
 from ..analysis.measuring import LISTS, Scalar
 from .cells import Row, shown
-from .runs import COLUMNS, TEXT, Job
+from .runs import COLUMNS, OF_A_POPULATION, TEXT, Job
 
 _COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", *LISTS, "acts")
 
@@ -22,10 +22,10 @@ class Measure:
         self.column, share, self._wanted = (part.strip() for part in text.partition("="))
         self._is_share, self._job = bool(share), job
         self._matching: Collection[str] = ()
-        known = [*COLUMNS, *job.metrics, *job.cells[0].labels]
+        known = [*COLUMNS, *OF_A_POPULATION, *job.metrics, *job.cells[0].labels]
         with under("measures"):
             listed = self.column.partition(".")[0] not in _COUNTS or self.column == "acts"
-            if listed and not self.column.startswith("won."):
+            if listed and self.column.partition(".")[0] not in ("won", *OF_A_POPULATION):
                 check_known(self.column, known, "column")
             if self.column in ("status", "error", "limit"):
                 reason = "measures are over finished runs, and the others are counted beside them"

@@ -1,6 +1,6 @@
-"""A summary as a figure: a dot for each mean, and a bar for its interval."""
+"""A summary as a figure: a dot for each mean, and a bar for its interval. Trajectories too."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
 
@@ -12,12 +12,21 @@ _ACROSS = 4
 
 
 def figure_of(
-    title: str, cells: Sequence[Cell], measures: Sequence[tuple[str, bool, list[Row]]]
+    title: str,
+    cells: Sequence[Cell],
+    measures: Sequence[tuple[str, bool, list[Row]]],
+    courses: Mapping[str, Mapping[int, list[Row]]],
 ) -> Any:
-    """Each measure comes as its name, whether it is a share, and a line for each cell."""
+    """Each measure comes as its name, whether it is a share, and a line for each cell.
+
+    `courses` has such lines by round, for the measures of a population.
+    """
     across, down = min(_ACROSS, max(1, len(measures))), max(1, ceil(len(measures) / _ACROSS))
     size = (3 + 2.6 * across, min(200, 0.6 + down * (1.1 + 0.3 * len(cells))))
-    figure = extra("matplotlib.figure", "plot").Figure(size, layout="constrained")
+    whole = figure = _figure(size[0], size[1] + 3.2 * bool(courses))
+    if courses:
+        figure, below = whole.subfigures(2, height_ratios=(size[1], 3.2))
+        _draw_courses(below, cells, courses)
     panels = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
     for panel, (measure, share, lines) in zip(panels, measures, strict=False):
         for place, line in enumerate(lines):
@@ -41,4 +50,42 @@ def figure_of(
         unused.set_axis_off()
     figure.supylabel(printable(", ".join(cells[0].labels)), parse_math=False, size="medium")
     figure.suptitle(printable(title), parse_math=False)
+    return whole
+
+
+def trajectories(
+    opinions: Sequence[Sequence[float | None]], rounds: Sequence[Row], measures: Sequence[str]
+) -> Any:
+    """One run of a population: a line for each agent's opinion, and one for each measure."""
+    figure = _figure(9, 3.5)
+    agents, overall = figure.subplots(1, 2)
+    for path in opinions:
+        agents.plot(path, color="C0", alpha=max(0.05, len(opinions) ** -0.5))
+    for measure in measures:
+        overall.plot([row[measure] for row in rounds], label=measure)
+    agents.set(xlabel="round", ylabel="opinion", ylim=(-1.05, 1.05))
+    overall.set(xlabel="round", ylim=(-0.03, 1.03))
+    overall.legend()
     return figure
+
+
+def _draw_courses(
+    figure: Any, cells: Sequence[Cell], courses: Mapping[str, Mapping[int, list[Row]]]
+) -> None:
+    panels = figure.subplots(1, len(courses), squeeze=False)[0]
+    for panel, (measure, rounds) in zip(panels, courses.items(), strict=True):
+        for place, cell in enumerate(cells):
+            lines = {n: rounds[n][place] for n in sorted(rounds) if rounds[n][place]["n"]}
+            means = [line["mean"] for line in lines.values()]
+            (drawn,) = panel.plot(list(lines), means, label=printable(str(cell)) or "mean")
+            if bounded := {n: line for n, line in lines.items() if line["low"] is not None}:
+                band = ([line[end] for line in bounded.values()] for end in ("low", "high"))
+                panel.fill_between(list(bounded), *band, color=drawn.get_color(), alpha=0.2)
+        panel.set(xlabel="round", title=measure)
+        panel.grid(alpha=0.3)
+    for text in panels[0].legend(fontsize="x-small").get_texts():
+        text.set_parse_math(False)
+
+
+def _figure(width: float, height: float) -> Any:
+    return extra("matplotlib.figure", "plot").Figure((width, height), layout="constrained")

@@ -15,6 +15,7 @@ from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
 from ..analysis.measuring import LISTS, Scalar, metrics
 from ..logs.transcript import Transcript
+from ..populations.opinions import MEASURES, Opinions
 from ..runtime.running import simulate
 from ..scenario import Scenario
 from .cells import Cell, Row, Run
@@ -29,6 +30,8 @@ _BLANK: Row = {
 }
 COLUMNS = ("run", "instance", "repetition", "seed", "variant", *_BLANK)
 """Beside these, a row has the settings, counts by agent and by act, and the user's metrics."""
+OF_A_POPULATION = (*MEASURES, "dialogues")
+"""A population's row has these too. A measure is also given by round, as in `consensus.5`."""
 TEXT = ("run", "instance", "variant", *(column for column in _BLANK if _BLANK[column] == ""))
 
 
@@ -89,12 +92,16 @@ class Job:
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:
     outcome, header = transcript.outcome, transcript.header
     # The flags of a log add nothing: `status` says whether a run finished, and its rules were run.
-    row = {k: v for k, v in metrics(transcript).row().items() if k in _BLANK or "." in k} | {
+    opinions = transcript.opinions
+    figures = _course(transcript, opinions) if opinions else metrics(transcript).row()
+    row = {k: v for k, v in figures.items() if k in (*_BLANK, *OF_A_POPULATION) or "." in k} | {
         "protocol": header.protocol,
         "topic": header.topic,
         "status": "finished" if transcript.finished else "cut-off",
         "limit": outcome.limit or "",
     }
+    if opinions:
+        return row
     if transcript.finished and not scenario.dialogues and scenario.dialogue().state.is_contest:
         winner = transcript.state.who_won()
         row |= {f"won.{name}": name == winner for name in header.participants}
@@ -109,6 +116,18 @@ def _figures(transcript: Transcript, scenario: Scenario) -> Row:
             open_ended = {outcome.verdict, pooled.verdict} <= set(protocol.inconclusive)
             row["agrees"] = open_ended or protocol.result_of(outcome) == protocol.result_of(pooled)
     return row
+
+
+def _course(transcript: Transcript, opinions: Opinions) -> Row:
+    rounds = opinions.measures(opinions.tenths())
+    return {
+        "verdict": transcript.outcome.verdict,
+        "pooled_verdict": opinions.pooled,
+        "moves": len(transcript.moves),
+        "dialogues": len(transcript.dialogues),
+        **{name: rounds[-1][name] for name in MEASURES},
+        **{f"{name}.{row['round']}": row[name] for name in MEASURES for row in rounds},
+    }
 
 
 def _scalar(metric: str, value: object) -> Scalar:

@@ -16,10 +16,11 @@ from ...protocols import BadInput
 from ...protocols.errors import check_known, under
 from ..analysis.measuring import Scalar
 from ..scenario.loading import load
+from ..scenario.population import Group, Population
 from ..scenario.society import Meeting
 
 Keys = dict[str, Any]
-_NAMING_CODE = ("strategy", "protocol", "generator", "use")
+_NAMING_CODE = ("strategy", "protocol", "generator", "use", "partner", "learn")
 _NAMED_PARTS = ("agents", "dialogues")
 
 
@@ -64,7 +65,7 @@ def changed(keys: Keys, settings: Mapping[str, Any]) -> Keys:
 def _set(holder: object, path: list[str], value: object, name: str) -> Keys:
     table = table_of(holder)
     if table is None:
-        if holder is not None and name not in _NAMING_CODE:
+        if holder is not None and name not in (*_NAMING_CODE, "network"):
             raise BadInput(f"this is not a table, so it has no `{path[0]}`")
         table = {} if holder is None else {"use": holder}
     key, *rest = path
@@ -96,7 +97,9 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
                 read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
             elif last in _NAMING_CODE and isinstance(value, str) and ":" in value:
                 read[key] = load(value, origin)
-            elif last != "glossary" and isinstance(value, dict | Profile | Meeting):
+            elif last != "glossary" and isinstance(
+                value, dict | Profile | Meeting | Population | Group
+            ):
                 read[key] = portable(table_of(cast(object, value)) or {}, origin, path)
     return read
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from ...protocols.details import Table, block_html, paragraphs_html, table_html
 from ..analysis.measuring import Scalar
+from ..populations.opinions import MEASURES
 from .cells import Row, shown
 from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
@@ -37,7 +38,7 @@ class Summary:
         self.first_fault: Row | None = None
         """The first row that failed, or else the first that was cut off."""
         verdicts = self._survey(rows)
-        usual = ("agrees", "moves", "disclosed", *experiment.metrics)
+        usual = dict.fromkeys(("agrees", *MEASURES, "moves", "disclosed", *experiment.metrics))
         self.measures = list(measures or experiment.measures) or [
             *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
             *(c for c in usual if self._kinds[c] - {type(None)} and str not in self._kinds[c]),
@@ -49,8 +50,15 @@ class Summary:
                 reading.note(row)
         for reading in readings if self.count("finished") else ():
             reading.settle(columns)
-        self.rows = list(self._lines(rows, readings))
+        self.rows = list(self._lines(rows, self.measures, readings))
         """A flat row for each measure and each combination of settings."""
+        by_round = [c for c in columns if c.partition(".")[0] in {*MEASURES} & {*self.measures}]
+        by_round = [column for column in by_round if column.partition(".")[2].isdecimal()]
+        readings = [Measure(column, experiment.job) for column in by_round]
+        self._courses: dict[str, dict[int, list[Row]]] = {}
+        for line in self._lines(rows, by_round, readings) if by_round else ():
+            measure, _, number = str(line["measure"]).partition(".")
+            self._courses.setdefault(measure, {}).setdefault(int(number), []).append(line)
 
     def count(self, status: str) -> int:
         """How many runs are `finished`, `failed` or `cut-off`."""
@@ -74,7 +82,9 @@ class Summary:
         self.first_fault = firsts.get("failed") or firsts.get("cut-off")
         return sorted(verdicts)
 
-    def _lines(self, rows: Iterable[Row], readings: Sequence[Measure]) -> Iterator[Row]:
+    def _lines(
+        self, rows: Iterable[Row], measures: Sequence[str], readings: Sequence[Measure]
+    ) -> Iterator[Row]:
         samples = [[(Sample(), Sample()) for _ in readings] for _ in self.cells]
         for _, group in groupby(_finished(rows), lambda row: row["repetition"]):
             values = {self._place(row): [r.of(row) for r in readings] for row in group}
@@ -86,7 +96,7 @@ class Summary:
                         sample.add(value)
                         if others and (other := others[index]) is not None:
                             differences.add(value - other)
-        for index, measure in enumerate(self.measures):
+        for index, measure in enumerate(measures):
             share = self.is_share(measure)
             for cell, statuses, sampled in zip(self.cells, self._statuses, samples, strict=True):
                 sample, differences = sampled[index]
@@ -129,7 +139,7 @@ class Summary:
     def plot(self) -> Any:
         """A matplotlib figure, with a panel for each measure."""
         panels = [(m, self.is_share(m), self.lines_of(m)) for m in self.measures]
-        return figure_of(self.title, self.cells, panels)
+        return figure_of(self.title, self.cells, panels, self._courses)
 
     def to_latex(self) -> str:
         """The same tables, for a paper to `\\input`."""

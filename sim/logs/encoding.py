@@ -7,7 +7,15 @@ from typing import Any
 from ...agents.registry import is_registered
 from ...protocols import Dialogue, Move, Outcome, Protocol, Row, Tree, Turns
 from ..scenario import Scenario
-from .records import OF_A_DIALOGUE, VERSION, Header, MoveRecord, OutcomeRecord, TurnsRecord
+from .records import (
+    OF_A_DIALOGUE,
+    VERSION,
+    Header,
+    MoveRecord,
+    OutcomeRecord,
+    PopulationRecord,
+    TurnsRecord,
+)
 
 
 @cache
@@ -23,7 +31,8 @@ def _stamp() -> dict[str, Any]:
 def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
     state, setup = dialogue.state, scenario.setup
     turns = {key: "function" if callable(v) else v for key, v in dialogue.turn_manager.turns}
-    scripted = scenario.script is not None
+    scripted, crowd = scenario.script is not None, scenario.population
+    participants = tuple(scenario.members) if crowd else setup.participants
     return Header(
         **_stamp(),
         protocol=state.name,
@@ -31,10 +40,9 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
         logic=state.logic,
         topic=str(state.topic),
         title=scenario.title,
-        participants=setup.participants,
+        participants=participants,
         strategies={
-            name: "script" if scripted else scenario.strategies[name].name
-            for name in setup.participants
+            name: "script" if scripted else scenario.strategies[name].name for name in participants
         },
         seed=scenario.seed,
         as_published=setup.as_published,
@@ -43,6 +51,7 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
         settings=setup.settings.model_dump(mode="json", by_alias=True),
         limits=setup.limits,
         network=scenario.network,
+        population=crowd and PopulationRecord(rounds=crowd.rounds, size=crowd.size),
     )
 
 
@@ -61,7 +70,7 @@ def society_header(scenario: Scenario, dialogues: dict[str, Header]) -> Header:
 def header_data(header: Header) -> dict[str, Any]:
     parts = {name: {"event": "header"} | header_data(p) for name, p in header.dialogues.items()}
     left_out = {"event", "format", "dialogues", *(OF_A_DIALOGUE if parts else ())}
-    left_out |= set() if header.network else {"network"}
+    left_out |= {key for key in ("network", "population") if not getattr(header, key)}
     return {
         "format": header.format,
         "version": header.version,

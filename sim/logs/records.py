@@ -1,6 +1,6 @@
 """The log's format: one of these records on each line."""
 
-from typing import Annotated, Any, Literal, Self, cast
+from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import Field, JsonValue, TypeAdapter, model_validator
 
@@ -40,6 +40,14 @@ class TurnsRecord(Model):
     exactly: bool
 
 
+class PopulationRecord(Model):
+    """What is public about a population. The rest of its header holds for each of its dialogues."""
+
+    rounds: int = Field(gt=0)
+    size: int = Field(ge=2)
+    """How many take part in each dialogue."""
+
+
 class Header(Record):
     """All that was public before the first move: of one dialogue, or of a society's several."""
 
@@ -63,6 +71,7 @@ class Header(Record):
     settings: dict[str, JsonValue] = Field(default_factory=dict[str, Any])
     limits: Limits
     network: Network | None = None
+    population: PopulationRecord | None = None
     resumed: int = Field(default=0, ge=0, exclude=True)
     """How many moves were kept from an earlier run, perhaps under other strategies."""
     dialogues: dict[str, "Header"] = Field(default_factory=dict[str, Any])
@@ -76,6 +85,8 @@ class Header(Record):
         if not isinstance(given, dict):
             return given
         data = cast(dict[str, Any], given)
+        if data.get("dialogues") and data.get("population"):
+            raise ValueError("a population's dialogues are not listed in its header")
         if data.get("dialogues"):  # Format 1 made up a protocol, a topic and turns for a society.
             data = {key: value for key, value in data.items() if key not in OF_A_DIALOGUE}
         elif missing := [key for key in sorted(OF_A_DIALOGUE - {"logic"}) if data.get(key) is None]:
@@ -102,6 +113,28 @@ class Header(Record):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Header) and self.model_dump() == other.model_dump()
+
+
+class Encounter(NamedTuple):
+    """One dialogue of a population, as it is arranged."""
+
+    round: int
+    participants: tuple[str, ...]
+    seed: int
+
+    @property
+    def name(self) -> str:
+        """An agent opens at most one dialogue in a round."""
+        return f"{self.round}.{self.participants[0]}"
+
+
+class MeetingRecord(Entry):
+    """A dialogue of a population begins. The first participant opens it."""
+
+    event: Literal["meeting"]
+    round: int
+    participants: Annotated[tuple[str, ...], Field(min_length=2)]
+    seed: int
 
 
 class MoveRecord(Entry):
@@ -158,9 +191,10 @@ class OutcomeRecord(Entry):
     details: dict[str, JsonValue]
 
 
-AnyRecord = Header | MoveRecord | RefusalRecord | FailureRecord | OutcomeRecord
+AnyRecord = Header | MeetingRecord | MoveRecord | RefusalRecord | FailureRecord | OutcomeRecord
 RECORDS: dict[str, type[AnyRecord]] = {
     "header": Header,
+    "meeting": MeetingRecord,
     "move": MoveRecord,
     "refusal": RefusalRecord,
     "failure": FailureRecord,

@@ -23,8 +23,18 @@ from ...protocols.outcomes import cut_off
 from ..scenario.blame import blaming_users_code
 from .encoding import move_of, outcome_of
 from .lines import Line, read_log
+from .population import Tally, header_for
 from .recorded import Recorded
-from .records import Entry, FailureRecord, Header, MoveRecord, OutcomeRecord, RefusalRecord
+from .records import (
+    Encounter,
+    Entry,
+    FailureRecord,
+    Header,
+    MeetingRecord,
+    MoveRecord,
+    OutcomeRecord,
+    RefusalRecord,
+)
 from .society import summary
 from .transcript import (
     Losses,
@@ -48,7 +58,7 @@ def replay(
 ) -> Transcript:
     """Check a log and return its transcript. See `Replay` for the other parameters."""
     stream = Replay(log, protocol=protocol, limits=limits, **functions)
-    moves, header = tuple(stream), stream.header
+    header, moves = stream.header, list[Move]()
 
     def part(name: str | None, header: Header, moves: Iterable[Move]) -> Transcript:
         outcome, state = stream.outcomes[name], stream.dialogues[name].state
@@ -56,13 +66,27 @@ def replay(
         made = transcript_from(header, moves, outcome, glossary, state, losses)
         return replace(made, rules_checked=_checked(header, state))
 
+    if header.population:
+        held: dict[str, Transcript] = {}
+
+        def keep(name: str, header: Header) -> None:
+            held[name] = part(name, header, (move._replace(dialogue=None) for move in moves))
+            every.extend(moves)
+            moves.clear()
+
+        every, stream.on_leaving = list[Move](), keep
+        for move in stream:
+            moves.append(move)
+        whole = society_transcript(header, tuple(every), stream.outcome, held)
+        return replace(whole, rules_checked=stream.rules_checked)
+    moves += stream
     if not header.dialogues:
         return part(None, header, moves)
     made: dict[str | None, list[Move]] = {name: [] for name in header.dialogues}
     for move in moves:
         made[move.dialogue].append(move._replace(dialogue=None))
     parts = {name: part(name, each, made[name]) for name, each in header.dialogues.items()}
-    return society_transcript(header, moves, stream.outcome, parts)
+    return society_transcript(header, tuple(moves), stream.outcome, parts)
 
 
 class Replay:
@@ -92,7 +116,8 @@ class Replay:
         parts: dict[Any, Header] = {}
         agents, given = set(header.participants), {k: f for k, f in functions.items() if f}
         with self._placed():
-            for name, part in header.dialogues.items() or [(None, header)]:
+            lone = _sample(header) if header.population else header
+            for name, part in header.dialogues.items() or [(None, lone)]:
                 if part.dialogues or not agents.issuperset(part.participants):
                     raise _altered(f"the dialogue {name} is not held among this society's agents")
                 rules = _rules(part, given)
@@ -107,6 +132,13 @@ class Replay:
             _verify(first)
         self.header = parts.get(None) or header.model_copy(update={"dialogues": parts})
         self.rules_checked = all(_checked(parts[n], d.state) for n, d in self.dialogues.items())
+        self.on_leaving: Callable[[str, Header], None] | None = None
+        """A population's dialogues are let go one by one. This is first given each."""
+        self._given, self._tally = given, Tally()
+        self._met: tuple[str, Header] | None = None
+        self._round, self._openers = 1, set[str]()
+        if header.population:
+            self.header, self._rules = header, type(self.dialogues.pop(None).state)
         self.glossaries: dict[str | None, dict[str, str]] = {}
         self.losses: dict[str | None, dict[int, Losses]] = {}
         self.outcome: Outcome = _unfinished("it has not been read to its end")
@@ -131,6 +163,9 @@ class Replay:
                     if isinstance(record, MoveRecord):
                         moves.spend()
                         move = self._step(record)
+                    elif isinstance(record, MeetingRecord):
+                        self._meet(record, endings)
+                        moves = Budget(self._limits, "moves")
                     elif isinstance(record, RefusalRecord) and record.goes_on:
                         self._check_refusal(record)
                     else:
@@ -144,8 +179,43 @@ class Replay:
                 if move:
                     yield move
         last = self._limits.moves - moves.left
+        last = f"{last} of the dialogue {self._met[0]}" if self._met else last
         self.outcome = stop or endings.get(None) or _unfinished(f"it stops after move {last}")
         self.outcomes = {name: endings.get(name, self.outcome) for name in self.dialogues}
+        self._leave(self.outcomes)
+
+    def _meet(self, record: MeetingRecord, endings: dict[str | None, Outcome]) -> None:
+        header, met = self.header, Encounter(record.round, record.participants, record.seed)
+        if not header.population or (self._met and self._met[0] not in endings):
+            raise _altered("no dialogue can begin here")
+        self._leave(endings)
+        endings.clear()
+        if met.round > self._round:
+            self._round, self._openers = met.round, set()
+        agents = met.participants
+        if not (
+            met.round == self._round <= header.population.rounds
+            and len(agents) == len({*agents}) == header.population.size
+            and all(agent in header.strategies for agent in agents)
+            and agents[0] not in self._openers
+            and record.dialogue == met.name
+        ):
+            raise _altered("this population could not have held such a dialogue")
+        self._openers.add(agents[0])
+        own = header_for(header, met)
+        self.dialogues[met.name] = dialogue_of(own, self._rules, self._given, self._limits)
+        self._met = met.name, own
+
+    def _leave(self, endings: Mapping[str | None, Outcome]) -> None:
+        """Let go of a population's latest dialogue."""
+        if self._met:
+            (name, header), self._met = self._met, None
+            self.outcomes[name] = outcome = endings[name]
+            self._tally.add(name, outcome, self.dialogues[name].turn_manager.moves)
+            if self.on_leaving:
+                self.on_leaving(name, header)
+            for kept in (self.dialogues, self.outcomes, self.glossaries, self.losses):
+                kept.pop(name, None)
 
     def _stopped_by(self, limit: LimitReached) -> Outcome:
         if limit.value == getattr(self._limits, limit.limit, None):
@@ -191,6 +261,11 @@ class Replay:
         if isinstance(record, OutcomeRecord) and record.trees and record.trees[0][0] != 0:
             raise _altered("a tree begins at depth 0")
         names = self.header.dialogues
+        if self.header.population and record.dialogue is None and isinstance(record, OutcomeRecord):
+            if self._met and self._met[0] not in endings:
+                raise _altered("an outcome is recorded before every dialogue has ended")
+            self._leave(endings)
+            return _confirmed(self._tally.outcome(), record)
         if names and record.dialogue is None and isinstance(record, OutcomeRecord):
             if len(endings) < len(names):
                 raise _altered("an outcome is recorded before every dialogue has ended")
@@ -217,6 +292,15 @@ class Replay:
                 if isinstance(error, BadInput):
                     error.column = None
             raise
+
+
+def _sample(header: Header) -> Header:
+    """The header of a dialogue that a population could hold."""
+    assert header.population
+    size = header.population.size
+    if size > len(header.participants) or {*header.participants} != header.strategies.keys():
+        raise _altered("the header does not list this population's agents")
+    return header_for(header, Encounter(1, header.participants[:size], 0))
 
 
 def _rules(header: Header, functions: Mapping[str, object]) -> type[Protocol]:

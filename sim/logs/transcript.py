@@ -23,6 +23,7 @@ from ...protocols import (
 )
 from ...protocols.logic.editions import first_edition
 from ...protocols.protocol import FUNCTION
+from ..populations import Opinions
 from ..views.text import heading
 from .encoding import header_data, move_data, outcome_data, turns_of
 from .recorded import Recorded
@@ -73,6 +74,8 @@ def dialogue_of(
     header: Header, rules: type[Protocol], functions: Mapping[str, object], limits: Limits
 ) -> Dialogue:
     """A dialogue before its first move, from public data and the user's functions alone."""
+    if header.population:
+        raise BadInput("this needs one dialogue of the population, named as in `ROUND.OPENER`")
     if header.turns is None:
         raise BadInput(f"name one of the dialogues: {', '.join(list(header.dialogues)[:10])}")
     # A header can state any limits, so it may lower a reader's but not raise them.
@@ -118,9 +121,11 @@ class Transcript:
     """By number, the moves of a dialogue that lossy links lost or delayed."""
     private: Mapping[str, Private] = field(default_factory=dict[str, Private], compare=False)
     """Each agent that ran in this process. No log holds this, and nor does a pickle or a copy."""
+    opinions: Opinions | None = field(default=None, compare=False)
+    """After a live run of a population, what each agent thought. It is as private as `private`."""
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"private": {}}
+        return vars(self) | {"private": {}, "opinions": None}
 
     @property
     def finished(self) -> bool:
@@ -164,7 +169,7 @@ class Transcript:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
-        state = None if self.dialogues else self.state_after(0)
+        state = None if self.dialogues or self.header.population else self.state_after(0)
         parts = {name: part.to_dict() for name, part in self.dialogues.items()}
         moves = [
             move_data(move, state) | self.losses.get(move.number, Losses()).data()

@@ -21,6 +21,9 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     again. Otherwise a sincere agent must have held or heard what it uttered, unless the scenario
     gives it a strategy of the user's own, which may have learnt that.
     """
+    if scenario.population or transcript.header.population:
+        reason = "its beliefs change as it runs, so take them from a live run's `private`"
+        raise BadInput(reason, key=("population",))
     header, logs = transcript.header, dialogues_of(transcript)
     if (scenario.seed, scenario.as_published) != (header.seed, header.as_published):
         scenario = scenario.replace(seed=header.seed, as_published=header.as_published)

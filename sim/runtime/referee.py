@@ -26,6 +26,7 @@ from ..logs.transcript import Transcript, society_transcript
 from ..scenario import Scenario
 from .agenda import Agenda
 from .rotation import Rotation
+from .rounds import Rounds
 from .session import Session
 from .watching import OnMove, Record, notify
 
@@ -41,16 +42,22 @@ class Referee:
     """Conducts one run. Moves are taken in a fixed rotation, so no scheduler affects order."""
 
     def __init__(
-        self, scenario: Scenario, record: Record | None = None, on_move: OnMove | None = None
+        self,
+        scenario: Scenario,
+        record: Record | None = None,
+        on_move: OnMove | None = None,
+        rounds: Rounds | None = None,
     ) -> None:
-        self._record, self._on_move = record, on_move
+        """A population's dialogues come from `rounds`, and it has no `sessions` in advance."""
+        self._record, self._on_move, self._rounds = record, on_move, rounds
         self.sessions: dict[str | None, Session] = {
             name: Session(part, name, record, scenario.repeaters(name))
-            for name, part in scenario.parts.items() or [(None, scenario)]
+            for name, part in scenario.parts.items() or [(None, scenario)] * (not rounds)
         }
         headers = {name: each.header for name, each in self.sessions.items() if name is not None}
-        self.header = society_header(scenario, headers) if headers else self.sessions[None].header
-        self._agenda = Agenda(self.sessions, scenario.dialogues)
+        whole = society_header(scenario, headers) if headers else None
+        self.header = whole or (rounds or self.sessions[None]).header
+        self._agenda = rounds or Agenda(self.sessions, scenario.dialogues)
         self._links: Mapping[str, ObjectStream[Message]] = {}
         self._moves: list[Move] = []
         self._budget = Budget(scenario.limits, "moves")
@@ -67,6 +74,8 @@ class Referee:
             await self._conduct()
         for name, echo in self._echoes.items():
             await links[name].send(echo)
+        if self._rounds:
+            return self._rounds.transcript()
         if only := self.sessions.get(None):
             return only.transcript()
         parts = {name: session.transcript() for name, session in self.sessions.items() if name}
@@ -85,8 +94,7 @@ class Referee:
                 continue
             if due:
                 await rotation.wait_for_agents(due)
-                for name in due.seated:
-                    await self._tell(name, Opened(due.name))
+                await self._open(due)
                 rotation.join(due)
             elif outcome := await self._take_turn(session):
                 rotation.leave()
@@ -97,13 +105,22 @@ class Referee:
             if self._thinks_ahead:
                 rotation.think_ahead(session)
 
+    async def _open(self, session: Session) -> None:
+        opened, header = Opened(session.name), session.header
+        if self._rounds:
+            opened = Opened(session.name, header.participants, header.seed)
+            # Its rounds bound a population, so the limit on moves is for each dialogue.
+            self._moves, self._budget = [], Budget(header.limits, "moves")
+        for name in session.seated:
+            await self._tell(name, opened)
+
     async def _take_turn(self, session: Session) -> Outcome | None:
         """Have one move made in a dialogue, or a lone one's all. Return its outcome if it ends."""
         if session.overcrowded:
             return session.cut_off(session.overcrowded)
         try:
             while await self._advance(session):
-                if session.name is not None:
+                if session.name is not None and not self._rounds:
                     return None
             return await self._adjourn(session)
         except LimitReached as limit:

@@ -17,6 +17,7 @@ from ..logs.replaying import replay
 from ..logs.transcript import Transcript, function_settings
 from ..scenario import Scenario
 from .referee import Referee
+from .rounds import Rounds
 from .session import Session
 from .watching import OnMove, Record
 
@@ -43,7 +44,9 @@ def kept_moves(scenario: Scenario, after: After, at: int | None = None) -> Kept:
     logs: dict[str | None, Transcript] = {}
     if isinstance(after, Transcript):
         logs = {**after.dialogues} or {None: after}
-        _check_headers(scenario, logs)
+        if bool(scenario.population) != bool(after.header.population):
+            raise BadInput(f"{ANOTHER}: only one of them is a population", key=("population",))
+        _check_headers(scenario, {None: after} if scenario.population else logs)
     moves = after.moves if isinstance(after, Transcript) else after
     if not (isinstance(cast(object, moves), Sequence) and all(type(m) is Move for m in moves)):
         raise BadInput("expected a log, a transcript or a list of moves", key=("after",))
@@ -92,23 +95,40 @@ class Resuming(Referee):
         kept: Kept,
         record: Record | None = None,
         on_move: OnMove | None = None,
+        rounds: Rounds | None = None,
         checking: bool = False,
     ) -> None:
         """If `checking`, no strategy is called, and the run stops after the kept moves."""
-        super().__init__(scenario, record, on_move)
+        super().__init__(scenario, record, on_move, rounds)
         self.header = self.header.model_copy(update={"resumed": len(kept.moves)})
         self._kept, self._due, self._checking = kept, deque(kept.moves), checking
         self._left = Counter(move.dialogue for move in kept.moves)
         self._waited = 0
         self._thinks_ahead = self._thinks_ahead and not (self._due or checking)
         self._rehearsing: set[tuple[str | None, str]] = set()
-        for name, session in self.sessions.items():
-            if name is None:
-                session.header = self.header
-            session.keep_losses(kept.logs.get(name), self._left[name])
-            for agent, choice in () if checking else session.scenario.strategies.items():
-                if choice.rehearses:
-                    self._rehearsing.add((name, agent))
+        if whole := rounds or self.sessions.get(None):
+            whole.header = self.header
+        for session in self.sessions.values():
+            self._prepare(session)
+
+    def _prepare(self, session: Session) -> None:
+        session.keep_losses(self._kept.logs.get(session.name), self._left[session.name])
+        for agent in () if self._checking else session.header.participants:
+            if session.scenario.strategies[agent].rehearses:
+                self._rehearsing.add((session.name, agent))
+
+    async def _open(self, session: Session) -> None:
+        if self._rounds and self._due:
+            log, header = self._kept.logs.get(session.name), session.header
+            same = log and (log.header.participants, log.header.seed) == (
+                header.participants,
+                header.seed,
+            )
+            if self._kept.logs and not same:
+                raise self._misfit(f"{' and '.join(header.participants)} would have met by then")
+            self._rehearsing.clear()
+            self._prepare(session)
+        await super()._open(session)
 
     async def _conduct(self) -> None:
         self._wake()
@@ -134,11 +154,14 @@ class Resuming(Referee):
 
     async def _wait(self, session: Session) -> bool:
         """The next kept move is another dialogue's, so this one had ended or had opened one."""
+        log = self._kept.logs.get(session.name)
+        if self._rounds and log and not log.finished:
+            session.outcome = log.outcome
+            return False
         if not session.script and (request := await self._canvass(session)):
             if request.dialogue not in (None, session.name):
                 self._agenda.demand(request, session)
             return True
-        log = self._kept.logs.get(session.name)
         if log and not self._left[session.name] and len(log.moves) == len(session.moves):
             if log.finished or session.script:
                 return False
@@ -206,7 +229,8 @@ class Resuming(Referee):
         made = super()._step(session, move, turn)
         if due:
             self._left[self._due.popleft().dialogue] -= 1
-            self._thinks_ahead = not (self._due or self._checking or session.name is None)
+            alone = session.name is None or self._rounds
+            self._thinks_ahead = not (self._due or self._checking or alone)
         return made
 
     def _has_floor(self, session: Session, due: Move) -> bool:

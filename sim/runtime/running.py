@@ -11,6 +11,7 @@ from functools import cache, partial
 from importlib.util import find_spec
 from os import PathLike
 from os.path import exists, samefile
+from pathlib import Path
 from typing import Any, cast
 
 import anyio
@@ -18,17 +19,21 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from ...agents.agent import Agent
 from ...agents.files import StrPath
+from ...agents.lasting import LastingAgent
 from ...agents.seat import Role
 from ...agents.thinking import Aside
 from ...protocols import AgentFailed, BadInput
 from ...transport import memory_link
 from ..logs.lines import LogWriter
 from ..logs.transcript import Private, Transcript
+from ..populations.meetings import meetings
+from ..populations.polling import Poll
 from ..scenario import Scenario
 from ..scenario.blame import blaming_users_code
 from ..scenario.hints import warn_of_slips
 from .referee import Referee
 from .resuming import After, Resuming, kept_moves
+from .rounds import Rounds
 from .watching import OnMove, recorder
 
 _GLANCE, _GRACE = 0.05, 1.0
@@ -49,8 +54,8 @@ async def asimulate(
     """Run a scenario on the caller's event loop. The parameters are those of `simulate`."""
     if warn:
         warn_of_slips(scenario)
-    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as referee:
-        return await _run(referee, None)
+    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as run:
+        return await run(None)
 
 
 def simulate(
@@ -75,8 +80,8 @@ def simulate(
         raise BadInput(f"no backend `{backend}`: use asyncio, or trio once it is installed")
     if warn:
         warn_of_slips(scenario)
-    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as referee:
-        return in_thread(partial(_run, referee), backend)
+    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as run:
+        return in_thread(run, backend)
 
 
 @contextmanager
@@ -88,7 +93,7 @@ def _refereed(
     logger: Any,
     after: After | None,
     at: int | None,
-) -> Generator[Referee]:
+) -> Generator[Callable[[Aside | None], Awaitable[Transcript]]]:
     if not (on_move is None or callable(on_move)):
         raise BadInput("expected a function that takes a move", key=("on_move",))
     if not (logger is None or hasattr(logger, "info")):
@@ -100,10 +105,15 @@ def _refereed(
     if log and isinstance(after, str | PathLike) and exists(log) and samefile(log, after):
         raise BadInput("the new log would replace the one that it keeps moves from", str(log))
     with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
-        watchers = recorder(writer, logger), on_move
+        record, poll, rounds = recorder(writer, logger), None, None
         with blaming_users_code():
-            referee = Resuming(scenario, kept, *watchers) if kept else Referee(scenario, *watchers)
-        yield referee
+            if scenario.population:
+                # A pipe or a device cannot be read back.
+                file = Path(log).resolve() if log and Path(log).is_file() else None
+                rounds = Rounds(scenario, meetings(scenario, poll := Poll(scenario)), record, file)
+            given = record, on_move, rounds
+            referee = Resuming(scenario, kept, *given) if kept else Referee(scenario, *given)
+        yield partial(_run_population, scenario, poll, referee) if poll else partial(_run, referee)
 
 
 def cast_for(referee: Referee, aside: Aside | None = None) -> dict[str, Agent]:
@@ -162,6 +172,8 @@ def _first_failure(error: BaseException) -> BaseException:
 
 def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcript:
     """In a society, the whole has each agent as it was in the last dialogue that it joined."""
+    if transcript.header.population:
+        return transcript
     private: dict[str | None, dict[str, Private]] = {None: {}}
     for name, agent in agents.items():
         for dialogue, seat in agent.seats.items():
@@ -174,6 +186,20 @@ def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcrip
 async def _run(referee: Referee, aside: Aside | None) -> Transcript:
     with blaming_users_code():
         return await conduct(referee, cast_for(referee, aside))
+
+
+async def _run_population(
+    scenario: Scenario, poll: Poll, referee: Referee, aside: Aside | None
+) -> Transcript:
+    with blaming_users_code():
+        turns = scenario.dialogue().turn_manager.turns.without_functions()
+        agents = {
+            name: LastingAgent(scenario.role(name, turns), habits, poll.note, aside)
+            for name, habits in scenario.crowd.habits.items()
+        }
+        transcript = await conduct(referee, {**agents})
+    private = {name: Private(one.profile.beliefs, one.strategy) for name, one in agents.items()}
+    return replace(transcript, private=private, opinions=poll.opinions)
 
 
 def in_thread(run: Callable[[Aside], Awaitable[Transcript]], backend: str) -> Transcript:

@@ -12,6 +12,7 @@ from ...protocols.limits import Budget
 from ...protocols.logic import logic_named
 from ...protocols.outcomes import cut_off
 from ..logs.encoding import header_of, move_data, outcome_data
+from ..logs.records import Header
 from ..logs.transcript import Losses, Transcript, transcript_from
 from ..scenario import Scenario
 from ..scenario.glossary import entries_for, uttered
@@ -28,13 +29,14 @@ class Session:
         name: str | None,
         log: Record | None,
         repeaters: Collection[str],
+        header: Header | None = None,
     ) -> None:
-        """`repeaters` may repeat elsewhere what they hear here."""
+        """`repeaters` may repeat elsewhere what they hear here. A population gives a `header`."""
         self.scenario = scenario
         self.name = name
-        self.dialogue = scenario.dialogue()
-        self.header = header_of(scenario, self.dialogue)
-        self.rng = Random(f"{scenario.seed} floor")
+        self.dialogue = scenario.dialogue(header.participants if header else ())
+        self.header = header = header or header_of(scenario, self.dialogue)
+        self.rng = Random(f"{header.seed} floor")
         self.script = None if scenario.script is None else (s.move() for s in scenario.script)
         self.moves: list[Move] = []
         self.outcome: Outcome | None = None
@@ -45,7 +47,7 @@ class Session:
         """Who is still to be offered the floor for the coming move."""
         self.seated = {
             agent: agent in repeaters
-            for agent in scenario.setup.participants
+            for agent in header.participants
             if not self.script or agent in repeaters
         }
         """Who is told of the moves, and whether each may repeat them. A script needs no agent."""
@@ -57,11 +59,11 @@ class Session:
             self.seated, self.overcrowded = {}, LimitReached("deliveries", most, why)
         self.may_wait = not (self.script or all(scenario.strategies[a].ours for a in self.seated))
         """Whether any of its agents thinks away from the event loop."""
-        self.network = scenario.network and Post(scenario.network, scenario.seed)
+        self.network = scenario.network and Post(scenario.network, header.seed)
         self._told = Counter[str]()
         self._deliveries = Budget(scenario.limits, "deliveries")
         self._log = log
-        self._glossary: dict[str, str] = {}
+        self.glossary: dict[str, str] = {}
         self._looked_up: set[str] = set()
 
     def roles(self) -> Iterator[Role]:
@@ -167,7 +169,7 @@ class Session:
 
     def transcript(self) -> Transcript:
         assert self.outcome is not None
-        record = self.header, self.moves, self.outcome, self._glossary, self.dialogue.state
+        record = self.header, self.moves, self.outcome, self.glossary, self.dialogue.state
         return transcript_from(*record, self.network.losses if self.network else {})
 
     def _first_uttered(self, move: Move) -> dict[str, str]:
@@ -175,6 +177,6 @@ class Session:
         new = [text for text in uttered(move, logic) if text not in self._looked_up]
         self._looked_up.update(new)
         called_for = entries_for(self.scenario.glossary, new, logic)
-        words = {key: text for key, text in called_for.items() if key not in self._glossary}
-        self._glossary |= words
+        words = {key: text for key, text in called_for.items() if key not in self.glossary}
+        self.glossary |= words
         return words

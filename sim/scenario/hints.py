@@ -46,7 +46,7 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
     for at, part in parts.items():
         state = part.dialogue().state
         logic = logic_named(state.logic)
-        seated = {name: part.agents[name] for name in part.setup.participants}
+        seated = {name: part.members[name] for name in part.taking_part}
         texts = ["\n".join(state.given()), *map(_text, seated.values())]
         if hint := logic.near_miss(str(state.topic), Lines(texts)):
             hints.append(str(BadInput(hint, key=(*at, "topic"))))
@@ -88,11 +88,12 @@ def _slips(logic: str, bases: tuple[_Known, ...], given: tuple[str, ...]) -> lis
 
 def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
     """A mark must match what its agent holds or, in a society, might hear from another."""
-    seats = [seat for part in parts for seat in part.agents.items()]
+    seats = [seat for part in parts for seat in part.members.items()]
+    passes_on = len(parts) > 1 or any(part.population for part in parts)
     for key in ("never_say", "say_last"):
         matched: dict[tuple[str, str], bool] = {}
         for name, profile in seats:
-            holders = [each for _, each in seats] if len(parts) > 1 else [profile]
+            holders = [each for _, each in seats] if passes_on else [profile]
             for mark in getattr(profile, key):
                 matches = profile.changed(never_say=(mark,)).never_says
                 if not matched.get((name, mark)):
@@ -109,7 +110,7 @@ def _text(profile: Profile) -> str:
 
 def _is_unmatched(key: str, part: "Scenario", state: Protocol, texts: list[str]) -> bool:
     """Where there is no logic, or an agent may lie, nothing bounds what can be said."""
-    if state.logic is None or part.script or not all(p.sincere for p in part.agents.values()):
+    if state.logic is None or part.script or not all(p.sincere for p in part.members.values()):
         return False
     logic = logic_named(state.logic)
     try:

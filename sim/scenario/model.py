@@ -1,6 +1,7 @@
 """A scenario: who argues, about what, and under which rules."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self, Unpack, cast, overload
@@ -45,7 +46,8 @@ from .hints import scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
 from .loading import APART, Choice, choose, family_named
 from .network import Network
-from .pooling import judged
+from .pooling import judged, merged
+from .population import Crowd, Population, crowd_of
 from .society import (
     Meeting,
     Member,
@@ -92,6 +94,7 @@ class Scenario(Model):
     glossary: dict[str, str] = Field(default_factory=dict[str, str])
     turns: Turns | None = None
     network: Network | None = None
+    population: Population | None = None
     script: tuple[ScriptedMove, ...] | None = None
 
     @overload
@@ -145,9 +148,9 @@ class Scenario(Model):
         """
         with under("agents"):
             profiles = [
-                self.agents[self._agent(name)]
-                for name in composed(agents) or self.setup.participants
+                self.members[self._agent(name)] for name in composed(agents) or self.taking_part
             ]
+        profiles = [merged(profiles)] if self.population else profiles
         if any(profile.command for profile in profiles):
             return None
         return judged(self.family, self.dialogue().state, profiles)
@@ -162,10 +165,12 @@ class Scenario(Model):
         """All that one agent is given: its own profile, and what is public."""
         _, fresh, ours, _ = self.strategies[agent]
         public = self.family, self.setup, turns, self.seed, dialogue
-        return Role(agent, self.agents[agent], fresh, ours, *public, may_repeat)
+        return Role(agent, self.members[agent], fresh, ours, *public, may_repeat)
 
     def start(self) -> Start:
         """What a `Playthrough` starts from."""
+        if self.population:
+            raise BadInput("only `simulate` can run a population", key=("population",))
         if self.network:
             raise BadInput("only `simulate` can lose or delay moves", key=("network",))
         dialogue = self.dialogue()
@@ -180,9 +185,29 @@ class Scenario(Model):
             return frozenset()
         return self.dialogues[dialogue].repeaters(self.parts[dialogue].setup.participants)
 
-    def dialogue(self) -> Dialogue:
-        """The dialogue before its first move."""
-        return Dialogue(self.family.protocol, self.setup, self.turns)
+    def dialogue(self, participants: tuple[str, ...] = ()) -> Dialogue:
+        """The dialogue before its first move. In a population, `participants` hold it."""
+        setup = replace(self.setup, participants=participants) if participants else self.setup
+        return Dialogue(self.family.protocol, setup, self.turns)
+
+    @property
+    def members(self) -> Mapping[str, Profile]:
+        """The agents, with what a population's `groups` and `common` add to them."""
+        return self.crowd.profiles if self.population else self.agents
+
+    @property
+    def taking_part(self) -> Collection[str]:
+        """The participants, or all the members of a population."""
+        return self.members if self.population else self.setup.participants
+
+    @cached_property
+    def crowd(self) -> Crowd:
+        assert self.population
+        for key in ("participants", "opener", "script"):
+            if getattr(self, key) is not None:
+                raise BadInput("a population arranges its own dialogues", key=(key,))
+        origin = self.origin._replace(limits=self.limits, logic=self.family.logic)
+        return crowd_of(self.population, self.agents, self.family.profile, origin, self.seed)
 
     @cached_property
     def origin(self) -> Origin:
@@ -212,8 +237,9 @@ class Scenario(Model):
 
     @cached_property
     def setup(self) -> Setup:
+        members = self.members
         with under("participants"):
-            names = [self._agent(name) for name in self.participants or self.agents]
+            names = [self._agent(name) for name in self.participants or members]
             if len(set(names)) < len(names):
                 raise BadInput("each participant is named once")
         if len(names) < 2:
@@ -227,18 +253,33 @@ class Scenario(Model):
         settings = validated(
             self.family.protocol.Settings, self.model_extra, origin, also=Scenario.model_fields
         )
-        seated = {name: self.agents[name] for name in names}
+        seated = {name: members[name] for name in names}
         settings = self.family.settled(settings, seated, self.as_published)
         order = (*names[first:], *names[:first])
+        if self.population:
+            order = order[: self.population.size]
+            habits = self.crowd.habits
+            lying = {
+                n: p.changed(beliefs=p.beliefs | habits[n].lies)
+                for n, p in seated.items()
+                if habits[n].lies
+            }
+            self.family.settled(settings, lying, self.as_published)
         return Setup(self.topic, order, self.as_published, settings, self.limits)
 
     @cached_property
     def strategies(self) -> dict[str, Choice]:
         choices: dict[str, Choice] = {}
-        for name, profile in self.agents.items():
+        made: dict[int, Choice] = {}  # The agents of a group share one, and its file is run once.
+        for name, profile in self.members.items():
+            given = self.family.strategy_of(profile, self.as_published)
+            if self.population and id(given) in made:
+                choices[name] = made[id(given)]
+                continue
             with under("agents", name, "strategy"):
-                spec = self.family.strategy_of(profile, self.as_published), self.family, self.origin
+                spec = given, self.family, self.origin
                 choices[name] = choice = APART if profile.command else choose(*spec)
+                made[id(given)] = choice
                 if choice.ours and (check := getattr(choice.fresh(), "check", None)):
                     check(self.family, self.setup)
         return choices
@@ -249,7 +290,7 @@ class Scenario(Model):
         return state | {"__dict__": {k: v for k, v in state["__dict__"].items() if k in kept}}
 
     def _agent(self, name: str) -> str:
-        return check_known(name, self.agents, "agent")
+        return check_known(name, self.members, "agent")
 
     @field_validator("protocol")
     @classmethod
@@ -301,6 +342,8 @@ class Scenario(Model):
         data = composed(data)
         keys = cast(Mapping[str, Any], data if isinstance(data, Mapping) else {})
         data = society_keys(keys) if keys.get("dialogues") else cast(object, data)
+        if keys.get("population") and not keys.get("dialogues"):
+            data = {"agents": {}, **keys}  # Its groups may be all its agents.
         try:
             scenario = handler(data)
         except ValidationError as error:

@@ -20,11 +20,14 @@ def transcript_html(transcript: Transcript) -> str:
         f"<h4>{escape(heading(transcript.header))}</h4>",
         paragraphs_html([*caveats(transcript), *paragraphs(transcript)]),
     ]
-    for name, part in islice(transcript.dialogues.items(), _DIALOGUES):
+    listed = {} if transcript.header.population else transcript.dialogues
+    for name, part in islice(listed.items(), _DIALOGUES):
         parts.append(_folded(f"{name}: {part.outcome.verdict}", transcript_html(part)))
-    if len(transcript.dialogues) > _DIALOGUES:
-        parts.append(f"<p>... {len(transcript.dialogues) - _DIALOGUES:,} more dialogues</p>")
-    if not transcript.dialogues:
+    if len(listed) > _DIALOGUES:
+        parts.append(f"<p>... {len(listed) - _DIALOGUES:,} more dialogues</p>")
+    if transcript.opinions:
+        parts.append(table_html(transcript.opinions.table()))
+    if not (transcript.dialogues or transcript.header.population):
         parts += _moves(transcript)
         if transcript.glossary:
             table = Table("", (), list(transcript.glossary.items()))

@@ -67,6 +67,8 @@ class Desk:
 
 def seated(scenario: Scenario, agent: str, desk: Desk) -> Scenario:
     """The scenario with a person, who may take their time, as that agent. It has no script."""
+    if scenario.population:
+        raise BadInput("a person cannot take a seat in a population", key=("population",))
     agent = check_known(composed(agent), scenario.agents, "agent")
     if not any(agent in part.setup.participants for part in scenario.parts.values() or [scenario]):
         raise BadInput(f"`{agent}` is not one of the participants")

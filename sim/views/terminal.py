@@ -25,11 +25,17 @@ def show_transcript(transcript: Transcript, everything: bool = False) -> None:
     out.explanation(transcript)
     for part in out.parts(transcript):
         out.dialogue(part)
-    if transcript.dialogues:
+    if transcript.opinions:
+        out.titled(transcript.opinions.table(everything))
+    if transcript.dialogues or transcript.header.population:
         out.grounds(transcript.outcome, ())
     else:
         out.dialogue(transcript, ending=False)
-    if everything and (terms := legend(transcript)):
+    if (
+        everything
+        and (transcript.dialogues or not transcript.header.population)
+        and (terms := legend(transcript))
+    ):
         out.titled(Table("Terms", (), list(terms.items())))
     out.verdict(transcript.outcome.verdict, transcript.outcome.reason)
 
@@ -88,6 +94,8 @@ class Terminal(Screen):
 
     def parts(self, society: Transcript) -> Iterator[Transcript]:
         """The dialogues of a society that there is room for, each after its explanation."""
+        if society.header.population and not self._everything:
+            return
         parts = list(society.dialogues.items())
         for name, part in parts if self._everything else parts[:_DIALOGUES]:
             self.line((f"{name}: {heading(part.header, titled=False)}", "bold underline"))

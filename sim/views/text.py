@@ -45,6 +45,8 @@ def printable(text: str) -> str:
 def heading(header: Header, titled: bool = True) -> str:
     if titled and header.title:
         return header.title
+    if header.population:
+        return f"a population in {header.protocol} on {header.topic}"
     return "a society" if header.dialogues else f"{header.protocol} on {header.topic}"
 
 

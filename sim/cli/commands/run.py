@@ -24,6 +24,9 @@ from . import (
     ScenarioArgument,
     find_scenario,
     finish,
+    print_hints,
+    print_json,
+    showing,
 )
 
 
@@ -50,7 +53,7 @@ def command(
     if seed is not None:
         chosen = chosen.replace(seed=seed)
     try:
-        with _minding_children(chosen), _progress() as on_move:
+        with _minding_children(chosen), _progress(chosen) as on_move:
             transcript = simulate(
                 chosen,
                 log=log,
@@ -64,6 +67,11 @@ def command(
         kept = f"; the moves so far are in {typer.format_filename(log)}" if log else ""
         typer.echo(f"argusim: interrupted{kept}", err=True)
         raise typer.Exit(130) from None
+    if as_json and transcript.opinions:
+        with showing(transcript):
+            print_json(transcript.to_dict() | {"measures": transcript.opinions.measures()})
+            print_hints(chosen.hints())
+        return
     finish(transcript, as_json, everything, chosen.hints())
 
 
@@ -81,16 +89,19 @@ def _minding_children(scenario: Scenario) -> Generator[None]:
 
 
 @contextmanager
-def _progress() -> Generator[OnMove | None]:
+def _progress(scenario: Scenario) -> Generator[OnMove | None]:
     """On a terminal, a run that has taken a second counts its moves until it ends."""
     start, moves, shown = monotonic(), 0, ""
     due = start + 1
 
-    def count(_: Move) -> None:
+    def count(move: Move) -> None:
         nonlocal moves, due, shown
         moves += 1
         if (now := monotonic()) >= due:
             due, shown = now + 0.2, f"{moves:,} moves in {now - start:,.0f} s"
+            if scenario.population and move.dialogue:
+                number = int(move.dialogue.partition(".")[0])
+                shown = f"round {number:,} of {scenario.population.rounds:,}: {shown}"
             print(f"\r{shown}", end="", file=sys.stderr, flush=True)
 
     try:

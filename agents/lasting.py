@@ -1,0 +1,129 @@
+"""An agent of a population. It has one dialogue after another, and learns from each."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from random import Random
+from typing import Any, NamedTuple
+
+from ..protocols import BadInput
+from .agent import Agent
+from .beliefs import BeliefBase
+from .learning import LEARNING, Learn, heard_in, remembered
+from .messages import Ended, Opened, Pass, Question, Reply
+from .profile import Profile
+from .seat import Role, Seat
+from .thinking import Aside
+
+
+class Habits(NamedTuple):
+    """How one agent's beliefs change."""
+
+    learn: Learn
+    memory: int | None
+    stubbornness: float
+    """The chance that it learns nothing from a dialogue."""
+    common: BeliefBase
+    """What everyone holds. It takes up no memory, and is never crowded out."""
+    lies: BeliefBase
+    """What it argues from as if it held them. It never comes to believe them."""
+
+
+class LastingAgent(Agent):
+    """It keeps only its present dialogue, so it does not grow however many it has had."""
+
+    def __init__(
+        self,
+        role: Role,
+        habits: Habits,
+        report: Callable[[str, Profile], None],
+        aside: Aside | None = None,
+    ) -> None:
+        """`role` is the pattern for each dialogue's. `report` is told when its beliefs change."""
+        super().__init__({}, aside)
+        self._role, self._habits, self._report = role, habits, report
+        self.strategy: Any = None
+        self.profile = role.profile
+        """With the beliefs that it now holds."""
+        self._recent: list[str] = []
+        """Those that count against its memory, oldest first."""
+        self._hold(self.profile.beliefs, [])
+
+    def open(self, opened: Opened) -> None:
+        self._leave()  # A dialogue that was cut off has had no `Ended`.
+        role = replace(
+            self._role,
+            profile=self._speaking,
+            strategy=self._strategy,
+            setup=replace(self._role.setup, participants=opened.participants),
+            seed=opened.seed,
+            dialogue=opened.dialogue,
+        )
+        self.roles = {opened.dialogue: role}
+        super().open(opened)
+
+    def _strategy(self) -> Any:
+        # The classes that come with argusim, and so their subclasses, hold one dialogue's state.
+        kinds = type(self.strategy).__mro__
+        if self.strategy is None or any(k.__module__.startswith("argusim.") for k in kinds):
+            self.strategy = self._role.strategy()
+        return self.strategy
+
+    async def _choose(self, seat: Seat, asked: Question) -> Reply:
+        reply = await super()._choose(seat, asked)
+        if isinstance(asked, Ended) and isinstance(reply, Pass):
+            self._learn(seat)
+            self._leave()
+        return reply
+
+    def _leave(self) -> None:
+        self.roles = {}
+        for kept in (self.seats, self.strategies, self._errors):
+            kept.clear()
+
+    def _learn(self, seat: Seat) -> None:
+        habits, role, held = self._habits, seat.role, self.profile.beliefs
+        learnt: Any = ()
+        doubt = habits.stubbornness
+        if not (doubt and Random(f"{role.seed} doubt {role.name}").random() < doubt):
+            learnt = habits.learn(seat.view, heard_in(seat.view)) or ()
+            if habits.learn not in LEARNING.values():
+                learnt = BeliefBase.parse(learnt, held.logic, held.limits)
+        if seat.beliefs is not role.profile.beliefs:  # Its strategy has learnt or forgotten.
+            own = (b for b in seat.beliefs if b in held or b not in habits.lies)
+            self._hold(held.rebuilt([*held.theory.declarations, *own]), [])
+        if learnt := [belief for belief in learnt if belief not in habits.lies]:
+            # What a scenario would refuse beside its own beliefs is passed over.
+            for belief in () if self._try(learnt) else learnt:
+                self._try([belief])
+
+    def _try(self, learnt: list[str]) -> bool:
+        try:
+            self._hold(self.profile.beliefs, learnt)
+        except BadInput:
+            return False
+        return True
+
+    def _hold(self, base: BeliefBase, learnt: list[str]) -> None:
+        """What it never says takes up no memory, or it would show in what else is forgotten."""
+        habits, profile, role = self._habits, self.profile, self._role
+
+        def counted(beliefs: Iterable[str]) -> list[str]:
+            return [b for b in beliefs if b not in habits.common and not profile.never_says(b)]
+
+        recent = self._recent
+        if not (recent and base is profile.beliefs):
+            recent = [*dict.fromkeys([*filter(base.__contains__, recent), *counted(base)])]
+        dropped = {*recent, *(fresh := counted(learnt))}
+        dropped.difference_update(recent := remembered(recent, fresh, habits.memory))
+        if any(b in base for b in dropped) or any(b not in base for b in learnt):
+            beliefs = (b for b in dict.fromkeys([*base, *learnt]) if b not in dropped)
+            base = base.rebuilt([*base.theory.declarations, *beliefs])
+        if base is not profile.beliefs:
+            profile = profile.changed(beliefs=base)
+            role.family.settled(role.setup.settings, {role.name: profile})
+            _ = profile.held
+            # A logic may keep only one of two beliefs, such as the stronger.
+            recent = [belief for belief in recent if belief in base]
+        self.profile, self._recent = profile, recent
+        self._speaking = profile.changed(beliefs=base | habits.lies) if habits.lies else profile
+        self._report(role.name, profile)

@@ -1,0 +1,68 @@
+"""What an agent of a population takes away from a dialogue, and what it then forgets."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from ..protocols import BadInput, Protocol
+from ..protocols.limits import DEFAULT_LIMITS
+from ..protocols.logic import LOGICS, logic_named
+from ..protocols.moves import shown
+from .view import View
+
+Learn = Callable[[View, list[str]], Any]
+"""From the view of a dialogue that has ended, and the beliefs heard in it, to those to learn."""
+
+
+def heard_in(view: View) -> list[str]:
+    """The beliefs that others uttered to this agent, in order, but for the common ground."""
+    state: Protocol = view.state
+    moves = (m for m in state.moves if m.speaker != view.name and m.content is not None)
+    uttered = dict.fromkeys(str(item) for move in moves for item in sorted(state.beliefs_in(move)))
+    logic, given = view.beliefs.logic, set(state.given())
+    return [b for text in uttered if text not in given and (b := _as_belief(text, logic))]
+
+
+@lru_cache(maxsize=4096)
+def _as_belief(text: str, logic: str) -> Any:
+    """None for what no belief base holds just so, such as a rule that was opened with no level."""
+    try:
+        return next((b for b in LOGICS[logic].read(text, DEFAULT_LIMITS) if b == text), None)
+    except BadInput:
+        return None
+
+
+def accepted(view: View, heard: list[str]) -> list[str]:
+    """Those that the agent committed itself to, or that the verdict rests on."""
+    state: Protocol = view.state
+    logic, kept = logic_named(state.logic), set(state.commitments[view.name])
+    grounds = {shown(m.content): state.beliefs_in(m) for m in state.moves if m.content is not None}
+    for content in _standing(state) if heard else ():
+        argument, text = logic.argument(content), shown(content)
+        kept.update(argument.support if argument else grounds.get(text) or [text])
+    return [belief for belief in heard if belief in kept or logic.statement(belief) in kept]
+
+
+def _standing(state: Protocol) -> Iterator[object]:
+    outcome = state.outcome()
+    yield from outcome.arguments
+    for tree in outcome.trees:
+        line = [True]
+        for row in tree:
+            line[row.depth + 1 :] = [state.marks.get(row.mark, line[row.depth])]
+            if line[-1]:
+                yield row.content
+
+
+LEARNING: Mapping[str, Learn] = {
+    "heard": lambda view, heard: heard,
+    "accepted": accepted,
+    "nothing": lambda view, heard: (),
+}
+
+
+def remembered(held: Iterable[str], learnt: Iterable[str], memory: int | None) -> list[str]:
+    """Oldest first, and no more than `memory`. A belief that is learnt again counts as new."""
+    fresh = dict.fromkeys(learnt)
+    beliefs = [*(belief for belief in held if belief not in fresh), *fresh]
+    return beliefs[-memory:] if memory else beliefs

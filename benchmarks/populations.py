@@ -1,0 +1,73 @@
+"""A population beside a loop over `simulate`, and its cost as it grows. Times are CPU time."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from time import process_time
+from typing import Any
+
+from argusim.sim import Scenario, replay, simulate
+
+_PEAK = """
+import resource, sys
+from argusim.sim import simulate
+from benchmarks.populations import crowd
+simulate(crowd(100, int(sys.argv[1]), "tell"), log=sys.argv[2], overwrite=True)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+"""
+
+
+def crowd(agents: int, rounds: int, talk: Any, **keys: Any) -> Scenario:
+    """Agents on a ring, each with two of eight arguments."""
+    from argusim.sim.populations.generator import arguments
+
+    made = arguments(0, agents, pro=4, con=4, each=2, talk=talk)
+    made["population"] |= {"rounds": rounds, "network": "ring", **keys}
+    return Scenario(**made)
+
+
+def _timed(work: Callable[..., Any], *given: Any, **keys: Any) -> tuple[float, Any]:
+    start = process_time()
+    result = work(*given, **keys)
+    return process_time() - start, result
+
+
+def _loop(scenario: Scenario, headers: list[Any]) -> int:
+    """The same meetings, with no learning, no opinions and no beliefs to parse."""
+    keys = {"protocol": scenario.protocol, "topic": scenario.topic, **scenario.model_extra}
+    moves = 0
+    for header in headers:
+        agents = {name: scenario.members[name] for name in header.participants}
+        moves += len(simulate(Scenario(**keys, agents=agents, seed=header.seed)).moves)
+    return moves
+
+
+def measure() -> Iterator[tuple[str, str]]:
+    if "population" not in Scenario.model_fields:
+        return
+    from argusim.sim.views.report import report
+
+    simulate(crowd(4, 1, "inquire"))  # Imports are no part of the figures.
+    for talk in ("tell", "inquire"):
+        scenario = crowd(100, 5, talk, learn="nothing")
+        ours, run = _timed(simulate, scenario)
+        theirs, moves = _timed(_loop, scenario, [part.header for part in run.dialogues.values()])
+        assert moves == len(run.moves)
+        figure = f"{500 / ours:,.0f} a second, against {500 / theirs:,.0f} ({theirs / ours:.1f}x)"
+        yield f"500 dialogues of {moves / 500:.0f} moves, beside a loop over simulate", figure
+    with TemporaryDirectory() as folder:
+        log = Path(folder, "run.jsonl")
+        for agents in (100, 1_000, 10_000):
+            built, scenario = _timed(crowd, agents, 10_000 // agents, "tell")
+            took, _ = _timed(simulate, scenario, log=log, overwrite=True)
+            figure = f"{took / 10:.2f} ms a dialogue, after {built:.1f} s to read the scenario"
+            yield f"10,000 dialogues among {agents:,} agents who learn, with a log", figure
+        took, run = _timed(replay, log)
+        yield "replay of those", f"{took:.1f} s"
+        yield "report of those", f"{_timed(report, run)[0]:.1f} s"
+        for rounds in (10, 1_000) if sys.platform == "linux" else ():
+            command = [sys.executable, "-c", _PEAK, str(rounds), log]
+            peak = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+            yield f"peak memory for {100 * rounds:,} dialogues, with a log", f"{peak.strip()} MB"

@@ -1,0 +1,80 @@
+"""A population's dialogues as its log and its transcript hold them."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from pydantic import JsonValue
+
+from ...protocols import Move, Outcome
+from ...protocols.narration import counted
+from .records import Encounter, Header
+from .transcript import Transcript
+
+
+def header_for(population: Header, met: Encounter) -> Header:
+    """The header of one of a population's dialogues."""
+    strategies = {name: population.strategies[name] for name in met.participants}
+    own = {"participants": met.participants, "strategies": strategies, "seed": met.seed}
+    return population.model_copy(update=own | {"title": "", "population": None, "resumed": 0})
+
+
+class Tally:
+    """Counts the dialogues of a population as they end, and keeps none of them."""
+
+    def __init__(self) -> None:
+        self.verdicts, self.moves = Counter[str](), 0
+        self._cut: tuple[str, Outcome] | None = None
+
+    def add(self, name: str, outcome: Outcome, moves: int) -> None:
+        self.verdicts[outcome.verdict] += 1
+        self.moves += moves
+        if outcome.verdict == "cut-off":
+            self._cut = self._cut or (name, outcome)
+
+    def outcome(self) -> Outcome:
+        """A population has no verdict of its own, so it counts those of its dialogues."""
+        ranked = sorted(self.verdicts.items(), key=lambda pair: (-pair[1], pair[0]))
+        rows: list[JsonValue] = [{"verdict": verdict, "dialogues": n} for verdict, n in ranked]
+        if self._cut is None:
+            return Outcome("ended", "Every round has ended.", details={"verdicts": rows})
+        (name, first), held = self._cut, counted(self.verdicts.total(), "dialogue")
+        reason = f"{self.verdicts['cut-off']:,} of {held} had no end. The first was {name}."
+        reason += f" {first.reason}"
+        return Outcome("cut-off", reason, limit=first.limit, details={"verdicts": rows})
+
+
+def moves_of(dialogues: Mapping[str, Transcript]) -> tuple[Move, ...]:
+    """A population holds one dialogue at a time, so its moves follow from theirs."""
+    return tuple(m._replace(dialogue=name) for name, part in dialogues.items() for m in part.moves)
+
+
+class _Unread:
+    """Stands for a collection whose size is known, and which is read from a log if it is needed."""
+
+    def __init__(self, size: int, read: Callable[[], Any]) -> None:
+        self._size, self._read = size, read
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, key: Any) -> Any:
+        return self._read()[key]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._read())
+
+    def __eq__(self, other: object) -> bool:
+        return self._read() == (other._read() if isinstance(other, _Unread) else other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        whole: object = self._read()
+        return type(whole), (whole,)
+
+
+class UnreadMoves(_Unread, Sequence[Move]):
+    """The moves of a population that was run with a log."""
+
+
+class UnreadDialogues(_Unread, Mapping[str, Transcript]):
+    """The dialogues of a population that was run with a log."""

@@ -1,0 +1,112 @@
+"""Who meets whom, round by round."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from random import Random
+from types import MappingProxyType
+from typing import Any, cast
+
+from ...protocols import BadInput, Model
+from ..logs.records import Encounter
+from ..scenario import Scenario
+from ..scenario.population import Neighbours, Ring, ScaleFree, Similar, SmallWorld
+from .polling import Poll
+
+_Opinions = Mapping[str, float | None]
+_Camps = dict[float, list[str]]
+"""Agents by their opinion."""
+
+
+def meetings(scenario: Scenario, poll: Poll) -> Iterator[Encounter]:
+    """Each is asked for only when the last has ended, so that a round sees what came before it."""
+    assert scenario.population
+    crowd, seed, wanted = scenario.crowd, scenario.seed, scenario.population.size - 1
+    names, partner = list(crowd.profiles), crowd.partner
+    neighbours = _neighbours(crowd.network, names, Random(f"{seed} network"))
+    strength = partner.strength if isinstance(partner, Similar) else 0
+    opinions = poll.take()
+    for number in range(1, scenario.population.rounds + 1):
+        rng = Random(f"{seed} round {number}")
+        # Without homophily all are in one camp, so that no opinion bears on who meets.
+        leaning = {name: (opinions[name] or 0.0) if strength else 0.0 for name in names}
+        everyone = _camps(names, leaning)
+        for name in rng.sample(names, len(names)):
+            near = None if neighbours is None else neighbours[name]
+            if isinstance(partner, Model):
+                camps = everyone if near is None else _camps([name, *near], leaning)
+                others = _drawn(name, leaning[name], camps, strength, wanted, rng)
+            else:
+                near = [other for other in names if other != name] if near is None else near
+                others = _asked(partner, name, tuple(near), opinions, wanted, rng)
+            if others:
+                yield Encounter(number, (name, *others), rng.getrandbits(31))
+        opinions = poll.take()
+
+
+def _neighbours(
+    network: Model | Neighbours, names: Sequence[str], rng: Random
+) -> Neighbours | None:
+    """None if all are neighbours, since the edges among many agents would fill memory."""
+    if not isinstance(network, Model):
+        return network
+    if not isinstance(network, Ring | ScaleFree):
+        return None
+    import networkx  # pyright: ignore[reportMissingModuleSource, reportMissingTypeStubs]
+
+    makers, size = cast(Any, networkx), len(names)
+    if isinstance(network, ScaleFree):
+        graph = makers.barabasi_albert_graph(size, min(network.links, size - 1), rng)
+    else:
+        rewiring = network.rewiring if isinstance(network, SmallWorld) else 0
+        graph = makers.watts_strogatz_graph(size, min(network.neighbours, size), rewiring, rng)
+    return {name: [names[n] for n in sorted(graph[place])] for place, name in enumerate(names)}
+
+
+def _camps(names: Iterable[str], leaning: Mapping[str, float]) -> _Camps:
+    camps: _Camps = {}
+    for name in names:
+        camps.setdefault(leaning[name], []).append(name)
+    return camps
+
+
+def _drawn(
+    name: str, own: float, camps: _Camps, strength: float, wanted: int, rng: Random
+) -> list[str]:
+    """Each has a chance in proportion to its similarity raised to `strength`. None, if too few."""
+    left = {opinion: len(camp) - (opinion == own) for opinion, camp in camps.items()}
+    chosen = [name]
+    while len(chosen) <= wanted:
+        alike = {opinion: 1 - abs(opinion - own) / 2 for opinion in left if left[opinion]}
+        if not (most := max(alike.values(), default=0)):
+            return []
+        weights = [left[opinion] * (alike[opinion] / most) ** strength for opinion in alike]
+        (opinion,) = rng.choices(list(alike), weights)
+        while (other := rng.choice(camps[opinion])) in chosen:
+            pass
+        chosen.append(other)
+        left[opinion] -= 1
+    return chosen[1:]
+
+
+def _asked(
+    partner: Callable[..., Any],
+    name: str,
+    near: Sequence[str],
+    opinions: _Opinions,
+    wanted: int,
+    rng: Random,
+) -> Sequence[str]:
+    """The choice of the user's function, which is not asked if there are too few to choose from."""
+    if len(near) < wanted:
+        return ()
+    key = ("population", "partner")
+    try:
+        chosen: object = partner(name, near, MappingProxyType(opinions), rng)
+    except Exception as error:
+        raise BadInput(f"it raised {type(error).__name__} for {name}: {error}", key=key) from error
+    others = cast(Sequence[str], chosen if isinstance(chosen, list | tuple) else [chosen])
+    if chosen is None or not others:
+        return ()
+    if not (all(other in near for other in others) and len({*others}) == len(others) == wanted):
+        reason = f"expected None or {wanted} of {name}'s neighbours, but it gave `{chosen}`"
+        raise BadInput(reason, key=key)
+    return list(map(str, others))

@@ -1,0 +1,136 @@
+"""What a population thinks, round by round. It comes from private beliefs, so no log holds it."""
+
+from array import array
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from typing import Any, NamedTuple, overload
+
+from ...protocols.details import Table
+
+MEASURES = ("consensus", "polarisation", "agreeing", "opinion")
+
+
+class Stance(NamedTuple):
+    """What one set of beliefs makes of the topic. The first fields are those of an `Opinion`."""
+
+    opinion: float | None
+    verdict: str
+    claim: str | None
+    pro: int | None
+    con: int | None
+    result: Hashable
+    """Equal for stances that agree."""
+
+
+class Opinion(NamedTuple):
+    """One agent after one round. Round 0 is the start."""
+
+    round: int
+    agent: str
+    opinion: float | None
+    """The balance of its arguments, from -1 if all are against the topic to 1 if all are for it."""
+    verdict: str
+    """What its own beliefs conclude. At `cut-off` they reached a limit, and it has no opinion."""
+    claim: str | None
+    pro: int | None
+    con: int | None
+
+
+class Opinions(Sequence[Opinion]):
+    """A row for each round and agent. A row takes four bytes, as agents share few stances."""
+
+    def __init__(self, agents: Sequence[str], liars: Iterable[str], pooled: Stance) -> None:
+        self._agents, self._pooled, self._liars = agents, pooled, frozenset(liars)
+        self._rows = array("I")
+        self._stances: list[Stance] = []
+        self._places: dict[Stance, int] = {}
+
+    def add(self, stances: Iterable[Stance]) -> None:
+        """Record a round, with the agents in their order."""
+        for stance in stances:
+            if stance not in self._places:
+                self._places[stance] = len(self._stances)
+                self._stances.append(stance)
+            self._rows.append(self._places[stance])
+
+    @property
+    def rounds(self) -> int:
+        """The number of the last round."""
+        return len(self) // len(self._agents) - 1
+
+    @property
+    def pooled(self) -> str:
+        """What the beliefs that the agents were given conclude when they are pooled."""
+        return self._pooled.verdict
+
+    def measures(self, rounds: Iterable[int] | None = None) -> list[dict[str, Any]]:
+        """A flat row for each of these rounds, or for all. Agents with `lies` are left out."""
+        every = range(self.rounds + 1)
+        return [self._measured(every[number]) for number in (every if rounds is None else rounds)]
+
+    def tenths(self) -> list[int]:
+        """The start, and the round that ends each tenth of the run."""
+        return sorted({self.rounds * tenth // 10 for tenth in range(11)})
+
+    def table(self, everything: bool = False) -> Table:
+        """The measures at each tenth of the run, or at every round."""
+        rows = [
+            [str(row["round"]), *("" if row[m] is None else f"{row[m]:.2f}" for m in MEASURES)]
+            for row in self.measures(None if everything else self.tenths())
+        ]
+        return Table(f"Opinions (pooled verdict: {self.pooled})", ["round", *MEASURES], rows)
+
+    def plot(self) -> Any:
+        """A matplotlib figure of the agents' opinions and of the measures, by round."""
+        from ..experiments.plot import trajectories
+
+        size, stances = len(self._agents), self._stances
+        shown = range(0, size, -(-size // 200))
+        paths = [[stances[row].opinion for row in self._rows[place::size]] for place in shown]
+        return trajectories(paths, self.measures(), MEASURES[:-1])
+
+    def _measured(self, number: int) -> dict[str, Any]:
+        size = len(self._agents)
+        rows = zip(self._agents, self._rows[number * size : (number + 1) * size], strict=True)
+        results, opinions = Counter[Hashable](), Counter[float]()
+        for row, count in Counter(row for agent, row in rows if agent not in self._liars).items():
+            if (opinion := self._stances[row].opinion) is None:  # A limit is no opinion.
+                return {"round": number, **dict.fromkeys(MEASURES)}
+            results[self._stances[row].result] += count
+            opinions[opinion] += count
+        if not (total := results.total()):
+            return {"round": number, **dict.fromkeys(MEASURES)}
+        judged = self._pooled.verdict != "cut-off"
+        return {
+            "round": number,
+            "consensus": max(results.values()) / total,
+            "polarisation": _polarisation(opinions),
+            "agreeing": results[self._pooled.result] / total if judged else None,
+            "opinion": sum(opinion * count for opinion, count in opinions.items()) / total,
+        }
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Opinion: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Opinion]: ...
+    def __getitem__(self, index: int | slice) -> Opinion | list[Opinion]:
+        if isinstance(index, slice):
+            return [self[place] for place in range(len(self))[index]]
+        number, place = divmod(range(len(self))[index], len(self._agents))
+        return Opinion(number, self._agents[place], *self._stances[self._rows[index]][:5])
+
+    def __repr__(self) -> str:
+        return f"<Opinions of {len(self._agents):,} agents over {self.rounds:,} rounds>"
+
+
+def _polarisation(opinions: Counter[float]) -> float:
+    """The variance of the distance between two agents that are drawn independently."""
+    total = opinions.total()
+    pairs = [
+        (abs(a - b), m * n / total**2) for a, m in opinions.items() for b, n in opinions.items()
+    ]
+    mean = sum(distance * chance for distance, chance in pairs)
+    return sum((distance - mean) ** 2 * chance for distance, chance in pairs)

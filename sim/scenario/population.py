@@ -1,0 +1,217 @@
+"""The scenario's `population` key: who is in it, who may meet, and what they keep."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from random import Random
+from typing import Annotated, Any, NamedTuple, cast
+
+from pydantic import ConfigDict, Field, StrictInt
+
+from ...agents import BeliefBase, Profile
+from ...agents.dealing import Share
+from ...agents.lasting import Habits
+from ...agents.learning import LEARNING
+from ...agents.profile import Origin
+from ...agents.validation import validated
+from ...protocols import BadInput, Model
+from ...protocols.errors import check_known, known_name, under
+from .loading import load
+
+MOST_AGENTS = 100_000
+_Count = Annotated[int, Field(ge=0, le=MOST_AGENTS, strict=True)]
+
+
+class _Learner(Model):
+    learn: Any = "heard"
+    """`heard`, `accepted`, `nothing`, or a function."""
+    memory: StrictInt | None = Field(default=None, gt=0)
+    stubbornness: Share = 0.0
+
+
+class Group(_Learner):
+    """Some of a population's agents. Any key not listed here is one of an agent's own."""
+
+    model_config = ConfigDict(extra="allow")
+
+    count: _Count | None = None
+    """Adds that many agents, named after the group."""
+    members: _Count | tuple[str, ...] | None = None
+    """Takes these of the scenario's agents, or that many at random."""
+    lies: Any = ""
+
+
+class Population(_Learner):
+    """A society whose dialogues are arranged as it runs."""
+
+    rounds: StrictInt = Field(gt=0, le=1_000_000)
+    network: Any = "complete"
+    """A shape's name, a table with `use` and its options, a list of edges or a networkx graph."""
+    partner: Any = "random"
+    """`random`, `similar`, a table with `use` and `strength`, or a function."""
+    size: StrictInt = Field(default=2, ge=2)
+    """How many take part in each dialogue."""
+    common: Any = ""
+    groups: dict[Annotated[str, Field(min_length=1)], Group] = Field(default_factory=dict[str, Any])
+
+
+class Plain(Model):
+    """A choice that has no options."""
+
+
+class Ring(Model):
+    neighbours: int = Field(default=2, ge=2, multiple_of=2, le=1000, strict=True)
+
+
+class SmallWorld(Ring):
+    neighbours: int = Field(default=4, ge=2, multiple_of=2, le=1000, strict=True)
+    rewiring: Share = 0.1
+
+
+class ScaleFree(Model):
+    links: int = Field(default=2, ge=1, le=1000, strict=True)
+
+
+class Similar(Model):
+    strength: float = Field(default=4, ge=0, allow_inf_nan=False, strict=True)
+
+
+Neighbours = Mapping[str, Sequence[str]]
+_SHAPES = {"complete": Plain, "ring": Ring, "small-world": SmallWorld, "scale-free": ScaleFree}
+_PARTNERS = {"random": Plain, "similar": Similar}
+
+
+class Crowd(NamedTuple):
+    """A population's keys once they are read."""
+
+    profiles: dict[str, Profile]
+    habits: dict[str, Habits]
+    network: Model | Neighbours
+    partner: Model | Callable[..., Any]
+
+
+def crowd_of(
+    population: Population,
+    agents: Mapping[str, Profile],
+    kind: type[Profile],
+    origin: Origin,
+    seed: int,
+) -> Crowd:
+    """`kind` is the family's class of profile, and `origin` names its logic."""
+    with under("population"):
+        common = _beliefs(population.common, "common", origin)
+        usual = Habits(*_learning(population, origin), common, _beliefs("", "lies", origin))
+        profiles = {name: _with(profile, common) for name, profile in agents.items()}
+        habits, free = dict.fromkeys(agents, usual), dict.fromkeys(agents)
+        for title, group in population.groups.items():
+            with under("groups", title):
+                given = {key: getattr(group, key) for key in group.model_fields_set}
+                learner = _Learner.model_construct(**dict(population) | given)
+                own = Habits(
+                    *_learning(learner, origin), common, _beliefs(group.lies, "lies", origin)
+                )
+                keys = {"sincere": False} if own.lies else {}
+                keys |= group.model_extra or {}
+                if own.lies and keys["sincere"] is True:
+                    raise BadInput("an agent with `lies` is not sincere", key=("sincere",))
+                added = _with(validated(kind, keys, origin, Group.model_fields), common)
+                for name in _members(title, group, free, profiles, seed):
+                    profiles[name], habits[name] = added, own
+                    if name in agents:
+                        kept = agents[name].given()
+                        if "beliefs_file" in keys:
+                            kept.pop("beliefs", None)
+                        profiles[name] = _with(validated(kind, kept | keys, origin), common)
+        if not population.size <= len(profiles) <= MOST_AGENTS:
+            reason = f"expected from {population.size} to {MOST_AGENTS:,} agents"
+            raise BadInput(f"{reason}, and there are {len(profiles):,}")
+        with under("network"):
+            network = _network(population.network, list(profiles))
+        with under("partner"):
+            partner = _function(population.partner, origin)
+            partner = partner or _chosen(population.partner, _PARTNERS, "way to choose a partner")
+    for name, profile in profiles.items():
+        if profile.command:
+            reason = "an agent of a population learns in this process, so it takes no `command`"
+            raise BadInput(reason, key=("agents", name, "command"))
+    return Crowd(profiles, habits, network, partner)
+
+
+def _members(
+    title: str, group: Group, free: dict[str, None], taken: Mapping[str, object], seed: int
+) -> Sequence[str]:
+    """`free` holds the scenario's agents that are in no group yet."""
+    if (group.count is None) == (group.members is None):
+        raise BadInput("give either `count`, to add agents, or `members`, to choose among them")
+    if group.members is None:
+        names = [f"{title}{place}" for place in range(1, (group.count or 0) + 1)]
+        if clash := next((name for name in names if name in taken), None):
+            raise BadInput(f"there is already an agent named {clash}", key=("count",))
+        return names
+    with under("members"):
+        if isinstance(names := group.members, int):
+            if names > len(free):
+                raise BadInput(f"only {len(free):,} agents are in no earlier group")
+            # A larger group holds all of a smaller one, so that the two can be compared.
+            names = Random(f"{seed} group {title}").sample(list(free), len(free))[:names]
+        for name in names:
+            if check_known(name, taken, "agent") not in free:
+                raise BadInput(f"{name} is already in a group")
+            del free[name]
+    return names
+
+
+def _learning(learner: _Learner, origin: Origin) -> tuple[Any, int | None, float]:
+    with under("learn"):
+        learn = _function(learner.learn, origin)
+        learn = learn or LEARNING[known_name(str(learner.learn), LEARNING, "way to learn")]
+    return learn, learner.memory, learner.stubbornness
+
+
+def _beliefs(given: object, key: str, origin: Origin) -> BeliefBase:
+    try:
+        return validated(Profile, {"beliefs": given}, origin).beliefs
+    except BadInput as error:
+        error.key = (key,)
+        raise
+
+
+def _with(profile: Profile, common: BeliefBase) -> Profile:
+    return profile.changed(beliefs=profile.beliefs | common) if common else profile
+
+
+def _function(spec: object, origin: Origin) -> Callable[..., Any] | None:
+    spec = load(spec, origin) if isinstance(spec, str) and ":" in spec else spec
+    return spec if callable(spec) else None
+
+
+def _chosen(spec: object, known: Mapping[str, type[Model]], kind: str) -> Model:
+    options = dict(cast(Mapping[str, object], spec)) if isinstance(spec, Mapping) else {"use": spec}
+    if "use" not in options:
+        raise BadInput(f"this table needs `use`, naming one of {', '.join(known)}")
+    return validated(known[known_name(str(options.pop("use")), known, kind)], options)
+
+
+def _network(spec: Any, names: Sequence[str]) -> Model | Neighbours:
+    if isinstance(spec, str | Mapping):
+        return _chosen(cast(object, spec), _SHAPES, "shape")
+    places = {name: place for place, name in enumerate(names)}
+
+    def place_of(node: object) -> int:
+        if type(node) is int and 0 <= node < len(names):
+            return node
+        return places[check_known(str(node), places, "agent")]
+
+    if hasattr(spec, "is_directed"):
+        edges, both_ways = cast(Iterable[object], spec.edges()), not spec.is_directed()
+    elif isinstance(spec, list | tuple):
+        edges, both_ways = cast(Iterable[object], spec), True
+    else:
+        raise BadInput("expected the name of a shape, a list of edges or a networkx graph")
+    linked = [set[int]() for _ in names]
+    for edge in edges:
+        if not isinstance(edge, list | tuple) or len(ends := cast(Sequence[object], edge)) != 2:
+            raise BadInput(f'an edge is two agents, as in ["ann", "bob"], not `{edge}`')
+        one, other = map(place_of, ends)
+        linked[one].add(other)
+        if both_ways:
+            linked[other].add(one)
+    return {name: [names[n] for n in sorted(linked[at] - {at})] for name, at in places.items()}
