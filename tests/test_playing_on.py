@@ -35,7 +35,8 @@ def keys_for(protocol, seed):
     if protocol == "custom":
         return negotiation(seed, size=8)
     topic = "rule" if protocol == "argument-inquiry" else "literal"
-    return defeasible(seed, size=14, depth=2, conflict=0.7, agents=2 + seed % 2, topic=topic)
+    agents = 2 if protocol == "prakken-persuasion" else 2 + seed % 2
+    return defeasible(seed, size=14, depth=2, conflict=0.7, agents=agents, topic=topic)
 
 
 class Late:

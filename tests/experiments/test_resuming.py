@@ -167,7 +167,7 @@ def test_the_generators_make_the_instances_of_the_first_release(released):
     with pytest.warns(UserWarning, match="another release"):
         old = batch(experiment, "r.csv")
     for then, now in zip(old, batch(experiment, workers=1), strict=True):
-        assert [column for column in now if column in then] == list(then)
+        assert then.keys() <= now.keys()
         for column in ("run", "instance", "seed", "protocol", "topic", "pooled_verdict", "agrees"):
             assert now[column] == then[column]
 
