@@ -30,7 +30,9 @@ class Measure:
             if self.column in ("status", "error", "limit"):
                 reason = "measures are over finished runs, and the others are counted beside them"
                 raise BadInput(f"`{self.column}` cannot be measured: {reason}")
-            self._values: Row = {shown(v): v for v in self._possible() if v is not None}
+            self._values: dict[str, Scalar] = {
+                shown(v): v for v in self._possible() if v is not None
+            }
             self._listed = bool(self._values)
             self._check()
 
