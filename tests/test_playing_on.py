@@ -8,7 +8,7 @@ import pytest
 from helpers import inquiry, spoken
 
 from argusim.agents.custom.generator import negotiation
-from argusim.agents.disputes.generator import framework
+from argusim.agents.disputes.generator import framework, theory
 from argusim.agents.inquiry.generator import defeasible
 from argusim.agents.parsons import by_attitude
 from argusim.agents.parsons.generator import generate
@@ -32,6 +32,8 @@ def keys_for(protocol, seed):
         return framework(seed, size=10, overlap=0.8)
     if protocol == "plan-critique":
         return planning_problem(seed, plans=2, steps=2)
+    if protocol == "prakken-persuasion":
+        return theory(seed, size=6)
     if protocol == "custom":
         return negotiation(seed, size=8)
     topic = "rule" if protocol == "argument-inquiry" else "literal"
