@@ -62,7 +62,8 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
         words,
         () if outcome.claim else sides,
         outcome.trees,
-        asked=lambda premise: state.follow_ups.covers(pattern_of(premise)),
+        # After a private join, it is known only that the premises were not met together.
+        asked=lambda premise: not state.general and state.follow_ups.covers(pattern_of(premise)),
     )
     if getattr(state, "root", None):
         yield "As in the published protocol, only the first argument for the topic was examined."

@@ -22,7 +22,7 @@ from argusim.sim.analysis.nesting import nests
 def test_the_metrics_of_table_4(runs):
     found = metrics(runs("mammogram"))
     assert (found.moves, found.depth) == (17, 1)
-    assert found.by_act == {"open": 3, "assert": 5, "close": 9}
+    assert found.by_act == {"open": 3, "assert": 5, "close": 9, "offer": 0}
     assert found.by_agent == {"surgeon": 9, "patient": 8}
     assert found.by_agent_and_act["patient", "assert"] == 3
     assert found.disclosed == {
