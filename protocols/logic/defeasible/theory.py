@@ -26,23 +26,27 @@ from .unification import constants_in, is_ground
 
 class DefeasibleTheory(Theory):
     def __init__(self, beliefs: Iterable[Statement] = (), limits: Limits = DEFAULT_LIMITS) -> None:
-        held: list[Belief] = []
         criteria: list[UseCriterion] = []
         priorities: list[Priority] = []
-        for statement in beliefs:
-            if isinstance(statement, Belief):
-                held.append(statement)
-            elif isinstance(statement, Priority):
-                priorities.append(statement)
-            elif type(statement) is UseCriterion:
-                criteria.append(statement)
-            else:
-                raise BadInput(f"{statement!r} is not a belief yet; use BeliefBase.parse for text")
-        self.index = Index(held)
+
+        def held() -> Iterator[Belief]:
+            for statement in beliefs:
+                if isinstance(statement, Belief):
+                    yield statement
+                elif isinstance(statement, Priority):
+                    priorities.append(statement)
+                elif type(statement) is UseCriterion:
+                    criteria.append(statement)
+                else:
+                    raise BadInput(
+                        f"{statement!r} is not a belief yet; use BeliefBase.parse for text"
+                    )
+
+        self.index = Index(held())
         self._variants: dict[tuple[str, bool], DefeasibleTheory] = {}
         self.limits = limits
         self.declared = agreed_criterion(criteria)
-        strict = [belief for belief in held if belief.level == STRICT]
+        strict = [belief for belief in self.index if belief.level == STRICT]
         criterion = self.declared.name if self.declared else "levels"
         self.ground = CommonGround(strict, criterion, priorities, limits)
         self.declarations = (*filter(None, [self.declared]), *self.ground.priorities)
