@@ -1,4 +1,10 @@
-"""The async agent, its private belief base, and the strategies."""
+"""What is private to an agent: its beliefs, its view of a dialogue, and its strategy.
+
+A `BeliefBase` or a `Framework` answers queries with no dialogue at all. A `Strategy` is any
+callable from a `View` to a move. A `Family` joins a protocol to the agents that play it.
+
+    BeliefBase.parse("rain; rain -> wet").query("wet").answer  # "yes"
+"""
 
 from typing import TYPE_CHECKING
 
@@ -33,3 +39,7 @@ def __getattr__(name: str) -> object:
     from .framework import Framework
 
     return Framework
+
+
+def __dir__() -> list[str]:
+    return [*globals(), "Framework"]

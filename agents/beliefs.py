@@ -33,8 +33,11 @@ class BeliefBase(Frozen, Collection[str]):
     ) -> None:
         """Takes beliefs from other bases, stores or arguments. For text, use `parse`."""
         self.logic = LOGICS.spelling(logic)
+        """The name of the logic that the beliefs are in."""
         self.limits = limits
+        """The limits on each query."""
         self.theory = LOGICS[self.logic].theory(beliefs, limits)
+        """The logic's own object for these beliefs, which answers the queries."""
         self.files: tuple[Fetched, ...] = ()
         """What the beliefs were read from, so that a hint can give its line."""
         self.token = object()
@@ -45,6 +48,7 @@ class BeliefBase(Frozen, Collection[str]):
     def parse(
         cls, text: str | Iterable[str], logic: str = DEFAULT_LOGIC, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
+        """Read beliefs from one text, or from several. Raises `BadInput` for a bad one."""
         text = text if isinstance(text, str) else "\n".join(text)
         return cls(LOGICS.find(logic).read(text, limits), logic, limits)
 

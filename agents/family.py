@@ -31,6 +31,7 @@ class Family(Frozen):
     """What a package registers under `argusim.families`, by the name of its protocol."""
 
     protocol: type[Protocol]
+    """The class that holds the rules."""
     strategies: Mapping[str, object] = field(default_factory=dict[str, object])
     """Functions or classes by name, beside the generic ones. The first is the default."""
     profile: type[Profile] = Profile

@@ -28,8 +28,11 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
 
     def __init__(self, name: str, profile: Profile, state: Protocol) -> None:
         self.name = name
+        """The agent's name."""
         self.profile = profile
+        """The agent's keys and beliefs, without the beliefs that it never says."""
         self.state = state
+        """The agent's own copy of the protocol's state."""
         self._told: set[str] = set()
         self._taken_in = 0
 

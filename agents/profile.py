@@ -59,14 +59,18 @@ class Profile(Model):
 
     model_config = ConfigDict(arbitrary_types_allowed=True)
     logic: ClassVar[str] = DEFAULT_LOGIC
+    """The logic that its beliefs are read in, unless the protocol names one."""
 
     beliefs: BeliefBase
+    """All its private beliefs, including those from its file and its tables."""
     beliefs_file: None = Field(default=None, exclude=True)
     """Read into `beliefs` on loading."""
     tables: InstanceOf[Tabled] | None = Field(default=None, exclude=True, repr=False)
     """Given as a list of CSV files with the facts that each row gives. Read into `beliefs` too."""
     strategy: Any = None
+    """A strategy's name, a table with `use`, or a callable. None is the protocol's default."""
     sincere: StrictBool = True
+    """Whether it may utter only beliefs that it holds or has heard."""
     command: Command | None = None
     """Runs the agent as a child process. Any beliefs given here only make up its options."""
     never_say: tuple[str, ...] = ()

@@ -1,10 +1,17 @@
-"""The rules: pure, synchronous, and about public state only."""
+"""The rules of dialogues. They are synchronous, and about public state only.
+
+To write your own, subclass `Protocol`. Its `check` refuses a `Move` by raising `IllegalMove`, its
+`apply` returns the move's `Effect`, and its `outcome` gives an `Outcome`. Every error that argusim
+raises on purpose is an `ArgusimError`.
+"""
 
 from .commitments import Commitments
+from .details import Table
 from .dialogue import Dialogue
 from .errors import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached
 from .limits import Limits, Model
 from .moves import Effect, Move
+from .narration import Narrator
 from .outcomes import Outcome
 from .protocol import Protocol, Setup
 from .trees import Row, Tree
@@ -22,10 +29,12 @@ __all__ = [
     "Limits",
     "Model",
     "Move",
+    "Narrator",
     "Outcome",
     "Protocol",
     "Row",
     "Setup",
+    "Table",
     "Tree",
     "Turns",
 ]

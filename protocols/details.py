@@ -12,10 +12,14 @@ _CELL = 'style="text-align:left;vertical-align:top;white-space:pre-wrap"'
 
 
 class Table(NamedTuple):
+    """Some rows of text, which the terminal, the report and notebooks all draw."""
+
     title: str
+    """Its heading, which may be empty."""
     columns: Sequence[str]
     """Empty where each row is a name and its value."""
     rows: Sequence[Sequence[str]]
+    """The cells, row by row."""
     chosen: int | None = None
     """Where the rows are rivals, the place of the one that the verdict picks."""
 

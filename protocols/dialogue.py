@@ -26,11 +26,13 @@ class Dialogue(Forkable, shallow="_others"):
         """Whatever `turns` sets replaces that part of the protocol's own class."""
         try:
             self.state = state = protocol(setup)
+            """The protocol's instance, which holds the public state."""
         except BadInput as error:
             if not error.key:
                 error.key, error.reason = ("topic",), f"{error.reason} (turns.1.subject)"
             raise
         self.turn_manager = TurnManager(self._turns(turns), setup.participants, state.replies)
+        """The turns as they stand."""
         state.turn_manager = self.turn_manager
         self._others: dict[str, tuple[str, ...]] = {}
 

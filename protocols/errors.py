@@ -21,11 +21,17 @@ class BadInput(ArgusimError):
     """Something that the user wrote cannot be used. The fields say where it is."""
 
     reason: str
+    """What is wrong, without the place."""
     file: str | None = None
+    """The file that holds the fault, if it is in one."""
     line: int | None = None
+    """The line of the file or the text, from 1."""
     column: int | None = None
+    """The column in that line, from 1."""
     key: Key = ()
+    """The path of keys that leads to it, such as `("agents", "ann", "beliefs")`."""
     excerpt: str | None = None
+    """The text at that place, to show with the message."""
 
     def __str__(self) -> str:
         spot = [str(part) for part in (self.line, self.column) if part is not None]
@@ -58,11 +64,17 @@ class IllegalMove(ArgusimError):
     """A move breaks a rule. A protocol gives the rule and reason; the referee adds the rest."""
 
     rule: str
+    """The rule's id, such as `inquiry.open.repeated`."""
     reason: str
+    """How the move breaks the rule, in words."""
     speaker: str | None = None
+    """Who made the move."""
     number: int | None = None
+    """The number that the move would have had."""
     file: str | None = None
+    """The log that holds the move, if it was read from one."""
     line: int | None = None
+    """The move's line in that log."""
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}: " if self.file else ""
@@ -75,8 +87,11 @@ class AgentFailed(ArgusimError):
     """An agent's strategy raised, or gave no move where it had to."""
 
     agent: str
+    """The agent's name."""
     number: int
+    """The number that its move would have had."""
     reason: str
+    """What went wrong."""
 
     def __str__(self) -> str:
         return f"agent {self.agent} failed at move {self.number}: {self.reason}"
@@ -87,8 +102,11 @@ class LimitReached(ArgusimError):
     """The work passed one of the `Limits`. A run turns this into a `cut-off` outcome."""
 
     limit: str
+    """The limit's name, such as `steps`."""
     value: float
+    """The value that the limit had."""
     advice: str = ""
+    """A way round the limit, if one is known."""
 
     def __str__(self) -> str:
         return f"reached the limit `limits.{self.limit}` ({self.value:,}){self.advice}"

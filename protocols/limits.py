@@ -16,25 +16,35 @@ class Model(BaseModel):
 
 
 class Limits(Model):
+    """Bounds on size and work. A run that passes one is cut off, and a query is refused."""
+
     moves: int = Field(default=1_000_000, gt=0, description="Moves in one run")
+    """The most moves in one run."""
     deliveries: int = Field(
         default=2_000_000,
         gt=0,
         description="Deliveries in one dialogue of moves to several hearers",
     )
+    """The most deliveries, in one dialogue, of moves that have several hearers."""
     steps: int = Field(default=5_000_000, gt=0, description="Steps by one reasoner in one run")
+    """The most steps that one reasoner takes in one run or query."""
     arguments: int = Field(default=100_000, gt=0, description="Arguments listed at once")
+    """The most arguments that are listed at once."""
     nodes: int = Field(default=200_000, gt=0, description="Nodes in the trees built at once")
+    """The most nodes in the trees that are built at once."""
     nesting: int = Field(default=100, gt=0, le=200, description="Depth of a formula")
+    """The greatest depth of a formula."""
     file_size: int = Field(
         default=12 << 20, gt=0, le=10**15, description="Bytes in a file or a log line"
     )
+    """The most bytes in a file. Once it is set, it also bounds a line of a log."""
     thinking_time: float = Field(
         default=600,
         gt=0,
         allow_inf_nan=False,
         description="Seconds for a strategy to choose one move",
     )
+    """The most seconds that a strategy takes to choose one move."""
 
 
 DEFAULT_LIMITS = Limits.model_construct()

@@ -12,13 +12,17 @@ class Move(NamedTuple):
     """
 
     speaker: str
+    """The name of the agent that makes it."""
     act: str
+    """The kind of move, such as `assert`."""
     content: Any = None
+    """What the act is about. Its type depends on the protocol and the act."""
     target: int | None = None
     """The number of the move that this one replies to."""
     hearers: tuple[str, ...] = ()
     """Left empty, these are all the other participants."""
     turn: int | None = None
+    """The turn that it is in. None leaves that to the rules."""
     number: int = 0
     """The place in the dialogue, from 1."""
     depth: int = 0
@@ -26,6 +30,7 @@ class Move(NamedTuple):
     gained: tuple[str, ...] = ()
     """What entered the speaker's commitment store."""
     lost: tuple[str, ...] = ()
+    """What the move took out of its speaker's store."""
     dialogue: str | None = None
     """In a society, the dialogue that the move belongs to and is numbered within."""
 
@@ -53,5 +58,8 @@ class Effect(NamedTuple):
     """What a move does to its speaker's commitment store, and how deeply it is nested."""
 
     commits: Iterable[str] = ()
+    """What enters the speaker's store."""
     retracts: Iterable[str] = ()
+    """What leaves the speaker's store."""
     depth: int = 0
+    """How many nested dialogues the move lies inside."""

@@ -17,10 +17,15 @@ class Outcome(Frozen):
     """A verdict with its reason. It follows from the public moves alone."""
 
     verdict: str
+    """One of the protocol's verdicts, or `cut-off` if the dialogue did not finish."""
     reason: str
+    """Why it came out so, in a sentence or two."""
     claim: str | None = None
+    """What was established or agreed, if anything was."""
     plan: str | None = None
+    """The plan that was selected, if one was."""
     arguments: tuple[Any, ...] = ()
+    """The arguments that were found, where finding them is the dialogue's purpose."""
     trees: tuple[Tree, ...] = ()
     """The trees, or the parts of them, that decide the verdict."""
     limit: str | None = None

@@ -27,12 +27,15 @@ class Setup(Frozen):
     """What is public before the first move."""
 
     topic: str
+    """What the dialogue is about, as the scenario gives it."""
     participants: tuple[str, ...]
     """In speaking order: the first one opens."""
     as_published: bool = False
+    """Whether to follow the paper even where that gives wrong results."""
     settings: Any = None
     """An instance of the protocol's `Settings`."""
     limits: Limits = DEFAULT_LIMITS
+    """The bounds on the dialogue's work."""
 
 
 class Protocol(Forkable, shared="setup participants"):
@@ -43,6 +46,7 @@ class Protocol(Forkable, shared="setup participants"):
     """
 
     name: ClassVar[str] = "custom"
+    """The protocol's name in scenarios and logs."""
     Settings: ClassVar[type[Model]] = Model
     """The protocol's own scenario keys. They are logged, except for those marked `exclude`."""
     replies: Mapping[str, Collection[str]] = {}
@@ -84,10 +88,15 @@ class Protocol(Forkable, shared="setup participants"):
     def __init__(self, setup: Setup) -> None:
         """Raise `BadInput` here if the topic or the participants do not suit."""
         self.setup = setup
+        """What was public before the first move."""
         self.topic = setup.topic
+        """What the dialogue is about."""
         self.participants = setup.participants
+        """The agents' names in speaking order, beginning with the opener."""
         self.commitments = Commitments(setup.participants)
+        """Each participant's commitment store. The `Effect` that `apply` returns changes it."""
         self.finished = False
+        """Set this in `apply` to end the dialogue."""
 
     def objection(self, turns: Turns) -> str | None:
         """Why the protocol cannot run under this class of turns, if it cannot."""
@@ -236,7 +245,8 @@ class Protocol(Forkable, shared="setup participants"):
     def position(self, moves: Sequence[Move]) -> Hashable:
         """A summary of these moves, equal only where the ways to go on and their outcomes match.
 
-        The explorer visits equal positions once. None, the default, equals no other.
+        The explorer visits equal positions once. None, the default, equals no other. A subclass
+        does not inherit this method, since it may have more state.
         """
         return None
 

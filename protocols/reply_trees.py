@@ -7,6 +7,8 @@ from .forking import Forkable
 from .narration import counted
 from .trees import Row, Tree
 
+__all__ = ["ReplyTree"]
+
 MARKS: Mapping[str, bool] = {"in": True, "out": False}
 """For `Protocol.marks`."""
 TERMS = {
@@ -38,6 +40,7 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         self.replies: dict[int, Reply] = {}
         """The moves by number, oldest first."""
         self.surrendered: set[int] = set()
+        """The numbers of the moves that have been surrendered to."""
         self._threats: dict[int | None, int] | None = None
         self._relevant: frozenset[int] | None = None
 

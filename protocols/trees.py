@@ -13,6 +13,7 @@ class Row(NamedTuple):
     """One node of a tree. In reading order, the depths give the tree's shape."""
 
     depth: int
+    """How far the node lies below the root, which has depth 0."""
     content: Any
     """An argument (with `claim` and `support`), or text."""
     mark: str = ""
@@ -51,18 +52,22 @@ class Tree:
 
     @property
     def content(self) -> Any:
+        """What the root holds, which is usually an argument."""
         return self._rows[0].content
 
     @property
     def mark(self) -> str:
+        """The root's mark, such as `U` for undefeated or `D` for defeated."""
         return self._rows[0].mark
 
     @property
     def relation(self) -> str:
+        """How the root bears on its parent, such as `proper defeater`."""
         return self._rows[0].relation
 
     @property
     def children(self) -> tuple["Tree", ...]:
+        """The subtrees just below the root."""
         return Tree.split(self._rows[1:], depth=1)
 
     def __iter__(self) -> Iterator[Row]:

@@ -29,8 +29,11 @@ class Turns(Model):
     """The three parameters that make up a class of protocols."""
 
     backtracking: StrictBool = True
+    """Whether a move may reply to any earlier turn, and not only to the last round."""
     take_turns: StrictBool | TurnFunction = True
+    """Whether turns go round in order, or a function from a turn to its speaker."""
     moves_per_turn: Annotated[int, Field(gt=0, strict=True)] | Literal["unlimited"] | MoveCount = 1
+    """The most moves in a turn, or a function from the turn and its speaker to that."""
     exactly: StrictBool = False
     """Whether a turn must use all its moves."""
 

@@ -1,4 +1,12 @@
-"""Scenarios, the referee, logs, replay, experiments, views and the command line."""
+"""Running dialogues, and working with their logs.
+
+Describe a dialogue with `Scenario`, or take a bundled one with `example`, and run it with
+`simulate`. That gives a `Transcript`, which `explain` puts into words. `replay` gives the same
+transcript from a log. `Playthrough` steps a dialogue by hand, and `batch` runs an `Experiment`.
+
+    transcript = simulate(example("mammogram"), log="run.jsonl")
+    print(explain(transcript))
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -61,3 +69,7 @@ def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return getattr(import_module(_LAZY[name], __name__), name)
+
+
+def __dir__() -> list[str]:
+    return [*globals(), *_LAZY]

@@ -32,7 +32,9 @@ class Nonconforming(ArgusimError):
     """A protocol breaks a promise of the `Protocol` class. The cause is the original error."""
 
     promise: str
+    """The name of the promise that was broken, such as `replay`."""
     reason: str
+    """How it was broken."""
 
     def __str__(self) -> str:
         return f"conformance.{self.promise}: {self.reason}"

@@ -32,14 +32,18 @@ class Reached:
     dialogues: int
     """How many dialogues end in it."""
     shortest: Transcript
+    """The shortest dialogue that was found to end in it."""
 
     @property
     def outcome(self) -> Outcome:
+        """The outcome of the shortest dialogue."""
         return self.shortest.outcome
 
 
 @dataclass(frozen=True)
 class Exploration:
+    """Every outcome that the explorer reached, and how far its search went."""
+
     outcomes: tuple[Reached, ...]
     """The most frequent first."""
     branches: int
@@ -54,6 +58,7 @@ class Exploration:
 
     @property
     def dialogues(self) -> int:
+        """How many dialogues were found in all."""
         return sum(reached.dialogues for reached in self.outcomes)
 
     @property

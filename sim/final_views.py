@@ -18,10 +18,14 @@ __all__ = ["FinalView", "final_views"]
 
 @dataclass(frozen=True)
 class FinalView:
+    """One agent's view of the world after a plan critique."""
+
     world: World
+    """All that it now believes."""
     learned: tuple[Belief, ...]
     """What it now believes and did not before."""
     dropped: tuple[Belief, ...]
+    """What it believed before and no longer does."""
     faults: tuple[str, ...]
     """Why the selected plan is not valid in this view. Empty if it is, or if none was selected."""
 

@@ -19,9 +19,11 @@ class Status(NamedTuple):
     agent: str | None
     """None stands for the pooled beliefs."""
     formula: str
+    """The topic or its negation."""
     before: str
     """`accepted` or `not accepted`."""
     after: str
+    """The status once the dialogue has ended."""
 
 
 def statuses(scenario: Scenario, transcript: Transcript, *, pooled: bool = False) -> list[Status]:

@@ -16,6 +16,8 @@ __all__ = ["Structure", "equivalent", "structure_of"]
 
 @dataclass(frozen=True)
 class Structure:
+    """How a dialogue used its turns, and the classes of turns that it fits."""
+
     alternative: tuple[int, ...]
     """The moves whose speaker had replied to the same target in an earlier turn."""
     postponed: tuple[int, ...]

@@ -45,6 +45,7 @@ ARGUMENT_INQUIRY = Family(
     slips=ground_slips,
     holds_back=True,
 )
+"""The family that is registered as `argument-inquiry`."""
 WARRANT_INQUIRY = replace(
     ARGUMENT_INQUIRY,
     protocol=WarrantInquiry,
@@ -53,3 +54,4 @@ WARRANT_INQUIRY = replace(
     slips=_slips,
     advise=_advise,
 )
+"""The family that is registered as `warrant-inquiry`."""

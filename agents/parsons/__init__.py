@@ -45,7 +45,12 @@ def _judge(game: Game, profiles: Sequence[Attitudes]) -> Outcome:
 
 
 INFORMATION_SEEKING = family(InformationSeeking)
+"""The family that is registered as `information-seeking`."""
 INQUIRY = family(Inquiry)
+"""The family that is registered as `inquiry`."""
 PERSUASION = family(Persuasion)
+"""The family that is registered as `persuasion`."""
 EXTENDED_PERSUASION = family(ExtendedPersuasion)
+"""The family that is registered as `extended-persuasion`."""
 NESTED_PERSUASION = family(NestedPersuasion)
+"""The family that is registered as `nested-persuasion`."""

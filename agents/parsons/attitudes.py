@@ -36,10 +36,14 @@ TESTS: dict[str, dict[str, Test]] = {
 
 
 class Attitudes(Profile):
+    """The profile of an agent with classical beliefs, and with its standards of argument."""
+
     logic = "classical"
 
     assertion: Literal["thoughtful", "careful", "confident"] = "thoughtful"
+    """How good an argument it needs before it asserts a claim."""
     acceptance: Literal["skeptical", "cautious", "credulous"] = "skeptical"
+    """How good an argument it needs before it accepts a claim."""
 
     @field_validator("assertion", "acceptance", mode="before")
     @classmethod

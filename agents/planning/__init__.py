@@ -38,3 +38,4 @@ def _check_orders(settings: PlanSettings, planners: Mapping[str, Planner]) -> Pl
 PLAN_CRITIQUE = Family(
     PlanCritique, _STRATEGIES, Planner, PlanMind, settle=_check_orders, slips=misspelt_literals
 )
+"""The family that is registered as `plan-critique`."""

@@ -19,8 +19,11 @@ class Critic:
     """The paper's s1. The other strategies differ from it only in what they ask, and when."""
 
     categories: Sequence[str] = S1
+    """The categories of questions, in the order in which it asks them."""
     mind: PlanMind
+    """The agent's side of the dialogue."""
     rng: Random
+    """The agent's seeded random numbers."""
 
     def __init__(self) -> None:
         self._critique: Critique | None = None
@@ -43,9 +46,11 @@ class Critic:
         return view.move(state.due[-1], mind.content(state.due[-1]))
 
     def identify(self) -> Iterable[Query]:
+        """The questions to put to the open proposal. By default, those that find a fault."""
         return self.mind.objections()
 
     def skips(self, query: Query) -> bool:
+        """Whether to leave a question out. By default it leaves out those that have become moot."""
         return self.mind.is_moot(query)
 
     def rank(self, query: Query) -> Rank:
@@ -53,6 +58,7 @@ class Critic:
         return (self.categories.index(self.category(query)),)
 
     def category(self, query: Query) -> str:
+        """The name of the category that a question belongs to."""
         return self.mind.critique.catalogue[query.question].category
 
     def _next(self, critique: Critique) -> Query | None:

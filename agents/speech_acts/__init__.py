@@ -70,3 +70,4 @@ SPEECH_ACTS = Family(
     follows_hearsay=True,
     holds_back=True,
 )
+"""The family that is registered as `speech-acts`."""

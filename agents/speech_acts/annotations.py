@@ -11,9 +11,12 @@ from ...protocols.speech_acts.reasoner import Reasoner
 
 
 class Tag(NamedTuple):
+    """Where an agent got a claim or a ground from, like Jason's annotation `[d(did), s(sid)]`."""
+
     dialogue: str | None
     """None outside a society."""
     source: str
+    """The name of the agent that it came from."""
 
 
 # Every hearer keeps a tag for every message, so a copy each would grow as the square of a crowd.

@@ -30,12 +30,18 @@ Kind = Literal["invitation", "start", "addition", "removal", "question", "close"
 
 
 class Event(NamedTuple):
+    """Something that has happened to an agent, as a handler is given it."""
+
     kind: Kind
+    """What happened, which decides the handlers that run."""
     belief: str
     """The claim or ground. For an event about the dialogue itself, the topic."""
     dialogue: str | None
+    """In a society, the name of the dialogue that it happened in."""
     source: str
+    """The name of the agent that caused it."""
     message: Move | None = None
+    """The move that caused it, if one did."""
     bindings: Mapping[str, str] = MappingProxyType({})
     """The values that the event gives to the variables in the handler's pattern."""
 

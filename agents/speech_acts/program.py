@@ -25,7 +25,9 @@ class AgentProgram:
     """A strategy. Left alone it answers the invitation, justifies when asked, and closes."""
 
     rehearses = True
+    """A resumed run asks it for its kept moves again, which restores its state."""
     view: View
+    """The agent's ordinary view of the dialogue."""
     _mind: SpeechActMind
 
     def __init__(self) -> None:

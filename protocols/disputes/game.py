@@ -53,7 +53,9 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         self.countered: dict[str, int] = {}
         """Likewise each argument that has been used as a counter."""
         self.conceded: set[str] = set()
+        """The claims that the opponent has conceded."""
         self.retracted: set[str] = set()
+        """The counters that the opponent has retracted."""
         self.unanswered: int | None = None
         """The counter that the proponent must answer now."""
         self._contradiction: tuple[str, str] | None = None

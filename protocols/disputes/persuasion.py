@@ -52,12 +52,15 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
             reason = f"{self.name} is between two agents; name them under `participants`"
             raise BadInput(reason, key=("participants",))
         self.ground: CommonGround = setup.settings.ground
+        """The common ground: the strict knowledge, and how arguments are compared."""
         if self.ground.semantics != "grounded":
             raise BadInput(f"{self.name} plays out grounded semantics", key=("semantics",))
         self.last_link = self.ground.criterion == "last-link"
+        """Whether arguments are compared by their last links."""
         self.proponent, self.opponent = setup.participants
         self.topic = read_literal(setup.topic)
         self.reply_tree = ReplyTree()
+        """The moves so far, each of which is in or out."""
         self.made: dict[int, Move] = {}
         """The moves by number."""
         self._replied: set[tuple[int | None, str, object]] = set()

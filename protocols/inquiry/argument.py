@@ -13,11 +13,14 @@ from .nesting import Inquiry
 
 
 class ArgumentInquiry(Inquiry):
+    """`argument-inquiry`: the agents find every argument for the head of a rule."""
+
     name = "argument-inquiry"
     verdicts = ("found", "no-argument")
 
     def __init__(self, setup: Setup) -> None:
         self.rule = ground(read_rule(setup.topic))
+        """The topic, as a rule."""
         if self.rule.is_fact:
             raise BadInput(
                 f"an argument inquiry has a rule as its topic, such as `a -> {self.rule}`; "
@@ -36,6 +39,7 @@ class ArgumentInquiry(Inquiry):
         return self.outcome_from(self.public)
 
     def outcome_from(self, *beliefs: Index) -> Outcome:
+        """The outcome that these beliefs would give, taken together."""
         head = self.rule.head
         arguments = all_arguments(self.program(*beliefs), head)
         if not arguments:

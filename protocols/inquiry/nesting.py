@@ -60,9 +60,13 @@ class SubDialogue(NamedTuple):
     """One dialogue in the nest. A warrant inquiry has a fact as its topic and no query store."""
 
     topic: Rule
+    """The rule that it is about."""
     query_store: tuple[str, ...]
+    """The literals that it asks about."""
     opened: int
+    """The number of the move that opened it."""
     closed: int | None = None
+    """The number of the move that ended it, or None while it is open."""
     public: int | None = None
     """How many beliefs were public when it closed."""
 
@@ -82,6 +86,7 @@ class Inquiry(
         super().__init__(setup)
         self.topic = topic
         self.repaired = not setup.as_published
+        """False if the dialogue runs as published."""
         self.extended = self.repaired and not in_first_edition()
         """Whether it has the moves that dialogues over records need. Format 1 logs have none."""
         if self.extended:
@@ -95,12 +100,15 @@ class Inquiry(
         self.nest: list[SubDialogue] = []
         """The dialogues still open, outermost first."""
         self.query_stores = QueryStores()
+        """The literals that the open and the closed dialogues ask about."""
         self.contested: list[str] = []
         """Each literal as it became contested."""
         self.closers: set[str] = set()
         """Who has moved to close the current dialogue since anything else was said."""
         self.ground: CommonGround = setup.settings.ground
+        """The common ground: the strict knowledge, and how arguments are compared."""
         self.semantics = semantics_of(self.ground)
+        """What decides which arguments stand."""
         if not (self.repaired or self.semantics.has_lines):
             raise BadInput("as published, the inquiries use DeLP's semantics", key=("semantics",))
         by_levels = self.ground.criterion == "levels" and self.semantics.has_lines
@@ -113,11 +121,14 @@ class Inquiry(
         self.named: dict[str, None] = {}
         """The individuals in what has been opened or asserted."""
         self.lull = Lull()
+        """What the present run of closes allows."""
         self._budget = Budget(setup.limits)
         self.follow_ups = FollowUps(self.ground, self._budget, at_once=self.extended)
+        """The further questions that variables, strict rules and default negation raise."""
 
     @property
     def at_top(self) -> bool:
+        """Whether no nested dialogue is open."""
         return len(self.nest) == 1
 
     def program(self, *beliefs: Index, budget: Budget | None = None) -> Program:
@@ -179,6 +190,7 @@ class Inquiry(
             raise IllegalMove("inquiry.close.repeated", "nothing was said since the last close")
 
     def check_assertion(self, argument: Argument) -> None:
+        """Raise `IllegalMove` if this argument may not be asserted now."""
         if all(belief in self.public for belief in argument.support):
             raise IllegalMove("inquiry.assert.nothing-new", "all of its support is already public")
         if not self.asks_about(argument.claim):

@@ -30,6 +30,8 @@ class WarrantSettings(InquirySettings):
 
 
 class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _changes"):
+    """`warrant-inquiry`: the agents find out together whether a literal is warranted."""
+
     name = "warrant-inquiry"
     Settings = WarrantSettings
     verdicts = ("warranted", "defeated", "no-argument")
@@ -37,6 +39,7 @@ class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _chang
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, Rule(read_literal(setup.topic)))
         self.claim = str(self.topic)
+        """The topic, as a literal."""
         self.root: Argument | None = None
         """As published, the one argument examined (Def. 27). By default all are."""
         self.sides = (self.claim, complement(self.claim))[: 1 + setup.settings.both_sides]
@@ -54,6 +57,7 @@ class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _chang
 
     @property
     def awaits_root(self) -> bool:
+        """As published, whether the first argument for the topic has yet to be asserted."""
         return not self.repaired and self.root is None
 
     def check_assertion(self, argument: Argument) -> None:
@@ -69,6 +73,7 @@ class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _chang
         return self.outcome_from(self.public)
 
     def outcome_from(self, *beliefs: Index) -> Outcome:
+        """The outcome that these beliefs would give, taken together."""
         outcome = self._outcome_for(self.claim, beliefs)
         if outcome.claim or len(self.sides) == 1:
             return outcome

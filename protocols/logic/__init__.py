@@ -1,13 +1,29 @@
-"""The logical languages that protocols are about, and their reasoners."""
+"""The logical languages that protocols are about, and their reasoners.
+
+To add one, subclass `Logic`. Its `theory` gives a `Theory`, whose `query` gives an `Answer`.
+"""
 
 from ..registry import Registry
-from .interface import Attack, Case, Logic
+from .interface import Attack, Case, Logic, Step
 from .notation import BeliefNotation
+from .slips import Slip
 from .theory import Answer, Theory
 
-__all__ = ["LOGICS", "PLAIN", "Answer", "Attack", "Case", "Logic", "Theory", "logic_named"]
+__all__ = [
+    "LOGICS",
+    "PLAIN",
+    "Answer",
+    "Attack",
+    "Case",
+    "Logic",
+    "Slip",
+    "Step",
+    "Theory",
+    "logic_named",
+]
 
 LOGICS = Registry[Logic]("argusim.logics", "logic")
+"""Every installed logic, by its name."""
 SUFFIXES = Registry[Logic]("argusim.suffixes", "suffix")
 """The logic that each kind of file is in. It stands apart so that choosing one loads no other."""
 DEFAULT_LOGIC = "defeasible"

@@ -17,7 +17,9 @@ class Case(NamedTuple):
     """An argument of any logic, as canonical text."""
 
     claim: str
+    """What it argues for."""
     support: tuple[str, ...] = ()
+    """The beliefs that it rests on."""
 
     def __str__(self) -> str:
         return f"<{{{'; '.join(self.support)}}}, {self.claim}>"
@@ -27,7 +29,9 @@ class Step(NamedTuple):
     """One inference in an argument."""
 
     claim: str
+    """What this step concludes."""
     premises: tuple[str, ...] = ()
+    """What it concludes that from."""
     beliefs: tuple[str, ...] = ()
     """Those of the premises that are beliefs of the support, and not worked out in other steps."""
     rule: str | None = None
@@ -38,7 +42,9 @@ class Attack(NamedTuple):
     """An attacker and its target, as places in a list of arguments."""
 
     attacker: int
+    """The place of the argument that attacks."""
     target: int
+    """The place of the argument that is attacked."""
     point: str
     """What is denied: the target's claim, a premise's statement, or a step between them."""
 

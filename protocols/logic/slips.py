@@ -9,6 +9,7 @@ class Slip(NamedTuple):
     """A likely slip. It comes from private beliefs, so it is shown only to whoever wrote them."""
 
     reason: str
+    """What seems wrong, and what may have been meant."""
     excerpt: str = ""
     """The canonical text of what is at fault, by which its line is found."""
     holder: int | None = None

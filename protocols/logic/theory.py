@@ -20,6 +20,7 @@ class Answer(ABC):
     """The answer to a query, with its explanation."""
 
     question: str
+    """The question, in canonical text."""
     answer: str
     """`yes`, `no`, `undecided` or `unknown`."""
     bindings: tuple[tuple[Mapping[str, str], "Answer"], ...] = ()

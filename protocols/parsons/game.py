@@ -28,7 +28,9 @@ class Cue(NamedTuple):
     """A move that the protocol allows next."""
 
     speaker: str
+    """Who may make it."""
     act: str
+    """The act that the move must have."""
     content: Content | type[Support] | type[Formula]
     """A type leaves the choice to the speaker: a support for `about`, or a step in a proof."""
     about: Assertion | None = None
@@ -84,6 +86,7 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         self._advance(None)
 
     def steps(self) -> Steps[object]:
+        """A generator that yields the moves to allow, and is sent the one that was made."""
         raise NotImplementedError
 
     def is_step(self, formula: Formula) -> bool:

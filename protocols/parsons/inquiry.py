@@ -12,6 +12,8 @@ from .record import Assertion
 
 
 class Inquiry(Game, shallow="goals"):
+    """`inquiry`: the agents take turns to chain back from the topic until they have a proof."""
+
     name = "inquiry"
     verdicts = ("proved", "failed")
     undecided = "failed"

@@ -26,6 +26,7 @@ class Persuasion(Game):
 
     @forkable
     def argue(self, opening: Move) -> Steps[None]:
+        """The steps that follow the opener's first move."""
         yield K(self, opening, rebut=True)
 
     def who_won(self) -> str:
@@ -44,6 +45,7 @@ class ExtendedPersuasion(Persuasion):
     name = "extended-persuasion"
     after_rejection = "no-agreement"
     nests: ClassVar[bool] = False
+    """Whether a ground may be met with a claim of its negation."""
 
     @forkable
     def argue(self, opening: Move) -> Steps[None]:

@@ -42,7 +42,9 @@ class Public(
             raise BadInput(reason, key=("participants",))
         self.opener, self.partner = setup.participants
         self.topic = self.subject = read_formula(setup.topic, setup.limits)
+        """The topic, as a formula."""
         self.assertions: list[Assertion] = []
+        """Every claim and ground that has been asserted, in order."""
         self.supports: dict[Assertion, Support] = {}
         """The answer to each challenge."""
         self.decisions: dict[Assertion, str] = {}
@@ -50,6 +52,7 @@ class Public(
         self.premises: dict[str, list[Belief]] = {name: [] for name in setup.participants}
         """What each agent may reason with, beside its own beliefs."""
         self.sub_dialogues: list[SubDialogue] = []
+        """The atomic dialogues that have been embedded so far."""
         self.nest: list[int] = []
         """The places in `sub_dialogues` of those that are open, outermost first."""
         self.declined: str | None = None
@@ -61,9 +64,11 @@ class Public(
         self._flaws: dict[tuple[Support, Formula], str | None] = {}
 
     def other(self, participant: str) -> str:
+        """The participant who is not this one."""
         return self.partner if participant == self.opener else self.opener
 
     def has_said(self, speaker: str, act: str, content: Content) -> bool:
+        """Whether the speaker has made this locution before."""
         return (speaker, act, type(content), content) in self._said
 
     def taken_up(self, ground: Assertion) -> Assertion | None:
@@ -102,6 +107,7 @@ class Public(
         return bool(agreed.knowledge().support(read_formula(formula, limits)))
 
     def proof_trees(self) -> tuple[Tree, ...]:
+        """Each claim, over the grounds that were given for it and the verdicts on them."""
         return proof_trees(self.assertions, self.supports, self.verdict_on)
 
     def embedding(self) -> Tree:
@@ -110,6 +116,7 @@ class Public(
 
     @property
     def structural_class(self) -> str:
+        """The paper's class of the dialogue so far, such as `K(p)-sequence`."""
         return structural_class(self.sub_dialogues, self.subject)
 
     def outcome(self) -> Outcome:

@@ -9,6 +9,8 @@ from .locutions import U
 
 
 class InformationSeeking(Game):
+    """`information-seeking`: the opener asks about the topic, and examines the answer."""
+
     name = "information-seeking"
     verdicts = ("accepted", "rejected", "unknown")
     undecided = "unknown"

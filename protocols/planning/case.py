@@ -14,7 +14,9 @@ class Fault(NamedTuple):
     """What is wrong, in words that will be said aloud, and the beliefs that show it."""
 
     text: str
+    """What is wrong."""
     grounds: Iterable[Belief | None] = ()
+    """The beliefs that show it. Any None among them is left out."""
 
 
 class Case:
@@ -23,20 +25,26 @@ class Case:
     def __init__(self, proposal: Proposal, view: World, granted: bool = False) -> None:
         """With `granted`, the proposal is also believed where the view disagrees."""
         self.proposal = proposal
+        """The proposal that is being examined."""
         self.view = view
+        """The beliefs of the agent that examines it."""
         self.end = len(proposal.actions)
+        """The step that stands for the state after the last action."""
         self._layers = (proposal.claims, view) if granted else (view, proposal.claims)
         self._changes: dict[str, list[tuple[int, str]]] = {}
 
     def get(self, aspect: str, subject: str) -> Belief | None:
+        """The belief about one aspect of a subject: the view's, or else the proposal's."""
         top, bottom = self._layers
         return top.get(aspect, subject) or bottom.get(aspect, subject)
 
     def items(self, aspect: str, subject: str) -> tuple[str, ...]:
+        """What the belief about one aspect of a subject lists, if there is such a belief."""
         belief = self.get(aspect, subject)
         return belief.items if belief else ()
 
     def find(self, verb: str, item: str | None = None) -> list[Belief]:
+        """The beliefs that have this verb and, if an item is given, list that item."""
         top, bottom = self._layers
         return [*top.find(verb, item), *(b for b in bottom.find(verb, item) if not top.get(*b.key))]
 
@@ -64,6 +72,7 @@ class Case:
         return self._changes[atom]
 
     def last_change(self, literal: str, step: int) -> tuple[int, str] | None:
+        """The latest change to a literal's atom before this step, if any action made one."""
         changes = self.changes(atom_of(literal))
         before = bisect_left(changes, (step, ""))
         return changes[before - 1] if before else None

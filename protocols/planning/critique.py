@@ -54,22 +54,27 @@ class PlanCritique(
             reason = "plan-critique is for two agents; name the pair in `participants`"
             raise BadInput(reason, key=("agents",))
         self.goal = tuple(dict.fromkeys(read_conditions(setup.topic)))
+        """The topic, as the literals that both agents want."""
         if literal := contradictory(self.goal):
             raise BadInput(f"the goal holds both `{literal}` and its complement")
         self.topic = " & ".join(self.goal)
         settings: PlanSettings = setup.settings or PlanSettings()
         own = {question.id: question.question() for question in settings.questions}
         self.catalogue: Mapping[str, Question] = {**CATALOGUE, **own}
+        """Every question that may be asked, by its id."""
         self.proponent, self.respondent = setup.participants
         self.swapped = False
+        """Whether the opener has handed over, so that the other agent proposes."""
         self.critiques: list[Critique] = []
+        """Each proposal so far, with the questions that were put to it."""
         self.proposed: set[str] = set()
         """The plans that the present proponent has tried."""
         self.conceded: dict[str, set[Belief]] = {name: set() for name in setup.participants}
         """The beliefs that each agent has given up in the face of better evidence."""
         self.answered = Counter[str]()
+        """By category: how many questions were answered."""
         self.defeats = Counter[str]()
-        """By category: how many questions were answered, and how many of them defeated a plan."""
+        """By category: how many of those defeated a plan."""
         self.due: tuple[str, ...] = ("propose", "swap")
         """The acts that may come next."""
         self._counter_proposals = settings.counter_proposals
@@ -77,6 +82,7 @@ class PlanCritique(
 
     @property
     def speaker(self) -> str:
+        """The agent whose move is due."""
         return self.respondent if self.due[0] in ("question", "concede") else self.proponent
 
     @property
@@ -86,6 +92,7 @@ class PlanCritique(
 
     @property
     def best(self) -> str | None:
+        """The surviving plan that would be selected now, if there is one."""
         return next((critique.proposal.plan for critique in survivors(self.critiques)), None)
 
     def objection(self, turns: Turns) -> str | None:

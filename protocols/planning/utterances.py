@@ -28,11 +28,15 @@ class Query(Frozen):
     """A critical question put about one element. With a fault, it is an objection."""
 
     question: str
+    """The question's id in the catalogue."""
     element: str
+    """The name of the plan, action, condition, norm, value or goal that it is about."""
     fault: str = ""
+    """What it finds wrong. This is empty if it finds nothing."""
     grounds: Evidence = field(default_factory=Evidence)
     """Empty where the fault lies within the proposal itself."""
     wording: str = field(default="", compare=False)
+    """The question as it is shown."""
 
     def __str__(self) -> str:
         text = f"[{self.question}] {self.wording.replace('{}', self.element) or self.element}"

@@ -35,6 +35,8 @@ class SpeechActs(
     shared="replies",
     shallow="members awaited holders claims justified adverts _audiences",
 ):
+    """`speech-acts`: any number of agents assert, question, challenge, justify and retract."""
+
     name = "speech-acts"
     verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
@@ -57,7 +59,9 @@ class SpeechActs(
         super().__init__(setup)
         self.topic = read_literal(setup.topic)
         self.opener = setup.participants[0]
+        """The agent that opens and closes the dialogue."""
         self.opened = False
+        """Whether the opener has sent its invitation."""
         self.members = dict.fromkeys(setup.participants)
         """The participants who have not refused."""
         self.awaited = dict.fromkeys(setup.participants[1:])
@@ -71,7 +75,9 @@ class SpeechActs(
         self.justified: dict[str, None] = {}
         """The literals that some one `justify` has derived."""
         self.ground: CommonGround = setup.settings.ground
+        """The common ground: the strict knowledge, and how arguments are compared."""
         self.scope = Scope([self.grounds], self.ground, Budget(setup.limits), [self.topic])
+        """What bears on the topic, given the public grounds."""
         self.adverts: dict[str, dict[str, None]] = {}
         """For each pattern, who says that they have records that fit it."""
         self._is_format_1 = in_first_edition()

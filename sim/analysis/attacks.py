@@ -13,7 +13,10 @@ from .sources import warn_if_partial
 
 
 class AttackGraph(NamedTuple):
+    """A dialogue's arguments, and the attacks among them."""
+
     arguments: list[Any]
+    """The arguments, in the order in which the exports number them."""
     attacks: list[tuple[int, int]]
     """Each attacker with its target, as places in `arguments`."""
 

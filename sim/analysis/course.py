@@ -10,11 +10,18 @@ from .sources import Source, dialogues_of, transcript_of, warn_if_partial
 
 
 class VerdictChange(NamedTuple):
+    """A move that changed the provisional verdict."""
+
     number: int
+    """The move's number."""
     speaker: str
+    """Who made the move."""
     before: str
+    """The provisional verdict before the move."""
     after: str
+    """The provisional verdict after the move."""
     dialogue: str = ""
+    """In a society, the name of the move's dialogue."""
 
 
 def walk(transcript: Transcript) -> Iterator[tuple[Move | None, Dialogue]]:

@@ -26,9 +26,11 @@ class Diff:
     commitments: dict[str, tuple[list[str], list[str]]]
     """What an agent's final store holds in one run alone."""
     verdicts: tuple[str, str] | None
+    """Both verdicts, or None if they are the same."""
     finished: bool
     """Whether both runs are. `rules_checked` is of both, too."""
     rules_checked: bool
+    """Whether every rule was checked in both runs."""
 
     def __bool__(self) -> bool:
         return bool(self.header or self.parts_at or self.commitments or self.verdicts)

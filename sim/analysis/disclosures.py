@@ -9,8 +9,12 @@ from ...protocols.moves import shown
 
 
 class Disclosure(NamedTuple):
+    """The first uttering of a belief."""
+
     belief: str
+    """The belief, in canonical text."""
     speaker: str
+    """Who uttered it first."""
     number: int
     """The move that first uttered it."""
 

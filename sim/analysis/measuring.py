@@ -34,10 +34,14 @@ class Metrics:
         if run.header.population:  # Its header does not list its dialogues.
             self._source = run = transcript_of(source, limits)
         self.header = run.header
+        """What was public before the first move."""
         headers = run.header.dialogues.values() or [run.header]
         self.by_agent = dict.fromkeys(run.header.participants, 0)
+        """How many moves each agent made."""
         self.by_act = {act: 0 for header in headers for act in header.replies}
+        """How many moves had each act."""
         self.by_agent_and_act = counts = Counter[tuple[str, str]]()
+        """How many moves there were for each pair of an agent and an act."""
         self.depth = 0
         """How deeply dialogues were nested: 0 if none was opened inside another."""
         if isinstance(run, Transcript):

@@ -9,9 +9,12 @@ from .sources import Source, transcript_of
 
 
 class Moment(NamedTuple):
+    """A dialogue as it stood after one move."""
+
     move: Move | None
     """None before the first move."""
     commitments: dict[str, frozenset[str]]
+    """Each participant's store at that point."""
     outcome: Outcome | Any
     """Were the dialogue to end here. None if a log was read without its protocol's class."""
     state: Any
@@ -19,8 +22,10 @@ class Moment(NamedTuple):
     finished: bool
     """Whether the dialogue that this is a moment of went on to its end."""
     rules_checked: bool
+    """False if the log was read without some of the user's code that it was made under."""
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
         return {
             "move": self.move and move_data(self.move, self.state),
             "commitments": {name: sorted(store) for name, store in self.commitments.items()},

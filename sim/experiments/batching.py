@@ -25,8 +25,10 @@ class Results(list[Row]):
     def __init__(self, experiment: Experiment, rows: Iterable[Row]) -> None:
         super().__init__(rows)
         self.experiment = experiment
+        """The experiment that these are the rows of."""
 
     def summary(self, *measures: str) -> Summary:
+        """A table for each measure. With none given, it has the experiment's own measures."""
         return Summary(self.experiment, self, measures)
 
 

@@ -44,18 +44,26 @@ _Choice = tuple[Row, Keys]
 
 
 class Experiment(Model):
+    """Many runs: a scenario or a generator, and the settings to compare. `batch` runs it."""
+
     title: str = ""
+    """A heading for the summary."""
     scenario: Any = None
     """A `Scenario`, its keys, its file, or the name of a bundled example."""
     generator: Any = None
     """A name, a function from a seed to a scenario, or a table with `use` and options."""
     deal: Any = None
+    """How to pool the beliefs and share them out anew, as in `{"agents": 3}`."""
     repetitions: StrictInt = Field(default=1, gt=0, le=10**9)
+    """How many instances each combination of settings meets."""
     seed: StrictInt = 0
+    """The number that fixes every instance."""
     settings: Keys = Field(default_factory=Keys)
     """Dotted keys that hold for every run."""
     grid: Keys = Field(default_factory=Keys)
+    """A list of values for each setting. Every combination is run."""
     variants: dict[str, Keys] = Field(default_factory=dict[str, Keys])
+    """Named tables of settings that change together. Each is crossed with the grid."""
     metrics: Keys = Field(default_factory=Keys)
     """More columns, each a function of a run's transcript and scenario."""
     measures: tuple[str, ...] = ()
@@ -90,6 +98,7 @@ class Experiment(Model):
 
     @cached_property
     def origin(self) -> Origin:
+        """The folder that its files are found in, and whether it may load code."""
         return Origin()
 
     @cached_property
@@ -252,5 +261,6 @@ def experiment_paths() -> dict[str, Path]:
 
 
 def bundled_experiment(name: str) -> Experiment:
+    """One of the experiments that come with argusim, such as `attitudes`."""
     paths = experiment_paths()
     return Experiment.load(paths[known_name(name, paths, "experiment")])

@@ -29,7 +29,9 @@ class Summary:
         self, experiment: Experiment, rows: Iterable[Row], measures: Sequence[str] = ()
     ) -> None:
         self.title = experiment.title
+        """The experiment's title."""
         self.cells = cells = experiment.job.cells
+        """The combinations of settings, each of which has a line in every table."""
         self._places = {cell.id: place for place, cell in enumerate(cells)}
         firsts: dict[str, int] = {}
         self._baselines = [firsts.setdefault(c.source.id, place) for place, c in enumerate(cells)]
@@ -43,6 +45,7 @@ class Summary:
             *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
             *(c for c in usual if self._kinds[c] - {type(None)} and str not in self._kinds[c]),
         ]
+        """The names of the measures that it shows."""
         readings = [Measure(measure, experiment.job) for measure in self.measures]
         columns = sorted(column for column, kinds in self._kinds.items() if kinds)
         for row in _finished(rows):
@@ -65,6 +68,7 @@ class Summary:
         return sum(statuses[status] for statuses in self._statuses)
 
     def is_share(self, measure: str) -> bool:
+        """Whether a measure is a share of the runs, and not a mean."""
         return "=" in measure or self._kinds[measure] - {type(None)} == {bool}
 
     def _place(self, row: Row) -> int:
@@ -117,9 +121,11 @@ class Summary:
                 }
 
     def lines_of(self, measure: str) -> list[Row]:
+        """The rows that are about one measure."""
         return [line for line in self.rows if line["measure"] == measure]
 
     def tables(self) -> Iterator[Table]:
+        """A table of text for each measure."""
         settings = list(self.cells[0].labels)
         for measure in self.measures:
             lines, share = self.lines_of(measure), self.is_share(measure)

@@ -18,6 +18,7 @@ FORMATS = {
     "af": "frameworks:to_af",
     "apx": "frameworks:to_apx",
 }
+"""Its keys are the names that `export` takes as `to`."""
 
 
 def export(source: Source, to: str, *, dialogue: str | None = None) -> str:

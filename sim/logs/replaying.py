@@ -131,7 +131,9 @@ class Replay:
                 )  # Not in format 1.
             _verify(first)
         self.header = parts.get(None) or header.model_copy(update={"dialogues": parts})
+        """What was public before the first move."""
         self.rules_checked = all(_checked(parts[n], d.state) for n, d in self.dialogues.items())
+        """False if it is read without some of the user's code that the log was made under."""
         self.on_leaving: Callable[[str, Header], None] | None = None
         """A population's dialogues are let go one by one. This is first given each."""
         self._given, self._tally = given, Tally()
@@ -140,9 +142,13 @@ class Replay:
         if header.population:
             self.header, self._rules = header, type(self.dialogues.pop(None).state)
         self.glossaries: dict[str | None, dict[str, str]] = {}
+        """The glossary entries read so far, by dialogue. A lone dialogue is under None."""
         self.losses: dict[str | None, dict[int, Losses]] = {}
+        """What lossy links did to the moves read so far, by dialogue and then by number."""
         self.outcome: Outcome = _unfinished("it has not been read to its end")
+        """The outcome of the run. It is `cut-off` until the log has been read to its end."""
         self.outcomes = dict.fromkeys(self.dialogues, self.outcome)
+        """The outcome of each dialogue."""
 
     @property
     def finished(self) -> bool:

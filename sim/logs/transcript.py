@@ -103,11 +103,18 @@ def step_again(dialogue: Dialogue, move: Move) -> Move:
 
 @dataclass(frozen=True, repr=False)
 class Transcript:
+    """A run's moves and outcome, as `simulate` and `replay` give them."""
+
     header: Header
+    """What was public before the first move, such as the protocol, topic and participants."""
     moves: tuple[Move, ...]
+    """Every move, in order."""
     outcome: Outcome
+    """The verdict, with its reason and the trees that decide it."""
     glossary: Mapping[str, str]
+    """The scenario's words for the atoms that were uttered."""
     rules: type[Protocol] = field(default=Protocol, compare=False)
+    """The protocol's class."""
     dialogues: Mapping[str, "Transcript"] = field(default_factory=dict[str, Any])
     """Where a run held several dialogues, the transcript of each."""
     functions: Mapping[str, object] = field(default_factory=dict[str, Any], compare=False)

@@ -82,20 +82,33 @@ class Scenario(Model):
     protocol: Any
     """A registered protocol's name, a `Protocol` subclass or a `Family`. A society has none."""
     topic: str
+    """What the dialogue is about."""
     limits: Limits = DEFAULT_LIMITS
+    """The bounds on the size of the input and on the work of a run."""
     dialogues: dict[Name, Meeting] = Field(default_factory=dict[str, Meeting])
     """These make the scenario a society. `parts` gives each as a scenario of its own."""
     agents: dict[Name, SerializeAsAny[Profile]]
+    """Each agent's profile, by its name."""
     opener: str | None = None
+    """Who moves first. None stands for the first participant."""
     participants: tuple[str, ...] | None = None
+    """Who takes part. None stands for all the agents."""
     seed: StrictInt = 0
+    """The number that fixes every random choice."""
     as_published: StrictBool = False
+    """Whether to follow the paper even where that gives wrong results."""
     title: str = ""
+    """A heading for the views. It is logged."""
     glossary: dict[str, str] = Field(default_factory=dict[str, str])
+    """Plain words for atoms. An entry is logged only once its atom is uttered."""
     turns: Turns | None = None
+    """The parts of the protocol's class of turns to replace."""
     network: Network | None = None
+    """How the links lose and delay moves. With None, they do neither."""
     population: Population | None = None
+    """Makes the agents meet in pairs, round after round."""
     script: tuple[ScriptedMove, ...] | None = None
+    """Moves to make and check, in place of the agents' strategies."""
 
     @overload
     def __init__(self, /, **keys: Unpack[ScenarioKeys]) -> None: ...
@@ -202,6 +215,7 @@ class Scenario(Model):
 
     @cached_property
     def crowd(self) -> Crowd:
+        """The keys of its `population` once they are read: its agents, network and partners."""
         assert self.population
         for key in ("participants", "opener", "script"):
             if getattr(self, key) is not None:
@@ -211,10 +225,12 @@ class Scenario(Model):
 
     @cached_property
     def origin(self) -> Origin:
+        """The folder that its files are found in, and whether it may load code."""
         return Origin()
 
     @cached_property
     def family(self) -> Family:
+        """The protocol, together with what its agents need."""
         if self.dialogues:
             raise BadInput("this needs one dialogue, and a society has several: see its `parts`")
         return family_named(self.protocol, self.origin)
@@ -237,6 +253,7 @@ class Scenario(Model):
 
     @cached_property
     def setup(self) -> Setup:
+        """What is public before the first move."""
         members = self.members
         with under("participants"):
             names = [self._agent(name) for name in self.participants or members]
@@ -269,6 +286,7 @@ class Scenario(Model):
 
     @cached_property
     def strategies(self) -> dict[str, Choice]:
+        """The strategy that is chosen for each agent."""
         choices: dict[str, Choice] = {}
         made: dict[int, Choice] = {}  # The agents of a group share one, and its file is run once.
         for name, profile in self.members.items():

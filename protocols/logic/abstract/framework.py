@@ -25,7 +25,9 @@ class Framework(Frozen):
     ) -> None:
         """An argument is known by its `str`. An attack is an attacker and then its target."""
         self.arguments = tuple(dict.fromkeys(map(str, arguments)))
+        """The names of the arguments."""
         self.limits = limits
+        """The limits on each question."""
         graph: list[list[int]] = [[] for _ in self.arguments]
         for attacker, target in attacks:
             graph[self._number(target)].append(self._number(attacker))

@@ -17,7 +17,9 @@ class Formula(Frozen, str):
 
     __slots__ = ("operator", "parts")
     operator: str
+    """Its main connective, which is empty for a literal."""
     parts: tuple["Formula", ...]
+    """The formulas that the connective joins."""
 
     def __new__(cls, text: str, operator: str = "", parts: tuple["Formula", ...] = ()) -> Self:
         formula = super().__new__(cls, text)
@@ -54,6 +56,7 @@ class Formula(Frozen, str):
         return self.parts if self.operator in operators else (self,)
 
     def atoms(self) -> Iterator[str]:
+        """The atoms that occur in it."""
         formulas: list[Formula] = [self]
         for formula in formulas:
             formulas += formula.parts
@@ -73,7 +76,9 @@ class Belief(Frozen, str):
 
     __slots__ = ("formula", "level")
     formula: Formula
+    """What is believed."""
     level: int
+    """The number of its stratum."""
 
     def __new__(cls, formula: Formula, level: int = 1) -> Self:
         belief = super().__new__(cls, f"{formula} @{level}")
@@ -99,6 +104,7 @@ class Support(Frozen, tuple[Belief, ...]):
 
     @property
     def formulas(self) -> tuple[Formula, ...]:
+        """The beliefs without their levels."""
         return tuple(belief.formula for belief in self)
 
     def __str__(self) -> str:
@@ -109,10 +115,13 @@ class Argument(NamedTuple):
     """A claim with a minimal consistent set of beliefs that entails it (Def. 1)."""
 
     support: Support
+    """The beliefs that entail the claim."""
     claim: Formula
+    """The formula that it argues for."""
 
     @property
     def level(self) -> int:
+        """The level of its weakest belief."""
         return self.support.level
 
     def __str__(self) -> str:

@@ -15,6 +15,7 @@ class _ClassicalReader(Reader):
 
 
 def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS) -> list[Belief]:
+    """Formulas with their levels, one to a line or between semicolons."""
     reader = _ClassicalReader(text, limits)
     return [
         Belief(_checked(parsed, reader, start, limits), level)
@@ -23,6 +24,7 @@ def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS) -> list[Belief]:
 
 
 def read_belief(text: str, limits: Limits = DEFAULT_LIMITS) -> Belief:
+    """One formula with its level, such as `a | b @2`. Raises `BadInput` for anything else."""
     beliefs = read_beliefs(text, limits)
     if len(beliefs) != 1:
         raise BadInput(f"expected one formula but found {len(beliefs)}")

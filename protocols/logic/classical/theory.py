@@ -12,6 +12,8 @@ from .formulas import Argument, Belief, Formula
 from .knowledge import Knowledge
 from .reading import read_belief, read_formula
 
+__all__ = ["ClassicalAnswer"]
+
 
 class ClassicalTheory(Theory):
     def __init__(self, beliefs: Iterable[str] = (), limits: Limits = DEFAULT_LIMITS) -> None:

@@ -20,11 +20,13 @@ class Rule(Frozen, str):
 
     __slots__ = ("absent", "body", "comparisons", "general", "head", "name")
     head: str
+    """The literal that it concludes."""
     body: tuple[str, ...]
     """The literals that must be shown."""
     absent: tuple[str, ...]
     """The literals that it assumes cannot be shown: its `not` premises, and its name negated."""
     comparisons: tuple[Comparison, ...]
+    """The premises that are evaluated, such as `A > 65`."""
     name: str | None
     """The atom whose negation undercuts it."""
     general: bool
@@ -78,6 +80,7 @@ class Rule(Frozen, str):
 
     @property
     def is_fact(self) -> bool:
+        """Whether it has no premises of any kind."""
         return not (self.body or self.absent or self.comparisons)
 
     @property
@@ -119,6 +122,7 @@ class Belief(Rule):
 
     __slots__ = ("level",)
     level: int
+    """The number after `@`."""
 
     def __new__(
         cls,
@@ -148,7 +152,9 @@ class Argument(Frozen):
     """A claim with the beliefs that support it."""
 
     support: frozenset[Belief]
+    """The beliefs that derive the claim."""
     claim: str
+    """The literal that it argues for."""
     strict: frozenset[Belief] = field(default=frozenset(), compare=False)
     """The strict rules that lead from the support to the claim. They are no part of it."""
 
