@@ -14,6 +14,7 @@ TOPICS = (
     "messages",
     "live",
     "dialogues",
+    "populations",
     "peers",
     "commands",
     "turns",

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
@@ -34,6 +35,10 @@ def _timed(work: Callable[..., Any], *given: Any, **keys: Any) -> tuple[float, A
     return process_time() - start, result
 
 
+def _stamp(times: list[float], _: object) -> None:
+    times.append(process_time())
+
+
 def _loop(scenario: Scenario, headers: list[Any]) -> int:
     """The same meetings, with no learning, no opinions and no beliefs to parse."""
     keys = {"protocol": scenario.protocol, "topic": scenario.topic, **scenario.model_extra}
@@ -61,8 +66,13 @@ def measure() -> Iterator[tuple[str, str]]:
         log = Path(folder, "run.jsonl")
         for agents in (100, 1_000, 10_000):
             built, scenario = _timed(crowd, agents, 10_000 // agents, "tell")
-            took, _ = _timed(simulate, scenario, log=log, overwrite=True)
-            figure = f"{took / 10:.2f} ms a dialogue, after {built:.1f} s to read the scenario"
+            times: list[float] = []
+            keys = {"log": log, "overwrite": True, "on_move": partial(_stamp, times)}
+            took, _ = _timed(simulate, scenario, **keys)
+            figure = (
+                f"{took / 10:.2f} ms each in all, {(times[-1] - times[0]) / 10:.2f} ms from the"
+            )
+            figure += f" first move to the last, after {built:.1f} s to read the scenario"
             yield f"10,000 dialogues among {agents:,} agents who learn, with a log", figure
         took, run = _timed(replay, log)
         yield "replay of those", f"{took:.1f} s"

@@ -197,7 +197,7 @@ class Replay:
         self._leave(endings)
         endings.clear()
         if met.round > self._round:
-            self._round, self._openers = met.round, set()
+            self._round, self._openers = met.round, set[str]()
         agents = met.participants
         if not (
             met.round == self._round <= header.population.rounds

@@ -9,7 +9,7 @@ from ...agents.dealing import Agents, Count
 from ...protocols import BadInput
 
 _Reasons = Annotated[int, Field(ge=0, le=1000)]
-_TELLING = {
+_TELLING: dict[str, Any] = {
     "protocol": "custom",
     "replies": {"tell": []},
     "content": {"tell": "argument"},

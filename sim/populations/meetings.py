@@ -58,7 +58,7 @@ def _neighbours(
     else:
         rewiring = network.rewiring if isinstance(network, SmallWorld) else 0
         graph = makers.watts_strogatz_graph(size, min(network.neighbours, size), rewiring, rng)
-    return {name: [names[n] for n in sorted(graph[place])] for place, name in enumerate(names)}
+    return {name: [names[int(n)] for n in sorted(graph[place])] for place, name in enumerate(names)}
 
 
 def _camps(names: Iterable[str], leaning: Mapping[str, float]) -> _Camps:
