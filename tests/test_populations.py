@@ -322,3 +322,18 @@ def test_bad_keys(keys, message):
 def test_a_population_cannot_be_stepped_by_hand():
     with pytest.raises(BadInput, match="only `simulate`"):
         Playthrough(crowd())
+
+
+def test_a_generated_case_can_be_dealt_to_a_population():
+    settings = {"population.rounds": 1, "population.network.use": "ring", "opener": None}
+    experiment = Experiment(scenario="mammogram", deal={"agents": 5}, settings=settings)
+    (row,) = batch(experiment, workers=1)
+    assert (row["status"], row["dialogues"], row["pooled_verdict"]) == ("finished", 5, "defeated")
+
+
+def test_lossy_links_replay_and_resume(tmp_path):
+    keys = {"population": {"rounds": 2, "size": 3}, "network": {"loss": 0.3, "delay": 1}}
+    scenario = example("care-team").replace(**keys, opener=None, participants=None)
+    run = simulate(scenario, log=tmp_path / "log")
+    assert any(part.losses for part in run.dialogues.values())
+    assert simulate(scenario, after=tmp_path / "log", at=len(run.moves) // 2) == run

@@ -9,6 +9,9 @@ from ..scenario import Scenario
 from ..scenario.pooling import judged, merged
 from .opinions import Opinions, Stance
 
+_KNOWN = 1024
+"""The most sets of beliefs whose stance is remembered."""
+
 
 class Poll:
     """It holds profiles, which never change, and no agent. Nothing in `never_say` counts."""
@@ -21,6 +24,8 @@ class Poll:
         self._changed: dict[str, Profile] = {}
         self._reported: dict[str, Profile] = {}
         self._stances: dict[str, Stance] = {}
+        self._known: dict[Hashable, Stance] = {}
+        self._own_keys = sorted({*self._family.profile.model_fields} - {*Profile.model_fields})
         self._names = list(scenario.members)
         liars = [name for name, habits in scenario.crowd.habits.items() if habits.lies]
         pooled = self._stance(merged(list(scenario.members.values())), counting=False)
@@ -33,13 +38,21 @@ class Poll:
 
     def take(self) -> Mapping[str, float | None]:
         """Record a round, and return each agent's opinion."""
-        alike: dict[int, Stance] = {}  # The agents that a group adds start with one profile.
         for agent, profile in self._changed.items():
-            stance = alike.get(id(profile)) or self._stance(profile.sayable())
-            self._stances[agent] = alike[id(profile)] = stance
+            self._stances[agent] = self._recalled(profile.sayable())
         self._changed.clear()
         self.opinions.add(self._stances[name] for name in self._names)
         return {name: self._stances[name].opinion for name in self._names}
+
+    def _recalled(self, profile: Profile) -> Stance:
+        """Agents often come to hold the same beliefs. A judge may read a family's keys too."""
+        keys = [getattr(profile, key) for key in self._own_keys]
+        key = frozenset(profile.beliefs.statements()), profile.sincere, repr(keys)
+        if key not in self._known:
+            if len(self._known) >= _KNOWN:
+                self._known.clear()
+            self._known[key] = self._stance(profile)
+        return self._known[key]
 
     def _stance(self, profile: Profile, counting: bool = True) -> Stance:
         base = profile.beliefs | self._given if self._given else profile.beliefs
