@@ -110,15 +110,23 @@ class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
         inquiry, searches = self._inquiry, self._mind.searches
         for barred in dict.fromkeys([self.wants.fallen, NOTHING]):
             tables = searches.held(bound, barred)
-            for instance in tables.instances(rule):
-                searches.budget.spend()
-                circular = inquiry.semantics.has_lines and instance.head in instance.body
-                if instance not in inquiry.public and not circular:
-                    below = Index([instance, *tables.derivation(instance.body)])
-                    searches.budget.spend(100)
-                    program = inquiry.program(inquiry.public, below, budget=searches.budget)
-                    clause = program.clause(instance)
-                    yield clause and self._mind.argument(program, [clause], bound)
+            for instance in tables.remaining(rule, self._is_spent):
+                found = Index([instance, *tables.derivation(instance.body)])
+                # If that derivation is inconsistent, public beliefs may give another.
+                yield self._ending_in(instance, bound, found) or self._ending_in(
+                    instance, bound, found, inquiry.public
+                )
+
+    def _is_spent(self, instance: Belief) -> bool:
+        circular = self._inquiry.semantics.has_lines and instance.head in instance.body
+        return circular or instance in self._inquiry.public
+
+    def _ending_in(self, last: Belief, bound: float, *beliefs: Index) -> Argument | None:
+        budget = self._mind.searches.budget
+        budget.spend(100)
+        program = self._inquiry.program(*beliefs, budget=budget)
+        clause = program.clause(last)
+        return clause and self._mind.argument(program, [clause], bound)
 
     def _rule_for(self, literal: str, bound: float) -> Rule | None:
         mind = self._mind

@@ -5,6 +5,8 @@ records in it. Failing that, the records of several agents are needed, and one m
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from math import inf
 from typing import NamedTuple, TypeAlias
 
 from ...protocols import Move
@@ -139,16 +141,12 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void"):
     def _is_too_weak(self, lead: Belief, bound: float) -> bool:
         """An asserted instance shows a rule's level. Who held it at a stronger one has said so."""
         inquiry = self._inquiry
-        said = [
-            b
-            for b in inquiry.public.about(lead.head)
-            if any(True for _ in instances_as(lead, b, {}))
-        ]
-        if not said or min(belief.level for belief in said) <= bound:
+        said = inquiry.public.about(lead.head) if bound < inf else ()
+        if not said or any(b.level <= bound and _is_instance(b, lead) for b in said):
             return False
         if inquiry.ground.strict.holds(lead) or not self._mind.is_opened(lead):
             return False
-        for belief in said:
+        for belief in (one for one in said if _is_instance(one, lead)):
             strong = Belief(
                 belief.head, belief.premises, max(1, int(bound)), belief.comparisons, belief.name
             )
@@ -163,9 +161,8 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void"):
         for barred in dict.fromkeys([fallen, NOTHING]):
             for lead, bound in leads:
                 tables = self._searches.hoped(bound, barred)
-                for instance in tables.instances(lead):
-                    if plan := self._plan_for(instance, tables, bound):
-                        yield plan
+                plan_for = partial(self._plan_for, tables=tables, bound=bound)
+                yield from map(plan_for, tables.remaining(lead, lambda i, of=plan_for: not of(i)))
 
     def _plan_for(self, instance: Belief, tables: Tables, bound: float) -> _Plan:
         """What this agent must say before everyone can derive the premises of an instance."""
@@ -240,6 +237,10 @@ def _join(premise: str, fork: Partial, skipped: set[str], level: int) -> Belief:
     bound = {name for other in kept for name in variables(other)}
     tests = (test.bound(fork.binding) for test in fork.rule.comparisons)
     return Belief(premise, kept, level, [t for t in tests if bound.issuperset(t.variables)])
+
+
+def _is_instance(belief: Belief, lead: Belief) -> bool:
+    return any(True for _ in instances_as(lead, belief, {}))
 
 
 def _individuals(rule: Rule) -> list[str]:

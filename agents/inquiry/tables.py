@@ -5,7 +5,7 @@ The instances of a rule are made one at a time, since there may be billions.
 """
 
 from collections import deque
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from ...protocols.forking import Forkable
@@ -59,7 +59,7 @@ _Task: TypeAlias = tuple[Partial, str, int, int]
 class Tables(
     Forkable,
     shared="_barred _read",
-    shallow="reasons waits _answers _known _goals _waiting _tasks _lazy",
+    shallow="reasons waits _passed _answers _known _goals _waiting _tasks _lazy",
 ):
     """What some sources derive from their beliefs of at least a certain strength."""
 
@@ -92,6 +92,7 @@ class Tables(
         self._waiting: dict[str, list[Partial]] = {}
         self._tasks = deque[_Task]()
         self._lazy: dict[Key, deque[_Task]] = {}
+        self._passed: dict[Belief, int] = {}
         self._read = (0, 0)
 
     def answers(self, goal: str) -> Sequence[str]:
@@ -117,6 +118,16 @@ class Tables(
                 self._do(tasks)
             yield found[start]  # pyright: ignore[reportReturnType]
             start += 1
+
+    def remaining(self, rule: Belief, is_spent: Callable[[Belief], bool]) -> Iterator[Belief]:
+        """The instances that are not spent. Those at the front that are, are not tried again."""
+        start = self._passed.get(rule, 0)
+        for place, instance in enumerate(self.instances(rule, start), start):
+            self._budget.spend()
+            if not is_spent(instance):
+                yield instance
+            elif place == self._passed.get(rule, 0):
+                self._passed[rule] = place + 1
 
     def finish(self, rule: Belief) -> None:
         """Make all of a rule's instances."""
