@@ -12,7 +12,7 @@ from .searches import NOTHING
 from .wants import Want, Wants
 
 
-class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
+class Agenda(Forkable, shared="_read _retried", shallow="_wanted _live _silent"):
     """It answers closed questions: those about one literal, with no variables."""
 
     def __init__(self, mind: InquiryMind, wants: Wants) -> None:
@@ -22,6 +22,7 @@ class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
         self._general = bool(mind.own.general or mind.inquiry.ground.strict.general)
         self._wanted: list[Want] = wants.wanted
         self._read = (0, 0, 0)
+        self._retried: object = None
         self._live: dict[Want, None] = {}
         self._silent: dict[str, list[float]] = {}
         """The levels down to which this agent is known to have nothing for a literal."""
@@ -49,11 +50,20 @@ class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
 
         It is the strongest that ends in a private belief. Those lower down are wanted anyway.
         """
+        inquiry, move = self._inquiry, self._first_assertion(view, thorough=False)
+        # To look for a consistent derivation among all the public ones is slow, so it comes last.
+        now = len(inquiry.disclosures), len(inquiry.opened), len(self.wants.wanted)
+        if not move and self._general and inquiry.at_top and self._retried != now:
+            move = self._first_assertion(view, thorough=True)
+            self._retried = None if move else now
+        return move
+
+    def _first_assertion(self, view: View, thorough: bool) -> Move | None:
         inquiry, move, finished = self._inquiry, None, list[Want]()
         for want in self._live:
             self._mind.searches.budget.spend()
             tried = False
-            for argument in self._arguments(*want) if want in self.wants else ():
+            for argument in self._arguments(*want, thorough) if want in self.wants else ():
                 tried = True
                 if argument and (move := self._legal(view, argument)):
                     break
@@ -86,7 +96,7 @@ class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
         is_quick = argument.claim == inquiry.topic or len(argument.support) == 1
         return move if (is_quick or self._general) and view.allows(move) else None
 
-    def _arguments(self, literal: str, bound: float) -> Iterator[Argument | None]:
+    def _arguments(self, literal: str, bound: float, thorough: bool) -> Iterator[Argument | None]:
         """None stands for a belief that applies, but gives no consistent argument so far."""
         mind, inquiry = self._mind, self._inquiry
         if not (self._general or inquiry.long):
@@ -101,21 +111,18 @@ class Agenda(Forkable, shared="_read", shallow="_wanted _live _silent"):
             if belief in inquiry.public or belief.is_void:
                 continue
             if belief.general or not (inquiry.long and belief.body):
-                yield from self._joined(belief, bound)
+                yield from self._joined(belief, bound, thorough)
             elif all(self.wants.derives(premise, bound) for premise in belief.body):
                 yield Argument(frozenset([belief]), literal)
 
-    def _joined(self, rule: Belief, bound: float) -> Iterator[Argument | None]:
+    def _joined(self, rule: Belief, bound: float, thorough: bool) -> Iterator[Argument | None]:
         """An argument for each instance in turn, beginning with those that avoid past defeats."""
         inquiry, searches = self._inquiry, self._mind.searches
         for barred in dict.fromkeys([self.wants.fallen, NOTHING]):
             tables = searches.held(bound, barred)
             for instance in tables.remaining(rule, self._is_spent):
                 found = Index([instance, *tables.derivation(instance.body)])
-                # If that derivation is inconsistent, public beliefs may give another.
-                yield self._ending_in(instance, bound, found) or self._ending_in(
-                    instance, bound, found, inquiry.public
-                )
+                yield self._ending_in(instance, bound, found, *[inquiry.public] * thorough)
 
     def _is_spent(self, instance: Belief) -> bool:
         circular = self._inquiry.semantics.has_lines and instance.head in instance.body

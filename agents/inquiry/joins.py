@@ -45,7 +45,7 @@ class _List(NamedTuple):
     """The premises from which others would go on."""
 
 
-class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void"):
+class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak"):
     """One agent's part in the joins."""
 
     def __init__(self, mind: InquiryMind) -> None:
@@ -55,6 +55,7 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void"):
         self._questions = OpenQuestions(mind)
         self._leads: Sequence[Lead] = ()
         self._plan: _Plan = []
+        self._weak: set[Lead] = set()
         self._joint = False
         """Whether another agent has made an offer."""
         self._void: set[str] = set()
@@ -144,6 +145,8 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void"):
         said = inquiry.public.about(lead.head) if bound < inf else ()
         if not said or any(b.level <= bound and _is_instance(b, lead) for b in said):
             return False
+        if (lead, bound) in self._weak:
+            return True
         if inquiry.ground.strict.holds(lead) or not self._mind.is_opened(lead):
             return False
         for belief in (one for one in said if _is_instance(one, lead)):
@@ -153,6 +156,7 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void"):
             program = inquiry.program(inquiry.public, Index([strong]), budget=self._searches.budget)
             clause = program.clause(strong)
             if not bound or (clause and self._mind.argument(program, [clause], bound)):
+                self._weak.add((lead, bound))
                 return True
         return False
 
