@@ -83,7 +83,7 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
         """Whether it is an own fact or rule that others cannot use yet, or an unopened instance."""
         if not isinstance(step, Belief):
             return step not in self.inquiry.opened
-        if step in self.inquiry.public or step not in self.own:
+        if step in self.inquiry.public or not self.own.holds(step):
             return False
         return step.is_fact or not self.is_opened(step.rule)
 

@@ -137,7 +137,7 @@ class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records
     def _own(self, goal: str, bound: float) -> Sequence[Belief]:
         """The beliefs without variables that fit a goal. At least the last is unsaid."""
         if (goal, bound) not in self._records:
-            fitting = (belief for belief, _ in self._mind.own.fitting(goal))
+            fitting = (belief.bound(binding) for belief, binding in self._mind.own.fitting(goal))
             found = [b for b in fitting if b.level <= bound and not (b.general or b.is_void)]
             self._searches.budget.spend(4 * len(found))
             self._records[goal, bound] = found[::-1]

@@ -281,3 +281,8 @@ def test_one_individuals_records_are_found_among_very_many():
     rules = ["takes(P, X) & risky(X) -> warn(P)", "risky(d1)", "takes(c0, X) -> takes(c12, d1)"]
     answers = [BeliefBase.parse(rows + rules).query(f"warn(c{n})").answer for n in (1, 10, 12)]
     assert answers == ["yes", "undecided", "yes"]
+
+
+def test_a_fact_with_a_variable_can_be_one_record_of_a_join():
+    scenario = inquiry("a", "r(Y, Y) & s(Y) -> a; s(c1)", "r(_Z, c1)")
+    assert simulate(scenario).outcome.verdict == "warranted"
