@@ -128,7 +128,7 @@ class Transcript:
     """By number, the moves of a dialogue that lossy links lost or delayed."""
     private: Mapping[str, Private] = field(default_factory=dict[str, Private], compare=False)
     """Each agent that ran in this process. No log holds this, and nor does a pickle or a copy."""
-    opinions: Opinions | None = field(default=None, compare=False)
+    opinions: Opinions | Any = field(default=None, compare=False)
     """After a live run of a population, what each agent thought. It is as private as `private`."""
 
     def __getstate__(self) -> dict[str, Any]:
