@@ -20,7 +20,7 @@ def transcript_html(transcript: Transcript) -> str:
         f"<h4>{escape(heading(transcript.header))}</h4>",
         paragraphs_html([*caveats(transcript), *paragraphs(transcript)]),
     ]
-    listed = {} if transcript.header.population else transcript.dialogues
+    listed = dict[str, Transcript]() if transcript.header.population else transcript.dialogues
     for name, part in islice(listed.items(), _DIALOGUES):
         parts.append(_folded(f"{name}: {part.outcome.verdict}", transcript_html(part)))
     if len(listed) > _DIALOGUES:
