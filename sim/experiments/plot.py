@@ -23,7 +23,7 @@ def figure_of(
     """
     across, down = min(_ACROSS, max(1, len(measures))), max(1, ceil(len(measures) / _ACROSS))
     size = (3 + 2.6 * across, min(200, 0.6 + down * (1.1 + 0.3 * len(cells))))
-    whole = figure = _figure(size[0], size[1] + 3.2 * bool(courses))
+    whole = figure = _figure(max(8, size[0]), size[1] + 3.2) if courses else _figure(*size)
     if courses:
         figure, below = whole.subfigures(2, height_ratios=(size[1], 3.2))
         _draw_courses(below, cells, courses)
