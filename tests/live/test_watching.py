@@ -79,7 +79,7 @@ def test_private_holds_beliefs_and_strategies_of_a_live_run_alone(tmp_path):
 
     scenario = inquiry("a", "b -> a", {"beliefs": "b; secret", "strategy": Counting})
     transcript = simulate(scenario, log=tmp_path / "log")
-    beliefs, strategy = transcript.private["a2"]
+    beliefs, strategy = transcript.private["a2"].beliefs, transcript.private["a2"].strategy
     assert "secret @1" in beliefs
     assert strategy.asked == sum(move.speaker == "a2" for move in transcript.moves)
     assert replay(tmp_path / "log") == transcript and not replay(tmp_path / "log").private
