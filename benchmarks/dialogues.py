@@ -7,11 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import anyio
-
 from argusim.agents.inquiry.generator import layered_beliefs
 from argusim.sim import Transcript, simulate
 
+from .messages import bare_delivery
 from .workloads import DISPUTE, FAMILIES, dealt, spread, timed, typical, wide, workloads
 
 _LOAD = """
@@ -23,26 +22,6 @@ took = time.perf_counter() - start
 peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
 print(f"{took:.2f} s, {int(peak) / 1024:.0f} MB at the peak")
 """
-
-
-def bare_delivery(count: int = 20_000) -> float:
-    """Microseconds for one message through an anyio memory stream."""
-
-    async def deliver() -> None:
-        sender, receiver = anyio.create_memory_object_stream[int](16)
-
-        async def drain() -> None:
-            with receiver:
-                async for _ in receiver:
-                    pass
-
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(drain)
-            with sender:
-                for message in range(count):
-                    await sender.send(message)
-
-    return typical(anyio.run, deliver, runs=3) / count * 1e3
 
 
 def disclosed(transcript: Transcript) -> int:

@@ -22,7 +22,7 @@ from time import process_time
 
 from argusim.agents import BeliefBase
 
-from .dialogues import bare_delivery
+from .messages import bare_delivery
 from .workloads import FAMILIES, timed, workloads
 
 SECONDS = 15

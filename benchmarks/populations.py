@@ -12,11 +12,12 @@ from typing import Any
 from argusim.sim import Scenario, replay, simulate
 
 _PEAK = """
-import resource, sys
+import sys
 from argusim.sim import simulate
 from benchmarks.populations import crowd
 simulate(crowd(100, int(sys.argv[1]), "tell"), log=sys.argv[2], overwrite=True)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
+# `getrusage` would give the peak of the process that started this one, if that is higher.
+print(int(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0]) // 1024)
 """
 
 
