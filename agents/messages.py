@@ -6,6 +6,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from inspect import getdoc
 from typing import Any, get_args
 
 from pydantic import JsonValue, TypeAdapter
@@ -161,6 +162,7 @@ def message_schema() -> dict[str, Any]:
     parts = schema["$defs"]
     for name, kind in kinds.items():
         part = parts[kind.__name__]
+        part["description"] = getdoc(kind)  # pydantic 2.10 leaves out a dataclass's.
         part["properties"] = {"type": {"const": name}, **part["properties"]}
         part["required"] = ["type", *part.get("required", ())]
     # pydantic describes a named tuple as an array, but a line holds a move as an object.

@@ -96,7 +96,7 @@ class Profile(Model):
         """An unchecked copy with some keys changed, and without what was derived from the old."""
         profile = self.model_copy(update=keys)
         for cached in vars(profile).keys() - type(profile).model_fields.keys():
-            delattr(profile, cached)
+            del vars(profile)[cached]  # pydantic 2.10 refuses `delattr` on a frozen model.
         return profile
 
     @property
