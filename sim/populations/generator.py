@@ -1,5 +1,6 @@
 """Seeded populations in which each agent starts with a few arguments for and against one claim."""
 
+from copy import deepcopy
 from random import Random
 from typing import Annotated, Any, Literal
 
@@ -9,11 +10,16 @@ from ...agents.dealing import Agents, Count
 from ...protocols import BadInput
 
 _Reasons = Annotated[int, Field(ge=0, le=1000)]
-_TELLING: dict[str, Any] = {
-    "protocol": "custom",
-    "replies": {"tell": []},
-    "content": {"tell": "argument"},
-    "ends": ["tell"],
+_TELLING = {"protocol": "custom", "content": {"tell": "argument"}, "ends": ["tell"]}
+_TALKS: dict[str, dict[str, Any]] = {
+    "ask": {
+        **_TELLING,
+        "replies": {"ask": ["tell"], "tell": []},
+        "opens": ["ask"],
+        "self_replies": False,
+    },
+    "tell": {**_TELLING, "replies": {"tell": []}},
+    "inquire": {"protocol": "warrant-inquiry"},
 }
 
 
@@ -24,11 +30,12 @@ def arguments(
     con: _Reasons = 20,
     each: Count = 6,
     con_level: Count = 1,
-    talk: Literal["tell", "inquire"] = "tell",
+    talk: Literal["ask", "tell", "inquire"] = "ask",
 ) -> dict[str, Any]:
     """The facts `pro1`, `con1` and so on each give one argument, by a rule that everyone knows.
 
-    Under `tell`, a dialogue is one of its opener's arguments, drawn at random.
+    Under `ask`, the opener hears one of its partner's arguments, drawn at random. Under `tell`, it
+    gives one of its own.
     """
     sides = [(f"pro{n}", "p", 1) for n in range(1, pro + 1)]
     sides += [(f"con{n}", "~p", con_level) for n in range(1, con + 1)]
@@ -37,7 +44,7 @@ def arguments(
     facts, rng = [f"{fact} @{level}" for fact, _, level in sides], Random(f"{seed} deal")
     rules = [f"{fact} -> {claim}" for fact, claim, _ in sides]
     return {
-        **(_TELLING if talk == "tell" else {"protocol": "warrant-inquiry"}),
+        **deepcopy(_TALKS[talk]),
         "topic": "p",
         "agents": {f"a{n}": {"beliefs": rng.sample(facts, each)} for n in range(1, agents + 1)},
         "population": {"rounds": 10, "memory": each, "common": rules},
