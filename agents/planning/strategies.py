@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from random import Random
 
 from ...protocols import Move
@@ -101,12 +100,13 @@ class ValidityFirst(Critic):
 class RandomOrder(Critic):
     """The paper's s3: the categories in one seeded order for the whole dialogue."""
 
-    @cached_property
-    def _shuffled(self) -> Sequence[str]:
-        return self.rng.sample(S1, len(S1))
+    _order: tuple[str | None, Sequence[str]] | None = None
+    """The order, after the name of its dialogue. An agent of a population has many."""
 
     def rank(self, query: Query) -> Rank:
-        return (self._shuffled.index(self.category(query)),)
+        if not self._order or self._order[0] != self.mind.dialogue:
+            self._order = self.mind.dialogue, self.rng.sample(S1, len(S1))
+        return (self._order[1].index(self.category(query)),)
 
 
 class AskEverything(RandomOrder):

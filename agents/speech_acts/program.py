@@ -32,11 +32,16 @@ class AgentProgram:
 
     def __init__(self) -> None:
         self._plans: dict[Kind, list[tuple[str | None, Handler]]] = {}
+        self._begin(None)
+
+    def _begin(self, dialogue: str | None) -> None:
+        """In a population, one program has many dialogues. Only its plans carry over."""
+        self._dialogue = dialogue
         self._outbox = deque[Move]()
         self._openings: dict[str, bool] = {}
         self._questions: dict[str, int | None] = {}
         self._justified: dict[Grounds, int] = {}
-        self._started = False
+        self._started = self._closed = False
 
     def on_addition(self, about: str | Handler | None = None) -> Any:
         """Jason's `+p`. `about` is a literal, a predicate or a ground; None matches all."""
@@ -128,9 +133,9 @@ class AgentProgram:
         self._check_mail(view)
         self._read_all()
         public = self._mind.public
-        if view.name in public.members and "close" in self._plans:
+        if view.name in public.members and not self._closed:
+            self._closed = True
             self._trigger(Event("close", public.topic, view.dialogue, public.opener))
-            del self._plans["close"]
         return self._next_opening()
 
     def _plan(self, kind: Kind, about: str | Handler | None) -> Callable[..., object]:
@@ -147,6 +152,8 @@ class AgentProgram:
 
     def _check_mail(self, view: View) -> None:
         self.view, self._mind = view, SpeechActMind.of(view)
+        if self._mind.dialogue != self._dialogue:
+            self._begin(self._mind.dialogue)
         self._mind.check_mail()
 
     def _cycle(self) -> bool:
