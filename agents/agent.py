@@ -76,11 +76,14 @@ class Agent:
                 self.seats[dialogue] = Seat(role, self.hearsay)
                 return
             seat = self.seats[dialogue]
-            move = seat.hear(move)
+            move = self._hear(seat, move)
             if role.may_repeat and move.speaker != role.name and move.content is not None:
                 self.hearsay += hearsay_in(move, seat.dialogue.state, role.family.logic)
         except (Exception, SystemExit) as error:
             self._errors[dialogue] = error
+
+    def _hear(self, seat: Seat, move: Move) -> Move:
+        return seat.hear(move)
 
     async def _reply(self, asked: Question) -> Reply:
         dialogue = asked.move.dialogue if isinstance(asked, Recall) else asked.dialogue

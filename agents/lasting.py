@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import filterfalse
 from random import Random
 from typing import Any, NamedTuple
 
-from ..protocols import BadInput
+from ..protocols import BadInput, Move
 from .agent import Agent
 from .beliefs import BeliefBase
 from .learning import LEARNING, Learn, heard_in, remembered
@@ -44,6 +45,8 @@ class LastingAgent(Agent):
         self.strategy: Any = None
         self.profile = role.profile
         """With the beliefs that it now holds."""
+        self.lies: list[tuple[str, int, str]] = []
+        """As a seat has them, each after the name of its dialogue."""
         self._recent: list[str] = []
         """Those that count against its memory, oldest first."""
         self._hold(self.profile.beliefs, [])
@@ -62,11 +65,28 @@ class LastingAgent(Agent):
         super().open(opened)
 
     def _strategy(self) -> Any:
-        # The classes that come with argusim, and so their subclasses, hold one dialogue's state.
-        kinds = type(self.strategy).__mro__
-        if self.strategy is None or any(k.__module__.startswith("argusim.") for k in kinds):
+        if self.strategy is None:
             self.strategy = self._role.strategy()
         return self.strategy
+
+    def _hear(self, seat: Seat, move: Move) -> Move:
+        role, state = seat.role, seat.dialogue.state
+        if move.speaker == role.name and not role.profile.sincere and state.beliefs_in(move):
+            # Its seat takes its `lies` for beliefs, so ask a mind that lacks them.
+            honest = self.profile.changed(beliefs=self._held(seat)).sayable()
+            mind = role.family.mind(role.name, honest, state)
+            mind.dialogue, mind.heard = role.dialogue, seat.dialogue.moves
+            unknown = sorted(filterfalse(mind.knows, state.beliefs_in(move)))
+            self.lies += [(str(role.dialogue), move.number, str(belief)) for belief in unknown]
+        return seat.hear(move)
+
+    def _held(self, seat: Seat) -> BeliefBase:
+        """What it believes in the course of a dialogue, where its strategy may learn or forget."""
+        held = self.profile.beliefs
+        if seat.beliefs is seat.role.profile.beliefs:
+            return held
+        own = (b for b in seat.beliefs if b in held or b not in self._habits.lies)
+        return held.rebuilt([*held.theory.declarations, *own])
 
     async def _choose(self, seat: Seat, asked: Question) -> Reply:
         reply = await super()._choose(seat, asked)
@@ -88,9 +108,8 @@ class LastingAgent(Agent):
             learnt = habits.learn(seat.view, heard_in(seat.view)) or ()
             if habits.learn not in LEARNING.values():
                 learnt = BeliefBase.parse(learnt, held.logic, held.limits)
-        if seat.beliefs is not role.profile.beliefs:  # Its strategy has learnt or forgotten.
-            own = (b for b in seat.beliefs if b in held or b not in habits.lies)
-            self._hold(held.rebuilt([*held.theory.declarations, *own]), [])
+        if (revised := self._held(seat)) is not held:
+            self._hold(revised, [])
         if learnt := [belief for belief in learnt if belief not in habits.lies]:
             # What a scenario would refuse beside its own beliefs is passed over.
             for belief in () if self._try(learnt) else learnt:
@@ -112,7 +131,11 @@ class LastingAgent(Agent):
 
         recent = self._recent
         if not (recent and base is profile.beliefs):
-            recent = [*dict.fromkeys([*filter(base.__contains__, recent), *counted(base)])]
+            given = counted(base)
+            if habits.memory:
+                # A base has no order but the alphabet's, which must not decide what is forgotten.
+                Random(f"{role.seed} memory {role.name}").shuffle(given)
+            recent = [*dict.fromkeys([*filter(base.__contains__, recent), *given])]
         dropped = {*recent, *(fresh := counted(learnt))}
         dropped.difference_update(recent := remembered(recent, fresh, habits.memory))
         if any(b in base for b in dropped) or any(b not in base for b in learnt):

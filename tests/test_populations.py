@@ -3,7 +3,7 @@ import json
 import pickle
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import product
 from random import Random
 from statistics import pvariance
@@ -12,7 +12,9 @@ import networkx
 import pytest
 
 from argusim.agents.inquiry import exhaustive
+from argusim.agents.planning import RandomOrder
 from argusim.agents.seat import Seat
+from argusim.agents.speech_acts import AgentProgram, BasicProtocol
 from argusim.sim import (
     AgentFailed,
     BadInput,
@@ -83,14 +85,19 @@ def test_with_no_learning_each_dialogue_is_what_it_would_be_alone():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_opinions_and_measures_follow_from_the_log_by_the_definitions(seed):
-    scenario = crowd(rounds=6, partner="similar").replace(seed=seed)
+    scenario = crowd(talk="ask", rounds=6, partner="similar").replace(seed=seed)
     run = simulate(scenario)
     minds = {name: list(profile.beliefs) for name, profile in scenario.agents.items()}
+    for name, mind in minds.items():
+        Random(f"{seed} memory {name}").shuffle(mind)
     for number, measured in enumerate(run.opinions.measures()):
         for move in (m for m in run.moves if m.dialogue.startswith(f"{number}.")):
+            if move.act == "ask":
+                continue
             (fact,) = (belief for belief in move.content.support if "->" not in belief)
             assert fact in minds[move.speaker]
             (hearer,) = move.hearers
+            assert move.dialogue == f"{number}.{hearer}"
             minds[hearer] = [*(old for old in minds[hearer] if old != fact), fact][-2:]
         opinions = [sum(fact.startswith("pro") for fact in mind) - 1 for mind in minds.values()]
         assert [row.opinion for row in run.opinions if row.round == number] == opinions
@@ -122,6 +129,64 @@ def test_a_stubborn_liar_misleads_others_and_not_itself():
     assert held(run, "ann") == set() and "x @1" in held(run, "bob")
     assert scenario.judge().verdict == "warranted"
     assert [row["agreeing"] for row in run.opinions.measures()] == [1, 0, 0]
+
+
+def test_the_alphabet_does_not_decide_what_is_forgotten():
+    group = {"count": 40, "beliefs": "con; pro"}
+    keys = {"rounds": 1, "memory": 1, "network": [], "groups": {"a": group}}
+    run = simulate(Scenario(protocol="warrant-inquiry", topic="pro", population=keys))
+    assert 10 < sum("pro @1" in held(run, name) for name in run.private) < 30
+
+
+@pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts"])
+def test_lies_are_counted_and_honest_repeats_are_not(protocol, tmp_path):
+    liar = {"members": ["ann"], "lies": "x"}
+    scenario = pair("x -> p", "", protocol, groups={"liar": liar}, rounds=2)
+    run = simulate(scenario, log=tmp_path / "log")
+    lies = run.private["ann"].lies
+    assert {lie for _, lie in lies} == {"x @1"} and not run.private["bob"].lies
+    assert "x @1" in held(run, "bob")
+    moves = [run.moves[place - 1] for place, _ in lies]
+    assert all(move.speaker == "ann" and "x @1" in str(move.content) for move in moves)
+    assert len({move.dialogue for move in moves}) == len(moves) > 1
+    assert metrics(run).lies == [(lie, "ann", place) for place, lie in lies]
+    assert metrics(tmp_path / "log").lies is None
+
+
+@pytest.mark.parametrize(("name", "kind"), [("care-team", BasicProtocol), ("paris", RandomOrder)])
+def test_a_subclass_of_a_bundled_strategy_lasts_and_starts_each_dialogue_anew(name, kind):
+    class Counting(kind):
+        moves = 0
+
+        def __call__(self, view):
+            move = super().__call__(view)
+            self.moves += move is not None
+            return move
+
+    class Afresh:
+        def __init__(self):
+            self.made = defaultdict(kind)
+
+        def __call__(self, view):
+            return self.made[view.dialogue](view)
+
+    def played(strategy):
+        lone = example(name)
+        agents = {n: agent.replace(strategy=strategy) for n, agent in lone.agents.items()}
+        keys = {"rounds": 2, "learn": "nothing"}
+        return simulate(lone.replace(agents=agents, population=keys, opener=None))
+
+    run = played(Counting)
+    assert run.moves == played(Afresh).moves
+    assert {n: own.strategy.moves for n, own in run.private.items()} == metrics(run).by_agent
+
+
+def test_a_program_closes_each_of_its_dialogues_once():
+    program = AgentProgram()
+    program.closed = []
+    program.on_close(lambda agent, event: agent.closed.append(agent.view.dialogue))
+    run = simulate(pair({"strategy": program}, "p", "speech-acts", rounds=2))
+    assert run.private["ann"].strategy.closed == list(run.dialogues)
 
 
 def test_a_strategy_lasts_and_so_does_what_it_learns():

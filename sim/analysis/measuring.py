@@ -112,7 +112,8 @@ class Metrics:
         if not isinstance(self._source, Transcript):
             return None
         found: list[Disclosure] = []
-        for part in dialogues_of(self._source).values():
+        whole = self.header.population
+        for part in [self._source] if whole else dialogues_of(self._source).values():
             for name in dict.fromkeys(move.speaker for move in part.moves):
                 if name not in part.private:
                     return None

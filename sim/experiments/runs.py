@@ -125,6 +125,7 @@ def _course(transcript: Transcript, opinions: Opinions) -> Row:
         "pooled_verdict": opinions.pooled,
         "moves": len(transcript.moves),
         "dialogues": len(transcript.dialogues),
+        "lies": sum(len(agent.lies) for agent in transcript.private.values()),
         **{name: rounds[-1][name] for name in MEASURES},
         **{f"{name}.{row['round']}": row[name] for name in MEASURES for row in rounds},
     }

@@ -56,7 +56,10 @@ class Private(NamedTuple):
     beliefs: BeliefBase
     strategy: Any
     lies: tuple[tuple[int, str], ...] = ()
-    """The beliefs that it uttered and neither held nor had heard, each after its move's number."""
+    """The beliefs that it uttered and neither held nor had heard, each after its move's number.
+
+    In a population, that is the move's place among all the run's `moves`, counted from 1.
+    """
 
 
 def function_settings(header: Header) -> list[str]:

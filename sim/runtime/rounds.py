@@ -34,6 +34,8 @@ class Rounds:
         self._tally = Tally()
         self._parts: dict[str, Transcript] = {}
         self._glossary: dict[str, str] = {}
+        self.moves_before: dict[str, int] = {}
+        """For each dialogue in which someone may lie, how many moves the run had had."""
 
     def next_due(self, idle: bool) -> Session | None:
         if not (met := idle and next(self._meetings, None)):
@@ -53,6 +55,8 @@ class Rounds:
 
     def done(self, session: Session) -> None:
         assert session.name and session.outcome
+        if not all(self._scenario.members[name].sincere for name in session.seated):
+            self.moves_before[session.name] = self._tally.moves
         self._tally.add(session.name, session.outcome, len(session.moves))
         self._glossary |= session.glossary
         if not self._log:

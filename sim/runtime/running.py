@@ -113,7 +113,10 @@ def _refereed(
                 rounds = Rounds(scenario, meetings(scenario, poll := Poll(scenario)), record, file)
             given = record, on_move, rounds
             referee = Resuming(scenario, kept, *given) if kept else Referee(scenario, *given)
-        yield partial(_run_population, scenario, poll, referee) if poll else partial(_run, referee)
+        if poll and rounds:
+            yield partial(_run_population, scenario, poll, rounds, referee)
+        else:
+            yield partial(_run, referee)
 
 
 def cast_for(referee: Referee, aside: Aside | None = None) -> dict[str, Agent]:
@@ -189,7 +192,7 @@ async def _run(referee: Referee, aside: Aside | None) -> Transcript:
 
 
 async def _run_population(
-    scenario: Scenario, poll: Poll, referee: Referee, aside: Aside | None
+    scenario: Scenario, poll: Poll, rounds: Rounds, referee: Referee, aside: Aside | None
 ) -> Transcript:
     with blaming_users_code():
         turns = scenario.dialogue().turn_manager.turns.without_functions()
@@ -198,7 +201,10 @@ async def _run_population(
             for name, habits in scenario.crowd.habits.items()
         }
         transcript = await conduct(referee, {**agents})
-    private = {name: Private(one.profile.beliefs, one.strategy) for name, one in agents.items()}
+    private: dict[str, Private] = {}
+    for name, agent in agents.items():
+        lies = ((rounds.moves_before[where] + number, lie) for where, number, lie in agent.lies)
+        private[name] = Private(agent.profile.beliefs, agent.strategy, tuple(lies))
     return replace(transcript, private=private, opinions=poll.opinions)
 
 
