@@ -7,7 +7,9 @@ from collections import Counter, defaultdict
 from itertools import product
 from random import Random
 from statistics import pvariance
+from threading import Barrier
 
+import anyio
 import networkx
 import pytest
 
@@ -263,6 +265,50 @@ def test_the_same_seed_gives_the_same_log_in_any_process(tmp_path):
     code = f"from argusim.sim import *; simulate(Scenario(**{keys}), log='there')"
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
     assert (tmp_path / "here").read_bytes() == (tmp_path / "there").read_bytes()
+
+
+def waiting(strategy, **keys):
+    """Eight agents who inquire under a user's strategy, and so in several dialogues at once."""
+    groups = {"all": {"members": 8, "strategy": strategy}}
+    return crowd(8, "inquire", rounds=2, groups=groups, **keys)
+
+
+def test_dialogues_with_no_agent_in_common_think_at_once():
+    both = Barrier(2, timeout=10)
+
+    def in_step(view):
+        if not view.state.moves:
+            both.wait()
+        return exhaustive(view)
+
+    assert simulate(waiting(in_step, network=[[0, 1], [2, 3]])).finished
+
+
+@pytest.mark.parametrize("backend", ["asyncio", "trio"])
+def test_the_log_is_that_of_one_dialogue_at_a_time(backend, tmp_path):
+    async def dawdling(view):
+        await anyio.sleep(Random().choice([0, 0, 0, 0.002]))
+        return exhaustive(view)
+
+    keys, moves = {"partner": "similar"}, []
+    plain = simulate(waiting("exhaustive", **keys))
+    scenario = waiting(dawdling, **keys)
+    run = simulate(scenario, log=tmp_path / "log", on_move=moves.append, backend=backend)
+    assert tuple(moves) == replay(tmp_path / "log").moves == plain.moves
+    assert list(run.opinions) == list(plain.opinions)
+    assert simulate(scenario, after=plain.moves, at=40).moves == plain.moves
+
+
+def test_a_dialogue_that_fails_ahead_of_its_turn_is_logged_in_it(tmp_path):
+    def failing(view):
+        return 1 / 0 if view.dialogue == last and view.state.moves else exhaustive(view)
+
+    *before, last = list(simulate(waiting("exhaustive")).dialogues)[:6]
+    with pytest.raises(AgentFailed, match=f"ZeroDivisionError.*in the dialogue {last}"):
+        simulate(waiting(failing), log=tmp_path / "log")
+    parts = replay(tmp_path / "log").dialogues
+    assert [name for name in parts if parts[name].finished] == before
+    assert len(parts[last].moves) == 1
 
 
 @pytest.mark.parametrize("keys", [{}, {"limits": {"moves": 12}}])

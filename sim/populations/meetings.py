@@ -16,15 +16,15 @@ _Camps = dict[float, list[str]]
 """Agents by their opinion."""
 
 
-def meetings(scenario: Scenario, poll: Poll) -> Iterator[Encounter]:
-    """Each is asked for only when the last has ended, so that a round sees what came before it."""
+def meetings(scenario: Scenario, poll: Poll) -> Iterator[Iterator[Encounter]]:
+    """Those of each round. A round is asked for only when the last has ended."""
     assert scenario.population
     crowd, seed, wanted = scenario.crowd, scenario.seed, scenario.population.size - 1
     names, partner = list(crowd.profiles), crowd.partner
     neighbours = _neighbours(crowd.network, names, Random(f"{seed} network"))
     strength = partner.strength if isinstance(partner, Similar) else 0
-    opinions = poll.take()
-    for number in range(1, scenario.population.rounds + 1):
+
+    def in_round(number: int, opinions: _Opinions) -> Iterator[Encounter]:
         rng = Random(f"{seed} round {number}")
         # Without homophily all are in one camp, so that no opinion bears on who meets.
         leaning = {name: (opinions[name] or 0.0) if strength else 0.0 for name in names}
@@ -39,7 +39,10 @@ def meetings(scenario: Scenario, poll: Poll) -> Iterator[Encounter]:
                 others = _asked(partner, name, tuple(near), opinions, wanted, rng)
             if others:
                 yield Encounter(number, (name, *others), rng.getrandbits(31))
-        opinions = poll.take()
+
+    for number in range(1, scenario.population.rounds + 1):
+        yield in_round(number, poll.take())
+    poll.take()
 
 
 def _neighbours(

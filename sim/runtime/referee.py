@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 import anyio
-from anyio.abc import ObjectStream
+from anyio.abc import ObjectStream, TaskGroup
 from anyio.lowlevel import checkpoint
 
 from ...agents.messages import (
@@ -57,12 +57,14 @@ class Referee:
         headers = {name: each.header for name, each in self.sessions.items() if name is not None}
         whole = society_header(scenario, headers) if headers else None
         self.header = whole or (rounds or self.sessions[None]).header
-        self._agenda = rounds or Agenda(self.sessions, scenario.dialogues)
+        self._agenda = Agenda(self.sessions, scenario.dialogues)
         self._links: Mapping[str, ObjectStream[Message]] = {}
         self._moves: list[Move] = []
-        self._budget = Budget(scenario.limits, "moves")
+        budget = Budget(scenario.limits, "moves")
+        for session in self.sessions.values():
+            session.budget = budget
         self._echoes: dict[str, Heard] = {}
-        self._thinks_ahead = bool(headers)
+        self._thinks_ahead = bool(headers or rounds)
 
     async def run(self, links: Mapping[str, ObjectStream[Message]]) -> Transcript:
         """`links` leads to each agent that has a role in one of the `sessions`."""
@@ -71,7 +73,7 @@ class Referee:
             self._record("header", header_data(self.header))
         async with anyio.create_task_group() as tasks:
             self._rotation = Rotation(self._canvass, tasks)
-            await self._conduct()
+            await self._conduct(tasks)
         for name, echo in self._echoes.items():
             await links[name].send(echo)
         if self._rounds:
@@ -84,8 +86,11 @@ class Referee:
             self._record("outcome", outcome_data(outcome))
         return society_transcript(self.header, tuple(self._moves), outcome, parts)
 
-    async def _conduct(self) -> None:
+    async def _conduct(self, tasks: TaskGroup) -> None:
         """The open dialogues make one move each in rotation, until all have ended."""
+        if self._rounds:
+            await self._rounds.conduct(self._hold, lambda: self._thinks_ahead, tasks)
+            return
         rotation, agenda = self._rotation, self._agenda
         while (due := agenda.next_due(idle=not rotation.going)) or rotation.going:
             session = due or rotation.going[0]
@@ -97,20 +102,26 @@ class Referee:
                 await self._open(due)
                 rotation.join(due)
             elif outcome := await self._take_turn(session):
-                rotation.leave()
+                rotation.leave(session)
                 self._end(session, outcome)
             else:
-                rotation.leave()
+                rotation.leave(session)
                 rotation.join(session)
             if self._thinks_ahead:
                 rotation.think_ahead(session)
+
+    async def _hold(self, session: Session) -> None:
+        """Conduct the whole of one of a population's dialogues."""
+        await self._open(session)
+        outcome = await self._take_turn(session)
+        assert outcome
+        session.end(outcome)
 
     async def _open(self, session: Session) -> None:
         opened, header = Opened(session.name), session.header
         if self._rounds:
             opened = Opened(session.name, header.participants, header.seed)
-            # Its rounds bound a population, so the limit on moves is for each dialogue.
-            self._moves, self._budget = [], Budget(header.limits, "moves")
+            self._moves.clear()  # The dialogue's own are enough.
         for name in session.seated:
             await self._tell(name, opened)
 
@@ -223,7 +234,7 @@ class Referee:
 
     def _step(self, session: Session, move: Move, turn: int | None = None) -> Move:
         # A refused move counts too, so that no agent can try for ever.
-        self._budget.spend()
+        session.budget.spend()
         move = session.step(move if turn in (None, move.turn) else move._replace(turn=turn))
         self._moves.append(move)
         return move

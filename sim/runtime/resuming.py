@@ -6,6 +6,8 @@ from importlib.metadata import version
 from os import PathLike
 from typing import NamedTuple, cast
 
+from anyio.abc import TaskGroup
+
 from ...agents.files import StrPath
 from ...agents.messages import Ended, Question, Recall
 from ...agents.strategies import GENERIC
@@ -130,9 +132,9 @@ class Resuming(Referee):
             self._prepare(session)
         await super()._open(session)
 
-    async def _conduct(self) -> None:
+    async def _conduct(self, tasks: TaskGroup) -> None:
         self._wake()
-        await super()._conduct()
+        await super()._conduct(tasks)
         if self._due and not any(session.overcrowded for session in self.sessions.values()):
             raise self._misfit("its dialogue is not going on")
 
@@ -229,8 +231,7 @@ class Resuming(Referee):
         made = super()._step(session, move, turn)
         if due:
             self._left[self._due.popleft().dialogue] -= 1
-            alone = session.name is None or self._rounds
-            self._thinks_ahead = not (self._due or self._checking or alone)
+            self._thinks_ahead = not (self._due or self._checking or session.name is None)
         return made
 
     def _has_floor(self, session: Session, due: Move) -> bool:

@@ -35,9 +35,10 @@ class Rotation(Generic[_T]):
         for name in session.seated:
             self._queues.setdefault(name, deque()).append(session)
 
-    def leave(self) -> None:
-        """Take out the first dialogue."""
-        for name in self.going.popleft().seated:
+    def leave(self, session: Session) -> None:
+        """Take out a dialogue that is first for each of its agents."""
+        self.going.remove(session)
+        for name in session.seated:
             self._queues[name].popleft()
 
     def think_ahead(self, changed: Session) -> None:

@@ -1,60 +1,112 @@
-"""The agenda of a population: one dialogue after another, each let go when it has ended."""
+"""A population's dialogues, round after round. Each is let go when it has ended."""
 
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, cast
 
+from anyio.abc import TaskGroup
+
 from ...agents.registry import is_registered
-from ...protocols import BadInput, IllegalMove, Move
+from ...protocols import BadInput
 from ..logs.encoding import header_of, outcome_data
 from ..logs.population import Tally, UnreadDialogues, UnreadMoves, header_for, moves_of
 from ..logs.records import Encounter
 from ..logs.replaying import replay
 from ..logs.transcript import Transcript, function_settings
 from ..scenario import Scenario
+from .rotation import Rotation
 from .session import Session
-from .watching import Record
+from .watching import OnMove, Record, notify
+
+_Records = list[Callable[[], None]]
+"""Each writes one record of a dialogue that was held before its turn to be logged."""
+_AHEAD = 1000
+"""The most dialogues that wait to be logged."""
 
 
 class Rounds:
-    """It serves the referee as an `Agenda` does, and is told of the meetings only who attends."""
+    """It is told of the meetings only who attends."""
 
     def __init__(
         self,
         scenario: Scenario,
-        meetings: Iterator[Encounter],
+        rounds: Iterable[Iterable[Encounter]],
         record: Record | None,
+        on_move: OnMove | None,
         log: Path | None,
     ) -> None:
         """If there is a `log` to read them back from, the dialogues are not kept."""
         self.header = header_of(scenario, scenario.dialogue())
-        self._scenario, self._meetings, self._record, self._log = scenario, meetings, record, log
+        self._scenario, self._rounds, self._log = scenario, rounds, log
+        self._record, self._on_move = record, on_move
         self._tally = Tally()
         self._parts: dict[str, Transcript] = {}
         self._glossary: dict[str, str] = {}
         self.moves_before: dict[str, int] = {}
         """For each dialogue in which someone may lie, how many moves the run had had."""
 
-    def next_due(self, idle: bool) -> Session | None:
-        if not (met := idle and next(self._meetings, None)):
-            return None
-        session = Session(self._scenario, met.name, self._record, (), header_for(self.header, met))
+    async def conduct(
+        self,
+        hold: Callable[[Session], Awaitable[None]],
+        may_overlap: Callable[[], bool],
+        tasks: TaskGroup,
+    ) -> None:
+        """Have each dialogue held from start to end, and log them in the order of their meetings.
+
+        If a strategy may wait, a dialogue starts as soon as its agents are done with earlier ones.
+        """
+
+        async def hold_ahead(session: Session) -> None:
+            await hold(session)
+            rotation.leave(session)
+            rotation.think_ahead(session)
+
+        async def log_first() -> None:
+            session, records = ahead.popleft()
+            try:
+                await (rotation.thought if session in rotation.ahead else hold_ahead)(session)
+            finally:
+                for record in records:
+                    record()
+            await self._done(session)
+
+        rotation, ahead = Rotation(hold_ahead, tasks), deque[tuple[Session, _Records]]()
+        may_wait = not all(choice.ours for choice in self._scenario.strategies.values())
+        for meetings in self._rounds:
+            for met in meetings:
+                if not (may_wait and may_overlap()):
+                    session = self._session(met, self._record)
+                    await hold(session)
+                    await self._done(session)
+                    continue
+                records: _Records = []
+                session = self._session(met, self._record and partial(self._put_off, records))
+                session.may_wait = True
+                ahead.append((session, records))
+                rotation.join(session)
+                rotation.think_ahead(session)
+                if len(ahead) == _AHEAD:
+                    await log_first()
+            while ahead:
+                await log_first()
+
+    def _put_off(self, records: _Records, event: str, data: dict[str, Any]) -> None:
+        assert self._record
+        records.append(partial(self._record, event, data))
+
+    def _session(self, met: Encounter, record: Record | None) -> Session:
+        session = Session(self._scenario, met.name, record, (), header_for(self.header, met))
         session.record("meeting", met._asdict())
         return session
 
-    def is_wanted(self, session: Session) -> bool:
-        return True
-
-    def demand(self, move: Move, origin: Session) -> None:
-        raise IllegalMove("society.elsewhere", "no agent opens a population's dialogues")
-
-    def wake(self, name: str | None) -> None:
-        """No dialogue waits for a request."""
-
-    def done(self, session: Session) -> None:
+    async def _done(self, session: Session) -> None:
         assert session.name and session.outcome
+        if self._on_move:
+            for move in session.moves:
+                await notify(self._on_move, move._replace(dialogue=session.name))
         if not all(self._scenario.members[name].sincere for name in session.seated):
             self.moves_before[session.name] = self._tally.moves
         self._tally.add(session.name, session.outcome, len(session.moves))

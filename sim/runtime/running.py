@@ -110,8 +110,9 @@ def _refereed(
             if scenario.population:
                 # A pipe or a device cannot be read back.
                 file = Path(log).resolve() if log and Path(log).is_file() else None
-                rounds = Rounds(scenario, meetings(scenario, poll := Poll(scenario)), record, file)
-            given = record, on_move, rounds
+                poll = Poll(scenario)
+                rounds = Rounds(scenario, meetings(scenario, poll), record, on_move, file)
+            given = record, None if rounds else on_move, rounds
             referee = Resuming(scenario, kept, *given) if kept else Referee(scenario, *given)
         if poll and rounds:
             yield partial(_run_population, scenario, poll, rounds, referee)

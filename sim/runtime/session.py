@@ -61,6 +61,8 @@ class Session:
         """Whether any of its agents thinks away from the event loop."""
         self.network = scenario.network and Post(scenario.network, header.seed)
         self._told = Counter[str]()
+        self.budget = Budget(scenario.limits, "moves")
+        """The dialogues of a society share one."""
         self._deliveries = Budget(scenario.limits, "deliveries")
         self._log = log
         self.glossary: dict[str, str] = {}
