@@ -9,13 +9,14 @@ from importlib.util import find_spec
 from multiprocessing import get_context
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 from time import process_time
 
 from argusim import agents
 from argusim.sim import LimitReached, Scenario, simulate
 
-SECONDS = 10
+SECONDS, GRAPHS = 10, 21
 QUESTIONS = [
     ("credulous", "grounded"),
     ("credulous", "preferred"),
@@ -83,20 +84,35 @@ def _timed(job, *args) -> str:
     return f"{(process_time() - start) * 1e3:,.1f} ms ({result})"
 
 
-def _one_question(solver: str, seed: int, question: tuple[str, str]) -> str:
+def _seconds(solver: str, seed: int, question: tuple[str, str]) -> float:
     ask, names = SOLVERS[solver](), [str(n) for n in range(1, 1001)]
     attacks = [list(map(str, attack)) for attack in random_attacks(1000, 4, seed)]
-    return _timed(lambda: bool(ask(names, attacks, *question)))
+    start = process_time()
+    ask(names, attacks, *question)
+    return process_time() - start
 
 
-def beside_others(seed: int = 1) -> Iterator[tuple[str, str]]:
+def _over_graphs(solver: str, question: tuple[str, str]) -> str:
+    """Random graphs differ a hundredfold in how hard they are, so one would not do."""
+    seconds = []
+    with get_context("spawn").Pool(1) as pool:
+        for seed in range(1, GRAPHS + 1):
+            result = pool.apply_async(_seconds, (solver, seed, question))
+            result.wait(SECONDS)
+            if not result.ready():
+                return f"over {SECONDS} s on graph {seed}"
+            try:
+                seconds.append(result.get())
+            except (LimitReached, RecursionError) as error:
+                return f"{type(error).__name__} on graph {seed}"
+    return f"median {median(seconds) * 1e3:,.1f} ms, slowest {max(seconds) * 1e3:,.1f} ms"
+
+
+def beside_others() -> Iterator[tuple[str, str]]:
     for question in QUESTIONS:
         for solver in filter(find_spec, SOLVERS):
-            with get_context("spawn").Pool(1) as pool:
-                result = pool.apply_async(_one_question, (solver, seed, question))
-                result.wait(SECONDS)
-                figure = result.get() if result.ready() else f"over {SECONDS} s"
-            yield f"1,000 arguments, 4,000 attacks, {' '.join(question)}: {solver}", figure
+            label = f"{GRAPHS} graphs of 1,000 arguments and 4,000 attacks, {' '.join(question)}"
+            yield f"{label}: {solver}", _over_graphs(solver, question)
 
 
 def large(size: int) -> Iterator[tuple[str, str]]:

@@ -135,7 +135,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         # An agent that has missed a move cannot tell, and leaves it to the referee.
         if not (self.settings.relevant and tree and len(tree.replies) == self.turn_manager.moves):
             return False
-        return bool(self._force(act)) and target not in tree.relevant_targets()
+        return bool(self._force(act)) and not tree.is_relevant(target)
 
     def _ill_formed(self, move: Move) -> str | None:
         """Def. 2."""

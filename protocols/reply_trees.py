@@ -33,7 +33,8 @@ class Reply(NamedTuple):
 class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrendered"):
     """A move is in if it has been surrendered to, or if every reply that attacks it is out.
 
-    Adding a move takes constant time. The first question after that takes one pass over the moves.
+    A relevant attack flips move 1 and is itself a relevant target. Those two facts are known at
+    once. Any other question takes one pass over the moves, which serves until the next is added.
     """
 
     def __init__(self) -> None:
@@ -43,9 +44,18 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         """The numbers of the moves that have been surrendered to."""
         self._threats: dict[int | None, int] | None = None
         self._relevant: frozenset[int] | None = None
+        self._decisive: int | None = None
+        """The latest move, if it is known to have decided the status of move 1."""
+        self._first_is_in = False
+        """The status that it decided."""
 
     def add(self, number: int, target: int | None, force: Force, content: Any) -> None:
         """Take in a move. Its target may be one that this copy of the dialogue did not hear."""
+        hits = target is not None and (target == self._decisive or target in (self._relevant or ()))
+        if (number == 1 and not self.replies) or (force == "attacks" and hits):
+            self._first_is_in, self._decisive = not self.is_in(), number
+        else:
+            self._decisive = None
         self.replies[number] = Reply(target, force, content)
         if force == "surrenders" and target is not None:
             self.surrendered.add(target)
@@ -53,7 +63,13 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
 
     def is_in(self, number: int = 1) -> bool:
         """The dialogical status of a move. The opener is winning while move 1 is in."""
+        if number == 1 and self._decisive:
+            return self._first_is_in
         return number in self.replies and not self._attackers_in().get(number)
+
+    def is_relevant(self, target: int) -> bool:
+        """Whether this move is one of the `relevant_targets`."""
+        return target == self._decisive or target in self.relevant_targets()
 
     def relevant_targets(self) -> frozenset[int]:
         """The moves on which one more attack would flip the status of move 1.
@@ -64,11 +80,11 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
             return self._relevant
         threats, deciding = self._attackers_in(), set[int]()
         for number, (target, force, _) in self.replies.items():
-            rivals = threats.get(target, 0) - self.is_in(number)
+            rivals = threats.get(target, 0) - (number not in threats)
             passes_up = force == "attacks" and target in deciding and not rivals
             if (number == 1 or passes_up) and number not in self.surrendered:
                 deciding.add(number)
-        self._relevant = frozenset(filter(self.is_in, deciding))
+        self._relevant = frozenset(deciding.difference(threats))
         return self._relevant
 
     def line(self, number: int | None) -> Iterator[int]:

@@ -4,6 +4,7 @@ A belief is (head, premises, level, absent), and level 0 is strict. An argument 
 level, and the places at which it can be attacked. Proof trees that agree on those are one.
 """
 
+import operator
 from itertools import product
 
 
@@ -71,3 +72,39 @@ def text(belief):
     head, premises, level, absent = belief
     body = " & ".join([*premises, *(f"not {literal}" for literal in absent)])
     return f"{body}{' -> ' * bool(body)}{head} @{level or 'strict'}"
+
+
+NUMBERS = (2, 9, 10)  # As text they would be in another order.
+COMPARISONS = {"<": operator.lt, ">=": operator.ge, "=": operator.eq, "!=": operator.ne}
+
+
+def random_general_theory(rng):
+    """The text of facts and of rules over X and Y, and every instance of those that can apply."""
+
+    def literal(terms, names="pqr"):
+        name, sign = rng.choice(names), rng.choice(["", "", "~"])
+        return (
+            f"{sign}{name}({', '.join(str(rng.choice(terms)) for _ in range(1 + (name == 'r')))})"
+        )
+
+    beliefs = {(literal(NUMBERS), (), rng.randint(1, 3), ()) for _ in range(7)}
+    texts = list(map(text, sorted(beliefs)))
+    for _ in range(rng.randint(3, 6)):
+        premises = tuple(literal(["X", "X", "Y", "Y", 9]) for _ in range(rng.randint(1, 2)))
+        terms = [*(v for v in "XYXY" if v in "".join(premises)), rng.choice(NUMBERS)]
+        head, level = literal(terms, "pqrn"), rng.choice([0, 1, 1, 2, 2, 3, 3])
+        absent = (literal(terms),) * (level > 0 and rng.random() < 0.2)
+        name = f"n({rng.choice(terms)})" * (level > 0 and rng.random() < 0.3)
+        tests = [(rng.choice(terms), rng.choice(list(COMPARISONS)), rng.choice(terms))]
+        tests *= rng.random() < 0.5
+        body = (*premises, *(" ".join(map(str, test)) for test in tests))
+        texts.append(f"{name}{': ' * bool(name)}{text((head, body, level, absent))}")
+        absent += (neg(name),) if name else ()
+        for x, y in product(NUMBERS, NUMBERS):
+            value, ground = {"X": x, "Y": y}, str.maketrans({"X": str(x), "Y": str(y)})
+            if all(COMPARISONS[op](value.get(a, a), value.get(b, b)) for a, op, b in tests):
+                parts = [
+                    tuple(one.translate(ground) for one in some) for some in (premises, absent)
+                ]
+                beliefs.add((head.translate(ground), parts[0], level, parts[1]))
+    return texts, sorted(beliefs)

@@ -91,18 +91,21 @@ class Persuader(Mind):
 
     def surrenders(self) -> Iterator[Move]:
         """Those that give up the most come first."""
-        for target in reversed(self._targets()):
+        for target in reversed([*self._targets()]):
             claims = [target.content.claim] if target.act == "since" else [target.content]
             act = "retract" if target.act == "why" else "concede"
             for claim in dict.fromkeys([*claims, *self.game.doubtful(target)]):
                 yield Move(self.name, act, claim, target.number)
 
-    def _targets(self) -> list[Move]:
-        game = self.game
-        # Which moves are relevant takes a pass over them all.
-        self._budget.spend(len(game.made) >> 2)
-        targets = map(game.made.__getitem__, game.targets())
-        return [move for move in targets if move.speaker != self.name and game.replies[move.act]]
+    def _targets(self) -> Iterator[Move]:
+        game, cost = self.game, len(self.game.made) >> 2
+        for move in map(game.made.__getitem__, game.targets()):
+            if move.number < len(game.made):
+                # Going back to an earlier move takes one pass over them all.
+                self._budget.spend(cost)
+                cost = 0
+            if move.speaker != self.name and game.replies[move.act]:
+                yield move
 
     def _known(self) -> _Knowledge:
         game, heard = self.game, self.heard[self._read :]

@@ -1,6 +1,6 @@
 """Persuasion with explicit replies (after Prakken 2005), over grounded ASPIC+."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from pydantic import JsonValue, StrictBool
@@ -26,7 +26,7 @@ class PersuasionSettings(GroundSettings):
     """Whether a reply must bear on the status of the first move."""
 
 
-class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
+class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
     """Every move but the first attacks a move of the other player, or surrenders to it."""
 
     name = "prakken-persuasion"
@@ -63,6 +63,7 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
         """The moves so far, each of which is in or out."""
         self.made: dict[int, Move] = {}
         """The moves by number."""
+        self._argued: set[tuple[str, str]] = set()
         self._replied: set[tuple[int | None, str, object]] = set()
         self._retracted: set[tuple[str, str]] = set()
 
@@ -91,14 +92,14 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
         fitting = (number for number in self.targets() if self._fits(move, self.made[number]))
         return move.target or next(fitting, len(self.made) or None), move.hearers
 
-    def targets(self) -> list[int]:
+    def targets(self) -> Iterator[int]:
         """The moves that the losing player may reply to, the latest first."""
         if self.setup.settings.relevant:
-            return sorted(self.reply_tree.relevant_targets(), reverse=True)
+            return filter(self.reply_tree.is_relevant, reversed(self.made))
         winner, closed = self.who_won(), self.reply_tree.surrendered
-        return [
+        return (
             n for n, m in reversed(self.made.items()) if m.speaker == winner and n not in closed
-        ]
+        )
 
     def wanted(self, target: Move) -> dict[str, float]:
         """The claims of the arguments that attack a move, each with the weakest level allowed."""
@@ -131,7 +132,7 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
         conceded = move.act == "why" and (move.target, "concede", move.content) in self._replied
         if conceded or move.target in self.reply_tree.surrendered:
             raise self._illegal("surrendered", f"the speaker has given way on move {move.target}")
-        if self.setup.settings.relevant and move.target not in self.reply_tree.relevant_targets():
+        if self.setup.settings.relevant and not self.reply_tree.is_relevant(move.target):
             reason = f"an attack on move {move.target} would not change the status of move 1"
             raise self._illegal("relevant", reason)
         if move.act == "since":
@@ -151,6 +152,7 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
             self._retracted.add((move.speaker, content))
             return Effect(retracts=(content,))
         if act == "since":
+            self._argued.add((move.speaker, content.claim))
             return Effect((content.claim, *content.belief.body, *self.beliefs_in(move)))
         return None if act == "why" else Effect((content,))
 
@@ -194,6 +196,10 @@ class PrakkenPersuasion(Protocol, shallow="made _replied _retracted"):
             raise self._illegal("strict", f"`{belief.rule}` is not in the common ground")
         if (move.speaker, since.claim) in self._retracted:
             raise self._illegal("retracted", f"the speaker has retracted `{since.claim}`")
+        if (move.speaker, since.claim) in self._argued:
+            self._check_line(move, since)
+
+    def _check_line(self, move: Move, since: Since) -> None:
         supporting = True
         for earlier in map(self.made.__getitem__, self.reply_tree.line(move.target)):
             if earlier.speaker != move.speaker:

@@ -38,6 +38,21 @@ def test_labels_answers_and_frameworks_match_the_definitions(criterion):
 
 
 @pytest.mark.parametrize("criterion", ["levels", "last-link"])
+def test_general_rules_match_the_definitions_on_their_instances(criterion):
+    rng, seen = Random(criterion), set()
+    for _ in range(40):
+        texts, instances = oracle.random_general_theory(rng)
+        base = BeliefBase.parse(texts).compared_by(criterion)
+        labels = oracle.labels(instances, criterion == "last-link")
+        assert base.labelling(**GROUNDED) == labels, texts
+        for claim in labels:
+            answer = base.query(claim, **GROUNDED).answer
+            assert (answer == "yes") == (oracle.verdict(labels, claim) == "warranted"), texts
+        seen.update(labels.values())
+    assert seen == {"in", "out", "undecided"}
+
+
+@pytest.mark.parametrize("criterion", ["levels", "last-link"])
 def test_a_verdict_changes_only_through_an_argument_at_a_weak_point(criterion):
     rng, changes = Random(criterion), 0
     for _ in range(400):

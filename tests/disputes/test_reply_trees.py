@@ -26,7 +26,9 @@ def test_status_and_relevance_follow_their_definitions():
             tree.add(number, *moves[number], number)
             assert [tree.is_in(n) for n in moves] == [is_in(moves, n) for n in moves]
             flips = {n for n in moves if is_in(moves | {0: (n, "attacks")}, 1) != is_in(moves, 1)}
-            assert tree.relevant_targets() == flips and before.is_in() == status
+            asked = tree if rng.random() < 0.5 else tree.fork()  # Answers are kept for later.
+            assert {n for n in moves if asked.is_relevant(n)} == asked.relevant_targets() == flips
+            assert before.is_in() == status
         assert all(row.depth == len([*tree.line(row.content)]) - 1 for row in tree.trees()[0])
 
 

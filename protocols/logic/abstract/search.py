@@ -1,6 +1,7 @@
 """Extensions of the part of a graph that grounded semantics leaves open, by SAT."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
 
 from ...limits import Budget
 from ..sat import Solver
@@ -19,15 +20,23 @@ class Search:
         self, graph: Graph, settled: Labelling, roots: Iterable[int], kind: str, budget: Budget
     ) -> None:
         accepted, defeated = settled
-        self._members, part = upstream(
+        members, part = upstream(
             (root for root in roots if root not in accepted and root not in defeated),
             lambda member: [attacker for attacker in graph[member] if attacker not in defeated],
         )
         self._settled, self._size = settled, len(part)
-        self._in = {member: variable for variable, member in enumerate(self._members, 1)}
-        encode = {"admissible": _admissible, "complete": _complete, "stable": _stable}[kind]
-        variables = len(part) * (1 if kind == "stable" else 2)
-        self._solver = Solver(max(1, variables), encode(part), budget)
+        if kind == "stable":
+            literals = _stable_literals(part)
+            variables = max(literals, default=1)
+            self._solver = Solver(variables, _stable(part, literals), budget)
+            # Accepting an argument settles all of its neighbours, and rejecting it seldom does.
+            self._solver.prefer(range(1, variables + 1))
+        else:
+            literals = range(1, len(part) + 1)
+            encode = _admissible if kind == "admissible" else _complete
+            self._solver = Solver(max(1, 2 * len(part)), encode(part), budget)
+        self._in = dict(zip(members, literals, strict=True))
+        """The literal that says of each argument that it is in."""
 
     def find(
         self, accepting: Collection[int] = (), defeating: Collection[int] = ()
@@ -79,8 +88,8 @@ class Search:
     def _solve(self, assumptions: Sequence[int]) -> set[int] | None:
         if not self._solver.solve(assumptions):
             return None
-        signs = zip(self._members, self._solver.model(), strict=False)
-        return {member for member, sign in signs if sign > 0}
+        model = self._solver.model()
+        return {member for member, v in self._in.items() if model[abs(v) - 1] == v}
 
 
 def _admissible(graph: Graph) -> Iterator[list[int]]:
@@ -102,8 +111,21 @@ def _complete(graph: Graph) -> Iterator[list[int]]:
             yield [accepted + size, -attacker - 1]
 
 
-def _stable(graph: Graph) -> Iterator[list[int]]:
-    for accepted, attackers in enumerate(graph, 1):
-        yield [accepted, *[attacker + 1 for attacker in attackers]]
-        for attacker in attackers:
-            yield [-accepted, -attacker - 1]
+def _stable_literals(graph: Graph) -> list[int]:
+    """An argument with one attacker is in just when that is not, so the two can share a variable.
+
+    They do unless the attacker has one attacker too, which keeps cycles out of the sharing.
+    """
+    literals, fresh = [0] * len(graph), count(1)
+    for number, attackers in enumerate(graph):
+        if len(attackers) != 1 or len(graph[attackers[0]]) == 1:
+            literals[number] = next(fresh)
+    return [own or -literals[attackers[0]] for own, attackers in zip(literals, graph, strict=True)]
+
+
+def _stable(graph: Graph, literals: Sequence[int]) -> Iterator[list[int]]:
+    for accepted, attackers in zip(literals, graph, strict=True):
+        threats = [literals[attacker] for attacker in attackers]
+        yield [accepted, *threats]
+        for threat in threats:
+            yield [-accepted, -threat]
