@@ -54,3 +54,18 @@ def test_keys_that_do_not_suit_are_refused(keys, words):
 def test_an_explanation_tells_of_a_conflict_behind_strict_rules(protocol):
     keys = {"protocol": protocol, "semantics": "grounded", "strict": "a -> x; a -> ~x"}
     assert "both x and ~x are justified" in explain(simulate(inquiry("a", "a", "b", **keys)))
+
+
+@pytest.mark.parametrize("protocol", ["warrant-inquiry"])
+@pytest.mark.parametrize(
+    ("hands", "strict"),
+    [
+        # The complement is justified too, by a weaker argument that neither agent has alone.
+        (["t(a); p(a, b) @2", "p(X, Y) -> q(X) @2"], "q(X) -> ~t(X)"),
+        # It is justified once the attack on its premise is undercut.
+        (["p; r @2; not u -> ~r", "u"], "p -> t(a); r -> ~t(a)"),
+    ],
+)
+def test_a_complement_that_strict_rules_could_justify_is_sought(protocol, hands, strict):
+    scenario = inquiry("t(a)", *hands, protocol=protocol, semantics="grounded", strict=strict)
+    assert simulate(scenario).outcome.claim is scenario.judge().claim is None

@@ -85,8 +85,10 @@ class Justification(Decision):
         else:
             # A justified complement would withdraw the verdict, and a strict one can be weaker.
             yield opposite, ANY if self._ground.has_rules else self._proof.level
-            if self._clash is self._node and self._rival:
-                roots += disputes.about(self._rival)
+            # So what defends the complement, or holds it down, must stay as it is too.
+            rival = self._rival
+            if rival and rival.levels and (self._ground.has_rules or self._clash is self._node):
+                roots += disputes.about(rival)
         for _, play in disputes.walk(roots, whole=True):
             for part in play.proof.parts() if play.stands else ():
                 yield from ((assumed, ANY) for assumed in part.belief.absent)
