@@ -40,10 +40,14 @@ def test_each_example_replays_and_fits_the_published_schema(name, tmp_path):
 def test_the_same_bytes_on_any_backend_and_hash_seed(tmp_path):
     program = """if True:
         import sys
+        from pathlib import Path
         from argusim.sim import example, simulate
+        from argusim.sim.exports import FORMATS, export
         from argusim.sim.scenario.bundled import example_paths
         for name in example_paths():
-            simulate(example(name), log=f"{name}.jsonl", backend=sys.argv[1])
+            run = simulate(example(name), log=f"{name}.jsonl", backend=sys.argv[1])
+            for kind in FORMATS if name in ("mammogram", "painting") else ():
+                Path(f"{name}.{kind}").write_text(export(run, kind), "utf-8")
     """
     runs = []
     for backend, seed in [("asyncio", "1"), ("trio", "2"), ("asyncio", "3")]:

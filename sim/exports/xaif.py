@@ -230,4 +230,4 @@ class _Anchoring:
         return self._made[shown(target)][0]
 
     def _propositions(self, texts: Iterable[str]) -> list[str]:
-        return [self._graph.proposition(self._logic.statement(text)) for text in texts]
+        return [self._graph.proposition(self._logic.statement(text)) for text in sorted(texts)]

@@ -73,7 +73,9 @@ function goTo(number, follow) {
   const here = address(plain ? null : view.at);
   // Browsers refuse changes of address that come as fast as a held key repeats.
   clearTimeout(settling);
-  settling = setTimeout(() => history.replaceState(null, "", here), 100);
+  // A link may be followed just before the timer runs, and its address must then stand.
+  const before = location.hash;
+  settling = setTimeout(() => location.hash === before && history.replaceState(null, "", here), 100);
 }
 
 function choose(dialogue) {
