@@ -8,6 +8,7 @@ from typing import Any
 from .logic.interface import Case, Logic, Step
 from .moves import Move, shown
 from .outcomes import Outcome
+from .titles import asks_whether
 from .trees import Row, Tree
 
 # An explanation is a few sentences, however large the dialogue. Each cut says what it leaves out.
@@ -47,9 +48,10 @@ class Narrator:
         moves: Sequence[Move] = (),
         source: Callable[[str], str | None] = lambda belief: None,
         patterns: bool = False,
+        title: str = "",
     ) -> None:
         """`source` names who first disclosed a belief. A log's glossary holds no `patterns`."""
-        self._patterns = patterns
+        self._patterns, self._title = patterns, title
         self.logic, self.glossary, self.moves, self.source = logic, glossary, moves, source
         self._told: set[Case | None] = set()
 
@@ -59,6 +61,16 @@ class Narrator:
         return self.logic.clause(
             text, self.logic.entries(text, glossary) if self._patterns else glossary
         )
+
+    def answer(self, claim: str, settled: bool = True) -> str:
+        """The reply to the title, to put before the result. Empty unless it asks about this claim.
+
+        `settled` says whether the claim was established or agreed.
+        """
+        if asks_whether(self._title, self.clause(claim)):
+            return "Yes. " if settled else "Not on what was said. "
+        denial = settled and self.logic.contrary(claim)
+        return "No. " if denial and asks_whether(self._title, self.clause(denial)) else ""
 
     def all_of(self, formulas: Sequence[str]) -> str:
         """Several claims or beliefs as one clause."""

@@ -110,21 +110,21 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         return Tree.split(rows)
 
     def account(self, told: Callable[[int], str]) -> Iterator[str]:
-        """A paragraph for each line of the exchange. `told` gives the sentence for a move."""
+        """A paragraph for each line of the exchange. `told` gives any sentence for a move."""
         order = [n for _, n in self.in_reading_order() if self.replies[n].target is not None]
         if (left := len(order) - _MOST_TOLD) > 0:
             # The winner's last attack and what led to it say most about the result.
             last = max(n for n in order if self.replies[n].force == "attacks" or n == order[0])
             order = list(self.line(last))[:-1][::-1]
             if len(order) > _MOST_TOLD:
-                yield " ".join(map(told, order[: _MOST_TOLD // 2]))
+                yield " ".join(filter(None, map(told, order[: _MOST_TOLD // 2])))
                 yield "The exchange went on in that line."
                 order, left = order[-_MOST_TOLD // 2 :], left - _MOST_TOLD // 2
             left += _MOST_TOLD - len(order)
         answered = {reply.target for reply in self.replies.values() if reply.force == "attacks"}
         sentences: list[str] = []
         for number in order:
-            sentences.append(told(number))
+            sentences += filter(None, [told(number)])
             if number not in answered:
                 unanswered = self.replies[number].force == "attacks"
                 yield " ".join(sentences) + " That was not countered." * unanswered

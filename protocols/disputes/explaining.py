@@ -30,15 +30,19 @@ def explain(state: "PrakkenPersuasion", outcome: Outcome, words: Narrator) -> It
 
     def told(number: int) -> str:
         move = state.made[number]
+        if move.act == "why" and number in answered:
+            return ""  # The answer says what was asked.
         return f"In move {number}, {move.speaker} {_deed(move, state, words)}."
 
+    answered = {move.target for move in state.made.values() if move.act == "since"}
     claim, proponent, opponent = words.clause(state.topic), state.proponent, state.opponent
+    reply = words.answer(state.topic, settled=outcome.verdict == "won")
     if outcome.verdict == "won":
         ending = "conceded it" if state.finished else "has no objection left standing"
-        yield f"{proponent} upheld the claim that {claim}, and {opponent} {ending}."
+        yield f"{reply}{proponent} upheld the claim that {claim}, and {opponent} {ending}."
     else:
         ending = ", and withdrew it" * state.finished
-        yield f"{proponent} did not uphold the claim that {claim}{ending}."
+        yield f"{reply}{proponent} did not uphold the claim that {claim}{ending}."
     yield from state.reply_tree.account(told)
     if outcome.verdict == "won":
         public = Index(belief for move in state.made.values() for belief in state.beliefs_in(move))
@@ -59,6 +63,6 @@ def _deed(move: Move, state: "PrakkenPersuasion", words: Narrator) -> str:
     if belief.premises:
         said += f", because {words.all_of(belief.premises)}"
     if target.act == "why":
-        return f"answered that {said}" if belief.premises else f"stated as a fact that {said}"
+        return f"argued that {said}" if belief.premises else f"stated as a fact that {said}"
     verb = "objected to" if belief.head == complement(target.content.claim) else "undercut"
     return f"{verb} move {target.number}, arguing that {said}"

@@ -31,17 +31,19 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
     subject = outcome.claim or state.topic.head
     sides: tuple[str, ...] = getattr(state, "sides", (subject,))
     claim, program = words.clause(subject), state.program(state.public)
+    reply = words.answer(subject, settled=bool(outcome.claim))
     if outcome.verdict == "found":
         found = counted(len(outcome.arguments), "argument")
         yield f"The agents found {found} that {claim}. This inquiry weighs no objections."
     elif outcome.claim:
-        yield f"It is established that {claim}."
+        yield f"{reply}It is established that {claim}."
     elif len(sides) > 1:
         yield f"It is not established that {claim}, and neither is the opposite."
     elif outcome.trees:
-        yield f"It is not established that {claim}."
+        yield f"{reply}It is not established that {claim}."
     else:
-        yield f"It is not established that {claim}: no complete argument for it was put forward."
+        why = "no complete argument for it was put forward"
+        yield f"{reply}It is not established that {claim}: {why}."
     if outcome.trees and (caveat := state.semantics.caveat(program, subject)):
         yield caveat
     if outcome.trees or outcome.arguments:

@@ -1,7 +1,7 @@
 """What follows from the belief syntax alone, for the logics that share it."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..limits import DEFAULT_LIMITS, Limits
@@ -13,7 +13,6 @@ from .prose import Prose
 from .slips import Slip
 from .syntax import Compound, formula_in
 from .theory import Theory
-from .wording import worded
 
 _LEVEL = re.compile(r" @([0-9]+|strict)$")
 _SYMBOLS = {
@@ -95,12 +94,6 @@ class BeliefNotation(Prose):
                             yield absent, f"not {absent}"
                         case _:
                             pass
-
-    def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
-        bare = text if text in glossary else self.statement(text)
-        legend = super().in_words(bare, glossary) if glossary else ""
-        formula = formula_in(bare) if legend and bare not in glossary else None
-        return worded(formula, glossary) if formula else legend
 
     def in_latex(self, text: str, escape: Callable[[str], str]) -> str:
         return "".join(_SYMBOLS.get(token) or escape(token) for token in _TOKENS.split(text))

@@ -66,6 +66,16 @@ class Prose(Logic):
                 words[literal] = f"`{atom}` {'holds' if atom == literal else 'does not hold'}"
         return worded(formula, words)
 
+    def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
+        bare = text if text in glossary else self.statement(text)
+        if bare in glossary or not glossary:
+            return glossary.get(bare, "")
+        literals = filter(None, dict.fromkeys(_UNQUOTED.findall(bare)))
+        words = {literal: worded(literal, glossary) for literal in literals}
+        legend = [f"{key}: {said}" for key, said in words.items() if said != worded(key, {})]
+        formula = formula_in(bare) if legend else None
+        return worded(formula, glossary) if formula else "; ".join(legend)
+
     def texts_in(self, content: Any) -> Iterable[str]:
         """An argument is given in its parts, most of which have been looked up before."""
         if not (argument := self.argument(content)):

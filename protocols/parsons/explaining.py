@@ -46,9 +46,9 @@ def explain_persuasion(state: "Public", outcome: Outcome, words: Narrator) -> It
     if outcome.verdict == "cannot-start":
         yield f"Nobody was persuaded that {topic}: {opener} declined to make that claim."
     elif state.who_won() == opener:
-        yield f"Both agents agree that {topic}. The winner is {opener}, who persuaded {partner}."
+        yield f"{_agreed(state.subject, words)} The winner is {opener}, who persuaded {partner}."
     elif outcome.verdict == "accepted":
-        result = f"Both agents agree that {words.clause(~state.subject)}. The winner is {partner}"
+        result = f"{_agreed(~state.subject, words)} The winner is {partner}"
         yield f"{result}: {opener} set out to argue the opposite, and was persuaded instead."
     else:
         result = f"There is no agreement on whether {topic}"
@@ -60,7 +60,8 @@ def explain_seeking(state: "Public", outcome: Outcome, words: Narrator) -> Itera
     """The answer that the asker went away with, if any."""
     asker, other = state.opener, state.partner
     if outcome.verdict == "accepted" and outcome.claim:
-        yield f"The answer, which {asker} accepted, is that {words.clause(outcome.claim)}."
+        reply, claim = words.answer(outcome.claim), words.clause(outcome.claim)
+        yield f"{reply}The answer, which {asker} accepted, is that {claim}."
     else:
         why = f"{asker} rejected the answer" if outcome.claim else f"{other} could not say"
         yield f"It is still open whether {words.clause(state.subject)}: {why}."
@@ -73,7 +74,7 @@ def explain_inquiry(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iter
     agreed = ClassicalTheory(map(Belief, state.acceptance_outcomes), state.setup.limits)
     proof = agreed.knowledge().support(state.subject)
     if outcome.claim:
-        yield f"Both agents accept that {topic}."
+        yield _agreed(state.subject, words)
     elif proof is not None:
         yield f"The agents did not agree that {topic}, though it follows from the agreed steps."
     else:
@@ -90,6 +91,10 @@ def explain_inquiry(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iter
     if gaps := [goal for goal in wanted if goal not in tried and not state.follows(goal)]:
         lead = "Another line of proof led nowhere" if proof else "The proof stopped short"
         yield f"{lead}: nobody showed {listed((f'that {words.clause(g)}' for g in gaps), 'or')}."
+
+
+def _agreed(claim: str, words: Narrator) -> str:
+    return f"{words.answer(claim)}Both agents agree that {words.clause(claim)}."
 
 
 def _claims(state: "Public", words: Narrator) -> Iterator[str]:

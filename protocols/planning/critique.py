@@ -19,7 +19,7 @@ from .case import Case, contradictory
 from .catalogue import CATALOGUE
 from .proposal import Proposal
 from .questions import Question
-from .record import Critique, Exchange, comparison, outcome_of, survivors
+from .record import Critique, Exchange, outcome_of, survivors
 from .settings import PlanSettings
 from .utterances import Evidence, Query, read_evidence, read_proposal, read_query, write
 
@@ -172,7 +172,7 @@ class PlanCritique(
         return outcome_of(self.critiques)
 
     def tables(self, outcome: Outcome) -> list[Table]:
-        return [comparison(self.critiques)] if self.critiques else []
+        return [explaining.comparison(self.critiques)] if self.critiques else []
 
     def caption(self, text: str) -> str:
         code, _, question = text.partition("] ")

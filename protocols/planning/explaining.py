@@ -1,11 +1,15 @@
 """A critique of plans in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ..details import Table
+from ..logic.literals import atom_of
 from ..moves import Move
 from ..narration import Narrator, few, listed
 from ..outcomes import Outcome
+from .beliefs import Belief
+from .catalogue import CATALOGUE
 from .record import Critique, Exchange, survivors
 from .utterances import Query
 
@@ -21,6 +25,17 @@ TERMS = {
     "accept": "Says that the plan has survived the speaker's questions.",
     "swap": "Lets the other agent propose.",
     "select": "Chooses among the plans that survived: the one that promotes most values.",
+}
+_FINDINGS = {
+    "steps-right": "{} consists of other actions than were stated",
+    "value-promoted": "it does not promote {}",
+    "norm-in-force": "the norm {} has expired",
+    "norm-right": "the norm {} does not say what was claimed",
+    "action-valid": "{} is no longer a valid action",
+    "preconditions-right": "the preconditions of {} are not as stated",
+    "effects-right": "the effects of {} are not as stated",
+    "termination-right": "the termination conditions of {} are not as stated",
+    "side-effects-right": "the side effects of {} are not as stated",
 }
 
 
@@ -40,14 +55,19 @@ def explain(state: "PlanCritique", outcome: Outcome, words: Narrator) -> Iterato
         return next(name for name in state.participants if name != critique.proponent)
 
     def survived(exchange: Exchange) -> str:
-        objection = f"It survived {critic(best)}'s objection {_quoted(exchange.query)}"
-        return f"{objection}, because {best.proponent} had stronger evidence: `{exchange.answer}`."
+        finding = _finding(exchange.query, words.glossary)
+        overturned = {belief.key for belief in exchange.overturned}
+        evidence = listed(
+            _stated(b, words.glossary) for b in exchange.answer if b.key in overturned
+        )
+        objection = f"It survived {critic(best)}'s objection that {finding}"
+        return f"{objection}, because {best.proponent} had stronger evidence that {evidence}."
 
     def fell(critique: Critique) -> str:
         assert critique.defeater
         plan = f"Plan {critique.proposal.plan}, from {critique.proponent},"
-        objection = f"{critic(critique)}'s objection {_quoted(critique.defeater)}"
-        return f"{plan} was ruled out by {objection}."
+        finding = _finding(critique.defeater, words.glossary)
+        return f"{plan} was ruled out by {critic(critique)}'s objection that {finding}."
 
     if ranked := survivors(state.critiques):
         best, proposal = ranked[0], ranked[0].proposal
@@ -56,12 +76,49 @@ def explain(state: "PlanCritique", outcome: Outcome, words: Narrator) -> Iterato
         effects = ", and ".join(f"{verb} {listed(values)}" for verb, values in sides if values)
         yield f"The chosen plan is {best}: {actions}." + (f" It {effects}." if effects else "")
         yield from few([e for e in best.exchanges if e.query.fault], survived, "objection")
-        yield outcome.reason
+        yield outcome.reason if len(ranked) > 1 else "No other plan survived."
     else:
         yield f"No plan was agreed to reach `{state.topic}`. {outcome.reason}"
     yield from few([critique for critique in state.critiques if critique.defeater], fell, "plan")
 
 
-def _quoted(query: Query) -> str:
-    asked = query.wording.replace("{}", query.element) or f"{query.question}: {query.element}?"
-    return f'("{asked} No: {query.fault}")'
+def comparison(critiques: Sequence[Critique]) -> Table:
+    """The plans side by side, each with the objection that defeated it."""
+    rows: list[list[str]] = []
+    for critique in critiques:
+        proposal, query = critique.proposal, critique.defeater
+        values = [", ".join(proposal.promotes)]
+        values += [f"demotes {', '.join(proposal.demotes)}"] * bool(proposal.demotes)
+        result = critique.status
+        if query:
+            result = f"defeated: {_finding(query, {})}"
+        rows.append([proposal.plan, critique.proponent, "; ".join(filter(None, values)), result])
+    best = survivors(critiques)[:1]
+    chosen = next((n for n, one in enumerate(critiques) if best and one is best[0]), None)
+    return Table("plans", ["plan", "proponent", "promotes", "result"], rows, chosen)
+
+
+def _finding(query: Query, glossary: Mapping[str, str]) -> str:
+    """What an objection says is wrong. Its own fault is worded as the reply to a question."""
+    element, question = glossary.get(query.element, query.element), CATALOGUE.get(query.question)
+    if question is None:
+        asked = query.wording.replace("{}", element) or f"{query.question}: {element}?"
+        return f"it fails the question “{asked}” ({query.fault})"
+    if question.id in _FINDINGS:
+        return _FINDINGS[question.id].format(element)
+    if question.id in ("fact-true", "assumption-safe"):
+        return listed(_stated(belief, glossary) for belief in query.grounds)
+    places = {"action": f" (at the step {element})", "goal": " at the end"}
+    return query.fault + places.get(question.about, "")
+
+
+def _stated(belief: Belief, glossary: Mapping[str, str]) -> str:
+    subject = glossary.get(belief.subject, belief.subject)
+    if belief.verb:
+        objects = listed(belief.items) or "nothing" * belief.statement.endswith("}")
+        return f"{subject} {belief.verb.replace('-', ' ')} {objects}".rstrip()
+    if belief.subject in glossary:
+        return subject
+    if (atom := atom_of(subject)) == subject:
+        return f"`{atom}` holds"
+    return f"it is not so that {glossary[atom]}" if atom in glossary else f"`{atom}` does not hold"

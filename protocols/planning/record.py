@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
-from ..details import Table
 from ..forking import Forkable
 from ..outcomes import Outcome
 from ..trees import Row, Tree
@@ -75,22 +74,6 @@ def outcome_of(critiques: Sequence[Critique]) -> Outcome:
         reason = f"No plan has been {'accepted' if critiques else 'proposed'}."
         return Outcome("no-agreement", reason, trees=trees, details=details)
     return Outcome("selected", _why(*ranked), plan=best.proposal.plan, trees=trees, details=details)
-
-
-def comparison(critiques: Sequence[Critique]) -> Table:
-    """The plans side by side, each with the objection that defeated it."""
-    rows: list[list[str]] = []
-    for critique in critiques:
-        proposal, query = critique.proposal, critique.defeater
-        values = [", ".join(proposal.promotes)]
-        values += [f"demotes {', '.join(proposal.demotes)}"] * bool(proposal.demotes)
-        result = critique.status
-        if query:
-            result = f"defeated: {query.wording.replace('{}', query.element)} No: {query.fault}"
-        rows.append([proposal.plan, critique.proponent, "; ".join(filter(None, values)), result])
-    best = survivors(critiques)[:1]
-    chosen = next((n for n, one in enumerate(critiques) if best and one is best[0]), None)
-    return Table("plans", ["plan", "proponent", "promotes", "result"], rows, chosen)
 
 
 def _why(best: Critique, rival: Critique | None = None) -> str:

@@ -42,7 +42,8 @@ def explain(state: "SpeechActs", outcome: Outcome, words: Narrator) -> Iterator[
     sides = (subject, complement(subject))
     claim, members = words.clause(subject), list(state.members)
     if outcome.claim:
-        yield f"Everyone who took part ({listed(members)}) agrees that {claim}."
+        everyone = f"Everyone who took part ({listed(members)})"
+        yield f"{words.answer(subject)}{everyone} agrees that {claim}."
     elif not state.opened or len(members) < 2:
         yield f"There is no agreement on whether {claim}. {outcome.reason}"
         return

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import nullcontext
 
 from ...protocols import LimitReached, Protocol
 from ...protocols.logic import Answer
+from ...protocols.logic.editions import first_edition
 from ...protocols.moves import shown
 from ...protocols.narration import Narrator, counted
 from ...protocols.trees import MARKS
@@ -64,11 +66,14 @@ def _reasons(transcript: Transcript) -> Iterator[str]:
         def speaker(belief: str) -> str | None:
             return found.speaker if (found := disclosed.of(belief)) else None
 
-        words = Narrator(logic_of(transcript), transcript.glossary, transcript.moves, speaker)
+        logic, title, said = logic_of(transcript), transcript.header.title, list[str]()
+        words = Narrator(logic, transcript.glossary, transcript.moves, speaker, title=title)
         try:
-            yield from state.explain(outcome, words)
+            with first_edition() if transcript.header.version == 1 else nullcontext():
+                said += state.explain(outcome, words)
         except LimitReached as limit:
-            yield f"{outcome} The rest is left out, because the explanation {limit}."
+            said.append(f"{outcome} The rest is left out, because the explanation {limit}.")
+        yield from said
 
 
 def speaking_state(transcript: Transcript) -> Protocol:
@@ -84,7 +89,7 @@ def legend(transcript: Transcript) -> dict[str, str]:
         texts = {
             *(text for move in part.moves for text in (move.act, shown(move.content))),
             *(text for row in rows for text in (row.mark, row.relation)),
-            part.outcome.verdict,
+            *(part.outcome.verdict, *protocol_of(part).verdicts),
             str(part.outcome.details),
         }
         text, marks = "\n".join(texts), {row.mark for row in rows}

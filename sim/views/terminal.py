@@ -52,7 +52,7 @@ def show_answer(answer: Answer, everything: bool = False) -> None:
     out.logic = answer.logic or PLAIN
     if answer.bindings:
         out.titled(answer.table())
-    elif answer.trees:
+    elif answer.trees or answer.answer == "undecided":
         out.prose(answer.explain().split("\n"))
     if everything or not answer.bindings:
         out.trees(answer.trees)

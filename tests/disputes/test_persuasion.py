@@ -90,7 +90,7 @@ def test_a_generated_dispute_conforms(relevant):
 def test_a_long_exchange_is_told_by_its_ends():
     chain = [*(f"p{n + 1} -> p{n}" for n in range(20)), "p20"]
     text = explain(simulate(dispute("p0", chain, "z")))
-    assert text.count("In move") == 12 and "This leaves out 31 more moves." in text
+    assert text.count("In move") == 6 and "This leaves out 31 more moves." in text
 
 
 def test_a_declared_contest_is_told_move_by_move():

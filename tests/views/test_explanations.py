@@ -10,6 +10,7 @@ from helpers import deal, inquiry
 
 from argusim.agents import BeliefBase
 from argusim.protocols import BadInput, Outcome, Protocol, Row, Tree
+from argusim.protocols.logic import logic_named
 from argusim.sim import Scenario, explain, replay, simulate
 from argusim.sim.analysis.explanation import legend
 
@@ -37,13 +38,27 @@ def explained(*args, **keys):
 @pytest.mark.parametrize(
     ("example", "result", "reason"),
     [
-        ("mammogram", "It is not established that she should", "she is pregnant (from patient)"),
-        ("old-oak", "should not be felled. The winner is ecologist", "because bats roost in it"),
+        (
+            "mammogram",
+            "Not on what was said. It is not established",
+            "she is pregnant (from patient)",
+        ),
+        ("old-oak", "No. Both agents agree that the old oak", "because bats roost in it"),
         ("alibi", "The winner is prosecutor", "because the friend was paid to testify"),
         ("care-team", "agrees that Ana should not take over", "withdrawn by coordinator"),
-        ("server-outage", "accept that the site will", "nobody showed that the certificate"),
+        (
+            "server-outage",
+            "Yes. Both agents agree that the site",
+            "nobody showed that the certificate",
+        ),
         ("train-delay", "is that the evening train will be late", "the line is flooded"),
-        ("paris", "The chosen plan is john's PL6", "PL4, from paul, was ruled out by john's"),
+        ("paris", "The chosen plan is john's PL6", "that the norm expenses-policy has expired"),
+        (
+            "paris",
+            "PL6",
+            "that `fog` holds, because john had stronger evidence that `fog` does not",
+        ),
+        ("deposit", "Yes. tenant upheld", "left on time. In move 4, landlord objected"),
         ("running-example", "It is not established", "A tie is enough"),
         ("care-home", "3 dialogues, and no verdict of its own", "ward: It is established"),
     ],
@@ -112,6 +127,54 @@ def test_it_names_the_winner_that_the_protocol_names(protocol):
         if run.outcome.verdict != "cannot-start":
             assert (named[1] or named[2]) == run.state.who_won()
     assert {("accepted", "a"), ("accepted", "~a")} <= verdicts
+
+
+@pytest.mark.parametrize(
+    ("title", "words", "beliefs", "start"),
+    [
+        ("Is the drug safe?", "the drug is safe", "a", "Yes. It is"),
+        ("Does the drug help her?", "the drug helps her", "a", "Yes. It is"),
+        ("Is the drug safe?", "the drug is safe", "a; ~a", "Not on what was said. It is not"),
+        ("Is the drug unsafe?", "the drug is safe", "a", "It is"),
+        ("Does the drug harm her?", "the drug helps her", "a", "It is"),
+        ("Is the drug not safe?", "the drug is not safe", "a", "It is"),
+        ("Is the drug safe for Ann?", "the drug is safe", "a", "It is"),
+        ("Did the dog chase the man?", "the man chased the dog", "a", "It is"),
+    ],
+)
+def test_a_title_is_answered_only_if_it_asks_about_the_topic(title, words, beliefs, start):
+    assert explained("a", beliefs, "", title=title, glossary={"a": words}).startswith(start)
+
+
+def test_an_argument_that_nobody_weighed_is_no_yes():
+    keys = {"title": "Is it safe?", "glossary": {"a": "it is safe"}, "protocol": "argument-inquiry"}
+    assert explained("b -> a", "b -> a; ~a", "b", **keys).startswith("The agents found")
+
+
+def test_classical_constants_are_not_said_to_hold():
+    base = BeliefBase.parse("alarm -> false; true -> lit", "classical")
+    assert "if `alarm` holds, then a contradiction follows" in base.query("alarm").explain()
+    assert "is that in any case `lit` holds" in base.query("lit").explain()
+
+
+def test_an_undecided_argument_is_not_said_to_stand():
+    base = BeliefBase.parse("b attacks a; b attacks c; c attacks b", "abstract")
+    assert base.query("a", semantics="preferred").explain().splitlines() == [
+        "Undecided: some preferred extensions accept `a`, and others do not.",
+        "Those that accept it can defend it as follows.",
+        "`b` attacks `a`, but `c` answers that attack.",
+    ]
+    assert "neither accepts nor rejects `a`" in base.query("a").explain()
+
+
+def test_the_command_says_what_a_query_lacks(cli):
+    Path("ice.beliefs").write_text("rain & cold -> ice; rain")
+    assert "do not show that `cold` holds" in cli("query", "ice.beliefs", "ice")[1]
+
+
+def test_a_node_is_glossed_by_the_literals_in_it(runs):
+    words = logic_named("defeasible").in_words("tenant: claim refund", runs("deposit").glossary)
+    assert words == "refund: the deposit must be returned"
 
 
 def test_a_defeat_does_not_establish_the_opposite():

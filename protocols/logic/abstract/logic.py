@@ -9,8 +9,8 @@ from typing import Any
 
 from ...errors import BadInput, LimitReached, known_name
 from ...limits import DEFAULT_LIMITS, Limits
-from ...narration import Narrator
-from ...trees import Tree
+from ...narration import Narrator, few
+from ...trees import Row, Tree
 from ..interface import Logic
 from ..theory import Answer, Theory
 from .framework import SEMANTICS, Acceptance, Framework
@@ -18,6 +18,16 @@ from .reading import read_framework
 from .statements import names_in, read_statement, spelt
 
 _MEMBERS_SHOWN = 20
+_RESULTS = {
+    "yes": "every {} extension accepts {}",
+    "no": "no {} extension accepts {}",
+    "undecided": "some {} extensions accept {}, and others do not",
+}
+_GROUNDED = {
+    "yes": "{} semantics accepts {}",
+    "no": "{} semantics rejects {}",
+    "undecided": "{} semantics neither accepts nor rejects {}",
+}
 
 
 class AbstractTheory(Theory):
@@ -83,11 +93,26 @@ class AbstractAnswer(Answer):
         return tuple(filter(None, [self.credulous.dispute]))
 
     def paragraphs(self, words: Narrator) -> Iterator[str]:
-        subject = f"whether {words.clause(spelt(self.question))} under {self.semantics} semantics"
-        yield f"On {subject}, the answer is {self.answer}."
-        if self.trees and self.answer == "undecided":
-            yield "It can be defended, but not every extension accepts that defence."
-        yield from words.trees(self.trees, self.question)
+        def named(row: Row | None) -> str:
+            name = spelt(row.content if row else self.question)
+            return f"“{words.glossary[name]}”" if name in words.glossary else f"`{name}`"
+
+        if self.answer == "unknown" or (self.sceptical and not self.credulous):
+            yield f"{self.answer.capitalize()}. {self.reason}"
+            return
+        result = (_GROUNDED if self.semantics == "grounded" else _RESULTS)[self.answer]
+        yield f"{self.answer.capitalize()}: {result.format(self.semantics, named(None))}."
+        said, line = dict[str, None](), list[Row]()
+        for row in chain.from_iterable(self.trees):
+            line[row.depth :] = [row]
+            if row.mark == "U" and row.depth == 1:
+                said[f"It is attacked by {named(row)}, which is accepted."] = None
+            elif row.mark == "U" and row.depth:
+                target, attacker, defender = map(named, line[-3:])
+                said[f"{attacker} attacks {target}, but {defender} answers that attack."] = None
+        if said and self.answer == "undecided":
+            yield "Those that accept it can defend it as follows."
+        yield from few(list(said), str, "attack")
 
     def to_dict(self) -> dict[str, Any]:
         sides = zip((self.credulous, self.sceptical), self._witnesses, strict=True)

@@ -1,12 +1,13 @@
 """Stratified classical logic as a `Logic`."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, reduce
 from random import Random
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
 from ..defeasible.marks import matcher as literal_matcher
+from ..editions import in_first_edition
 from ..interface import Attack, Case
 from ..notation import BeliefNotation
 from ..syntax import formula_in
@@ -42,6 +43,19 @@ class ClassicalLogic(BeliefNotation):
             return True
         both = Formula.of("<->", _formula(one), _formula(other))
         return ClassicalTheory().knowledge().support(both) is not None
+
+    def clause(self, text: str, glossary: Mapping[str, str]) -> str:
+        if in_first_edition() or not ("true" in text or "false" in text):
+            return super().clause(text, glossary)
+        words = {"true": "a tautology holds", "false": "a contradiction follows", **glossary}
+        if (bare := self.statement(text)).startswith("true -> ") and bare not in glossary:
+            return f"in any case {super().clause(bare.removeprefix('true -> '), words)}"
+        return super().clause(text, words)
+
+    def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:  # pyright: ignore[reportIncompatibleVariableOverride]
+        """`true` is no reason to give."""
+        head, premises = super().rule_parts(belief)
+        return (self.statement(belief), ()) if "true" in premises else (head, premises)
 
     def matcher(self, mark: str) -> Callable[[str], bool]:
         """A literal matches the formulas that could help to prove it, and others their equals."""
