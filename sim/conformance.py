@@ -50,6 +50,9 @@ def check_protocol(scenario: Scenario, *, walks: int = 3, moves: int = 60) -> No
         for part in scenario.parts.values():
             check_protocol(part, walks=walks, moves=moves)
         return
+    if scenario.population:
+        agents = {name: scenario.members[name] for name in scenario.setup.participants}
+        scenario = scenario.replace(population=None, agents=agents, glossary={})
     made = _check_run(scenario)
     _check_moves(scenario, made[:moves])
     with _promise("separate", "an agent and the referee can both reach"):

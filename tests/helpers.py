@@ -1,6 +1,10 @@
 """Shorthand for building scenarios in tests."""
 
 from argusim.sim import Scenario
+from argusim.sim.scenario.bundled import example_paths
+
+FIXED = [name for name in example_paths() if name != "village-well"]
+"""The examples whose dialogues are fixed in advance. A population has tests of its own."""
 
 
 def inquiry(topic, *hands, protocol="warrant-inquiry", **keys):

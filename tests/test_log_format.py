@@ -10,17 +10,17 @@ from importlib.metadata import version
 from zlib import crc32
 
 import pytest
+from helpers import FIXED
 
 from argusim.agents.files import save
 from argusim.protocols import Limits
 from argusim.sim import BadInput, example, log_schema, replay, simulate
 from argusim.sim.logs.lines import LogWriter, checksum, read_log
-from argusim.sim.scenario.bundled import example_paths
 
 FAILURE = {"number": 1, "speaker": "ann"}
 
 
-@pytest.mark.parametrize("name", example_paths())
+@pytest.mark.parametrize("name", FIXED)
 @pytest.mark.parametrize("reverse", [False, True])
 def test_the_order_of_keys_makes_no_difference(name, reverse, tmp_path):
     live = simulate(example(name), log=(log := tmp_path / "log"))

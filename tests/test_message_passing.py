@@ -8,7 +8,7 @@ from random import Random
 import anyio
 import pytest
 from anyio.abc import ObjectStream
-from helpers import inquiry, spoken
+from helpers import FIXED, inquiry, spoken
 
 from argusim.agents import Family, Mind
 from argusim.agents.messages import Floor, Heard, Say, decode, encode
@@ -20,7 +20,6 @@ from argusim.sim.conformance import Nonconforming
 from argusim.sim.runtime.isolation import shared_objects
 from argusim.sim.runtime.referee import Referee
 from argusim.sim.runtime.running import cast_for, conduct
-from argusim.sim.scenario.bundled import example_paths
 from argusim.transport import memory_link
 
 BELIEVERS = Scenario(
@@ -31,7 +30,7 @@ BELIEVERS = Scenario(
     commits=["tell"],
     agents={"ann": {"beliefs": "a; b"}, "bob": {"beliefs": "c; d"}},
 )
-SCENARIOS = {name: example(name) for name in example_paths()} | {"believers": BELIEVERS}
+SCENARIOS = {name: example(name) for name in FIXED} | {"believers": BELIEVERS}
 PLAYED = {name: s for name, s in SCENARIOS.items() if not (s.dialogues or s.script)}
 
 

@@ -7,7 +7,7 @@ from threading import Lock
 
 import anyio
 import pytest
-from helpers import inquiry
+from helpers import FIXED, inquiry
 
 from argusim.agents import BeliefBase
 from argusim.agents.inquiry import exhaustive
@@ -24,9 +24,8 @@ from argusim.sim import (
     simulate,
 )
 from argusim.sim.experiments.experiment import bundled_experiment
-from argusim.sim.scenario.bundled import example_paths
 
-SINGLE = [name for name in example_paths() if not example(name).dialogues]
+SINGLE = [name for name in FIXED if not example(name).dialogues]
 
 
 def finish(game):

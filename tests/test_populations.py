@@ -12,6 +12,7 @@ from threading import Barrier
 import anyio
 import networkx
 import pytest
+from helpers import FIXED
 
 from argusim.agents.inquiry import exhaustive
 from argusim.agents.planning import RandomOrder
@@ -36,12 +37,11 @@ from argusim.sim.logs.lines import LogWriter
 from argusim.sim.populations.generator import arguments
 from argusim.sim.populations.meetings import _drawn
 from argusim.sim.runtime.session import Session
-from argusim.sim.scenario.bundled import example_paths
 from argusim.sim.views.report import report
 from argusim.sim.views.terminal import show_transcript
 
 pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
-LONE = [name for name in example_paths() if not example(name).dialogues]
+LONE = [name for name in FIXED if not example(name).dialogues]
 
 
 def crowd(agents=6, talk="tell", **keys):
@@ -217,6 +217,12 @@ def test_what_is_never_said_has_no_effect_on_the_log(tmp_path):
         run = simulate(Scenario(**made), log=tmp_path / f"log{len(secret)}")
     assert len({path.read_text() for path in tmp_path.iterdir()}) == 1
     assert [name for name in run.private if "secret @1" in held(run, name)] == ["a1"]
+
+
+def test_whoever_concludes_the_pooled_claim_agrees():
+    opinions = simulate(example("village-well")).opinions
+    assert (opinions[0].verdict, opinions[0].claim) == ("no-argument", "~safe")
+    assert opinions.pooled == "defeated" and opinions.measures()[0]["agreeing"] == 2 / 16
 
 
 def test_opinions_are_private():

@@ -1,7 +1,7 @@
 """A scenario is refused just when it could not have produced the log."""
 
 import pytest
-from helpers import inquiry
+from helpers import FIXED, inquiry
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Limits, Scenario, example, replay, simulate
@@ -34,7 +34,7 @@ def disguised(scenario):
     return scenario.replace(dialogues=dialogues)
 
 
-@pytest.mark.parametrize("name", example_paths())
+@pytest.mark.parametrize("name", FIXED)
 @pytest.mark.parametrize(
     "keys", [{}, {"seed": 5}, {"as_published": True}, {"limits": Limits(moves=5)}]
 )

@@ -26,22 +26,28 @@ class Opinion(NamedTuple):
     """One agent after one round. Round 0 is the start."""
 
     round: int
+    """The round that had just ended."""
     agent: str
+    """The agent's name."""
     opinion: float | None
     """The balance of its arguments, from -1 if all are against the topic to 1 if all are for it."""
     verdict: str
     """What its own beliefs conclude. At `cut-off` they reached a limit, and it has no opinion."""
     claim: str | None
+    """The claim that they conclude, if any."""
     pro: int | None
+    """How many arguments it has for the topic, or None if its logic does not list them."""
     con: int | None
+    """How many it has for the topic's contrary."""
 
 
 class Opinions(Sequence[Opinion]):
-    """A row for each round and agent. A row takes four bytes, as agents share few stances."""
+    """An `Opinion` for each round and agent, as `transcript.opinions` gives them."""
 
     def __init__(self, agents: Sequence[str], liars: Iterable[str], pooled: Stance) -> None:
         self._agents, self._pooled, self._liars = agents, pooled, frozenset(liars)
         self._rows = array("I")
+        """Places in `_stances`. Agents share few stances, so a row takes four bytes."""
         self._stances: list[Stance] = []
         self._places: dict[Stance, int] = {}
 

@@ -1,6 +1,7 @@
 """Working out each agent's opinion from the beliefs that it reports."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 
 from ...agents import BeliefBase, Profile
 from ...protocols import BadInput, LimitReached
@@ -77,7 +78,9 @@ class Poll:
         """The family's judgement, or if it has none the logic's answer."""
         protocol = self._family.protocol
         if self._family.judge and (own := judged(self._family, protocol(self._setup), [profile])):
-            result = None if own.verdict in protocol.inconclusive else protocol.result_of(own)
+            # Two who conclude the same claim agree, even if only one knows of an argument against.
+            gist = replace(own, verdict="") if own.claim else own
+            result = None if own.verdict in protocol.inconclusive else protocol.result_of(gist)
             return own.verdict, own.claim and str(own.claim), result
         try:
             answer = base.query(self._topic).answer

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from helpers import inquiry, spoken
+from helpers import FIXED, inquiry, spoken
 
 from argusim.agents.inquiry import exhaustive
 from argusim.agents.speech_acts import BasicProtocol
@@ -22,7 +22,7 @@ def under(strategy, scenario):
     )
 
 
-@pytest.mark.parametrize("name", example_paths())
+@pytest.mark.parametrize("name", FIXED)
 def test_a_killed_run_ends_as_it_would_have(name, tmp_path):
     scenario, old, new = example(name), tmp_path / "old", tmp_path / "new"
     whole = simulate(scenario, log=old)

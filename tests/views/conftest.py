@@ -2,9 +2,10 @@ import shutil
 from functools import cache
 
 import pytest
+from helpers import FIXED
 
 from argusim.sim import Scenario, simulate
-from argusim.sim.scenario.bundled import example, example_paths
+from argusim.sim.scenario.bundled import example
 
 NAMES = [
     "</script><img src=x onerror=alert(1)>",
@@ -21,7 +22,7 @@ def runs():
     return cache(lambda name: simulate(example(name)))
 
 
-@pytest.fixture(params=example_paths())
+@pytest.fixture(params=FIXED)
 def name(request):
     return request.param
 

@@ -5,12 +5,11 @@ import re
 from pathlib import Path
 
 import pytest
-from helpers import inquiry
+from helpers import FIXED, inquiry
 
 from argusim.agents import BeliefBase, Command
 from argusim.sim import BadInput, Playthrough, example, explain, simulate
 from argusim.sim.exports import export
-from argusim.sim.scenario.bundled import example_paths
 from argusim.sim.views.private import private_data
 from argusim.sim.views.report import report
 
@@ -78,7 +77,7 @@ def test_the_wrong_kind_of_thing_is_named(call):
         call(3)
 
 
-@pytest.mark.parametrize("name", example_paths())
+@pytest.mark.parametrize("name", FIXED)
 def test_no_example_says_what_its_scenario_does_not_give(runs, name):
     run, scenario = runs(name), example(name)
     for dialogue in run.dialogues or [""]:
