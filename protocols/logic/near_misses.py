@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import combinations, starmap
+from itertools import chain, combinations, compress
 
 from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
 
@@ -80,21 +80,34 @@ class Spellings:
         found = (other for form in forms for other in self._plain.get(_JOINT.sub("", form), ()))
         return [other for other in found if other != name]
 
-    def any_near(self) -> bool:
-        """False if no two of the names are near each other. This is far quicker than asking."""
-        if len(set(_JOINT.sub("", self._text).split("\n"))) < len(self._names):
-            return True
+    def twins(self) -> list[list[str]]:
+        """The groups of names that differ only in case, quotes or joints."""
+        if len(set(self._forms)) >= len(self._names):
+            return []
+        return [names for names in self._plain.values() if len(names) > 1]
+
+    def doubtful(self) -> set[str]:
+        """Every name that is near another, and perhaps more. This is far quicker than asking."""
         pairs = (pair for words in self._words.values() for pair in combinations(words, 2))
-        return any(starmap(_mistyped, pairs))
+        words = {word for pair in pairs if _mistyped(*pair) for word in pair}
+        found = set(chain.from_iterable(self.twins()))
+        if words:
+            lines = map(re.compile("|".join(words)).search, self._text.split("\n"))
+            found.update(compress(self._names, lines))
+        return found
 
     @cached_property
     def _text(self) -> str:
         return _lowered("\n".join(self._names))
 
     @cached_property
+    def _forms(self) -> list[str]:
+        return _JOINT.sub("", self._text).split("\n")
+
+    @cached_property
     def _plain(self) -> dict[str, list[str]]:
         plain: dict[str, list[str]] = {}
-        for form, name in zip(_JOINT.sub("", self._text).split("\n"), self._names, strict=False):
+        for form, name in zip(self._forms, self._names, strict=False):
             plain.setdefault(form, []).append(name)
         return plain
 

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain
+from itertools import chain, compress, islice, permutations
+from operator import not_
 from typing import Any
 
-from .literals import LITERAL, atom_of, complement, is_variable, take_apart
+from .literals import LITERAL, QUOTED, atom_of, complement, is_variable, take_apart
 from .near_misses import Spellings
 from .slips import Slip
 
@@ -17,27 +18,36 @@ _BUILT_INS = {
     3: "between plus",
 }
 _LITERAL = re.compile(rf"(?<![\w@]){LITERAL}")
+_TERM = rf'(?:[^",)\n]++|{QUOTED})'
+_ARGUMENTS = re.compile(r"\((?<=[^\s(~]\()")
+_SYMBOLS = str.maketrans("~():", "    ")
+
+_Place = tuple[str, int, int]
+"""A name, its number of arguments, and the place of one of them."""
 
 
 def premise_slips(theories: Sequence[Iterable[str]], given: Iterable[str]) -> Iterator[Slip]:
     """The slips in some theories that will be reasoned with together."""
-    given = list(given)
-    if not _may_have_slips("\n".join(chain(given, *theories))):
-        return
-    pool = _Pool()
+    pool, rest = _Pool(), list[tuple[int | None, list[str]]]()
     for holder, beliefs in (*enumerate(theories), (None, given)):
-        pool.add(beliefs, holder)
+        plain = list(beliefs)
+        general = [belief for belief in plain if "(" in belief]
+        if any(map(_ARGUMENTS.search, general)):
+            plain = [b for b in plain if "(" not in b] if len(general) < len(plain) else []
+        else:
+            general = []
+        pool.add(general, holder)
+        rest.append((holder, plain))
+    # Without arguments, a slip takes two names that are nearly alike. Few beliefs have one.
+    texts = ["\n".join(plain).translate(_SYMBOLS) for _, plain in rest]
+    if names := set(" ".join(texts).split()):
+        used = pool.names()
+        doubtful = Spellings(names | used).doubtful() | (names & used)
+        for (holder, plain), text in zip(rest, texts, strict=True) if doubtful else ():
+            clear = map(doubtful.isdisjoint, map(str.split, text.split("\n")))
+            pool.add(compress(plain, map(not_, clear)), holder)
     for literal, reason in sorted(dict(pool.faults()).items()):
         yield Slip(reason, literal, pool.holder(literal))
-
-
-def _may_have_slips(text: str) -> bool:
-    """Without arguments, a slip takes two names that are nearly alike."""
-    if "(" in text and re.search(r"\((?<=[^\s(~]\()", text):
-        return "->" in text
-    for symbol in "~():":
-        text = text.replace(symbol, " ")
-    return Spellings(set(text.split())).any_near()
 
 
 class _Pool:
@@ -48,7 +58,7 @@ class _Pool:
         self._undercuts: set[str] = set()
         """The negated names of rules. They are premises that nobody wrote."""
         self._sets: dict[str, set[str]] = {}
-        self._columns: dict[tuple[str, int, int], tuple[dict[str, str], Spellings]] = {}
+        self._columns: dict[_Place, tuple[dict[str, str], Spellings]] = {}
 
     def add(self, beliefs: Iterable[Any], holder: int | None) -> None:
         fact, rule = self._facts.append, self._rules.append
@@ -68,6 +78,12 @@ class _Pool:
             else:
                 fact(head)
 
+    def names(self) -> set[str]:
+        """Every name so far, without its sign."""
+        rules = (literal for heads, body, _ in self._rules for literal in (*heads, *body))
+        names = {literal.partition("(")[0] for literal in (*self._facts, *rules)}
+        return set(map(atom_of, names))
+
     def holder(self, literal: str) -> int | None:
         return self._using[literal][0][2]
 
@@ -77,6 +93,7 @@ class _Pool:
             return
         supplied, wanted = self._supplied, self._wanted
         names, asked = Spellings(supplied), Spellings(wanted)
+        yield from self._failed_joins()
         for name in sorted(wanted.keys() - supplied.keys()):
             near = [supplied[other][0] for other in names.near(name)]
             for premise in wanted[name]:
@@ -100,6 +117,48 @@ class _Pool:
                 head, others = supplied[name][0], supplied[name[1:]]
                 if not any(_arity(other) == _arity(head) for other in others):
                     yield from self._opposes_nothing(head, others)
+
+    def _failed_joins(self) -> Iterator[tuple[str, str]]:
+        """One constant spelt in two ways, in places that the rules' variables link."""
+        names = (sign + name for name in map(atom_of, self._wanted) for sign in ("", "~"))
+        text = "".join(chain.from_iterable(self._supplied.get(n, ()) for n in dict.fromkeys(names)))
+        # Splitting is rough, since it cuts quoted text too, but it is quick to rule twins out.
+        if not Spellings(set(text.replace("(", ", ").replace(")", ", ").split(", "))).twins():
+            return
+        for linked in self._linked_places():
+            columns = {place: self._column(*place)[0] for place in linked}
+            terms = dict.fromkeys(term for column in columns.values() for term in column)
+            twins = Spellings(term for term in terms if not is_variable(term)).twins()
+            clashes = (
+                (literal, ours[term], theirs[twin])
+                for group in twins
+                for term, twin in permutations(group, 2)
+                for literal, ours in zip(linked.values(), columns.values(), strict=True)
+                if term in ours
+                for theirs in columns.values()
+                if twin in theirs and term not in theirs
+            )
+            for literal, one, other in islice(clashes, 1):
+                reason = f"`{one}` and `{other}` spell an argument in two ways"
+                yield literal, f"{reason}, so the rules take it for two different things"
+
+    def _linked_places(self) -> Iterable[dict[_Place, str]]:
+        """The groups of places that share a variable in some rule, each with a literal of it."""
+        groups: dict[object, dict[_Place, str]] = {}
+        for heads, body, _ in self._rules:
+            sharing = defaultdict[str, dict[_Place, str]](dict)
+            for literal in (*body, *heads):
+                name, terms = take_apart(atom_of(literal))
+                for place, term in enumerate(terms):
+                    for sign in ("", "~") if is_variable(term) and term != "_" else ():
+                        sharing[term].setdefault((sign + name, len(terms), place), literal)
+            for own in sharing.values():
+                largest, *others = sorted([own, *(groups.get(p, own) for p in own)], key=len)[::-1]
+                for other in {id(one): one for one in others if one is not largest}.values():
+                    largest |= {p: literal for p, literal in other.items() if p not in largest}
+                    groups |= dict.fromkeys(other, largest)
+                groups |= dict.fromkeys(own, largest)
+        return {id(group): group for group in groups.values()}.values()
 
     def _argument_faults(self, name: str, premises: list[str]) -> Iterator[tuple[str, str]]:
         heads = self._supplied.get(name, ())
@@ -170,13 +229,12 @@ class _Pool:
     def _column(self, name: str, arity: int, place: int) -> tuple[dict[str, str], Spellings]:
         """Each term that is supplied in one place, with a literal that has it."""
         if (key := (name, arity, place)) not in self._columns:
-            start, column = len(name) + 1, dict[str, str]()
-            for head in self._supplied.get(name, ()):
-                terms = head[start:-1].split(", ")
-                if '"' in head or head == name:
-                    terms = take_apart(head)[1]
-                if len(terms) == arity:
-                    column.setdefault(terms[place], head)
+            heads = self._supplied.get(name, [])[::-1]
+            terms = f"(?:{_TERM}, ){{{place}}}({_TERM})(?:, {_TERM}){{{arity - place - 1}}}"
+            # Each line gives one term, which is empty if it has another number of arguments.
+            found = re.findall(rf"(?m)^(?:{re.escape(name)}\({terms}\)|.+)$", "\n".join(heads))
+            column = dict(zip(found, heads, strict=False))
+            column.pop("", None)
             self._columns[key] = column, Spellings(t for t in column if not is_variable(t))
         return self._columns[key]
 

@@ -36,28 +36,31 @@ class SlipWarning(UserWarning):
 def scenario_hints(scenario: "Scenario") -> list[str]:
     """Those about topics come first. A society is checked whole, since beliefs pass through it."""
     parts = {("dialogues", name): part for name, part in scenario.parts.items()} or {(): scenario}
-    if any(profile.command for part in parts.values() for profile in part.agents.values()):
-        return []  # What seems to be missing may be in another process.
+    # What seems to be missing may be in a child process. Two spellings of one name still count.
+    whole = not any(p.command for part in parts.values() for p in part.members.values())
     hints: list[str] = []
     slips: list[tuple[Slip, Sequence[Fetched]]] = []
     holders: dict[object, tuple[Key, BeliefBase]] = {}
     given: dict[str, dict[str, None]] = {}
-    unmatched = dict.fromkeys(scenario.glossary, not scenario.origin.is_part)
+    unmatched = dict.fromkeys(scenario.glossary, whole and not scenario.origin.is_part)
     for at, part in parts.items():
         state = part.dialogue().state
         logic = logic_named(state.logic)
         seated = {name: part.members[name] for name in part.taking_part}
         texts = ["\n".join(state.given()), *map(_text, seated.values())]
-        if hint := logic.near_miss(str(state.topic), Lines(texts)):
+        if whole and (hint := logic.near_miss(str(state.topic), Lines(texts))):
             hints.append(str(BadInput(hint, key=(*at, "topic"))))
         for key in filter(unmatched.get, list(unmatched)):
             unmatched[key] = _is_unmatched(key, part, state, texts)
-        for slip in part.family.slips(state, seated) if part.family.slips else ():
+        for slip in part.family.slips(state, seated) if whole and part.family.slips else ():
             own = slip.key[:1] == ("agents",)
             slips.append((slip if own else slip._replace(key=(*at, *slip.key)), ()))
         given.setdefault(part.family.logic, {}).update(dict.fromkeys(state.given()))
         for name, profile in seated.items():
             holders.setdefault(profile.beliefs.token, (("agents", name), profile.beliefs))
+    for key, base in holders.values():
+        empty = (file.name for file in base.files if not file.text or file.text.isspace())
+        hints += (str(BadInput("this file is empty", name, key=key)) for name in empty)
     for name, common in given.items():
         pooled = [holder for holder in holders.values() if holder[1].logic == name]
         bases = tuple(_Known(base.token, ref(base)) for _, base in pooled)
@@ -97,7 +100,8 @@ def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
             for mark in getattr(profile, key):
                 matches = profile.changed(never_say=(mark,)).never_says
                 if not matched.get((name, mark)):
-                    matched[name, mark] = any(any(map(matches, one.held)) for one in holders)
+                    found = (one.command or any(map(matches, one.held)) for one in holders)
+                    matched[name, mark] = any(found)
         for name, mark in (seat for seat, found in matched.items() if not found):
             yield Slip(
                 f"`{mark}` matches none of {name}'s beliefs", mark, key=("agents", name, key)

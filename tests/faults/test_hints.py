@@ -8,7 +8,7 @@ import anyio
 import pytest
 from helpers import inquiry
 
-from argusim.agents import BeliefBase
+from argusim.agents import BeliefBase, Command
 from argusim.protocols import BadInput
 from argusim.protocols.logic import LOGICS
 from argusim.sim import (
@@ -151,6 +151,11 @@ def test_beliefs_are_checked_once_for_all_copies_of_a_scenario(monkeypatch):
         ("ill(P) -> risk(P); well(P) -> ~riskk(P)", "", "conflicts with no belief"),
         ("ill(P) -> risk(P); well(P) -> ~risk(P, high)", "", "conflicts with no belief"),
         ("age(P, N) & less(N, 18) -> risk(P)", "age(ann, 3)", "built-in"),
+        ("takes(P, D) & toxic(D) -> risk(P)", 'takes(ann, "Tea"); toxic(tea)', "two ways"),
+        ("ill(P) -> risk(P); well(P) -> ~risk(P)", 'ill(ann); well("Ann")', 'well("Ann")'),
+        ("a(P, N) -> b(N); b(N) & ~c(N) -> risk(ann)", "a(ann, 007); ~c(7)", "~c(7)"),
+        ("lives(P, W) & wet(W) -> risk(P)", 'lives(ann, "Hull, UK"); wet("hull, uk")', "two ways"),
+        ("pregnant -> ill; ill -> risk(ann)", "pregant; other -> more", "pregant"),
     ],
 )
 def test_near_misses(rules, facts, word):
@@ -176,6 +181,8 @@ def test_near_misses(rules, facts, word):
         "bird(a) -> flies(a); penguin(a); bird(tweety)",
         "less(X, Y) -> more(Y, X); less(one, two)",
         'lives(P, W) -> risk(P); lives(ann, "Leeds, UK"); lives(bo, york)',
+        'lives(P, W) & damp(W) -> risk(P); lives(ann, york); damp(york); name(ann, "Ann")',
+        'name(P, N) & ill(P) -> greet(N); ill(ann); name(ann, "Ann")',
     ],
 )
 def test_what_is_meant_to_differ(beliefs):
@@ -188,6 +195,23 @@ def test_a_classical_conditional_and_a_strict_rule():
     assert "`pregnant` does not match `pregant`" in hint
     [hint] = inquiry("bird", "pengiun", "", strict="penguin -> bird").hints()
     assert "pengiun" in hint
+
+
+def test_a_child_process_hides_only_the_slips_that_it_could_explain():
+    agents = {
+        "a": {"beliefs": "pregnant -> risk; pregant", "never_say": ["secret"]},
+        "b": {"command": Command("lab")},
+    }
+    keys = {"topic": "risks", "glossary": {"hiv": "it is HIV"}, "agents": agents}
+    premise, mark = Scenario(protocol="warrant-inquiry", **keys).hints()
+    assert "`pregant`" in premise and "`secret`" in mark
+
+
+def test_an_empty_file_of_beliefs_is_a_slip():
+    Path("lost.beliefs").write_text("")
+    agents = {"a": {"beliefs_file": "lost.beliefs", "beliefs": "ill"}, "b": {}}
+    hints = Scenario(protocol="warrant-inquiry", topic="risk", agents=agents).hints()
+    assert hints == ["lost.beliefs: agents.a: this file is empty"]
 
 
 def test_a_society_is_checked_whole_and_once():

@@ -24,8 +24,8 @@ def command(
         print_json({"hints": hints})
     elif hints:
         print_hints(hints)
-    elif any(profile.command for part in parts for profile in part.agents.values()):
-        print("It loads, but slips were not looked for, as a child process holds some beliefs.")
+    elif any(profile.command for part in parts for profile in part.members.values()):
+        print("No slips were found, but the beliefs of a child process were not checked.")
     else:
         print("No slips were found.")
     if hints:
