@@ -31,9 +31,11 @@ plugins:
             allow_inspection: false
             filters: public
             members_order: source
+            heading_level: 3
             merge_init_into_class: true
             separate_signature: true
             show_labels: false
+            show_root_full_path: false
             show_root_heading: true
             show_signature_annotations: true
             show_source: false

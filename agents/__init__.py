@@ -6,6 +6,7 @@ callable from a `View` to a move. A `Family` joins a protocol to the agents that
     BeliefBase.parse("rain; rain -> wet").query("wet").answer  # "yes"
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .beliefs import BeliefBase
@@ -17,9 +18,13 @@ from .strategies import Strategy, random_move
 from .view import View
 
 if TYPE_CHECKING:
+    from ..protocols.logic.abstract.framework import Acceptance
     from .framework import Framework
 
+_LAZY = {"Acceptance": "..protocols.logic.abstract.framework", "Framework": ".framework"}
+
 __all__ = [
+    "Acceptance",
     "BeliefBase",
     "Command",
     "Family",
@@ -34,12 +39,10 @@ __all__ = [
 
 def __getattr__(name: str) -> object:
     """Most runs need no framework, so its reasoner loads on first use."""
-    if name != "Framework":
+    if name not in _LAZY:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from .framework import Framework
-
-    return Framework
+    return getattr(import_module(_LAZY[name], __name__), name)
 
 
 def __dir__() -> list[str]:
-    return [*globals(), "Framework"]
+    return [*globals(), *_LAZY]

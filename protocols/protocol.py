@@ -250,6 +250,13 @@ class Protocol(Forkable, shared="setup participants"):
         """
         return None
 
+    def _two_agents(self) -> tuple[str, str]:
+        """The opener and the other participant, in a protocol that allows no more."""
+        if len(self.participants) != 2:
+            reason = f"{self.name} is between two agents; name them under `participants`"
+            raise BadInput(reason, key=("participants",))
+        return self.participants
+
 
 def _scalar(content: object) -> object:
     if isinstance(content, float) and not isfinite(content):

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING
 
 from ..agents.playthrough import Playthrough
 from ..protocols import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached, Limits
-from .logs.records import log_schema
+from .logs.records import Header
 from .logs.replaying import Replay, replay
-from .logs.transcript import PartialWarning, Transcript
+from .logs.transcript import Losses, PartialWarning, Private, Transcript
 from .runtime.running import asimulate, simulate
 from .scenario import Scenario
 from .scenario.bundled import example
@@ -43,11 +43,14 @@ __all__ = [
     "ArgusimError",
     "BadInput",
     "Experiment",
+    "Header",
     "IllegalMove",
     "LimitReached",
     "Limits",
+    "Losses",
     "PartialWarning",
     "Playthrough",
+    "Private",
     "Replay",
     "Scenario",
     "ScenarioKeys",
@@ -59,7 +62,6 @@ __all__ = [
     "example",
     "explain",
     "explore",
-    "log_schema",
     "replay",
     "simulate",
 ]

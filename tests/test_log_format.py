@@ -14,8 +14,9 @@ from helpers import FIXED
 
 from argusim.agents.files import save
 from argusim.protocols import Limits
-from argusim.sim import BadInput, example, log_schema, replay, simulate
+from argusim.sim import BadInput, example, replay, simulate
 from argusim.sim.logs.lines import LogWriter, checksum, read_log
+from argusim.sim.logs.records import log_schema
 
 FAILURE = {"number": 1, "speaker": "ann"}
 

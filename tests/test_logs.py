@@ -9,7 +9,8 @@ import pytest
 import structlog
 from helpers import inquiry
 
-from argusim.sim import BadInput, IllegalMove, example, log_schema, replay, simulate
+from argusim.sim import BadInput, IllegalMove, example, replay, simulate
+from argusim.sim.logs.records import log_schema
 from argusim.sim.scenario.bundled import example_paths
 
 

@@ -16,7 +16,7 @@ from .persuader import Persuader, dogged, honest
 from .player import perfect
 from .preferred import PreferredPlayer
 
-__all__ = ["GROUNDED_GAME", "PRAKKEN_PERSUASION", "PREFERRED_GAME", "dogged", "honest", "perfect"]
+__all__ = ["dogged", "honest", "perfect"]
 
 
 class FrameworkProfile(Profile):

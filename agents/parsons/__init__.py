@@ -17,16 +17,7 @@ from .attitudes import Attitudes
 from .mind import ParsonsMind
 from .strategy import by_attitude
 
-__all__ = [
-    "EXTENDED_PERSUASION",
-    "INFORMATION_SEEKING",
-    "INQUIRY",
-    "NESTED_PERSUASION",
-    "PERSUASION",
-    "Attitudes",
-    "by_attitude",
-    "family",
-]
+__all__ = ["by_attitude", "family"]
 
 
 def family(protocol: type[Game]) -> Family:
@@ -45,12 +36,7 @@ def _judge(game: Game, profiles: Sequence[Attitudes]) -> Outcome:
 
 
 INFORMATION_SEEKING = family(InformationSeeking)
-"""The family that is registered as `information-seeking`."""
 INQUIRY = family(Inquiry)
-"""The family that is registered as `inquiry`."""
 PERSUASION = family(Persuasion)
-"""The family that is registered as `persuasion`."""
 EXTENDED_PERSUASION = family(ExtendedPersuasion)
-"""The family that is registered as `extended-persuasion`."""
 NESTED_PERSUASION = family(NestedPersuasion)
-"""The family that is registered as `nested-persuasion`."""

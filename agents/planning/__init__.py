@@ -14,7 +14,7 @@ from .profile import Planner
 from .slips import misspelt_literals
 from .strategies import Adaptive, AskEverything, Critic, RandomOrder, ValidityFirst
 
-__all__ = ["PLAN_CRITIQUE", "Critic"]
+__all__ = ["Critic"]
 
 _STRATEGIES = {
     "adaptive": Adaptive,
@@ -38,4 +38,3 @@ def _check_orders(settings: PlanSettings, planners: Mapping[str, Planner]) -> Pl
 PLAN_CRITIQUE = Family(
     PlanCritique, _STRATEGIES, Planner, PlanMind, settle=_check_orders, slips=misspelt_literals
 )
-"""The family that is registered as `plan-critique`."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
 from typing import Any
 
-from ..errors import BadInput, IllegalMove
+from ..errors import IllegalMove
 from ..logic.abstract.logic import ABSTRACT
 from ..logic.abstract.statements import names_in, read_statement, spelt
 from ..moves import Effect, Move
@@ -39,10 +39,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        if len(setup.participants) != 2:
-            reason = f"{self.name} is between two agents; name them under `participants`"
-            raise BadInput(reason, key=("participants",))
-        self.proponent, self.opponent = setup.participants
+        self.proponent, self.opponent = self._two_agents()
         self.topic = ABSTRACT.claim(setup.topic)
         (self.subject,) = names_in(self.topic)
         """The topic as a framework names it, which is without quotes."""

@@ -48,16 +48,13 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        if len(setup.participants) != 2:
-            reason = f"{self.name} is between two agents; name them under `participants`"
-            raise BadInput(reason, key=("participants",))
+        self.proponent, self.opponent = self._two_agents()
         self.ground: CommonGround = setup.settings.ground
         """The common ground: the strict knowledge, and how arguments are compared."""
         if self.ground.semantics != "grounded":
             raise BadInput(f"{self.name} plays out grounded semantics", key=("semantics",))
         self.last_link = self.ground.criterion == "last-link"
         """Whether arguments are compared by their last links."""
-        self.proponent, self.opponent = setup.participants
         self.topic = read_literal(setup.topic)
         self.reply_tree = ReplyTree()
         """The moves so far, each of which is in or out."""

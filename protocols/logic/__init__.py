@@ -7,17 +7,19 @@ from ..registry import Registry
 from .interface import Attack, Case, Logic, Step
 from .notation import BeliefNotation
 from .slips import Slip
+from .templates import Column, Template
 from .theory import Answer, Theory
 
 __all__ = [
-    "LOGICS",
     "PLAIN",
     "Answer",
     "Attack",
     "Case",
+    "Column",
     "Logic",
     "Slip",
     "Step",
+    "Template",
     "Theory",
     "logic_named",
 ]

@@ -11,13 +11,19 @@ _MARK = re.compile(r'"<column (\d+)>"')
 
 
 class Column(NamedTuple):
+    """A column that a `Template` names."""
+
     name: str
+    """Its heading."""
     is_text: bool
     """Whether it stands in quotes, so that its cells are never numbers."""
 
 
 class Template(NamedTuple):
+    """A pattern such as `age({id}, {age})`, which makes a belief from each row of a table."""
+
     columns: tuple[Column, ...]
+    """The columns that it names, in order."""
     trial: object
     """The belief as it reads with a mark in place of each column."""
     fill: Callable[[Sequence[str]], object]

@@ -5,7 +5,6 @@ from typing import ClassVar
 
 from pydantic import JsonValue
 
-from ..errors import BadInput
 from ..logic.classical import Belief, Formula, Support, read_formula
 from ..logic.classical.knowledge import Knowledge
 from ..logic.classical.theory import ClassicalTheory
@@ -37,10 +36,7 @@ class Public(
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        if len(setup.participants) != 2:
-            reason = f"{self.name} is between two agents; name them under `participants`"
-            raise BadInput(reason, key=("participants",))
-        self.opener, self.partner = setup.participants
+        self.opener, self.partner = self._two_agents()
         self.topic = self.subject = read_formula(setup.topic, setup.limits)
         """The topic, as a formula."""
         self.assertions: list[Assertion] = []

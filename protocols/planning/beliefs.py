@@ -73,7 +73,7 @@ class Belief(Frozen, str):
 
 
 class World(Frozen):
-    """One view of the planning problem."""
+    """One view of the planning problem. Iterate over it for its beliefs."""
 
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:
         """A later belief replaces an earlier one about the same thing."""

@@ -50,9 +50,7 @@ class PlanCritique(
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        if len(setup.participants) != 2:
-            reason = "plan-critique is for two agents; name the pair in `participants`"
-            raise BadInput(reason, key=("agents",))
+        self._two_agents()
         self.goal = tuple(dict.fromkeys(read_conditions(setup.topic)))
         """The topic, as the literals that both agents want."""
         if literal := contradictory(self.goal):

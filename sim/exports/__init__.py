@@ -5,7 +5,7 @@ from pkgutil import resolve_name
 from ...protocols.errors import known_name
 from ..analysis.sources import Source, chosen_dialogue, transcript_of, warn_if_partial
 
-__all__ = ["FORMATS", "export"]
+__all__ = ["export"]
 
 FORMATS = {
     "csv": "spreadsheet:to_csv",

@@ -55,21 +55,32 @@ class Header(Record):
     format: Literal["argusim-log"]
     # What wrote a log is no part of the run, so it is left out of dumps and comparisons.
     version: Literal[1, 2] = Field(exclude=True)
+    """The format of the log."""
     argusim: str | None = Field(default=None, exclude=True)
+    """The release that wrote the log. Format 1 does not say."""
     protocol: str = ""
+    """The protocol's name. A society has none of its own."""
     built_in: bool = False
     """False where the protocol is a user's Python class."""
     logic: str | None = None
     topic: str = ""
+    """What the dialogue is about."""
     title: str
+    """The scenario's heading."""
     participants: Annotated[tuple[str, ...], Field(min_length=2)]
+    """The agents' names, in speaking order."""
     strategies: dict[str, str] = Field(default_factory=dict[str, str])
+    """The name of each agent's strategy."""
     seed: int
+    """The seed of every random choice."""
     as_published: bool
+    """Whether the run followed the paper to the letter."""
     turns: TurnsRecord | None = None
     replies: dict[str, tuple[str, ...]] = Field(default_factory=dict[str, Any])
     settings: dict[str, JsonValue] = Field(default_factory=dict[str, Any])
+    """The protocol's own public keys."""
     limits: Limits
+    """The limits that the run had."""
     network: Network | None = None
     population: PopulationRecord | None = None
     resumed: int = Field(default=0, ge=0, exclude=True)

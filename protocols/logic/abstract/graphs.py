@@ -51,8 +51,3 @@ def upstream(
                 members.append(attacker)
             row.append(numbers[attacker])
     return members, graph
-
-
-def size_of(graph: Graph) -> int:
-    """Arguments and attacks together, which is what one pass over the graph costs in steps."""
-    return len(graph) + sum(map(len, graph))
