@@ -1,21 +1,18 @@
 """The agent task: it listens on its link, and speaks when it is given the floor."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from typing import Any
 
 from anyio.abc import ObjectStream
 
 from ..protocols import IllegalMove, LimitReached, Move
 from .hearsay import Hearsay, hearsay_in
 from .messages import (
-    Ended,
     Failed,
     Floor,
     Heard,
     Message,
     Opened,
-    Pass,
     Question,
     Recall,
     Refused,
@@ -33,7 +30,6 @@ class Agent:
         self.roles = roles
         self._aside = aside
         self.seats: dict[str | None, Seat] = {}
-        self.strategies: dict[str | None, Any] = {}
         self.hearsay: list[Hearsay] = []
         """What it has heard and is free to repeat in its other dialogues."""
         self.failure: BaseException | None = None
@@ -64,7 +60,7 @@ class Agent:
                 return list(map(seat.readdressed, view.options()))
         except Exception as error:
             self._errors[asked.dialogue] = error
-        return self._failed(asked.dialogue)
+        return self._failed(self._errors[asked.dialogue])
 
     def take_in(self, dialogue: str | None, move: Move | None) -> None:
         """Hear a move, or with None take a seat. A failure here waits for the next question."""
@@ -94,11 +90,11 @@ class Agent:
                 self._errors[dialogue] = carrier.__cause__ or carrier
             except (Exception, SystemExit) as error:
                 self._errors[dialogue] = error
-        return self._failed(dialogue)
+        return self._failed(self._errors[dialogue])
 
-    def _failed(self, dialogue: str | None) -> Failed:
-        self.failure = self._errors[dialogue]
-        match self.failure:
+    def _failed(self, failure: BaseException) -> Failed:
+        self.failure = failure
+        match failure:
             case IllegalMove(rule, reason):
                 return Failed(reason, rule=rule)
             case LimitReached(limit) as error:
@@ -107,19 +103,7 @@ class Agent:
                 return Failed(f"{type(error).__name__}: {error}".removesuffix(": "))
 
     async def _choose(self, seat: Seat, asked: Question) -> Reply:
-        role = seat.role
-        if isinstance(asked, Recall):
-            seat.recall(asked.move, asked.may_have_learnt)
-            return Pass()
-        if (strategy := self.strategies.get(role.dialogue)) is None:
-            strategy = self.strategies[role.dialogue] = role.strategy()
-        call: Callable[..., object] | None = strategy
-        if isinstance(asked, Floor):
-            seat.offer(asked)
-        elif isinstance(asked, Refused):
-            seat.refuse(asked.rule)
-        else:
-            call = getattr(strategy, "ended", None)
+        role, call = seat.role, seat.ask(asked)
         if call is None:
             move = None
         elif role.inline:
@@ -127,5 +111,4 @@ class Agent:
         else:
             seconds = role.setup.limits.thinking_time
             move = await think(partial(call, seat.view), role.name, seconds, self._aside)
-        # What `ended` returns counts only if it opens another dialogue.
-        return seat.say(None if isinstance(asked, Ended) and not isinstance(move, Move) else move)
+        return seat.say(move, asked)

@@ -1,6 +1,6 @@
 """A playthrough that is built from what one agent knows, and what it assumes of the others."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
@@ -9,15 +9,18 @@ from ..protocols import BadInput, Move, Setup
 from ..protocols.dialogue import HeardDialogue
 from ..protocols.errors import check_known, known_name, under
 from ..protocols.limits import Budget, Charged
-from .family import Family
+from .conduct import Conduct
+from .family import Family, Offer
 from .hearsay import Hearsay, hearsay_in
 from .messages import Floor
 from .mind import Mind
-from .playthrough import Playthrough, Start
+from .player import Player
+from .playthrough import Start
 from .profile import Origin, Profile
 from .seat import Role
 from .strategies import Strategy, random_move
 from .validation import validated
+from .waiting import Waiter
 
 _MOVE = 20
 """The steps that an imagined move costs beside its reasoning, so that none is free."""
@@ -55,12 +58,12 @@ def maker(strategy: Any, family: Family) -> Callable[[], Strategy]:
     return cast(Any, strategy if isinstance(strategy, type) else lambda: strategy)
 
 
-class Imagined(Playthrough):
+class _Imagined(Conduct):
     """Its moves are charged for, as its reasoning is."""
 
-    def deliver(self, move: Move, deliveries: Any) -> None:
-        super().deliver(move, deliveries)
-        Budget(self.state.setup.limits).spend(_MOVE)
+    def send(self, move: Move, deliveries: Iterable[tuple[str, Move]]) -> None:
+        super().send(move, deliveries)
+        Budget(self.dialogue.state.setup.limits).spend(_MOVE)
 
 
 @dataclass
@@ -76,6 +79,7 @@ class Assumptions:
     seed: int
 
     def start(self) -> Start:
+        """At the point where the agent is now."""
         role, family = self.role, self.role.family
         profiles = assumed(self.beliefs, family, role.setup)
         for name, stated in self._stated().items():
@@ -85,7 +89,7 @@ class Assumptions:
             own = self.mind.profile.having_heard(self.mind.elsewhere)
             profiles[role.name] = own.model_copy(update={"strategy": None})
         setup = replace(role.setup, limits=Charged.to(self.budget, role.setup.limits))
-        role = replace(role, setup=setup, seed=self.seed)
+        role = replace(role, setup=setup, seed=self.seed, may_repeat=False)
         roles = {
             name: replace(role, name=name, profile=one, strategy=maker(one.strategy, family))
             for name, one in profiles.items()
@@ -93,18 +97,17 @@ class Assumptions:
         dialogue = HeardDialogue(family.protocol, setup, role.turns)
         if dialogue.state.moves is dialogue.moves:
             del dialogue.state.moves  # This is the referee's copy, which keeps none.
-        return Start(dialogue, roles)
-
-    def playthrough(self) -> Playthrough:
-        """At the point where the agent is now."""
-        game, me, floor = Imagined(self), self.role.name, self.floor
-        dialogue = cast(HeardDialogue, game.dialogue)
+        conduct = _Imagined(dialogue, family, self.seed, dict.fromkeys(roles, False), role.dialogue)
+        conduct.may_fork = True
+        conduct.proceed()
         for move in map(dialogue.hear, self.mind.heard):
-            game.deliver(move, (dict(dialogue.deliveries(move)) | {me: move}).items())
-        if floor.number > dialogue.turn_manager.moves:
+            conduct.moves.append(move)
+            conduct.send(move, (dict(dialogue.deliveries(move)) | {role.name: move}).items())
+        if (floor := self.floor).number > dialogue.turn_manager.moves:
             dialogue.expect(floor.number, floor.turn)
-            game.pass_to(me, floor.turn, floor.silence, floor.lull)
-        return game
+            conduct.pass_to(Offer(role.name, floor.turn, floor.silence, floor.lull))
+        waiter = Waiter()
+        return Start(conduct, {n: Player({role.dialogue: r}, waiter) for n, r in roles.items()})
 
     def _stated(self) -> dict[str, list[Hearsay]]:
         """Whoever was the first to state a belief must hold it."""

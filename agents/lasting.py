@@ -97,7 +97,7 @@ class LastingAgent(Agent):
 
     def _leave(self) -> None:
         self.roles = {}
-        for kept in (self.seats, self.strategies, self._errors):
+        for kept in (self.seats, self._errors):
             kept.clear()
 
     def _learn(self, seat: Seat) -> None:

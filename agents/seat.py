@@ -15,7 +15,7 @@ from ..protocols.forking import Forkable, Frozen
 from .beliefs import BeliefBase
 from .family import Family
 from .hearsay import Hearsay
-from .messages import Floor, Pass, Say
+from .messages import Ended, Floor, Pass, Question, Recall, Say
 from .mind import Mind
 from .profile import Profile
 from .strategies import Strategy
@@ -74,7 +74,7 @@ class Seat(Forkable, shared="role", shallow="lies"):
 
     @cached_property
     def strategy(self) -> Strategy:
-        """For a playthrough. It may refer to the view, so the two are forked together."""
+        """It may refer to the view, so the two are forked together."""
         return self.role.strategy()
 
     def hear(self, move: Move) -> Move:
@@ -83,6 +83,18 @@ class Seat(Forkable, shared="role", shallow="lies"):
             unknown = filterfalse(self.mind.knows, self.dialogue.state.beliefs_in(move))
             self.lies += [(move.number, str(belief)) for belief in sorted(unknown)]
         return self.dialogue.hear(move)
+
+    def ask(self, asked: Question) -> Callable[[View], object] | None:
+        """Take in a question. Return what to call with the view for a reply, or None to pass."""
+        if isinstance(asked, Recall):
+            return self._recall(asked)
+        if isinstance(asked, Ended):
+            return getattr(self.strategy, "ended", None)
+        if isinstance(asked, Floor):
+            self.offer(asked)
+        else:
+            self.refuse(asked.rule)
+        return self.strategy
 
     def offer(self, floor: Floor) -> View:
         """Take the floor, and return the view to choose a move from."""
@@ -98,9 +110,10 @@ class Seat(Forkable, shared="role", shallow="lies"):
         self.view._refused[self.view.check(self._said)] = rule
         return self.view
 
-    def say(self, move: object) -> Say | Pass:
+    def say(self, move: object, asked: Question) -> Say | Pass:
         """The reply for what a strategy returned. Raises `IllegalMove` if the mind vetoes it."""
-        if move is None:
+        # What `ended` returns counts only if it opens another dialogue.
+        if move is None or (isinstance(asked, Ended) and not isinstance(move, Move)):
             return _PASS
         if not isinstance(move, Move):
             raise TypeError(f"a strategy returns a Move or None, not {type(move).__name__}")
@@ -116,18 +129,18 @@ class Seat(Forkable, shared="role", shallow="lies"):
         self.mind.vet(move)
         return Say(self.readdressed(move))
 
-    def recall(self, move: Move, may_have_learnt: bool) -> None:
+    def _recall(self, asked: Recall) -> None:
         """Vet a move that the agent made in an earlier run.
 
         No log says what was learnt, so a user's strategy is taken to have learnt what it uttered.
         """
-        role, uttered = self.role, self.dialogue.state.beliefs_in(move)
+        role, uttered = self.role, self.dialogue.state.beliefs_in(asked.move)
         if role.profile.command:
             return  # Its beliefs are not here to be checked.
-        if may_have_learnt and role.profile.sincere and not role.inline:
+        if asked.may_have_learnt and role.profile.sincere and not role.inline:
             with suppress(BadInput):
                 self.view.learn([belief for belief in uttered if not self.mind.knows(belief)])
-        self.say(move)
+        self.say(asked.move, asked)
 
     def readdressed(self, move: Move) -> Move:
         """An agent that missed moves may not know who has left, so the referee fills that in."""

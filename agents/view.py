@@ -126,9 +126,10 @@ class View(Forkable, Generic[State], shared="_floor _whole _role _forgotten", sh
         table names another. The work counts against this agent's `limits.steps`.
         """
         from .imagining import Assumptions
+        from .playthrough import Playthrough
 
         known = self._role, self._mind, self._floor, beliefs
-        return Assumptions(*known, self._imagination, self.rng.getrandbits(48)).playthrough()
+        return Playthrough(Assumptions(*known, self._imagination, self.rng.getrandbits(48)))
 
     @cached_property
     def _imagination(self) -> Budget:

@@ -117,7 +117,7 @@ def explore(
         scenario, withholding, moves, branches, key or scenario.family.protocol.result_of
     )
     # Going by length makes the first dialogue to reach an outcome a shortest one.
-    layer = [_Node(Playthrough(scenario), (), 1)]
+    layer = [_root(scenario)]
     while layer:
         layer = search.advance(layer)
     outcomes = sorted(search.reached.values(), key=lambda reached: -reached.dialogues)
@@ -128,7 +128,7 @@ def dialogues(
     scenario: Scenario, *, withholding: bool = False, moves: int = MOVES
 ) -> Iterator[Transcript]:
     """One by one, every complete dialogue of at most `moves` moves."""
-    pending = [_Node(Playthrough(scenario), (), 1)]
+    pending = [_root(scenario)]
     while pending:
         branch = pending.pop().reach()
         options, may_stop = continuations(branch, withholding)
@@ -152,6 +152,13 @@ class _Node:
         branch = self.start if last else self.start.branch()
         branch.extend(self.moves)
         return branch
+
+
+def _root(scenario: Scenario) -> _Node:
+    _ = scenario.family  # A society has none, and says so.
+    if scenario.network:
+        raise BadInput("the explorer takes every move to arrive, so drop this", key=("network",))
+    return _Node(Playthrough(scenario), (), 1)
 
 
 class _Search:

@@ -250,7 +250,7 @@ def test_a_fork_of_any_moment_plays_on_as_the_original_does(name):
         for speaker, turn, *round_ in scenario.family.offers(dialogue, rng):
             floor = Floor(None, dialogue.turn_manager.moves + 1, turn, *round_)
             if move := strategies[speaker](seats[speaker].offer(floor)):
-                move = dialogue.step(seats[speaker].say(move).move._replace(turn=turn))
+                move = dialogue.step(seats[speaker].say(move, floor).move._replace(turn=turn))
                 for hearer, heard in dialogue.deliveries(move):
                     seats[hearer].dialogue.hear(heard)
                 return move

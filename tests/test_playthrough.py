@@ -124,9 +124,25 @@ def test_a_strategy_that_cannot_be_copied_stops_only_the_fork():
     assert finish(game)[1] == "warranted"
 
 
-def test_a_society_is_refused():
-    with pytest.raises(BadInput, match="parts"):
-        Playthrough(example("care-home"))
+@pytest.mark.parametrize("seed", range(4))
+def test_moves_are_lost_and_late_as_in_a_run(seed):
+    scenario = example("care-team").replace(network={"loss": 0.2, "delay": seed % 3 * 2}, seed=seed)
+    scenario = playing(scenario, "random" if seed == 1 else None, *scenario.agents)
+    game = Playthrough(scenario)
+    while not game.finished:
+        game = game.fork()
+        game.step()
+    assert finish(game) == run(scenario) and simulate(scenario).losses
+
+
+@pytest.mark.parametrize("name", ["care-home"])
+def test_a_society_is_stepped_and_forked_as_it_runs(name):
+    game, forks = Playthrough(example(name)), []
+    while not game.finished:
+        forks += [game.fork()] * (len(game.moves) % 9 == 4)
+        game.step()
+    assert {finish(one) for one in (*forks[::3], game)} == {run(example(name))}
+    assert forks and game.outcome == simulate(example(name)).outcome
 
 
 def test_learning_stays_in_its_fork():

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from ...agents.beliefs import BeliefBase
+from ...agents.post import Losses
 from ...agents.profile import Origin
 from ...agents.validation import validated
 from ...protocols import (
@@ -33,21 +34,6 @@ from .society import commit
 
 class PartialWarning(UserWarning):
     """A result comes from a dialogue that is unfinished, or whose rules were not all checked."""
-
-
-class Losses(NamedTuple):
-    """What lossy links did to one move."""
-
-    missed: tuple[str, ...] = ()
-    """The hearers whom it never reached."""
-    late: Mapping[str, int] = {}
-    """The hearers whom it reached late, and after how many more moves at most."""
-    after_silence: bool = False
-    """Whether it was made only once everyone had passed, and so all late moves had arrived."""
-
-    def data(self) -> dict[str, Any]:
-        """As a move's record holds it."""
-        return {key: value for key, value in self._asdict().items() if value}
 
 
 class Private(NamedTuple):

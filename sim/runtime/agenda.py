@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Mapping
 from graphlib import TopologicalSorter
 
+from ...agents.conduct import refuse_request
 from ...protocols import IllegalMove, Move
 from ..scenario.society import Meeting
 from .session import Session
@@ -42,8 +43,7 @@ class Agenda:
             name not in self._callers
             or move.act != self._sessions[name].dialogue.state.opens_on_demand
         ):
-            reason = f"only an `on_demand` dialogue can be opened from another, and {name} is not"
-            raise IllegalMove("society.elsewhere", reason)
+            refuse_request(move, origin)
         session = self._sessions[name]
         if (opener := session.header.participants[0]) != origin.speaker:
             raise IllegalMove("society.not-opener", f"only {opener} may open {name}")

@@ -1,10 +1,12 @@
 """An agent in a child process, as the referee sees it."""
 
 from collections.abc import AsyncGenerator, Mapping
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import AsyncExitStack, ExitStack, asynccontextmanager
+from typing import Self, cast
 
 import anyio
 from anyio.abc import ObjectStream
+from anyio.from_thread import BlockingPortal, start_blocking_portal
 from pydantic import JsonValue
 
 from ...agents.agent import Agent
@@ -17,13 +19,16 @@ from ...agents.messages import (
     Message,
     Opened,
     Pass,
+    Question,
     Ready,
     Recall,
     Refused,
+    Reply,
     Say,
     decode,
     encode,
 )
+from ...agents.player import Player
 from ...protocols import BadInput, LimitReached, Limits, Move
 from ...transport.process import LinkBroken, ProcessLink, process_link
 from ..logs.encoding import header_data
@@ -48,6 +53,45 @@ async def child_link(
             reason = f"`{command.words[0]}` cannot be started: {error.strerror}"
             raise BadInput(reason, key=("agents", name, "command")) from None
         yield _Child(name, lines, agent, sessions, limits)
+
+
+class ChildPlayer(Player, shared="_sessions process _line", shallow="_heard"):
+    """A playthrough's end of a child, which starts when it is first asked something.
+
+    A process cannot be forked. So a fork replaces it, and tells the new one all that was heard.
+    """
+
+    def __init__(self, name: str, player: Player, sessions: Mapping[str | None, Session]) -> None:
+        super().__init__(player.roles, player.waiter)
+        self._name, self._sessions = name, sessions
+        self.process = ExitStack()
+        """Close this to end the child."""
+        self._line: tuple[BlockingPortal, ObjectStream[Message]] | None = None
+        self._heard: list[Message] = []
+        self._sent = 0
+
+    def fork(self) -> Self:
+        other = super().fork()
+        other._line, other._sent = None, 0
+        return other
+
+    def tell(self, notice: Opened | Heard) -> None:
+        self._heard.append(notice)
+
+    def reply(self, asked: Question) -> Reply:
+        portal, link = self._line = self._line or self._start()
+        for message in (*self._heard[self._sent :], asked):
+            portal.call(link.send, message)
+        self._sent = len(self._heard)
+        return cast(Reply, portal.call(link.receive))
+
+    def _start(self) -> tuple[BlockingPortal, ObjectStream[Message]]:
+        self.process.close()
+        portal = self.process.enter_context(start_blocking_portal())
+        child = child_link(self._name, Agent(self.roles), self._sessions)
+        link = self.process.enter_context(portal.wrap_async_context_manager(child))
+        self.process.callback(portal.call, link.send_eof)
+        return portal, link
 
 
 class _Child(ObjectStream[Message]):

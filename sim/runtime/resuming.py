@@ -2,14 +2,17 @@
 
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
+from functools import partial
 from importlib.metadata import version
 from os import PathLike
-from typing import NamedTuple, cast
+from os.path import exists, samefile
+from typing import Any, NamedTuple, cast
 
-from anyio.abc import TaskGroup
-
+from ...agents.conduct import Fault
+from ...agents.family import Offer
 from ...agents.files import StrPath
-from ...agents.messages import Ended, Question, Recall
+from ...agents.messages import Failed, Pass, Question, Recall, Reply, Say
+from ...agents.post import Losses
 from ...agents.strategies import GENERIC
 from ...protocols import BadInput, IllegalMove, LimitReached, Move, Outcome
 from ...protocols.errors import under
@@ -21,7 +24,7 @@ from ..scenario import Scenario
 from .referee import Referee
 from .rounds import Rounds
 from .session import Session
-from .watching import OnMove, Record
+from .watching import Record
 
 After = StrPath | Transcript | Sequence[Move]
 """Where the moves to keep come from: a log, a transcript or a list of moves."""
@@ -37,6 +40,18 @@ class Kept(NamedTuple):
     """Each dialogue as it went before, if that is known. A lone one is under None."""
     resumed: bool
     """Whether the earlier run had itself kept moves."""
+
+
+def kept_for(
+    scenario: Scenario, log: StrPath | None, after: After | None, at: int | None
+) -> Kept | None:
+    """What a run with these arguments begins with, if it does not begin afresh."""
+    if after is None and at is not None:
+        raise BadInput("this needs a log to keep moves from: pass --after (after=)", key=("at",))
+    kept = None if after is None else kept_moves(scenario, after, at)
+    if log and isinstance(after, str | PathLike) and exists(log) and samefile(log, after):
+        raise BadInput("the new log would replace the one that it keeps moves from", str(log))
+    return kept
 
 
 def kept_moves(scenario: Scenario, after: After, at: int | None = None) -> Kept:
@@ -84,197 +99,206 @@ def _check_headers(scenario: Scenario, logs: Mapping[str | None, Transcript]) ->
                     raise BadInput(reason, key=(key,))
 
 
-class Resuming(Referee):
-    """A referee that has the kept moves made first, in their order.
-
-    A strategy that `rehearses` is asked for its moves again, for as long as it gives the same, so
-    that it ends up in the state that it was in. Any other agent is only told what it said.
-    """
+class Resuming(Referee, shared="kept", shallow="pending left"):
+    """A referee that has the kept moves made first, in their order."""
 
     def __init__(
         self,
         scenario: Scenario,
         kept: Kept,
         record: Record | None = None,
-        on_move: OnMove | None = None,
         rounds: Rounds | None = None,
         checking: bool = False,
     ) -> None:
         """If `checking`, no strategy is called, and the run stops after the kept moves."""
-        super().__init__(scenario, record, on_move, rounds)
+        self.kept, self.checking = kept, checking
+        self.pending = deque(kept.moves)
+        self.left = Counter(move.dialogue for move in kept.moves)
+        self.waited = 0
+        """For how many turns of the rotation no kept move has been made."""
+        super().__init__(scenario, record, rounds, partial(_Resumed, self))
         self.header = self.header.model_copy(update={"resumed": len(kept.moves)})
-        self._kept, self._due, self._checking = kept, deque(kept.moves), checking
-        self._left = Counter(move.dialogue for move in kept.moves)
-        self._waited = 0
-        self._thinks_ahead = self._thinks_ahead and not (self._due or checking)
-        self._rehearsing: set[tuple[str | None, str]] = set()
         if whole := rounds or self.sessions.get(None):
             whole.header = self.header
-        for session in self.sessions.values():
-            self._prepare(session)
+        self.wake()
 
-    def _prepare(self, session: Session) -> None:
-        session.keep_losses(self._kept.logs.get(session.name), self._left[session.name])
-        for agent in () if self._checking else session.header.participants:
-            if session.scenario.strategies[agent].rehearses:
-                self._rehearsing.add((session.name, agent))
+    def thinks_ahead(self) -> bool:
+        return not (self.pending or self.checking)
 
-    async def _open(self, session: Session) -> None:
-        if self._rounds and self._due:
-            log, header = self._kept.logs.get(session.name), session.header
-            same = log and (log.header.participants, log.header.seed) == (
-                header.participants,
-                header.seed,
-            )
-            if self._kept.logs and not same:
-                raise self._misfit(f"{' and '.join(header.participants)} would have met by then")
-            self._rehearsing.clear()
-            self._prepare(session)
-        await super()._open(session)
+    def transcript(self) -> Transcript:
+        if self.pending:
+            raise self.misfit("its dialogue is not going on")
+        return super().transcript()
 
-    async def _conduct(self, tasks: TaskGroup) -> None:
-        self._wake()
-        await super()._conduct(tasks)
-        if self._due and not any(session.overcrowded for session in self.sessions.values()):
-            raise self._misfit("its dialogue is not going on")
-
-    async def _advance(self, session: Session) -> bool:
-        if not self._due:
-            if self._checking:
-                raise LimitReached("moves", len(self._moves))
-            return await super()._advance(session)
-        try:
-            if self._due[0].dialogue != session.name:
-                return await self._wait(session)
-            self._waited = 0
-            return await super()._advance(session)
-        except IllegalMove as refusal:
-            raise self._misfit(f"it breaks {refusal.rule}: {refusal.reason}") from None
-        except LimitReached:
-            self._due = deque(move for move in self._due if move.dialogue != session.name)
-            raise
-
-    async def _wait(self, session: Session) -> bool:
-        """The next kept move is another dialogue's, so this one had ended or had opened one."""
-        log = self._kept.logs.get(session.name)
-        if self._rounds and log and not log.finished:
-            session.outcome = log.outcome
-            return False
-        if not session.script and (request := await self._canvass(session)):
-            if request.dialogue not in (None, session.name):
-                self._agenda.demand(request, session)
-            return True
-        if log and not self._left[session.name] and len(log.moves) == len(session.moves):
-            if log.finished or session.script:
-                return False
-            if log.outcome.limit not in ("unfinished", "moves"):
-                session.outcome = log.outcome
-                return False
-        elif session.dialogue.state.finished:
-            return False
-        self._waited += 1
-        if self._waited > len(self._rotation.going):
-            self._wake()
-            if self._waited > 2 * len(self._rotation.going) + 2:
-                if log or self._left[session.name]:
-                    raise self._misfit("its dialogue is not going on")
-                return False
-        return True
-
-    async def _adjourn(self, session: Session) -> Outcome:
-        outcome = session.outcome or await super()._adjourn(session)
-        if len(self._rotation.going) == 1:
-            self._wake()
-        return outcome
-
-    def _wake(self) -> None:
+    def wake(self) -> None:
         """The request that opened a dialogue is in no log, so it may not have been made again."""
-        if self._due:
-            self._agenda.wake(self._due[0].dialogue)
+        if self.pending:
+            self._agenda.wake(self.pending[0].dialogue)
 
-    async def _canvass(self, session: Session, anew: bool = True) -> Move | None:
-        move = await super()._canvass(session, anew)
-        if move is not None or not self._due or self._due[0].dialogue != session.name:
-            return move
-        due = self._due[0]
-        session.speaker, session.turn = due.speaker, self._checked(session, due).turn or 0
-        self._depart(session, "it passes")
-        return await self._recall(session)
-
-    async def _ask(self, session: Session, question: Question) -> Move | None:
-        if not (self._due or self._checking):
-            return await super()._ask(session, question)
-        rehearsing = (session.name, session.speaker) in self._rehearsing
-        if isinstance(question, Ended):
-            return None if self._checking else await super()._ask(session, question)
-        due = self._due[0] if self._due[0].dialogue == session.name else None
-        has_floor = due is not None and self._has_floor(session, due)
-        # Under another seed the floor goes round otherwise, so the others' passes say nothing.
-        if rehearsing and (has_floor or self._same_draws(session)):
-            move = await super()._ask(session, question)
-            if move is None or move.dialogue not in (None, session.name):
-                return move
-            try:
-                made = session.dialogue.check(move._replace(turn=session.turn))
-                if due and made == self._checked(session, due):
-                    return move
-            except IllegalMove:
-                if due and not session.has_heard_all(session.speaker):
-                    return move
-            self._depart(session, f"it says `{move}`")
-        return await self._recall(session) if has_floor else None
-
-    def _step(self, session: Session, move: Move, turn: int | None = None) -> Move:
-        due = self._due[0] if self._due else None
-        if due and session.script and session.dialogue.check(move) != self._checked(session, due):
-            raise self._misfit(f"the script has `{move}`")
-        made = super()._step(session, move, turn)
-        if due:
-            self._left[self._due.popleft().dialogue] -= 1
-            self._thinks_ahead = not (self._due or self._checking or session.name is None)
-        return made
-
-    def _has_floor(self, session: Session, due: Move) -> bool:
-        if due.speaker != session.speaker or session.awaits_silence():
-            return False
-        return session.turn == (due.turn or self._checked(session, due).turn)
-
-    def _checked(self, session: Session, due: Move) -> Move:
-        try:
-            return session.dialogue.check(due)
-        except IllegalMove as refusal:
-            raise self._misfit(f"it breaks {refusal.rule}: {refusal.reason}") from None
-
-    async def _recall(self, session: Session) -> Move:
-        """Have the speaker confirm that it could have made the next kept move."""
-        move = self._checked(session, self._due[0])._replace(dialogue=session.name)
-        log = self._kept.logs.get(session.name)
-        # Nothing holds a script to its speakers' beliefs, and a child's are not ours to see.
-        made_by = log.header.strategies[move.speaker] if log else None
-        if not (self._checking and made_by in _UNBOUND):
-            ours = made_by in {*session.scenario.family.strategies, *GENERIC}
-            await super()._ask(session, Recall(move, self._kept.resumed or not ours))
-        return move
-
-    def _same_draws(self, session: Session) -> bool:
-        log = self._kept.logs.get(session.name)
-        return log is None or log.header.seed == session.header.seed
-
-    def _depart(self, session: Session, how: str) -> None:
-        """The speaker's strategy departs from the kept moves. Only ours is known not to."""
-        name, log = session.speaker, self._kept.logs.get(session.name)
-        if (session.name, name) not in self._rehearsing:
-            return
-        self._rehearsing.remove((session.name, name))
-        if log and session.scenario.strategies[name].ours and not self._kept.resumed:
-            same = log.header.strategies == session.header.strategies and self._same_draws(session)
-            if same and log.header.argusim == version("argusim"):
-                raise self._misfit(f"{name} would not have let it come to that, as {how}")
-
-    def _misfit(self, why: str) -> BadInput:
-        move, place = self._due[0], len(self._kept.moves) - len(self._due) + 1
+    def misfit(self, why: str) -> BadInput:
+        move, place = self.pending[0], len(self.kept.moves) - len(self.pending) + 1
         key = ("dialogues", move.dialogue) if move.dialogue else ()
         return BadInput(f"{ANOTHER}: its move {place} is `{move}`, but {why}", key=key)
 
 
-_UNBOUND = ("script", "command")
+class _Resumed(Session, shared="_earlier _recalled", shallow="_rehearsing"):
+    """A dialogue whose questions the kept moves answer, while they last.
+
+    A strategy that `rehearses` is asked for its moves again, for as long as it gives the same, so
+    that it ends up in the state that it was in. Any other agent is only told what it said.
+    """
+
+    def __init__(self, run: Resuming, *args: Any) -> None:
+        super().__init__(*args)
+        self._run, self._earlier = run, (log := run.kept.logs.get(self.name))
+        self._recalled: Recall | None = None
+        """The next kept move, once its speaker has the floor and will not be asked to choose."""
+        names, moves = self.header.participants, run.left[self.name]
+        choices = self.scenario.strategies
+        self._rehearsing = {name for name in names if choices[name].rehearses and not run.checking}
+        self._same_draws = log is None or log.header.seed == self.header.seed
+        same = log and log.header.participants == names and self._same_draws
+        if self.scenario.population and run.pending and run.kept.logs and not same:
+            raise run.misfit(f"{' and '.join(names)} would have met by then")
+        if log and self.network:
+            # They are lost and delayed just as they were.
+            self.network.kept = {n: log.losses.get(n, Losses()) for n in range(1, moves + 1)}
+        elif log and any(number <= moves for number in log.losses):
+            raise BadInput("the kept moves went over lossy links, so give one", key=("network",))
+
+    def question(self) -> Question | None:
+        run, log = self._run, self._earlier
+        while run.checking and self.adjourned and super().question():
+            super().answer(Pass())
+        if not self._is_keeping():
+            return super().question()
+        if not run.pending:
+            raise LimitReached("moves", len(run.kept.moves))
+        if due := self._due():
+            run.waited = 0
+        elif self.scenario.population and log and not log.finished:
+            return None
+        while not self._recalled and (question := super().question()):
+            has_floor = due is not None and self._has_floor(due)
+            # Under another seed the floor goes round otherwise, so the others' passes say nothing.
+            if self.speaker in self._rehearsing and (has_floor or self._same_draws):
+                return question
+            if has_floor:
+                self._recall()
+            else:
+                super().answer(Pass())
+        if due and not self._recalled and self.script is None:
+            self.offer(Offer(due.speaker, self._checked(due).turn or 0))
+            self._depart("it passes")
+            self._recall()
+        # Nothing holds a script to its speakers' beliefs, and a child's are not ours to see.
+        if self._recalled and run.checking and self._made_by() in ("script", "command"):
+            return None
+        return self._recalled
+
+    def answer(self, reply: Reply) -> Move | None:
+        recalled, self._recalled = self._recalled, None
+        if recalled and not isinstance(reply, Failed):
+            reply = Say(recalled.move)
+        elif isinstance(reply, Say) and self._is_keeping() and not self._fits(reply.move):
+            return self._depart(f"it says `{reply.move}`")
+        return super().answer(reply)
+
+    def proceed(self) -> Move | None:
+        if self._recalled:
+            return self.answer(Pass())
+        if self._is_keeping():
+            if not (due := self._due()):
+                return self._wait()
+            if (move := self.scripted) and self._checked(move) != self._checked(due):
+                raise self._run.misfit(f"the script has `{move}`")
+        return super().proceed()
+
+    def make(self, move: Move) -> Move:
+        made, run = super().make(move), self._run
+        if run.pending:
+            run.left[run.pending.popleft().dialogue] -= 1
+        return made
+
+    def stop(self, fault: Fault) -> None:
+        run = self._run
+        if isinstance(fault, IllegalMove) and self._is_keeping():
+            raise run.misfit(f"it breaks {fault.rule}: {fault.reason}") from None
+        run.pending = deque(move for move in run.pending if move.dialogue != self.name)
+        super().stop(fault)
+
+    def end(self, outcome: Outcome) -> None:
+        super().end(outcome)
+        if len(self._run.rotation.going) == 1:
+            self._run.wake()
+
+    def _is_keeping(self) -> bool:
+        """Whether the kept moves decide what happens next."""
+        return not (self._run.thinks_ahead() or self.opening or self.adjourned)
+
+    def _due(self) -> Move | None:
+        """The next kept move, if it is this dialogue's."""
+        move = self._run.pending[0]
+        return move if move.dialogue == self.name else None
+
+    def _wait(self) -> None:
+        """The next kept move is another dialogue's, so this one had ended or had opened one."""
+        run, log, over = self._run, self._earlier, self.dialogue.state.finished
+        if log and self.scenario.population and not log.finished:
+            return self.end(log.outcome)
+        if log and not run.left[self.name] and len(log.moves) == len(self.moves):
+            over = log.finished or self.script is not None
+            if not over and log.outcome.limit not in ("unfinished", "moves"):
+                return self.end(log.outcome)
+        run.waited += not over
+        if run.waited > len(run.rotation.going) and not over:
+            run.wake()
+            over = run.waited > 2 * len(run.rotation.going) + 2
+            if over and (log or run.left[self.name]):
+                raise run.misfit("its dialogue is not going on")
+        return self.adjourn() if over else self.new_round()
+
+    def _fits(self, move: Move) -> bool:
+        """Whether a rehearsing strategy does what it did before, as far as a log can show."""
+        if move.dialogue not in (None, self.name):
+            return True
+        if not (due := self._due()):
+            return False
+        try:
+            made = self.dialogue.check(move._replace(turn=self.offered.turn))
+        except IllegalMove:
+            return not self.has_heard_all(self.speaker)
+        return made == self._checked(due)
+
+    def _has_floor(self, due: Move) -> bool:
+        early = self.network and self.network.awaits_silence(len(self.moves) + 1)
+        if due.speaker != self.speaker or early:
+            return False
+        return self.offered.turn == (due.turn or self._checked(due).turn)
+
+    def _checked(self, move: Move) -> Move:
+        try:
+            return self.dialogue.check(move)
+        except IllegalMove as refusal:
+            raise self._run.misfit(f"it breaks {refusal.rule}: {refusal.reason}") from None
+
+    def _recall(self) -> None:
+        """Have the speaker confirm that it could have made the next kept move."""
+        move = self._checked(self._run.pending[0])._replace(dialogue=self.name)
+        ours = self._made_by() in {*self.family.strategies, *GENERIC}
+        self._recalled = Recall(move, self._run.kept.resumed or not ours)
+
+    def _made_by(self) -> str | None:
+        """The strategy that the speaker had in the earlier run, if that is known."""
+        return self._earlier.header.strategies[self.speaker] if self._earlier else None
+
+    def _depart(self, how: str) -> None:
+        """The speaker's strategy departs from the kept moves. Only ours is known not to."""
+        name, log = self.speaker, self._earlier
+        if name not in self._rehearsing:
+            return
+        self._rehearsing.remove(name)
+        if log and self.scenario.strategies[name].ours and not self._run.kept.resumed:
+            same = log.header.strategies == self.header.strategies and self._same_draws
+            if same and log.header.argusim == version("argusim"):
+                raise self._run.misfit(f"{name} would not have let it come to that, as {how}")

@@ -15,31 +15,39 @@ _AT_ONCE = 100
 """The most dialogues that think at a time, since each may take a thread."""
 
 
-class Rotation(Generic[_T]):
-    """Open dialogues move one by one. One thinks ahead when none before it has any of its agents.
+class Rotation:
+    """The open dialogues, which move one by one."""
 
-    So each agent hears and is asked the same, in the same order, however long any other takes.
-    """
-
-    def __init__(self, think: Callable[[Session], Awaitable[_T]], tasks: TaskGroup) -> None:
+    def __init__(self) -> None:
         self.going = deque[Session]()
-        self.ahead: dict[Session, tuple[anyio.Event, Future[_T]]] = {}
-        self._think, self._tasks = think, tasks
-        self._queues: dict[str, deque[Session]] = {}
+        self.queues: dict[str, deque[Session]] = {}
         """For each agent, its open dialogues in their order."""
-        self._limiter = anyio.Semaphore(_AT_ONCE)
 
     def join(self, session: Session) -> None:
         """Put a dialogue last."""
         self.going.append(session)
         for name in session.seated:
-            self._queues.setdefault(name, deque()).append(session)
+            self.queues.setdefault(name, deque()).append(session)
 
     def leave(self, session: Session) -> None:
         """Take out a dialogue that is first for each of its agents."""
         self.going.remove(session)
         for name in session.seated:
-            self._queues[name].popleft()
+            self.queues[name].popleft()
+
+
+class Forethought(Generic[_T]):
+    """A dialogue thinks ahead when none before it in the rotation has any of its agents.
+
+    So each agent hears and is asked the same, in the same order, however long any other takes.
+    """
+
+    def __init__(
+        self, rotation: Rotation, think: Callable[[Session], Awaitable[_T]], tasks: TaskGroup
+    ) -> None:
+        self.ahead: dict[Session, tuple[anyio.Event, Future[_T]]] = {}
+        self._queues, self._think, self._tasks = rotation.queues, think, tasks
+        self._limiter = anyio.Semaphore(_AT_ONCE)
 
     def think_ahead(self, changed: Session) -> None:
         """Start each dialogue that is free to, now that this one has joined, moved or left."""

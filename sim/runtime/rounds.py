@@ -17,7 +17,7 @@ from ..logs.records import Encounter
 from ..logs.replaying import replay
 from ..logs.transcript import Transcript, function_settings
 from ..scenario import Scenario
-from .rotation import Rotation
+from .rotation import Forethought, Rotation
 from .session import Session
 from .watching import OnMove, Record, notify
 
@@ -42,6 +42,7 @@ class Rounds:
         self.header = header_of(scenario, scenario.dialogue())
         self._scenario, self._rounds, self._log = scenario, rounds, log
         self._record, self._on_move = record, on_move
+        self.new_session: Callable[..., Session] = Session
         self._tally = Tally()
         self._parts: dict[str, Transcript] = {}
         self._glossary: dict[str, str] = {}
@@ -62,18 +63,19 @@ class Rounds:
         async def hold_ahead(session: Session) -> None:
             await hold(session)
             rotation.leave(session)
-            rotation.think_ahead(session)
+            early.think_ahead(session)
 
         async def log_first() -> None:
             session, records = ahead.popleft()
             try:
-                await (rotation.thought if session in rotation.ahead else hold_ahead)(session)
+                await (early.thought if session in early.ahead else hold_ahead)(session)
             finally:
                 for record in records:
                     record()
             await self._done(session)
 
-        rotation, ahead = Rotation(hold_ahead, tasks), deque[tuple[Session, _Records]]()
+        rotation, ahead = Rotation(), deque[tuple[Session, _Records]]()
+        early = Forethought(rotation, hold_ahead, tasks)
         may_wait = not all(choice.ours for choice in self._scenario.strategies.values())
         for meetings in self._rounds:
             for met in meetings:
@@ -87,7 +89,7 @@ class Rounds:
                 session.may_wait = True
                 ahead.append((session, records))
                 rotation.join(session)
-                rotation.think_ahead(session)
+                early.think_ahead(session)
                 if len(ahead) == _AHEAD:
                     await log_first()
             while ahead:
@@ -98,7 +100,8 @@ class Rounds:
         records.append(partial(self._record, event, data))
 
     def _session(self, met: Encounter, record: Record | None) -> Session:
-        session = Session(self._scenario, met.name, record, (), header_for(self.header, met))
+        header = header_for(self.header, met)
+        session = self.new_session(self._scenario, met.name, record, (), header)
         session.record("meeting", met._asdict())
         return session
 

@@ -9,8 +9,6 @@ from contextvars import copy_context
 from dataclasses import replace
 from functools import cache, partial
 from importlib.util import find_spec
-from os import PathLike
-from os.path import exists, samefile
 from pathlib import Path
 from typing import Any, cast
 
@@ -20,7 +18,6 @@ from anyio.from_thread import BlockingPortal, start_blocking_portal
 from ...agents.agent import Agent
 from ...agents.files import StrPath
 from ...agents.lasting import LastingAgent
-from ...agents.seat import Role
 from ...agents.thinking import Aside
 from ...protocols import AgentFailed, BadInput
 from ...transport import memory_link
@@ -31,8 +28,9 @@ from ..populations.polling import Poll
 from ..scenario import Scenario
 from ..scenario.blame import blaming_users_code
 from ..scenario.hints import warn_of_slips
+from .carrier import Carrier
 from .referee import Referee
-from .resuming import After, Resuming, kept_moves
+from .resuming import After, Resuming, kept_for
 from .rounds import Rounds
 from .watching import OnMove, recorder
 
@@ -98,12 +96,8 @@ def _refereed(
         raise BadInput("expected a function that takes a move", key=("on_move",))
     if not (logger is None or hasattr(logger, "info")):
         raise BadInput("expected a structlog logger", key=("logger",))
-    if after is None and at is not None:
-        raise BadInput("this needs a log to keep moves from: pass --after (after=)", key=("at",))
     with blaming_users_code():
-        kept = None if after is None else kept_moves(scenario, after, at)
-    if log and isinstance(after, str | PathLike) and exists(log) and samefile(log, after):
-        raise BadInput("the new log would replace the one that it keeps moves from", str(log))
+        kept = kept_for(scenario, log, after, at)
     with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
         record, poll, rounds = recorder(writer, logger), None, None
         with blaming_users_code():
@@ -112,21 +106,17 @@ def _refereed(
                 file = Path(log).resolve() if log and Path(log).is_file() else None
                 poll = Poll(scenario)
                 rounds = Rounds(scenario, meetings(scenario, poll), record, on_move, file)
-            given = record, None if rounds else on_move, rounds
+            given = record, rounds
             referee = Resuming(scenario, kept, *given) if kept else Referee(scenario, *given)
         if poll and rounds:
             yield partial(_run_population, scenario, poll, rounds, referee)
         else:
-            yield partial(_run, referee)
+            yield partial(_run, referee, on_move)
 
 
 def cast_for(referee: Referee, aside: Aside | None = None) -> dict[str, Agent]:
     """An agent for each name that has a role in any of the run's dialogues."""
-    roles: dict[str, dict[str | None, Role]] = {}
-    for session in referee.sessions.values():
-        for role in session.roles():
-            roles.setdefault(role.name, {})[session.name] = role
-    return {name: Agent(own, aside) for name, own in roles.items()}
+    return {name: Agent(own, aside) for name, own in referee.roles().items()}
 
 
 async def conduct(
@@ -134,6 +124,7 @@ async def conduct(
     agents: dict[str, Agent],
     link: Callable[[], Any] = memory_link,
     children: bool = True,
+    on_move: OnMove | None = None,
 ) -> Transcript:
     """Join each agent to the referee by a new link, and run them all to the end.
 
@@ -154,7 +145,8 @@ async def conduct(
             async with anyio.create_task_group() as tasks:
                 for name, far in fars.items():
                     tasks.start_soon(agents[name].run, far, name=name)
-                transcript = await referee.run(links)
+                await Carrier(referee, links, on_move).run()
+                transcript = referee.transcript()
                 for near in links.values():
                     await near.send_eof()
     except BaseExceptionGroup as group:
@@ -181,15 +173,15 @@ def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcrip
     private: dict[str | None, dict[str, Private]] = {None: {}}
     for name, agent in agents.items():
         for dialogue, seat in agent.seats.items():
-            own = Private(seat.beliefs, agent.strategies.get(dialogue), tuple(seat.lies))
+            own = Private(seat.beliefs, vars(seat).get("strategy"), tuple(seat.lies))
             private.setdefault(dialogue, {})[name] = private[None][name] = own
     parts = {n: replace(p, private=private.get(n, {})) for n, p in transcript.dialogues.items()}
     return replace(transcript, private=private[None], dialogues=parts)
 
 
-async def _run(referee: Referee, aside: Aside | None) -> Transcript:
+async def _run(referee: Referee, on_move: OnMove | None, aside: Aside | None) -> Transcript:
     with blaming_users_code():
-        return await conduct(referee, cast_for(referee, aside))
+        return await conduct(referee, cast_for(referee, aside), on_move=on_move)
 
 
 async def _run_population(

@@ -184,13 +184,9 @@ class Scenario(Model):
         """What a `Playthrough` starts from."""
         if self.population:
             raise BadInput("only `simulate` can run a population", key=("population",))
-        if self.network:
-            raise BadInput("only `simulate` can lose or delay moves", key=("network",))
-        dialogue = self.dialogue()
-        turns = dialogue.turn_manager.turns.without_functions()
-        roles = {name: self.role(name, turns) for name in self.setup.participants}
-        script = None if self.script is None else tuple(step.move() for step in self.script)
-        return Start(dialogue, roles, script)
+        from ..runtime.referee import start_of  # The runtime is built on this module.
+
+        return start_of(self)
 
     def repeaters(self, dialogue: str | None) -> frozenset[str]:
         """Who may repeat elsewhere what they hear in one of a society's dialogues."""

@@ -1,13 +1,12 @@
 """A person in one agent's seat."""
 
 from collections.abc import Iterable
-from threading import Lock
-from typing import NamedTuple
 
 from ...agents import Mind, View
 from ...protocols import BadInput, IllegalMove, LimitReached, Move
 from ...protocols.details import Table
 from ...protocols.errors import check_known
+from ...protocols.forking import Forkable
 from ...protocols.logic import logic_named
 from ...protocols.moves import shown
 from ..scenario import Scenario
@@ -24,7 +23,7 @@ _HELP = (
     f"Also: {', '.join(_COMMANDS)}",
     "",
 )
-_A_WEEK = 7 * 24 * 3600
+_STANDS = "That move stands, because the state of another agent or the protocol cannot be copied."
 
 
 class Left(LimitReached):
@@ -34,39 +33,29 @@ class Left(LimitReached):
         return f"was left by {self.advice}"
 
 
-class Answer(NamedTuple):
-    """What the person did, and what they had heard by then."""
-
-    dialogue: str | None
-    heard: int
-    """The hash of those moves."""
-    move: Move | None
+class Undo(BaseException):
+    """The player takes a move back. It is no error, so it passes through the agent's guards."""
 
 
 class Desk:
-    """What lasts from one run to the next. To undo is to run again, with one answer fewer.
-
-    That takes back a move in a society or over a lossy link too, and gives an ordinary log.
-    """
+    """What an undo does not take back, so every fork of the person shares it."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.title = scenario.title
         self.parts: dict[str | None, Scenario] = {**scenario.parts} or {None: scenario}
-        self.answers: list[Answer] = []
-        self.undone = False
         self.greeted: set[str | None] = set()
-        self.keyboard = Lock()
+        self.said: str | None = None
+        """The person's reply to the latest offer of the floor, as it is typed."""
+        self.has_moved = False
+        self.undoable: str | None = None
+        """The move or pass that `undo` would take back, likewise."""
 
     def __deepcopy__(self, memo: object) -> "Desk":
         return self
 
-    def due(self, dialogue: str | None, place: int) -> Answer | None:
-        own = [answer for answer in self.answers if answer.dialogue == dialogue]
-        return own[place] if place < len(own) else None
-
 
 def seated(scenario: Scenario, agent: str, desk: Desk) -> Scenario:
-    """The scenario with a person, who may take their time, as that agent. It has no script."""
+    """The scenario with a person as that agent. It has no script."""
     if scenario.population:
         raise BadInput("a person cannot take a seat in a population", key=("population",))
     agent = check_known(composed(agent), scenario.agents, "agent")
@@ -83,35 +72,23 @@ def seated(scenario: Scenario, agent: str, desk: Desk) -> Scenario:
     return scenario.replace(
         agents=scenario.agents | {agent: scenario.agents[agent].changed(**person)},
         dialogues=dialogues,
-        limits=scenario.limits.model_copy(update={"thinking_time": _A_WEEK}),
         script=None,
     )
 
 
-class Person:
+class Person(Forkable, shared="_desk _out"):
     """A strategy that asks at the terminal, until it is given a legal move."""
 
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._out = Terminal()
-        self._asked = self._seen = 0
+        self._seen = 0
         self._glossed: dict[str, str] = {}
 
     def __call__(self, view: View) -> Move | None:
-        desk, heard = self._desk, hash(tuple(Mind.of(view).heard))
-        with desk.keyboard:  # Two of a society's dialogues may ask at once.
-            if desk.undone:
-                raise Left("player", 0, view.name)
-            earlier, self._asked = desk.due(view.dialogue, self._asked), self._asked + 1
-            if earlier and earlier.heard == heard:
-                return earlier.move
-            if earlier:
-                self._out.line("The others have played differently this time.")
-                first = next(n for n, answer in enumerate(desk.answers) if answer is earlier)
-                later = (one for one in desk.answers[first:] if one.dialogue != view.dialogue)
-                desk.answers[first:] = list(later)
-            desk.answers.append(Answer(view.dialogue, heard, move := self._ask(view)))
-            return move
+        move = self._ask(view)
+        self._desk.said = as_typed(view, move) if move else "pass"
+        return move
 
     def _ask(self, view: View) -> Move | None:
         out, desk, state, options = self._out, self._desk, view.state, view.options()
@@ -131,12 +108,12 @@ class Person:
                     return read_move(view, word)
                 except IllegalMove as refusal:
                     out.line((f"Refused by {refusal.rule}: ", "bold"), refusal.reason)
-            elif word == "undo" and not desk.answers:
-                out.line("You have made no move to take back.")
-            elif word in ("undo", "quit"):
-                if word == "undo":
-                    desk.undone, move = True, desk.answers.pop().move
-                    out.line(f"Taken back: {as_typed(view, move) if move else 'pass'}")
+            elif word == "undo" and desk.undoable:
+                out.line(f"Taken back: {desk.undoable}")
+                raise Undo
+            elif word == "undo":
+                out.line(_STANDS if desk.has_moved else "You have made no move to take back.")
+            elif word == "quit":
                 raise Left("player", 0, view.name)
             elif word == "pass":
                 if state.ends_in_silence:

@@ -1,6 +1,7 @@
 """A player is shown only what that agent heard."""
 
 import json
+import sys
 from io import StringIO
 from pathlib import Path
 
@@ -98,13 +99,42 @@ def test_undo_leaves_the_log_of_the_moves_that_stand(play, keys):
     assert replay("a").finished and Path("a").read_bytes() == Path("b").read_bytes()
 
 
-def test_after_an_undo_no_move_is_made_in_a_dialogue_that_went_otherwise(play):
-    code = "import itertools\nn = itertools.count()\n"
-    code += "def count(view): return view.move('say', f'w{next(n)}', len(view.state.moves) or None)"
-    keys = {"protocol": "custom", "topic": "x", "replies": {"say": ["say"]}}
-    keys |= {"agents": {"a": {"strategy": "mine.py:count"}, "b": {}}}
-    _, shown = play(keys, "b", ["say y", "say z", "undo", "quit"], "--log", "log", code=code)
-    assert "played differently" in shown and [m.content for m in replay("log").moves] == ["w3"]
+COUNTING = {"protocol": "custom", "topic": "x", "replies": {"say": ["say"]}}
+COUNTING |= {"agents": {"a": {"strategy": "mine.py:Count"}, "b": {}}}
+COUNT = """import itertools, threading
+calls = itertools.count()
+class Count:
+    def __init__(self):
+        self.made, self.lock = 0, %s
+    def __call__(self, view):
+        self.made += 1
+        return view.move('say', f'{self.made}.{next(calls)}', len(view.state.moves) or None)
+"""
+
+
+def test_undo_restores_the_others_state_and_asks_them_nothing_again(play):
+    lines = ["say y", "say z", "undo", "say w", "quit"]
+    _, shown = play(COUNTING, "b", lines, "--log", "log", code=COUNT % None)
+    assert "Taken back: say z" in shown
+    assert [move.content for move in replay("log").moves] == ["1.0", "y", "2.1", "w", "3.3"]
+
+
+def test_a_strategy_that_cannot_be_copied_stops_only_undo(play):
+    lines = ["say y", "undo", "say z", "quit"]
+    _, shown = play(COUNTING, "b", lines, "--log", "log", code=COUNT % "threading.Lock()")
+    assert "That move stands" in shown and len(replay("log").moves) == 5
+
+
+def test_undo_over_a_lossy_link_with_a_child(play):
+    Path("a.toml").write_text('beliefs = "q; q -> p"')
+    Path("child.py").write_text("from argusim.sim.cli import main; main()")
+    child = {"command": [sys.executable, "child.py", "agent", "a.toml"]}
+    keys = {"protocol": "speech-acts", "topic": "p", "network": {"delay": 2}}
+    keys |= {"agents": {"a": child, "b": {"beliefs": "~q @2"}}}
+    assert play(keys, "b", ["1", "1", "undo", *["1", "pass"] * 20], "--log", "a")[0] == 0
+    keys["agents"]["a"] = {"beliefs": "q; q -> p"}
+    play(keys, "b", ["1", *["1", "pass"] * 20], "--log", "b")
+    assert replay("a").moves == replay("b").moves and replay("a").losses == replay("b").losses != {}
 
 
 def test_the_title_and_only_the_words_that_were_heard(play):

@@ -1,7 +1,5 @@
-import os
 import sys
-from collections.abc import Generator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import Annotated
@@ -10,10 +8,12 @@ import typer
 
 from ....protocols import ArgusimError, BadInput
 from ...logs.replaying import Replay
-from ...runtime.running import simulate
+from ...runtime.resuming import kept_for
+from ...scenario.blame import blaming_users_code
 from ...scenario.spelling import composed
 from ...views.person import Desk, seated
 from ...views.player import show_heard
+from ...views.playing import play
 from . import (
     AllowCode,
     LimitOption,
@@ -41,17 +41,13 @@ def command(
     if after:
         chosen = chosen.replace(seed=Replay(after, limits=chosen.limits).header.seed)
     chosen = seated(chosen, agent, desk := Desk(chosen))
+    if sys.platform != "win32" and sys.stdin and sys.stdin.isatty():
+        with suppress(ImportError):
+            import_module("readline")  # Arrow keys and history. A Windows console has its own.
     try:
-        with _line_editing():
-            while True:
-                transcript = simulate(chosen, log=log, overwrite=overwrite, after=after, at=at)
-                if not desk.undone:
-                    break
-                desk.undone, overwrite = False, True
-    except KeyboardInterrupt:
-        # The log is closed by now. Python would abort on finding a thread still reading a pipe.
-        print(flush=True)
-        os._exit(130)
+        with blaming_users_code():
+            kept = kept_for(chosen, log, after, at)
+            transcript = play(chosen, composed(agent), desk, kept, log, overwrite)
     except ArgusimError as error:
         # Only a fault in these options is sure to quote nothing that the player has not heard.
         if isinstance(error, BadInput) and (error.file == str(log) or error.key == ("at",)):
@@ -64,18 +60,3 @@ def command(
     show_heard(transcript, composed(agent))
     if not transcript.finished:
         raise typer.Exit(3)
-
-
-@contextmanager
-def _line_editing() -> Generator[None]:
-    """Arrow keys and history at the prompt. A Windows console has its own."""
-    with ExitStack() as restore:
-        if sys.platform != "win32" and sys.stdin and sys.stdin.isatty():
-            import termios
-
-            # Ctrl-C leaves readline waiting in its thread, with the terminal's echo turned off.
-            modes = termios.tcgetattr(sys.stdin)
-            restore.callback(termios.tcsetattr, sys.stdin, termios.TCSANOW, modes)
-            with suppress(ImportError):
-                import_module("readline")
-        yield
