@@ -10,6 +10,7 @@ theme:
   name: readthedocs
   highlightjs: false  # Code is coloured at build time, so the site fetches nothing.
   navigation_depth: 3
+extra_css: [site.css]
 
 validation:
   omitted_files: warn
