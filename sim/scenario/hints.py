@@ -3,12 +3,13 @@
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, cast
 from weakref import ref
 
 from ...agents import BeliefBase, Profile
 from ...agents.files import Fetched
+from ...agents.marks import matching
 from ...protocols import BadInput, Protocol
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, logic_named
@@ -93,15 +94,18 @@ def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
     """A mark must match what its agent holds or, in a society, might hear from another."""
     seats = [seat for part in parts for seat in part.members.items()]
     passes_on = len(parts) > 1 or any(part.population for part in parts)
+
+    @cache  # All the agents of a population's group have the same marks.
+    def is_held(logic: str, mark: str, holder: str | None) -> bool:
+        holders = (profile for name, profile in seats if holder in (None, name))
+        return any(one.command or any(map(matching(logic, (mark,)), one.held)) for one in holders)
+
     for key in ("never_say", "say_last"):
         matched: dict[tuple[str, str], bool] = {}
         for name, profile in seats:
-            holders = [each for _, each in seats] if passes_on else [profile]
             for mark in getattr(profile, key):
-                matches = profile.changed(never_say=(mark,)).never_says
-                if not matched.get((name, mark)):
-                    found = (one.command or any(map(matches, one.held)) for one in holders)
-                    matched[name, mark] = any(found)
+                found = is_held(profile.beliefs.logic, mark, None if passes_on else name)
+                matched[name, mark] = found or matched.get((name, mark), False)
         for name, mark in (seat for seat, found in matched.items() if not found):
             yield Slip(
                 f"`{mark}` matches none of {name}'s beliefs", mark, key=("agents", name, key)
