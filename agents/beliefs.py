@@ -49,7 +49,10 @@ class BeliefBase(Frozen, Collection[str]):
         cls, text: str | Iterable[str], logic: str = DEFAULT_LOGIC, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
         """Read beliefs from one text, or from several. Raises `BadInput` for a bad one."""
-        text = text if isinstance(text, str) else "\n".join(text)
+        try:
+            text = text if isinstance(text, str) else "\n".join(text)
+        except TypeError as error:
+            raise BadInput("expected text, or a list with one belief in each string") from error
         return cls(LOGICS.find(logic).read(text, limits), logic, limits)
 
     @classmethod
@@ -141,15 +144,15 @@ class BeliefBase(Frozen, Collection[str]):
         framework.built = built
         return framework
 
-    def __or__(self, other: "BeliefBase") -> "BeliefBase":
+    def __or__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
+        other = self._base(other)
         if other.logic != self.logic:
             raise BadInput(f"{self.logic} beliefs cannot be pooled with {other.logic} ones")
         return self.rebuilt([*self.statements(), *other.statements()], other.files)
 
     def __sub__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
         """Without those beliefs, each at its own level. What is declared about the rest stays."""
-        if not isinstance(other, BeliefBase):
-            other = BeliefBase.parse(other, self.logic, self.limits)
+        other = self._base(other)
         if other.logic != self.logic:
             raise BadInput(f"{other.logic} beliefs cannot be taken from {self.logic} ones")
         return self._without(other.__contains__)
@@ -159,6 +162,11 @@ class BeliefBase(Frozen, Collection[str]):
         if marks and marks not in self._unmarked:
             self._unmarked[marks] = self._without(matching(self.logic, marks))
         return self._unmarked.get(marks, self)
+
+    def _base(self, given: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
+        return (
+            given if isinstance(given, BeliefBase) else self.parse(given, self.logic, self.limits)
+        )
 
     def _without(self, unwanted: Callable[[str], bool]) -> "BeliefBase":
         kept = self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])

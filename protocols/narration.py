@@ -1,5 +1,6 @@
 """Arguments and trees in plain sentences. Each protocol builds its explanation from these."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
@@ -14,6 +15,9 @@ from .trees import Row, Tree
 # An explanation is a few sentences, however large the dialogue. Each cut says what it leaves out.
 _ITEMS, _STEPS, _NODES, _TREES = 6, 4, 6, 3
 _DENIALS = ("it is not so that", "it cannot be shown that")
+# In a list, the scope of these words would be in doubt.
+_COMPOUND = re.compile(r"(?:^| )(?:or|if|unless) ")
+_BARE = re.compile("`[^`]*` holds")
 _FATES = {"U": "stands", "D": "fails"}
 
 
@@ -165,11 +169,13 @@ class Narrator:
         premises = sorted(premises, key=lambda p: self.clause(p).startswith(_DENIALS))
         speakers = [self.source(p) if sources and p in beliefs else None for p in premises]
         clauses = list(map(self.clause, premises))
+        if len(clauses) > 1:
+            clauses = [f"({clause})" if _COMPOUND.search(clause) else clause for clause in clauses]
         if len(set(speakers)) > 1:
             pairs = zip(clauses, speakers, strict=True)
             return listed(f"{clause} (from {who})" if who else clause for clause, who in pairs)
         text = listed(clauses)
-        if len(clauses) > 1 and all(clause.endswith("` holds") for clause in clauses):
+        if len(clauses) > 1 and all(map(_BARE.fullmatch, clauses)):
             text = f"{listed(clause.removesuffix(' holds') for clause in clauses)} hold"
         each = {1: "", 2: "both "}.get(len(clauses), "all ")
         return f"{text} ({each}from {speakers[0]})" if speakers[0] else text

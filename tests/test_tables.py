@@ -225,3 +225,11 @@ def test_a_logs_line_may_be_longer_than_a_file():
     assert replay("log").outcome.verdict == "warranted"
     with pytest.raises(BadInput, match="file_size"):
         BeliefBase.load("log")
+
+
+@pytest.mark.parametrize("wrong", [3, None, [3], b"a"])
+def test_what_is_no_text_is_bad_input(wrong):
+    base = BeliefBase.parse("a") | "b"
+    for read in (BeliefBase.parse, base.__sub__, base.__or__):
+        with pytest.raises(BadInput, match="expected text"):
+            read(wrong)

@@ -9,7 +9,7 @@ from ...protocols.moves import shown
 from ...protocols.trees import MARKS
 from ..logs.transcript import Transcript
 from .language import logic_of, protocol_of
-from .sources import warn_if_partial
+from .sources import Source, transcript_of, warn_if_partial
 
 
 class AttackGraph(NamedTuple):
@@ -21,12 +21,12 @@ class AttackGraph(NamedTuple):
     """Each attacker with its target, as places in `arguments`."""
 
 
-def attack_graph(transcript: Transcript, whole: bool = True) -> AttackGraph:
+def attack_graph(transcript: Source, whole: bool = True) -> AttackGraph:
     """The defeats in one dialogue's dialectical trees: `whole`, or as a reader is shown them.
 
     Where it has none: the arguments uttered, and their attacks, whatever their strength.
     """
-    warn_if_partial(transcript)
+    warn_if_partial(transcript := transcript_of(transcript))
     return graph_of(transcript, whole)
 
 

@@ -97,15 +97,13 @@ def completed(
         left = sum(1 for _ in missing()) if next(iter(journal), None) else total
         if journal.other_release:
             made = f"another release of argusim ({journal.other_release}) made these rows"
-            if left:
-                journal.publish()
-                raise BadInput(
-                    f"{made}, and this one cannot add the {left:,} missing rows or logs to them. "
-                    "The file holds every row so far. Finish with that release, name another file, "
-                    "or pass --overwrite (overwrite=True) to start afresh",
-                    str(output),
-                )
             tell(f"{output}: {made}; they stand as saved, unchecked against today's inputs")
+            if left:
+                tell(
+                    f"{output}: this release cannot add the {left:,} missing rows or logs, since "
+                    "its runs may differ. Finish with that release, or name another file"
+                )
+            left = 0
         cores: int = workers or extra("loky").cpu_count()
         # Even a lone run gets a process of its own, in case it is the one that crashes.
         width = min(cores, max(left, 2))

@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from ...protocols.details import Table, block_html, paragraphs_html, table_html
+from ...protocols.narration import counted
 from ..analysis.measuring import Scalar
 from ..populations.opinions import MEASURES
 from .cells import Row, shown
@@ -40,6 +41,8 @@ class Summary:
         self.first_fault: Row | None = None
         """The first row that failed, or else the first that was cut off."""
         verdicts = self._survey(rows)
+        self.missing = experiment.repetitions * len(cells) - sum(s.total() for s in self._statuses)
+        """How many runs have no row, as in an unfinished batch from another release."""
         usual = dict.fromkeys(("agrees", *MEASURES, "moves", "disclosed", *experiment.metrics))
         self.measures = list(measures or experiment.measures) or [
             *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
@@ -127,14 +130,23 @@ class Summary:
     def tables(self) -> Iterator[Table]:
         """A table of text for each measure."""
         settings = list(self.cells[0].labels)
+        # To fit a terminal, leave out what says nothing.
+        short = [setting.removeprefix("agents.*.") for setting in settings]
+        titles = short if len({*short}) == len(short) else settings
+        faults = [status for status in ("failed", "cut-off") if self.count(status)]
+        counts = ["n", *(status.replace("-", "_") for status in faults)]
         for measure in self.measures:
             lines, share = self.lines_of(measure), self.is_share(measure)
             compared = any(line["pairs"] for line in lines)
-            columns = [*settings, "n", "failed", "cut off", "share" if share else "mean"]
+            columns = [
+                *titles,
+                *(c.replace("_", " ") for c in counts),
+                "share" if share else "mean",
+            ]
             rows = [
                 [
                     *(shown(line[setting]) for setting in settings),
-                    *(f"{line[count]:,}" for count in ("n", "failed", "cut_off")),
+                    *(f"{line[count]:,}" for count in counts),
                     _interval(share, "", line["mean"], line["low"], line["high"]),
                     *[_difference(share, line)] * compared,
                 ]
@@ -170,7 +182,8 @@ class Summary:
         counts = {status: self.count(status) for status in ("finished", "failed", "cut-off")}
         parts = (f"{count:,} {status.replace('-', ' ')}" for status, count in counts.items())
         total = sum(counts.values())
-        return f"{total:,} run{'s' * (total != 1)}: {', '.join(parts)}"
+        lacking = f". This is partial: it lacks {self.missing:,} more" * (self.missing > 0)
+        return f"{counted(total, 'run')}: {', '.join(parts)}{lacking}"
 
     def __repr__(self) -> str:
         return f"<Summary of {self.tally}>"

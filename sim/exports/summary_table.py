@@ -9,7 +9,6 @@ from .typesetting import escaped
 _ONE_PAGE = 40
 _FIGURES = re.compile(r"[-+]?\d[-+\d.,%e \[\]]*")
 _SYMBOLS = {"n": "$n$", "difference": r"$\Delta$"}
-_FAULTS = ("failed", "cut off")
 
 
 def summary_in_latex(tables: Iterable[Table], note: str) -> str:
@@ -24,8 +23,6 @@ def summary_in_latex(tables: Iterable[Table], note: str) -> str:
 def _table(table: Table, rows: Sequence[Sequence[str]]) -> Iterator[str]:
     layout, columns = "", list[list[str]]()
     for title, *cells in zip(table.columns, *rows, strict=True):
-        if title in _FAULTS and set(cells) == {"0"}:
-            continue
         figures = all(_FIGURES.fullmatch(cell) for cell in cells if cell)
         layout += "r" if figures else "l"
         head = _SYMBOLS.get(title) or escaped(title)

@@ -139,6 +139,8 @@ def _data(text: str, file: str, line: int) -> dict[str, Any]:
         data = from_json(text.rstrip(), allow_inf_nan=False)
     except ValueError as error:
         reason, _, column = str(error).partition(" at line 1 column ")
+        if text.strip() in ("{", "["):
+            reason = "each record takes one line, as `jq -c` writes it"
         place = int(column) if column.isdigit() else None
         raise BadInput(f"not a log record: {reason}", file, line, place) from None
     if not isinstance(data, dict):

@@ -329,7 +329,10 @@ def _confirmed(outcome: Outcome, record: OutcomeRecord) -> Outcome:
 
 def _verify(line: Line) -> None:
     if not line.intact:
-        raise _altered("the checksum shows that this record is not as it was written")
+        reason = "the checksum shows that this record is not as it was written"
+        if isinstance(line.record, Header) and line.record.version == 1:
+            reason += " (in format 1, even the order of its keys counts)"
+        raise _altered(reason)
 
 
 def _altered(reason: str) -> IllegalMove:

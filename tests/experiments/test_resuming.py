@@ -156,9 +156,10 @@ def test_a_batch_of_the_first_release_opens_whole_and_nothing_runs(released, cli
 def test_another_releases_rows_are_written_out_but_never_added_to(more, released, cli):
     before = saved_files()
     Path("r.csv").unlink()
-    status, _, error = cli(*released, *more)
-    assert (status, saved_files()) == (2, before)
-    assert "cannot add the" in error
+    status, shown, error = cli(*released, *more)
+    assert (status, saved_files()) == (1, before)
+    assert "cannot add the" in error and "8 runs: 6 finished" in shown
+    assert ("This is partial: it lacks 4 more" in shown) == ("--repetitions" in more)
     assert cli(*released, *more, "--overwrite")[::2] == cli(*released, *more)[::2] == (1, "")
 
 

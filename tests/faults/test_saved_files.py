@@ -171,7 +171,10 @@ def test_a_damaged_log_says_what_is_wrong(cli):
     text = Path("log").read_text("utf-8")
     for damaged, words in [
         (text.replace('"version":2', '"version":"1"'), "log:1: this log has format version '1',"),
-        (f"[\n{text}]", "log:1:1: not a log record: EOF while parsing a list\n"),
+        (
+            f"[\n{text}]",
+            "log:1:1: not a log record: each record takes one line, as `jq -c` writes it\n",
+        ),
     ]:
         Path("log").write_text(damaged, "utf-8")
         assert words in cli("replay", "log")[2]
@@ -183,3 +186,11 @@ def test_decomposed_content_from_a_strategy_replays_as_it_was_said(tmp_path):
 
     scenario = inquiry("t", {"strategy": say}, "", protocol="custom", replies={"say": []})
     assert simulate(scenario, log=tmp_path / "log") == replay(tmp_path / "log")
+
+
+@pytest.mark.parametrize("command", [["report"], ["export", "--to", "af"]])
+def test_a_log_is_never_replaced_by_what_is_made_from_it(command, cli):
+    cli("run", "mammogram", "--log", "log")
+    before = Path("log").read_bytes()
+    status, _, error = cli(*command, "log", "-o", "./log", "--overwrite")
+    assert (status, Path("log").read_bytes()) == (2, before) and "the log itself" in error

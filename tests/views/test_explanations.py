@@ -151,6 +151,13 @@ def test_an_argument_that_nobody_weighed_is_no_yes():
     assert explained("b -> a", "b -> a; ~a", "b", **keys).startswith("The agents found")
 
 
+def test_reasons_in_a_list_keep_their_meaning():
+    text = explained("g", "a & not x -> g; a", "")
+    assert "that `a` holds and it cannot be shown that `x` holds" in text
+    text = BeliefBase.parse("a | b; a -> c; b -> c", "classical").query("c").explain()
+    assert "(`a` holds or `b` holds), (if `a` holds, then `c` holds) and (if `b`" in text
+
+
 def test_classical_constants_are_not_said_to_hold():
     base = BeliefBase.parse("alarm -> false; true -> lit", "classical")
     assert "if `alarm` holds, then a contradiction follows" in base.query("alarm").explain()
@@ -192,6 +199,12 @@ def test_only_a_premise_that_was_asked_for_is_missing():
     text = explained("dose(ann)", RULES, facts, glossary=GLOSSARY)
     assert "shown that ann is A years old and A is more than 65 (for some A)" in text
     assert "takes" not in text
+
+
+def test_premises_that_went_unsought_do_not_pass_as_lacking():
+    assert "sought" in explained("g", "a & b -> g", "") and "sought" not in explained(
+        "g", "a -> g", ""
+    )
 
 
 def test_a_long_argument_is_cut_to_the_point_at_which_it_fails():

@@ -306,7 +306,7 @@ def test_the_command(cli, runs, kind):
     assert cli("export", "run.jsonl", "--to", kind.upper()) == (0, text, "")
     assert cli("export", "run.jsonl", "--to", kind, "-o", "out")[0] == 0
     assert Path("out").read_text("utf-8") == text
-    status, _, error = cli("export", "run.jsonl", "--to", kind, "-o", "run.jsonl")
+    status, _, error = cli("export", "run.jsonl", "--to", kind, "-o", "out")
     assert status == 2 and "--overwrite" in error
 
 

@@ -63,12 +63,12 @@ def test_answers_explorations_and_summaries_show_their_tables():
     answer = BeliefBase.parse("ill(ann); ~ill(bob)").query("ill(P)")
     found = explore(inquiry("a", "a @2", "~a"))
     summary = batch(Experiment(scenario=inquiry("a", "a", ""), repetitions=2)).summary("moves")
-    for result, words in ((answer, "bob no"), (found, "defeated"), (summary, "failed cut off")):
+    for result, words in ((answer, "bob no"), (found, "defeated"), (summary, "n mean")):
         page = ElementTree.fromstring(result._repr_html_())
         assert words in " ".join(next(page.iter("table")).itertext())
     assert "outcome dialogues" in flowing(str(found)) and "is complete" in str(found)
     assert "lower bounds" in str(explore(inquiry("a", "a @2", "~a"), moves=2))
-    assert "n failed cut off mean" in flowing(str(summary)) and "2 finished" in str(summary)
+    assert "n mean" in flowing(str(summary)) and "2 finished" in str(summary)
 
 
 def test_details_are_drawn_as_a_table(cli):

@@ -76,8 +76,11 @@ def missing(
             goals += (premise for gap in found for premise in gap if _is_literal(premise))
     # In a long chain, the ends say more than the middle.
     ends = [g for g in gaps if g in aims or any(p not in gaps for gap in gaps[g] for p in gap)]
-    if gaps:
-        yield " ".join(few(ends if len(gaps) > _LINKS else list(gaps), say, "such gap"))
+    told = ends if len(gaps) > _LINKS else list(gaps)
+    yield from few(told, say, "such gap")
+    several = (gap for goal in told for gap in gaps[goal] if len(gap) > 1 and not _for_some(gap))
+    if words.moves and any(all(map(_is_literal, gap)) for gap in several):
+        yield "One missing premise stops an argument, so the agents may not have sought the others."
 
 
 def _is_literal(premise: str) -> bool:

@@ -11,6 +11,7 @@ from typing import Annotated
 
 import typer
 
+from ....agents.files import save
 from ....agents.validation import validated
 from ....protocols import BadInput
 from ....protocols.errors import suggestion, under
@@ -68,6 +69,13 @@ def find_scenario(
     path = find_file(name, example_paths(), "example")
     scenario = Scenario.load(path, allow_code=allow_code, limits=limits_of(limit))
     return scenario.replace(as_published=True) if as_published else scenario
+
+
+def save_from(log: Path, text: str, output: Path, overwrite: bool) -> None:
+    """Write what was made from a log, but never over that log."""
+    if output.exists() and output.samefile(log):
+        raise BadInput("this is the log itself; name another file with -o", str(output))
+    save(text, output, overwrite)
 
 
 def print_json(data: object) -> None:

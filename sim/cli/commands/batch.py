@@ -89,7 +89,7 @@ def command(
         raise typer.Exit(130) from None
     if as_json:
         counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
-        print_json({"runs": counts, "summary": summary.rows})
+        print_json({"runs": counts, "missing": summary.missing, "summary": summary.rows})
     else:
         _show(
             summary, f"argusim batch {shlex.quote(name)}{' --allow-code' * allow_code}", everything
@@ -101,7 +101,8 @@ def command(
             summary.plot().savefig(plot, dpi=150)
         except OSError as error:
             raise unusable(plot, error) from None
-    raise typer.Exit(1 if summary.count("failed") else 3 if summary.count("cut-off") else 0)
+    partial = summary.count("cut-off") or summary.missing
+    raise typer.Exit(1 if summary.count("failed") else 3 if partial else 0)
 
 
 def _tell(message: str) -> None:

@@ -4,11 +4,10 @@ from typing import Annotated
 
 import typer
 
-from ....agents.files import save
 from ...analysis.sources import chosen_dialogue
 from ...exports import FORMATS, export
 from ...logs.replaying import replay
-from . import DialogueOption, LimitOption, LogArgument, Overwrite, limits_of, showing
+from . import DialogueOption, LimitOption, LogArgument, Overwrite, limits_of, save_from, showing
 
 
 def command(
@@ -28,4 +27,4 @@ def command(
         if output is None:
             sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
         else:
-            save(text, output, overwrite)
+            save_from(log, text, output, overwrite)

@@ -3,10 +3,18 @@ from typing import Annotated
 
 import typer
 
-from ....agents.files import save
 from ...analysis.sources import transcript_of
 from ...views.report import report
-from . import AllowCode, LimitOption, LogArgument, Overwrite, find_scenario, limits_of, showing
+from . import (
+    AllowCode,
+    LimitOption,
+    LogArgument,
+    Overwrite,
+    find_scenario,
+    limits_of,
+    save_from,
+    showing,
+)
 
 
 def command(
@@ -27,10 +35,7 @@ def command(
     chosen = None if scenario is None else find_scenario(scenario, allow_code, limit=limit)
     limits = limits_of(limit)
     with showing(transcript := transcript_of(log, limits, chosen)):
-        save(
-            report(transcript, chosen, limits),
-            path := output or log.with_suffix(".html"),
-            overwrite,
-        )
+        path = output or log.with_suffix(".html")
+        save_from(log, report(transcript, chosen, limits), path, overwrite)
         private = "" if scenario is None else " It holds private beliefs."
         typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)
