@@ -207,6 +207,12 @@ def test_premises_that_went_unsought_do_not_pass_as_lacking():
     )
 
 
+def test_a_claim_is_not_missing_as_a_premise_of_itself():
+    lines = explained("g", "a -> g; g -> a; b -> a", "").splitlines()
+    assert [line.partition(" holds")[0][-3:] for line in lines[1:]] == ["`a`", "`b`"]
+    assert "or that" not in lines[2]
+
+
 def test_a_long_argument_is_cut_to_the_point_at_which_it_fails():
     chain = "; ".join(f"p{n + 1} -> p{n} @2" for n in range(30))
     text = explained("p0", chain, "p30; why; why -> ~p20")

@@ -51,6 +51,11 @@ def missing(
                     loose = [premise for premise in rule.body if not is_ground(premise)]
                     yield [*loose, *map(str, rule.comparisons)] or [*rule.body]
 
+    def circular(premise: str, goal: str | None) -> bool:
+        while premise in needed_for and goal and goal != premise:
+            goal = needed_for[goal]
+        return goal == premise
+
     def say(goal: str) -> str:
         ways = dict.fromkeys(f"that {words.all_of(gap)}{_for_some(gap)}" for gap in gaps[goal])
         shown = listed(ways, "or", comma=True)
@@ -70,10 +75,13 @@ def missing(
     denials = (d for one in standing for b in one.beliefs for d in (complement(b.head), *b.absent))
     aims = dict.fromkeys([*wanted, *denials])
     gaps: dict[str, list[list[str]]] = {}
+    needed_for: dict[str, str | None] = dict.fromkeys(aims)
     for goal in (goals := list(aims)):
-        if goal not in gaps and (found := list(gaps_of(goal))):
+        if found := [gap for gap in gaps_of(goal) if not any(circular(p, goal) for p in gap)]:
             gaps[goal] = found
-            goals += (premise for gap in found for premise in gap if _is_literal(premise))
+            new = {p: goal for gap in found for p in gap if _is_literal(p) and p not in needed_for}
+            needed_for |= new
+            goals += new
     # In a long chain, the ends say more than the middle.
     ends = [g for g in gaps if g in aims or any(p not in gaps for gap in gaps[g] for p in gap)]
     told = ends if len(gaps) > _LINKS else list(gaps)
