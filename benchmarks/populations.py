@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 from typing import Any
 
+from argusim.agents import BeliefBase
 from argusim.sim import Scenario, replay, simulate
 
 _PEAK = """
@@ -50,19 +51,39 @@ def _loop(scenario: Scenario, headers: list[Any]) -> int:
     return moves
 
 
+def _study(scenario: Scenario, headers: list[Any]) -> int:
+    """The same meetings, with the learning and each round's opinions done by hand."""
+    keys = {"protocol": scenario.protocol, "topic": scenario.topic}
+    held = {name: profile.beliefs for name, profile in scenario.members.items()}
+    opinions: dict[Any, Any] = {}
+    moves = 0
+    for count, header in enumerate(headers, 1):
+        agents = {name: {"beliefs": held[name]} for name in header.participants}
+        run = simulate(Scenario(**keys, agents=agents, seed=header.seed))
+        moves += len(run.moves)
+        said = BeliefBase(b for m in run.moves if m.act == "assert" for b in m.content.support)
+        held |= {name: held[name] | said for name in agents}
+        for base in {*held.values()} - opinions.keys() if count % len(held) == 0 else ():
+            opinions[base] = base.query("p"), base.arguments("p"), base.arguments("~p")
+    return moves
+
+
 def measure() -> Iterator[tuple[str, str]]:
     if "population" not in Scenario.model_fields:
         return
     from argusim.sim.views.report import report
 
     simulate(crowd(4, 1, "inquire"))  # Imports are no part of the figures.
-    for talk in ("tell", "inquire"):
-        scenario = crowd(100, 5, talk, learn="nothing")
+    for scenario, loop, what in (
+        (crowd(100, 5, "tell", learn="nothing"), _loop, "a loop over simulate"),
+        (crowd(100, 5, "inquire", learn="nothing"), _loop, "a loop over simulate"),
+        (crowd(100, 5, "inquire", memory=None), _study, "a loop that also learns and measures"),
+    ):
         ours, run = _timed(simulate, scenario)
-        theirs, moves = _timed(_loop, scenario, [part.header for part in run.dialogues.values()])
+        theirs, moves = _timed(loop, scenario, [part.header for part in run.dialogues.values()])
         assert moves == len(run.moves)
         figure = f"{500 / ours:,.0f} a second, against {500 / theirs:,.0f} ({theirs / ours:.1f}x)"
-        yield f"500 dialogues of {moves / 500:.0f} moves, beside a loop over simulate", figure
+        yield f"500 dialogues of {moves / 500:.0f} moves, beside {what}", figure
     with TemporaryDirectory() as folder:
         log = Path(folder, "run.jsonl")
         for agents in (100, 1_000, 10_000):
