@@ -71,7 +71,7 @@ class Table(Model):
 def from_rows(source: Any, templates: Sequence[Template], cells: Cells) -> list[object]:
     """The beliefs that a data frame, or some mappings, give. Errors count rows from 1."""
     wanted = _columns(templates)
-    if hasattr(type(source), "collect"):
+    if hasattr(source.__class__, "collect"):
         raise BadInput("this frame is lazy; pass what its `collect()` gives")
     if hasattr(source, "columns"):
         names = list(source.columns)

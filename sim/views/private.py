@@ -1,5 +1,6 @@
 """What a scenario knows and a log does not: private beliefs, and what they conclude."""
 
+from itertools import filterfalse
 from typing import Any, cast
 
 from ...agents import Profile
@@ -38,7 +39,8 @@ def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, An
     said = Disclosures(state, part.moves)
     spoken: dict[str, dict[str, int]] = {agent: {} for agent in part.header.participants}
     for move in part.moves:
-        for belief in state.beliefs_in(move):
+        # A premise commits its speaker, though without its level it counts as no disclosure.
+        for belief in (*state.beliefs_in(move), *filterfalse(said.of, map(str, move.gained))):
             spoken[move.speaker].setdefault(belief, move.number)
 
     statement = logic_of(part).statement

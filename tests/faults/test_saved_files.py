@@ -188,9 +188,8 @@ def test_decomposed_content_from_a_strategy_replays_as_it_was_said(tmp_path):
     assert simulate(scenario, log=tmp_path / "log") == replay(tmp_path / "log")
 
 
-@pytest.mark.parametrize("command", [["report"], ["export", "--to", "af"]])
-def test_a_log_is_never_replaced_by_what_is_made_from_it(command, cli):
-    cli("run", "mammogram", "--log", "log")
-    before = Path("log").read_bytes()
-    status, _, error = cli(*command, "log", "-o", "./log", "--overwrite")
-    assert (status, Path("log").read_bytes()) == (2, before) and "the log itself" in error
+@pytest.mark.parametrize("command", ["report -o", "export --to af -o", "run --log"])
+def test_no_command_replaces_its_own_input(command, cli):
+    Path("input").write_text("mine")
+    status, _, error = cli(*command.split(), "./input", "input", "--overwrite")
+    assert (status, Path("input").read_text()) == (2, "mine") and "own input" in error

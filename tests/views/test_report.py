@@ -205,6 +205,12 @@ def test_private_beliefs_come_only_with_the_scenario(show):
         report(run, example("mammogram"))
 
 
+def test_a_premise_that_was_stated_is_not_withheld(show, runs):
+    page = show(runs("deposit"), example("deposit"))
+    assert texts(page, ".withheld .belief") == ["moved_out @1"]
+    assert "stain @1spoken in move 6" in texts(page, ".spoken .belief")
+
+
 def test_a_list_stays_open_from_move_to_move(show):
     scenario = inquiry("g", "; ".join(["g", *(f"s{n}" for n in range(50))]), "")
     page = show(simulate(scenario), scenario)

@@ -11,7 +11,6 @@ from typing import Annotated
 
 import typer
 
-from ....agents.files import save
 from ....agents.validation import validated
 from ....protocols import BadInput
 from ....protocols.errors import suggestion, under
@@ -71,11 +70,10 @@ def find_scenario(
     return scenario.replace(as_published=True) if as_published else scenario
 
 
-def save_from(log: Path, text: str, output: Path, overwrite: bool) -> None:
-    """Write what was made from a log, but never over that log."""
-    if output.exists() and output.samefile(log):
-        raise BadInput("this is the log itself; name another file with -o", str(output))
-    save(text, output, overwrite)
+def check_apart(source: str | Path, output: Path | None) -> None:
+    """Not even --overwrite may replace the file that a command works from."""
+    if output and os.path.exists(source) and output.exists() and output.samefile(source):
+        raise BadInput("this is the command's own input; name another file", str(output))
 
 
 def print_json(data: object) -> None:

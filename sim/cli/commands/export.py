@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
+from ....agents.files import save
 from ...analysis.sources import chosen_dialogue
 from ...exports import FORMATS, export
 from ...logs.replaying import replay
-from . import DialogueOption, LimitOption, LogArgument, Overwrite, limits_of, save_from, showing
+from . import DialogueOption, LimitOption, LogArgument, Overwrite, check_apart, limits_of, showing
 
 
 def command(
@@ -21,10 +22,11 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Check a log, and print it in another tool's format."""
+    check_apart(log, output)
     transcript = replay(log, limits=limits_of(limit))
     with showing(chosen_dialogue(transcript, dialogue)):
         text = export(transcript, to, dialogue=dialogue)
         if output is None:
             sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
         else:
-            save_from(log, text, output, overwrite)
+            save(text, output, overwrite)

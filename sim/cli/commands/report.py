@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from ....agents.files import save
 from ...analysis.sources import transcript_of
 from ...views.report import report
 from . import (
@@ -10,9 +11,9 @@ from . import (
     LimitOption,
     LogArgument,
     Overwrite,
+    check_apart,
     find_scenario,
     limits_of,
-    save_from,
     showing,
 )
 
@@ -32,10 +33,10 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Check a log, and write one web page that steps through it."""
+    check_apart(log, path := output or log.with_suffix(".html"))
     chosen = None if scenario is None else find_scenario(scenario, allow_code, limit=limit)
     limits = limits_of(limit)
     with showing(transcript := transcript_of(log, limits, chosen)):
-        path = output or log.with_suffix(".html")
-        save_from(log, report(transcript, chosen, limits), path, overwrite)
+        save(report(transcript, chosen, limits), path, overwrite)
         private = "" if scenario is None else " It holds private beliefs."
         typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)

@@ -22,6 +22,7 @@ from . import (
     LogOption,
     Overwrite,
     ScenarioArgument,
+    check_apart,
     find_scenario,
     finish,
     print_hints,
@@ -47,6 +48,7 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Run a dialogue."""
+    check_apart(scenario, log)
     chosen = find_scenario(scenario, allow_code, as_published, limit)
     if after and seed is None:
         seed = Replay(after, limits=chosen.limits).header.seed
