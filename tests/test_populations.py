@@ -225,6 +225,16 @@ def test_whoever_concludes_the_pooled_claim_agrees():
     assert opinions.pooled == "defeated" and opinions.measures()[0]["agreeing"] == 2 / 16
 
 
+@pytest.mark.parametrize(
+    ("protocol", "topic", "beliefs"),
+    [("argument-inquiry", "a -> p", "a; a -> p"), ("grounded-game", "p", "p")],
+)
+def test_knowing_nothing_is_no_opinion_against(protocol, topic, beliefs):
+    agents, keys = {"ann": {"beliefs": beliefs}, "bob": {}}, {"rounds": 1, "network": []}
+    run = simulate(Scenario(protocol=protocol, topic=topic, agents=agents, population=keys))
+    assert [row.opinion for row in run.opinions[:2]] == [1, 0]
+
+
 def test_opinions_are_private():
     run = simulate(crowd())
     assert (copy := pickle.loads(pickle.dumps(run))) == run

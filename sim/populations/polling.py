@@ -69,7 +69,7 @@ class Poll:
         except LimitReached:
             return Stance(None, "cut-off", None, None, None, None)
         if not counts:
-            opinion = 1.0 if claim == self._topic else -1.0 if claim == contrary else 0.0
+            opinion = 0.0 if claim is None else -1.0 if claim == contrary else 1.0
             return Stance(opinion, verdict, claim, None, None, result)
         pro, con = counts
         return Stance((pro - con) / (pro + con or 1), verdict, claim, pro, con, result)
