@@ -207,7 +207,8 @@ def test_a_child_process_hides_only_the_slips_that_it_could_explain():
     assert "`pregant`" in premise and "`secret`" in mark
 
 
-def test_an_empty_file_of_beliefs_is_a_slip():
+def test_an_empty_file_of_beliefs_is_a_slip(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     Path("lost.beliefs").write_text("")
     agents = {"a": {"beliefs_file": "lost.beliefs", "beliefs": "ill"}, "b": {}}
     hints = Scenario(protocol="warrant-inquiry", topic="risk", agents=agents).hints()
