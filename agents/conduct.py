@@ -1,6 +1,5 @@
 """The conduct of one dialogue: who is asked what, what a reply does, and who is told."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Self
@@ -17,7 +16,8 @@ from .post import Losses, Post
 
 Fault = IllegalMove | AgentFailed | LimitReached
 """What stops a dialogue."""
-_VALUES = "seated opening script outcome limit offered asked _floor _refusal _refused _leaving"
+_VALUES = "family seated opening script outcome limit offered asked"
+_VALUES += " _floor _refusal _refused _leaving"
 
 
 class _AgentAtLimit(LimitReached):
@@ -70,7 +70,7 @@ class Conduct(Forkable, shared=_VALUES, shallow="moves notices _told"):
         self.may_fork = False
         """Set this before the first question if it will be forked. It makes each move dearer."""
         self._deliveries = Budget(dialogue.state.setup.limits, "deliveries")
-        self._told = Counter[str]()
+        self._told = dict.fromkeys(dialogue.state.participants, 0)
         self.offered = Offer("", 0)
         """The latest offer of the floor."""
         self._floor: Floor | None = None

@@ -6,6 +6,7 @@ from contextlib import suppress
 from copy import copy
 from random import Random
 from typing import Any, Self
+from weakref import WeakSet
 
 from ..protocols import AgentFailed, BadInput, Dialogue, IllegalMove, LimitReached, Move, Outcome
 from .conduct import Conduct
@@ -59,8 +60,10 @@ class Playthrough:
         self.run, players = scenario.start()
         """The referee's side, for those who build on this class."""
         self._players = dict(players)
-        self._owned = set(players)
-        """The players that no other playthrough holds. The rest are forked when they are needed."""
+        self._holders = {name: WeakSet([self]) for name in players}
+        """Forks share a player until one of them needs it, and that one then takes a copy."""
+        self._eager = {n for n, p in players.items() if not all(r.inline for r in p.roles.values())}
+        """The players that the user's code may hold a part of, which a fork copies at once."""
         self._inboxes: dict[str, list[Opened | Heard]] = {name: [] for name in players}
         self.run.due()
 
@@ -103,7 +106,9 @@ class Playthrough:
     @property
     def view(self) -> View:
         """What the speaker's strategy would be given."""
-        return self._offered(self._open_offer()).view
+        offer = self._open_offer()
+        self._eager = self._eager | {offer.speaker}
+        return self._offered(offer).view
 
     def options(self) -> list[Move]:
         """The legal moves that the speaker can build. With none, it can only pass."""
@@ -148,14 +153,13 @@ class Playthrough:
 
     def fork(self, seed: int | None = None) -> Self:
         """A copy that goes on by itself. With a `seed`, its random choices from here on are new."""
+        other = self.branch()
         try:
-            players = {name: self._players[name].fork() for name in self._owned}
+            for name in self._eager:
+                other._own(name)
         except TypeError as error:
             reason = f"a fork copies each strategy, so give yours a `__deepcopy__`: {error}"
             raise BadInput(reason) from error
-        other = self.branch()
-        other._players |= players
-        self._owned, other._owned = {*players}, {*players}
         if seed is not None:
             other.run.reseed(seed)
             for name in self._players:
@@ -177,7 +181,9 @@ class Playthrough:
         other = copy(self)
         other.run, other._players = self.run.fork(), self._players.copy()
         other._inboxes = {name: inbox.copy() for name, inbox in self._inboxes.items()}
-        other._owned, self._owned = set[str](), set[str]()
+        other._holders = self._holders.copy()
+        for holders in self._holders.values():
+            holders.add(other)
         return other
 
     def draws(self) -> object:
@@ -243,11 +249,15 @@ class Playthrough:
             inboxes[name].append(notice)
         conduct.notices.clear()
 
+    def _own(self, name: str) -> None:
+        if len(holders := self._holders[name]) > 1:
+            self._players[name] = self._players[name].fork()
+            holders.remove(self)
+            self._holders[name] = WeakSet([self])
+
     def _player(self, name: str) -> Player:
         self._post()
-        if name not in self._owned:
-            self._players[name] = self._players[name].fork()
-            self._owned.add(name)
+        self._own(name)
         player, inbox, self._inboxes[name] = self._players[name], self._inboxes[name], []
         for notice in inbox:
             player.tell(notice)

@@ -43,7 +43,7 @@ class Role(Frozen):
     """Whether it may use what it hears here in its other dialogues."""
 
 
-class Seat(Forkable, shared="role", shallow="lies"):
+class Seat(Forkable, shared="role _said", shallow="lies"):
     """Folds what an agent hears into its own state, and vets what it is about to say."""
 
     def __init__(self, role: Role, hearsay: list[Hearsay] | None = None) -> None:

@@ -18,6 +18,12 @@ def _chain(protocol: str, links: int, **keys: object) -> Scenario:
     return Scenario(protocol=protocol, topic=f"p{links}", agents=agents, **keys)
 
 
+def _rungs(steps: range) -> list[str]:
+    """Each is an argument that defeats the one before. The first is for the topic."""
+    heads = {n: f"~x{n - 1}" if n else "p" for n in steps}
+    return [f"{text} @{100 - n}" for n in steps for text in (f"x{n}", f"x{n} -> {heads[n]}")]
+
+
 def long_dialogues() -> dict[str, Scenario]:
     """For each family, one that lasts for more than 100 moves."""
     paris, crowd = example("paris"), {f"a{n}": {"beliefs": "x; x -> p"} for n in range(60)}
@@ -28,9 +34,11 @@ def long_dialogues() -> dict[str, Scenario]:
         for n in range(120)
     ]
     talk = {"replies": {"say": ["say"]}, "commits": ["say"], "script": script}
+    rivals = {f"a{side}": {"beliefs": _rungs(range(side, 100, 2))} for side in (0, 1)}
     return {
         "inquiry": dealt(wide(100), "goal"),
         "Parsons": _chain("persuasion", 60),
+        "speech acts, 2 agents": Scenario(protocol="speech-acts", topic="p", agents=rivals),
         "speech acts, 60 agents": Scenario(protocol="speech-acts", topic="p", agents=crowd),
         "plan critique": paris.replace(agents=critics, script=None),
         "custom, scripted": _chain("custom", 1, **talk),
@@ -50,6 +58,13 @@ def _stepped(scenario: Scenario) -> Playthrough:
     game = Playthrough(scenario)
     while len(game.moves) < 100:
         game.step()
+    return _seated(game)
+
+
+def _seated(game: Playthrough) -> Playthrough:
+    """Every agent has taken in its moves, and has a copy of its own."""
+    for name in game.state.participants:
+        game.seat(name)
     return game
 
 
@@ -64,7 +79,9 @@ def measure() -> Iterator[tuple[str, str]]:
         game, again = _stepped(scenario), cpu(lambda s=scenario: _stepped(s))
         # A fork leaves some work until it is first used, so that is timed too.
         fork, used = cpu(game.fork), cpu(lambda g=game: g.fork().step())
-        ratios = f"{again / fork:.1f} times as fast, and {again / used:.1f} with its next move"
+        whole = cpu(lambda g=game: _seated(g.fork()))
+        ratios = f"{again / fork:.0f} times as fast, {again / used:.1f} with its next move"
+        ratios += f", and {again / whole:.1f} once every agent is copied"
         yield f"fork at move 100, {family}", f"{fork * 1e3:.2f} ms, {ratios}"
     rng = Random(0)
     for name in ("alibi", "mammogram"):

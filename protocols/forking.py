@@ -3,7 +3,8 @@
 from collections import deque
 from copy import copy, deepcopy
 from random import Random
-from typing import Any, ClassVar, Self, cast
+from types import FunctionType
+from typing import Any, ClassVar, Self
 
 
 class Frozen:
@@ -39,22 +40,21 @@ class Forkable:
         other.__dict__ = attributes = self.__dict__.copy()
         shared, shallow = self._fork_shared, self._fork_shallow
         for name, value in attributes.items():
-            kind = type(cast(object, value))
-            if kind in _ATOMS or name in shared:
+            if name in shared or (kind := type(value)) in _ATOMS:  # pyright: ignore
                 continue
-            if (copied := memo.get(id(value))) is not None:
-                attributes[name] = copied
+            if (key := id(value)) in memo:
+                attributes[name] = memo[key]
             elif name not in shallow:
                 if isinstance(value, Forkable):
                     attributes[name] = value.__deepcopy__(memo)
                 elif kind is Random:
-                    attributes[name] = memo[id(value)] = copy(value)
+                    attributes[name] = memo[key] = copy(value)
                 elif not is_value(value):
                     attributes[name] = deepcopy(value, memo)
             elif kind is dict and value and type(next(iter(value.values()))) in _CONTAINERS:
                 attributes[name] = {key: inner.copy() for key, inner in value.items()}
             else:
-                attributes[name] = memo[id(value)] = value.copy()
+                attributes[name] = memo[key] = value.copy()
         return other
 
 
@@ -66,5 +66,5 @@ def is_value(item: object) -> bool:
     return isinstance(item, str) or bool(getattr(kind, "model_config", {}).get("frozen"))
 
 
-_ATOMS = frozenset({str, int, float, bool, type(None)})
+_ATOMS = frozenset({str, int, float, bool, type(None), FunctionType})
 _CONTAINERS = (list, set, dict, deque)

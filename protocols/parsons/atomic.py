@@ -81,8 +81,18 @@ def claim(
 def _examine_grounds(game: Game, move: Move, parent: Assertion, nest: bool) -> Steps[None]:
     hearer, support = parent.hearer, move.content
     grounds = [game.enter(move, ground, ground, parent, "ground") for ground in support]
+    waiting = grounds
+    while waiting:
+        waiting = yield _examine_next(game, waiting, nest)
+    if len(grounds) > 1 and all(game.verdict_on(ground) == "accepted" for ground in grounds):
+        yield [Cue(hearer, "accept", support, target=move.number)]
+
+
+@forkable
+def _examine_next(game: Game, grounds: list[Assertion], nest: bool) -> Steps[list[Assertion]]:
+    """The result is empty once no ground was left to take up."""
     # A ground that comes up twice is decided once, since no locution may be repeated.
-    while waiting := [ground for ground in grounds if not game.taken_up(ground)]:
+    if waiting := [ground for ground in grounds if not game.taken_up(ground)]:
         reply = yield [cue for g in waiting for cue in _responses(game, g, nest, hasty=True)]
         ground = next(filter(game.taken_up, waiting))
         if reply.act == "challenge":
@@ -90,8 +100,7 @@ def _examine_grounds(game: Game, move: Move, parent: Assertion, nest: bool) -> S
         elif reply.act == "know":
             yield K(game, reply, ground, nest=nest)
             yield _verdicts(ground)
-    if len(grounds) > 1 and all(game.verdict_on(ground) == "accepted" for ground in grounds):
-        yield [Cue(hearer, "accept", support, target=move.number)]
+    return waiting
 
 
 def _responses(game: Game, assertion: Assertion, rebut: bool, hasty: bool) -> list[Cue]:

@@ -29,27 +29,28 @@ def forkable(steps: _F) -> _F:
     return cast(_F, call)
 
 
+class Place(NamedTuple):
+    """How far some steps had gone. Nothing changes it, so forks of a game share it."""
+
+    call: Call
+    sent: tuple[object, ...] = ()
+    told: tuple[object, ...] = ()
+
+
 class Frame:
-    """Steps that have started in a game."""
+    """Steps that are running in a game."""
 
-    def __init__(self, call: Call, game: object) -> None:
-        self._call, self._game = call, game
-        self._sent: list[object] = []
-        self._told: list[object] = []
-        self._steps: Generator[Any, Any, Any] | None = None
+    def __init__(self, place: Place, game: object) -> None:
+        self._call, self._sent, self._told = place.call, [*place.sent], [*place.told]
+        function, args, keys = place.call
+        self._steps = function(_Game(game, self._told), *args, **keys)
+        for earlier in place.sent:
+            self._steps.send(earlier)
 
-    def copy(self, game: object) -> "Frame":
-        """The same place in a fork of the game."""
-        other = Frame(self._call, game)
-        other._sent, other._told = self._sent.copy(), self._told.copy()
-        return other
+    def place(self) -> Place:
+        return Place(self._call, tuple(self._sent), tuple(self._told))
 
     def send(self, value: object) -> Any:
-        if self._steps is None:
-            function, args, keys = self._call
-            self._steps = function(_Game(self._game, self._told), *args, **keys)
-            for earlier in self._sent:
-                self._steps.send(earlier)
         self._sent.append(value)
         return self._steps.send(value)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from copy import deepcopy
+from types import GeneratorType
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from pydantic import JsonValue
@@ -11,7 +12,7 @@ from ..logic.classical import Belief, Formula, Support
 from ..moves import Effect, Move
 from ..protocol import Setup
 from ..turns import Turns
-from .frames import Call, Frame
+from .frames import Call, Frame, Place
 from .locutions import Content, U, read_content, write_content
 from .public import Public
 from .record import Assertion, SubDialogue
@@ -80,7 +81,7 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         """The moves that may come next. A locution that was made before is never among them."""
         self._moves: list[Move] = []
         self._last: dict[str, int] = {}
-        self._stack = [self._started(self.steps())]
+        self._stack: list[Steps[Any] | Frame | Place] = [_started(self.steps())]
         self.ends_in_silence = False
         self.open(self.name, self.subject, 1)
         self._advance(None)
@@ -182,23 +183,22 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         """Run the steps up to their next cues. They embed to any depth, so we keep the stack."""
         self.cues, self.ends_in_silence = (), False
         while self._stack:
+            if isinstance(steps := self._stack[-1], Place):
+                steps = self._stack[-1] = Frame(steps, self)
             try:
-                asked = self._stack[-1].send(value)
+                asked = steps.send(value)
             except StopIteration as finished:
                 self._stack.pop()
                 value = finished.value
                 continue
             value = None
             if isinstance(asked, Call | Generator):
-                self._stack.append(self._started(cast(Any, asked)))
+                self._stack.append(_started(cast(Any, asked)))
             elif cues := tuple(cue for cue in asked if cue and self._is_new(cue)):
                 self._agreed.budget.spend(3 * len(cues))
                 self.cues, self.ends_in_silence = cues, None in asked
                 return
         self.finished = True
-
-    def _started(self, steps: Steps[Any] | Call) -> Steps[Any] | Frame:
-        return Frame(steps, self) if isinstance(steps, Call) else steps
 
     def _is_new(self, cue: Cue) -> bool:
         content = cue.content
@@ -240,10 +240,10 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         return Belief(claim.content) if needs_level else claim.content
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        frames = [steps for steps in self._stack if isinstance(steps, Frame)]
-        if len(frames) == len(self._stack):
+        places = [steps.place() if type(steps) is Frame else steps for steps in self._stack]
+        if GeneratorType not in map(type, places):
             game = super().__deepcopy__(memo)
-            game._stack = [frame.copy(game) for frame in frames]
+            game._stack = places
             return game
         game = memo[id(self)] = self._replayed(self.setup, self._moves)
         for name in vars(self).keys() & {"turn_manager", "moves"}:
@@ -260,3 +260,7 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         for move in moves:
             game.commitments.apply(move.speaker, game.apply(move))
         return game
+
+
+def _started(steps: Steps[Any] | Call) -> Steps[Any] | Place:
+    return Place(steps) if isinstance(steps, Call) else steps

@@ -121,9 +121,10 @@ class Referee(Forkable, shared="header _record", shallow="moves"):
 
 
 def start_of(scenario: Scenario) -> Start:
-    """The start of a playthrough, in which even a script's speakers have seats."""
+    """In a playthrough, even a script's speakers have seats, and nothing is recorded."""
     referee = Referee(scenario)
     for session in referee.sessions.values():
+        session.words = {}
         session.seated = dict.fromkeys(session.header.participants, False) | {**session.seated}
     start = referee.start()
     if only := referee.sessions.get(None):

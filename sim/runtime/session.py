@@ -18,7 +18,9 @@ from ..scenario.glossary import entries_for, uttered
 from .watching import Record
 
 
-class Session(Conduct, shared="scenario header _log _overcrowded", shallow="glossary _looked_up"):
+class Session(
+    Conduct, shared="scenario header words _log _overcrowded", shallow="glossary _looked_up"
+):
     """A scenario's dialogue, with its record. Outside a society it has no name."""
 
     def __init__(
@@ -54,6 +56,8 @@ class Session(Conduct, shared="scenario header _log _overcrowded", shallow="glos
         self.may_wait = self.script is None and not all(ours)
         """Whether any of its agents thinks away from the event loop."""
         self._log = log
+        self.words = scenario.glossary
+        """Those for atoms that are uttered go into the `glossary`, and into the log."""
         self.glossary: dict[str, str] = {}
         self._looked_up: set[str] = set()
 
@@ -88,7 +92,7 @@ class Session(Conduct, shared="scenario header _log _overcrowded", shallow="glos
         return cut_off(limit.limit, "; ".join(filter(None, [f"the run {limit}", advice])))
 
     def _note_move(self, losses: Losses | None) -> None:
-        words = self.scenario.glossary and self._first_uttered(self.moves[-1])
+        words = self.words and self._first_uttered(self.moves[-1])
         if self._log:
             data = move_data(self.moves[-1], self.dialogue.state)
             data |= losses.data() if losses else ()
@@ -110,7 +114,7 @@ class Session(Conduct, shared="scenario header _log _overcrowded", shallow="glos
         logic = logic_named(self.header.logic)
         new = [text for text in uttered(move, logic) if text not in self._looked_up]
         self._looked_up.update(new)
-        called_for = entries_for(self.scenario.glossary, new, logic)
+        called_for = entries_for(self.words, new, logic)
         words = {key: text for key, text in called_for.items() if key not in self.glossary}
         self.glossary |= words
         return words

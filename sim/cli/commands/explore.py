@@ -1,3 +1,4 @@
+import gc
 from typing import Annotated
 
 import typer
@@ -44,7 +45,13 @@ def command(
             hint = suggestion(dialogue or "", chosen.parts)
             raise BadInput(f"--dialogue names one of a society's dialogues{hint}")
         chosen = chosen.parts[dialogue]
-    found = explore(chosen, withholding=withholding, moves=moves, branches=branches)
+    # The search keeps millions of small objects, which the default would walk over and over.
+    usual = gc.get_threshold()
+    gc.set_threshold(2_000_000)
+    try:
+        found = explore(chosen, withholding=withholding, moves=moves, branches=branches)
+    finally:
+        gc.set_threshold(*usual)
     if as_json:
         print_json(found.to_dict())
     else:
