@@ -3,28 +3,27 @@
 All of it follows from public moves, so every agent works out the same needs.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from math import inf
 from typing import NamedTuple
 
 from ...protocols.limits import Budget
-from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
-from ...protocols.logic.defeasible.common_ground import CommonGround
 from ...protocols.logic.defeasible.grounding import FirstInstances
 from ...protocols.logic.defeasible.index import Index
+from ...protocols.logic.defeasible.program import Program
+from ...protocols.logic.defeasible.semantics import semantics_of
 from ...protocols.logic.defeasible.unification import (
+    constants_in,
     is_ground,
     match,
     next_premise,
     pattern_of,
     variables,
 )
-from ...protocols.logic.literals import complement, put_together, take_apart
+from ...protocols.logic.literals import complement, take_apart
 from ...protocols.speech_acts import SpeechActs
-
-CLASH = "!"
-"""`!p` is a goal of our own making: that something conflicts with `p` under the strict rules."""
 
 
 class _Below(NamedTuple):
@@ -37,43 +36,49 @@ class _Below(NamedTuple):
 
 
 class Needs:
-    """The goals that a new argument for some claims could draw on."""
+    """The goals that a new argument for some weak points could draw on."""
 
-    def __init__(
-        self,
-        sources: list[Index],
-        adverts: Mapping[str, Collection[str]],
-        budget: Budget,
-        weakest: float = inf,
-    ) -> None:
+    def __init__(self, state: SpeechActs, grounds: Index, weakest: float, budget: Budget) -> None:
         """A belief whose level is above `weakest` is of no use."""
-        self.sources, self.weakest = sources, weakest
-        self.known = FirstInstances(sources, budget, weakest=weakest)
+        self.sources, self.weakest = [grounds, state.ground.strict], weakest
+        self.constants = constants_in(state.topic)
+        self.known = FirstInstances(self.sources, budget, self.constants, weakest)
+        self.points: list[str] = []
+        """Literals, and rules whose premises together would make an attack."""
+        self._state, self._budget = state, budget
+        self._below: dict[str, _Below] = {}
+        self._updated: object = None
+
+    def update(self, onward: bool) -> None:
+        """Work them out for the present adverts. `onward` goes on from lists that may not be whole.
+
+        Every argument for a weak point is wanted. For a premise that has none yet, one will do.
+        """
+        if self._updated == (now := (onward, len(self._state.moves))):
+            return
+        self._updated = now
         self.closed: dict[str, None] = {}
         """The goals without variables."""
-        self.joins: dict[Belief, None] = {}
-        """The rules for those goals that lack only premises with variables."""
+        self.rules: dict[Belief, None] = {}
+        """The public rules for those goals."""
         self.open: dict[str, None] = {}
-        """Those premises, and the ones that they lead to."""
+        """Their premises with variables, once they lack no others, and what those lead to."""
         self.lists: dict[str, None] = {}
         """The open premises whose answers are needed, because no one agent can make a join."""
-        self.steps: list[Belief] = []
-        """The steps of the public arguments for the claims."""
-        self._adverts, self._budget = adverts, budget
-        self._seen: set[tuple[str, bool]] = set()
-        self._agenda: list[tuple[str, bool]] = []
-        self._below: dict[str, _Below] = {}
-
-    def want(self, claims: Iterable[str]) -> None:
-        """Every argument for a claim is wanted. For a premise that has none yet, one will do."""
-        self._agenda = [(claim, True) for claim in claims]
+        self._agenda = [(point, True) for point in self.points]
+        seen: set[tuple[str, bool]] = set()
         for goal, every in self._agenda:
-            goal = pattern_of(goal)
-            if (goal, every) not in self._seen:
-                self._seen.add((goal, every))
+            if (goal, every) in seen:
+                continue
+            seen.add((goal, every))
+            if isinstance(goal, Rule):
+                rules = [Belief(goal.head, goal.body, STRICT, goal.comparisons)]
+            else:
                 (self.closed if is_ground(goal) else self.lists)[goal] = None
-                for rule in self.fitting(goal, self.sources):
-                    self._follow(rule, every, joins=is_ground(goal))
+                rules = list(self.fitting(goal, self.sources))
+            self.rules |= {} if goal in self.lists else dict.fromkeys(rules)
+            for rule in rules:
+                self._follow(rule, every, onward)
 
     def fitting(self, goal: str, sources: Iterable[Index]) -> Iterator[Belief]:
         """The beliefs that could conclude a goal, as it binds them."""
@@ -83,35 +88,32 @@ class Needs:
                 if belief.level <= self.weakest and not (bound := belief.bound(binding)).is_void:
                     yield bound
 
-    def _follow(self, first: Belief, every: bool, joins: bool) -> None:
+    def _follow(self, first: Belief, every: bool, onward: bool) -> None:
+        """A rule's records are asked for only while it is in doubt who holds them."""
         rules = [(first, True)]
         for rule, is_asked in rules:
             self._budget.spend(1 + len(rule.body))
             unbound = [premise for premise in rule.body if not is_ground(premise)]
-            missing = [p for p in rule.body if p not in unbound and not self.known.answers(p)]
-            if missing:
-                # A strict rule's other premises matter only once its head is in conflict.
-                clashes = [premise for premise in missing if premise[0] == CLASH]
-                self._agenda += [(premise, False) for premise in clashes or missing]
+            closed = (premise for premise in rule.body if premise not in unbound)
+            if missing := next((p for p in closed if not self.known.first(p)), None):
+                self._agenda += [(missing, False)] * is_asked
             elif unbound:
-                if joins and rule is first:
-                    self.joins[rule] = None
-                premise, is_split = self._choose(rule, unbound, is_asked)
-                for answer in list(self.known.answers(premise)) if every or is_split else ():
+                premise, is_split, is_whole = self._choose(rule, unbound, is_asked)
+                goes_on = (is_whole or onward) if is_split else every
+                for answer in list(self.known.answers(premise)) if goes_on else ():
                     if not (bound := rule.bound(match(premise, answer) or {})).is_void:
                         rules.append((bound, is_split))
             elif every:
-                self.steps.append(rule)
                 self._agenda += [(premise, True) for premise in rule.body]
 
-    def _choose(self, rule: Belief, premises: list[str], is_asked: bool) -> tuple[str, bool]:
-        """The premise to bind first, and whether several agents hold records for the rule."""
+    def _choose(self, rule: Belief, premises: list[str], is_asked: bool) -> tuple[str, bool, bool]:
+        """The premise to bind first, whether the rule is split, and whether that one is whole."""
         below = {premise: self._follow_down(pattern_of(premise)) for premise in premises}
         holders: dict[str, set[str]] = {premise: set() for premise in premises}
         for premise in premises if is_asked else ():
             for pattern in below[premise].patterns:
                 self.open[pattern] = None
-                holders[premise].update(self._adverts.get(pattern, ()))
+                holders[premise].update(self._state.adverts.get(pattern, ()))
         is_split = len(set[str]().union(*holders.values())) > 1
         listable = [premise for premise in premises if not below[premise].ranges] or premises
         public = [premise for premise in listable if not holders[premise]]
@@ -119,11 +121,11 @@ class Needs:
         chosen = pool[next_premise(pool, take_apart(rule.head)[1])]
         if is_split and not public:
             if below[chosen].has_rules:
-                self._agenda.append((chosen, False))
+                self._agenda.append((pattern_of(chosen), False))
             else:
                 # Any one of these lists would do, so the shortest is left to come first.
                 self.lists |= {pattern_of(p): None for p in listable if not below[p].has_rules}
-        return chosen, is_split
+        return chosen, is_split, bool(public)
 
     def _follow_down(self, premise: str) -> _Below:
         if premise not in self._below:
@@ -138,58 +140,26 @@ class Needs:
 
 
 def needs_of(state: SpeechActs, grounds: Index, budget: Budget) -> list[Needs]:
-    """A warrant can only be lost to an attack on its own side, and won by one on the other."""
-    ground, public = state.ground, state.reasoner(grounds, budget=budget)
-    clashes = _clash_rules(ground)
-    sources = [grounds, ground.strict, clashes]
-
-    def denial(literal: str) -> str:
-        return CLASH + literal if clashes.argues_for(CLASH + literal) else complement(literal)
-
-    def attacks(steps: Iterable[Belief]) -> list[str]:
-        real = (step for step in steps if step.head[0] != CLASH)
-        return [goal for step in real for goal in (denial(step.head), *step.absent)]
-
-    sides = (state.topic, complement(state.topic))
-    wanted = Needs(sources, state.adverts, budget)
-    warrant = next(filter(None, map(public.warrant, filter(wanted.known.first, sides))), None)
-    # Under specificity, strict rules let an argument on either side change a comparison.
-    both = ground.has_rules and ground.criterion == "specificity"
-    other = wanted if both else Needs(sources, {}, budget)
-    if warrant is None:
-        wanted.want(sides)
-    elif not both and sum(1 for tree in public.trees(warrant.claim) for _ in tree) == 1:
-        # Nothing defeats the warrant yet, so only a defeater matters, and a weaker one is none.
-        by_level: dict[float, list[str]] = {inf: [x for b in warrant.beliefs for x in b.absent]}
-        for part in warrant.subarguments():
-            level = (warrant if ground.has_rules else part).level
-            weakest = level if ground.criterion == "levels" else inf
-            by_level.setdefault(weakest, []).append(denial(part.claim))
-        found = [Needs(sources, state.adverts, budget, level) for level in sorted(by_level)]
-        for needs in found:
-            needs.want(by_level[needs.weakest])
-        return found
-    else:
-        wanted.want(attacks([*warrant.beliefs, *sorted(warrant.strict)]))
-    read = (0, 0)
-    while read != (now := (len(wanted.steps), len(other.steps))):
-        other.want(attacks(wanted.steps[read[0] : now[0]]))
-        wanted.want(attacks(other.steps[read[1] : now[1]]))
-        read = now
-    return [wanted]
-
-
-def _clash_rules(ground: CommonGround) -> Index:
-    """A literal is denied by its complement, or by denying what a strict rule makes of it."""
-    rules: list[Belief] = []
-    for rule in ground.strict if ground.has_rules else ():
-        for premise in rule.body:
-            others = [CLASH + rule.head, *(other for other in rule.body if other != premise)]
-            rules.append(Belief(CLASH + premise, others, STRICT, rule.comparisons))
-        for predicate, terms in map(take_apart, (rule.head, *rule.body) if rule.body else ()):
-            literal = put_together(predicate, [f"_{place}" for place in range(len(terms))])
-            rules.append(Belief(CLASH + literal, [complement(literal)], STRICT))
-    return Index(rules)
+    """The weak points of the verdict that these grounds give, with the strongest needs first."""
+    ground, limits = state.ground, state.setup.limits
+    program = Program(grounds, limits=limits, ground=ground, budget=budget, about=state.topic)
+    needs = {inf: Needs(state, grounds, inf, budget)}
+    for side in (state.topic, complement(state.topic)):
+        if not needs[inf].known.first(side):
+            needs[inf].points.append(side)
+            continue
+        # The short cut leaves out the strict rules, through which an attack could come.
+        decision = semantics_of(ground).decide(program, side, every_instance=ground.has_rules)
+        for point, level in decision.weak_points():
+            if level not in needs:
+                needs[level] = Needs(state, grounds, level, budget)
+            needs[level].points.append(point)
+        if decision.won:
+            break
+    if ground.criterion == "specificity" and ground.has_rules:
+        # A new argument for a premise of a strict rule can change which is more specific.
+        needs[inf].points += filter(ground.mentions, program.literals())
+    return [needs[level] for level in sorted(needs)]
 
 
 def _ranges(rule: Belief) -> bool:

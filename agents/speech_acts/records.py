@@ -1,83 +1,107 @@
-"""What an agent says of its records, and of what it says last, as the others fall quiet."""
+"""What an agent could say to meet the needs, from a whole argument down to a list of records."""
 
-from collections.abc import Callable, Iterable, Iterator
-from enum import IntEnum
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
-from typing import Any
+from operator import itemgetter
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.grounding import FirstInstances
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.defeasible.unification import is_ground, match, next_premise, signature
-from ...protocols.logic.literals import take_apart
-from .needs import CLASH, Needs
+from ...protocols.logic.literals import put_together, take_apart
+from .needs import Needs
+
+_MANY = 1000
+_RULES = WeakKeyDictionary[Index, Index]()
 
 
-class Lull(IntEnum):
-    """The rounds that follow one in which everyone has passed. Each allows more to be said."""
+class Hand(NamedTuple):
+    """The beliefs that an agent may say now."""
 
-    ANSWER = 1
-    JOIN = 2
-    ADVERTISE = 3
-    SHORT_LIST = 4
-    """A list of one answer. In each round after this, a list may be twice as long."""
-    ANY_LIST = 24
-    LAST = 25
+    beliefs: list[Index]
+    is_news: Callable[[Belief], bool]
+    names_anyone: Callable[[Belief], bool]
+    """Whether a belief names an individual whom nobody has named."""
 
 
 class Records:
-    """One agent's beliefs, held up against one set of needs. Each method gives possible moves."""
+    """One agent's hand, held up against one set of needs. Each method gives possible moves."""
 
-    def __init__(
-        self, needs: Needs, own: list[Index], is_news: Callable[[Belief], bool], budget: Budget
-    ) -> None:
-        self.needs, self._own, self._is_news, self._budget = needs, own, is_news, budget
-        self._pooled = FirstInstances([*own, *needs.sources], budget, weakest=needs.weakest)
+    def __init__(self, needs: Needs, hand: Hand, budget: Budget) -> None:
+        self.needs, self._hand, self._budget = needs, hand, budget
+        sources = [*hand.beliefs, *needs.sources]
+        self._own_rules = list(map(_rules_in, hand.beliefs))
+        self._pooled = FirstInstances(sources, budget, needs.constants, needs.weakest)
 
-    def answers(self) -> Iterator[list[Belief]]:
-        """For each closed goal its beliefs, and for an open one the rules that name nobody."""
-        for goal in self.needs.closed:
-            yield list(self._unsaid(goal))
-        for goal in self.needs.open | self.needs.lists:
-            yield list(self._general(goal))
+    def completions(self) -> Iterator[list[Belief]]:
+        """For each rule or fact for a closed goal, what one new and whole instance needs."""
+        own = [belief for goal in self.needs.closed for belief in self._unsaid(goal)]
+        for rule in (*self.needs.rules, *sorted(own, key=lambda belief: belief.level)):
+            is_own = rule not in self.needs.rules
+            found = (self._news(one.body, [one] * is_own) for one in self._instances(rule))
+            yield from islice(filter(None, found), 1)
 
-    def joins(self) -> Iterator[list[Belief]]:
-        """For each rule, what one new instance needs beyond the public grounds."""
-        for rule in self.needs.joins:
-            if all(map(self._pooled.first, rule.body)):
-                news = (self._news(premises) for premises in self._instances(rule))
-                yield from islice(filter(None, news), 1)
+    def questions(self, asked: Iterable[str]) -> Iterator[list[Belief]]:
+        """Each rule that names nobody. To give one is to ask the others for its premises."""
+        rules = [*self._rules(), *(rule for goal in asked for rule in self._open_rules(goal))]
+        return ([rule] for rule in rules if not self._hand.names_anyone(rule))
 
-    def patterns(self) -> Iterator[str]:
+    def patterns(self, asked: Iterable[str]) -> Iterator[str]:
         """The open premises that it has records for."""
-        return (pattern for pattern in self.needs.open if any(self._unsaid(pattern)))
+        return (pattern for pattern in (*self.needs.open, *asked) if any(self._unsaid(pattern)))
 
     def lists(self, longest: float) -> Iterator[list[Belief]]:
         """The grounds for all its new answers to a premise, with the shortest list first."""
-        known = self.needs.known.answers
-        found = [self._pooled.answers(goal) for goal in self.needs.lists]
-        sizes = [len(ours) - len(known(g)) for g, ours in zip(self.needs.lists, found, strict=True)]
-        for size, place in sorted((size, place) for place, size in enumerate(sizes)):
+        needs, pooled = self.needs, self._pooled.answers
+        goals = [goal for goal in needs.lists if self._size(goal) < max(_MANY, 2 * longest)]
+        sizes = {goal: len(pooled(goal)) - len(needs.known.answers(goal)) for goal in goals}
+        for goal, size in sorted(sizes.items(), key=itemgetter(1)):
             if 0 < size <= longest:
-                yield self._news(sorted(found[place]))
+                yield self._news(sorted(pooled(goal)))
 
-    def loose_ends(self) -> Iterator[list[Belief]]:
-        """Its rules about one individual that it cannot complete, and that another agent might."""
-        for goal in self.needs.open | self.needs.lists:
-            yield [rule for rule in self._unsaid(goal) if not self._pooled.answers(rule.head)]
+    def lacking(self) -> Iterator[str]:
+        """The predicates that its rules about individuals could use from others."""
+        for rule in filter(self._hand.names_anyone, self._rules()):
+            yield from (pattern for p in self._unsettled(rule) for pattern in self._below(p))
+
+    def loose_ends(self, offered: Collection[str]) -> Iterator[list[Belief]]:
+        """Each rule about an individual that others could complete, by the patterns they offer."""
+        for rule in filter(self._hand.names_anyone, self._rules()):
+            helped = [p for p in self._unsettled(rule) if any(b in offered for b in self._below(p))]
+            if helped and all(p in helped or self._pooled.first(p) for p in rule.body):
+                yield [rule]
 
     def _unsaid(self, goal: str) -> Iterator[Belief]:
-        return filter(self._is_news, self.needs.fitting(goal, self._own))
+        return filter(self._hand.is_news, self.needs.fitting(goal, self._hand.beliefs))
 
-    def _general(self, goal: str) -> Iterator[Belief]:
-        for source in self._own:
-            rules = Index(source.general.get(signature(goal), ()))
-            fit = (rule for rule, _ in rules.fitting(goal) if rule.level <= self.needs.weakest)
-            yield from filter(self._is_news, fit)
+    def _rules(self) -> Iterator[Belief]:
+        needs = self.needs
+        for goal in needs.closed:
+            yield from filter(self._hand.is_news, needs.fitting(goal, self._own_rules))
+        for goal in needs.open | needs.lists:
+            yield from self._open_rules(goal)
 
-    def _instances(self, rule: Belief) -> Iterator[tuple[str, ...]]:
-        """The premises of each instance that its own and the public beliefs complete."""
+    def _open_rules(self, goal: str) -> Iterator[Belief]:
+        """They are left unbound, so that one will do for every such goal."""
+        fit = (rule for rules in self._own_rules for rule, _ in rules.fitting(goal))
+        return filter(self._hand.is_news, (r for r in fit if r.level <= self.needs.weakest))
+
+    def _unsettled(self, rule: Belief) -> Iterator[str]:
+        return (p for p in rule.body if not (is_ground(p) and self._pooled.first(p)))
+
+    def _below(self, premise: str) -> list[str]:
+        """Its predicate, and those from which the agent's own and the public rules derive it."""
+        patterns = [_blurred(premise)]
+        for pattern in patterns:
+            for rule in self.needs.fitting(pattern, [*self._own_rules, *self.needs.sources]):
+                patterns += sorted({*map(_blurred, rule.body)}.difference(patterns))
+        return patterns
+
+    def _instances(self, rule: Belief) -> Iterator[Belief]:
+        """Each instance that its own and the public beliefs complete."""
         stack: list[Iterator[Belief]] = [iter([rule])]
         while stack:
             if (bound := next(stack[-1], None)) is None:
@@ -87,32 +111,41 @@ class Records:
             unbound = [premise for premise in bound.body if not is_ground(premise)]
             if bound.is_void or not all(map(self._pooled.first, filter(is_ground, bound.body))):
                 continue
-            if unbound:
-                premise = unbound[next_premise(unbound, take_apart(rule.head)[1])]
+            if not unbound:
+                yield bound
+                continue
+            # A large table is looked into only once the other premises have narrowed it.
+            small = [p for p in unbound if self._size(p) < _MANY] or [min(unbound, key=self._size)]
+            if all(map(self._pooled.first, small)):
+                premise = small[next_premise(small, take_apart(rule.head)[1])]
                 stack.append(self._bound(bound, premise))
-            else:
-                yield bound.body
+
+    def _size(self, goal: str) -> int:
+        return sum(source.estimate(goal) for source in self._hand.beliefs)
 
     def _bound(self, rule: Belief, premise: str) -> Iterator[Belief]:
         for answer in list(self._pooled.answers(premise)):
             yield rule.bound(match(premise, answer) or {})
 
-    def _news(self, literals: Iterable[str]) -> list[Belief]:
+    def _news(self, literals: Iterable[str], last: Iterable[Belief] = ()) -> list[Belief]:
         """The unsaid beliefs in one derivation of each literal that the public grounds lack."""
         used: dict[str, Belief] = {}
         needed = list(literals)
         for literal in needed:
-            is_needed = literal not in used and not self.needs.known.answers(literal)
+            is_needed = literal not in used and not self.needs.known.first(literal)
             if is_needed and (belief := self._pooled.first(literal)):
                 used[literal] = belief
                 needed += belief.body
-        return [b for b in used.values() if b.head[0] != CLASH and self._is_news(b)]
+        return list(filter(self._hand.is_news, [*used.values(), *last]))
 
 
-class Remembered(dict[bool, list[Records]]):
-    """With and without what is said last. It only saves work, so a fork starts with none."""
+def _rules_in(index: Index) -> Index:
+    """All but the plain facts, of which there may be millions."""
+    if index not in _RULES:
+        _RULES[index] = Index(belief for belief in index if belief.body or belief.general)
+    return _RULES[index]
 
-    heard: tuple[int, int] = (0, 0)
 
-    def __deepcopy__(self, memo: Any) -> "Remembered":
-        return Remembered()
+def _blurred(literal: str) -> str:
+    predicate, arity = signature(literal)
+    return put_together(predicate, [f"_{place}" for place in range(arity)])

@@ -7,7 +7,7 @@ from ..errors import BadInput
 from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
-from ..logic.defeasible.unification import pattern_of
+from ..logic.defeasible.unification import constants_in, pattern_of
 from ..logic.editions import remembering
 
 # Agents say the same few claims again and again.
@@ -27,7 +27,7 @@ class Grounds(Frozen, tuple[Belief, ...]):
 
 
 class Patterns(Frozen, tuple[str, ...]):
-    """The content of an `advertise`: literals that may have variables."""
+    """The content of an `ask` or an `advertise`: literals that may have variables."""
 
     __slots__ = ()
 
@@ -38,13 +38,18 @@ class Patterns(Frozen, tuple[str, ...]):
         return f"{{{'; '.join(self)}}}"
 
 
-def read_patterns(content: object, limits: Limits) -> Patterns:
+def individuals_in(belief: Belief) -> list[str]:
+    literals = (belief.head, *belief.body, *belief.absent) if "(" in belief else ()
+    return [name for literal in literals for name in constants_in(literal)]
+
+
+def read_patterns(act: str, content: object, limits: Limits) -> Patterns:
     if type(content) is Patterns:
         return content
     lines = _lines(() if content is None else content)
     facts = [b for line in lines or () for b in read_beliefs(line, limits, pattern=True)]
     if lines is None or not all(fact.is_fact for fact in facts):
-        raise BadInput("`advertise` takes literals, such as `{ward(ann, _); mrsa(_)}`")
+        raise BadInput(f"`{act}` takes literals, such as `{{ward(ann, _); mrsa(_)}}`")
     return Patterns(fact.head for fact in facts)
 
 

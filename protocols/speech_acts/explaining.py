@@ -24,6 +24,7 @@ TERMS = {
     "question": "Asks for the grounds of a claim.",
     "challenge": "Disputes a claim, and commits the speaker to its opposite.",
     "justify": "Gives grounds, which makes those beliefs public.",
+    "ask": "Asks who has records of some kinds, and names no individual.",
     "advertise": "Says which open premises the speaker has records for, and names none of them.",
     "closedialogue": "Ends the dialogue.",
     "agreement": "All who took part are committed to one side: the topic, or its opposite.",

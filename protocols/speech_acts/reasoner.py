@@ -20,6 +20,8 @@ class Reasoner(
 ):
     """Every cache is here. A new premise extends them, and the loss of one discards them."""
 
+    _index: GrowingIndex
+
     def __init__(
         self,
         fixed: Iterable[Index],
@@ -39,7 +41,6 @@ class Reasoner(
         self._budget = budget or Budget(limits)
         self._premises: dict[Belief, None] = {}
         self._uncompiled: list[Belief] = []
-        self._index = GrowingIndex()
         self._program: Program | None = None
         self._attempts: dict[str, Decision] = {}
 

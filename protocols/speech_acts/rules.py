@@ -1,6 +1,6 @@
 """The performatives: who may send each, to whom, and what it commits to (section III)."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -12,6 +12,7 @@ from ..logic.defeasible import Argument, Belief, read_literal
 from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.settings import GroundSettings
+from ..logic.defeasible.unification import constants_in
 from ..logic.editions import in_first_edition
 from ..logic.literals import complement
 from ..moves import Effect, Move
@@ -20,7 +21,15 @@ from ..protocol import Protocol, Setup
 from ..trees import Tree
 from ..turns import Turns
 from . import explaining
-from .content import Grounds, Patterns, read_claim, read_commitment, read_grounds, read_patterns
+from .content import (
+    Grounds,
+    Patterns,
+    individuals_in,
+    read_claim,
+    read_commitment,
+    read_grounds,
+    read_patterns,
+)
 from .outcome import outcome_of
 from .reasoner import Reasoner
 from .relevance import Scope
@@ -33,7 +42,7 @@ RESPONSES = ("accept", "question", "challenge")
 class SpeechActs(
     Protocol,
     shared="replies",
-    shallow="members awaited holders claims justified adverts _audiences",
+    shallow="members awaited holders claims justified named adverts asked _audiences _unscoped",
 ):
     """`speech-acts`: any number of agents assert, question, challenge, justify and retract."""
 
@@ -76,15 +85,31 @@ class SpeechActs(
         """The literals that some one `justify` has derived."""
         self.ground: CommonGround = setup.settings.ground
         """The common ground: the strict knowledge, and how arguments are compared."""
-        self.scope = Scope([self.grounds], self.ground, Budget(setup.limits), [self.topic])
-        """What bears on the topic, given the public grounds."""
         self.adverts: dict[str, dict[str, None]] = {}
         """For each pattern, who says that they have records that fit it."""
+        self.asked: dict[str, dict[str, None]] = {}
+        """For each pattern, who has asked whether the others have such records."""
+        self.named = set(constants_in(self.topic))
+        """The individuals in the topic and in the grounds so far."""
         self._is_format_1 = in_first_edition()
         if not (setup.as_published or self._is_format_1):
-            opening = (*self.replies["opendialogue"], "advertise")
-            self.replies = {**self.replies, "opendialogue": opening, "advertise": ()}
+            opening = (*self.replies["opendialogue"], "ask", "advertise")
+            self.replies = {**self.replies, "opendialogue": opening, "ask": (), "advertise": ()}
+        self._scope: Scope | None = None
+        self._unscoped: list[str] = []
         self._audiences: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def scope(self) -> Scope:
+        """What bears on the topic. It is worked out on demand, as most agents never ask."""
+        if self._scope is None:
+            self._scope = Scope([self.grounds], self.ground, Budget(self.setup.limits))
+            self._scope.extend([self.topic, *self.asked])
+        elif self._unscoped:
+            self._scope.update([item for item in self._unscoped if isinstance(item, Belief)])
+            self._scope.extend(item for item in self._unscoped if not isinstance(item, Belief))
+        self._unscoped.clear()
+        return self._scope
 
     def objection(self, turns: Turns) -> str | None:
         if turns.take_turns is not False or not turns.backtracking or turns.exactly:
@@ -95,8 +120,8 @@ class SpeechActs(
         limits = self.setup.limits
         if act == "justify":
             return read_grounds(content, limits)
-        if act == "advertise":
-            return read_patterns(content, limits)
+        if act in ("ask", "advertise"):
+            return read_patterns(act, content, limits)
         if act in ("accept", "retract"):
             return read_commitment(act, content, limits)
         if act in ("assert", "question", "challenge"):
@@ -187,6 +212,10 @@ class SpeechActs(
                 names.pop(speaker, None)
             for pattern in content:
                 self.adverts.setdefault(pattern, {})[speaker] = None
+        elif act == "ask":
+            self._unscoped += content
+            for pattern in content:
+                self.asked.setdefault(pattern, {})[speaker] = None
         elif act == "justify":
             self.justified |= dict.fromkeys(
                 _conclusions(content, self.ground, self.setup.limits.steps)
@@ -198,11 +227,12 @@ class SpeechActs(
                 self.holders[item] = {}
                 if isinstance(item, Belief):
                     new.append(item)
+                    self.named.update(individuals_in(item))
                 else:
                     self.claims.append(item)
             self.holders[item].setdefault(speaker, move.number)
         if new:
-            self.scope.note(self.grounds.extend(new))
+            self._unscoped += self.grounds.extend(new)
         return Effect(items)
 
     def skip_to(self, number: int) -> None:
@@ -252,11 +282,10 @@ class SpeechActs(
         return move.act in ("refusedialogue", "closedialogue")
 
     def position(self, moves: Sequence[Move]) -> Hashable:
-        stores = frozenset((item, name) for item, names in self.holders.items() for name in names)
+        stores, adverts, lacking = map(_pairs, (self.holders, self.adverts, self.asked))
         asked = frozenset((m.speaker, m.content) for m in moves if m.act in RESPONSES[1:])
         present = self.opened, self.finished, frozenset(self.members), frozenset(self.awaited)
-        adverts = frozenset((item, name) for item, names in self.adverts.items() for name in names)
-        return stores, asked, frozenset(self.justified), adverts, present
+        return stores, asked, frozenset(self.justified), adverts, lacking, present
 
     def _infer(self, move: Move) -> None:
         """An invitee learns who refused from the first move that goes to all who did not."""
@@ -309,6 +338,10 @@ def stated_in(move: Move) -> Sequence[str]:
 def _conclusions(grounds: Grounds, ground: CommonGround, steps: int) -> tuple[str, ...]:
     """Every hearer of a `justify` asks this."""
     return tuple(Reasoner([Index(grounds)], ground, Limits(steps=steps)).conclusions())
+
+
+def _pairs(table: Mapping[str, Iterable[str]]) -> frozenset[tuple[str, str]]:
+    return frozenset((item, name) for item, names in table.items() for name in names)
 
 
 def _broken(rule: str, reason: str) -> IllegalMove:

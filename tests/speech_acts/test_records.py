@@ -78,29 +78,76 @@ def test_they_agree_exactly_when_the_pooled_beliefs_warrant_a_side(kind, tmp_pat
     assert verdicts == {"agreement", "no-agreement"}
 
 
+def people_in(*things):
+    return set(re.findall(r"u\d", str(things)))
+
+
 def bystanders(seed):
-    """Those named, and those in no complete step of the public grounds, if one holds the facts."""
+    """Those named, and those in no whole argument, if one agent holds all that names anyone."""
     rng, people = Random(seed), [f"u{n}" for n in range(4)]
     clauses = general_program(rng, people)
-    rules = sorted(c for c in clauses if c[1])
-    facts = [delp.text(c) for c in sorted(clauses) if not c[1]]
-    strict = [delp.rule_text(c) for c in rules if not c[3]]
-    hands = deal([delp.text(c) for c in rules if c[3]], rng.randint(2, 4), rng)
-    hidden = ["~p(_)"] * (rng.random() < 0.3)
-    hands[-1] = {"beliefs": hands[-1] + facts, "never_say": hidden}
-    topic = re.sub("[XYZ]", "u0", rng.choice(rules)[0])
-    public = said(simulate(dialogue(topic, *hands, strict=strict, seed=seed)))
-    steps = delp.ground([*rules, *(c for c in clauses if delp.text(c) in public)], people)
+    general = sorted(clause for clause in clauses if clause[1])
+    instances = sorted(clause for clause in delp.ground(general, people) if clause[3])
+    clauses |= set(rng.sample(instances, min(6, len(instances))))
+    strict = [clause for clause in general if not clause[3]]
+    beliefs = [delp.text(clause) for clause in sorted(clauses) if clause[3]]
+    records = [text for text in beliefs if people_in(text) - {"u0"} or "->" not in text]
+    hands = deal([text for text in beliefs if text not in records], rng.randint(2, 4), rng)
+    hands[-1] = {"beliefs": hands[-1] + records, "say_last": ["~p(_)"] * (rng.random() < 0.3)}
+    topic = re.sub("[XYZ]", "u0", rng.choice(general)[0])
+    scenario = dialogue(topic, *hands, strict=list(map(delp.rule_text, strict)), seed=seed)
+    transcript = simulate(scenario)
+    assert transcript.outcome.claim == scenario.judge().claim, seed
+    steps = delp.ground([*strict, *map(as_clause, said(transcript))], people)
     known = delp.derive(steps)
-    complete = [literal for _, body, *_ in steps if set(body) <= known for literal in body]
-    named = set(re.findall("u[1-9]", " ".join(public))) - set(re.findall("u[1-9]", str(rules)))
-    return named, named - set(re.findall("u[1-9]", " ".join(complete)))
+    whole = [step for step in steps if set(step[1]) <= known]
+    given = people_in(topic, strict)
+    involved = given | people_in([step for step in whole if not step[3]])
+    for _ in people:
+        involved |= people_in([step for step in whole if people_in(step[0]) <= involved])
+    named = people_in(spoken(transcript))
+    return named - given, named - involved
 
 
-def test_where_one_agent_holds_the_records_only_complete_arguments_name_anyone():
+def as_clause(belief):
+    return belief.head, belief.body, belief.absent, belief.level
+
+
+def test_where_one_agent_holds_the_records_only_whole_arguments_name_anyone():
     found = list(map(bystanders, range(50)))
     assert sum(bool(named) for named, _ in found) > 5
     assert not any(idle for _, idle in found)
+
+
+@pytest.mark.parametrize(
+    ("lab", "claim", "is_named"),
+    [
+        ("coughs(X) -> sick(X)", None, False),
+        ("coughs(X) -> sick(X); coughs(bob)", "isolate(ann)", True),
+        ("sick(cy)", None, True),  # Someone must be named before they can compare.
+    ],
+)
+def test_a_rule_about_someone_is_given_only_if_another_could_complete_it(lab, claim, is_named):
+    doctor = "sick(bob) -> isolate(ann); coughs(di)"
+    transcript = simulate(dialogue("isolate(ann)", doctor, lab))
+    assert transcript.outcome.claim == claim
+    assert "a1: ask {sick(_0)}" in spoken(transcript)
+    assert ("bob" in str(spoken(transcript))) == is_named
+
+
+def test_a_patient_who_is_not_covered_has_no_diagnosis_disclosed():
+    hospital = "covered(P) & sick(P) -> treat(P); hiv(P) -> sick(P); hiv(ann)"
+    transcript = simulate(dialogue("treat(ann)", hospital, "covered(bob)"))
+    assert transcript.outcome.claim is None and "hiv(ann) @1" not in said(transcript)
+
+
+def test_a_recursive_rule_names_only_those_whom_it_reaches():
+    hands = ["knows(X, Y) -> trusts(X, Y); trusts(X, Y) & trusts(Y, Z) -> trusts(X, Z)"], []
+    for n in range(5):
+        hands[n % 2].append(f"knows(u{n}, u{n + 1}); knows(x{n}, x{n + 1})")
+    transcript = simulate(dialogue("trusts(u0, u5)", *hands))
+    assert transcript.outcome.claim == "trusts(u0, u5)"
+    assert not re.search(r"x\d", str(spoken(transcript)))
 
 
 def test_nobody_on_the_ward_is_named_for_no_argument():

@@ -9,7 +9,8 @@ from argusim.sim.analysis import metric_rows, metrics
 
 def test_individuals_and_surplus(tmp_path):
     rules = 'kin(ann, bea) -> scan(ann); kin(ann, "Cy Z") & ill(4) -> scan(ann)'
-    scenario = inquiry("scan(ann)", rules, "kin(ann, bea); kin(di, ed)", protocol="speech-acts")
+    records = "kin(ann, bea); kin(di, ed); ill(5)"
+    scenario = inquiry("scan(ann)", rules, records, protocol="speech-acts")
     simulate(scenario, log=tmp_path / "log", warn=False)
     found = metrics(tmp_path / "log")
     assert found.individuals == ['"Cy Z"', "4", "bea"]
