@@ -21,7 +21,7 @@ class Limits(Model):
     moves: int = Field(default=1_000_000, gt=0, description="Moves in one run")
     """The most moves in one run."""
     deliveries: int = Field(
-        default=2_000_000,
+        default=500_000,
         gt=0,
         description="Deliveries in one dialogue of moves to several hearers",
     )

@@ -98,5 +98,5 @@ def test_the_limit_on_deliveries_stops_a_crowd_but_not_a_pair(tmp_path):
     assert stopped.outcome.limit == "deliveries" and replay(tmp_path / "log") == stopped
     assert sum(len(move.hearers) for move in stopped.moves if move.hearers[1:]) == 56
     assert simulate(crowd(2, deliveries=1)).finished
-    at_once = simulate(crowd(2000))
+    at_once = simulate(crowd(1000))
     assert (at_once.outcome.limit, at_once.moves) == ("deliveries", ())
