@@ -16,8 +16,9 @@ from .post import Losses, Post
 
 Fault = IllegalMove | AgentFailed | LimitReached
 """What stops a dialogue."""
-_VALUES = "family seated opening script outcome limit offered asked"
-_VALUES += " _floor _refusal _refused _leaving"
+_VALUES = (
+    "family seated opening script outcome limit offered asked _floor _refusal _refused _leaving"
+)
 
 
 class _AgentAtLimit(LimitReached):
