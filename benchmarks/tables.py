@@ -32,11 +32,12 @@ def measure() -> Iterator[tuple[str, str]]:
             text.write_text(_densest(Limits().file_size))
             yield "the shortest distinct facts, up to `file_size`", _apart("file", text)
     beliefs, _ = next(workloads("sparse", 100_000))
-    start = process_time()
-    scenario = dealt(beliefs + DISPUTE, "goal")
-    loaded = process_time()
-    scenario.hints()
-    yield "100,000 propositional beliefs", _shares(start, loaded, process_time())
+    for slip, label in ((["pregnant -> ~goal", "pregant"], ", with a slip"), ([], "")):
+        start = process_time()
+        scenario = dealt(beliefs + DISPUTE + slip, "goal")
+        loaded = process_time()
+        scenario.hints()
+        yield f"100,000 propositional beliefs{label}", _shares(start, loaded, process_time())
     took = typical(lambda: simulate(scenario.replace(seed=1)))
     yield "a small dispute among them, in a new copy of the scenario", f"{took:.1f} ms"
 

@@ -20,6 +20,7 @@ _BUILT_INS = {
 _LITERAL = re.compile(rf"(?<![\w@]){LITERAL}")
 _TERM = rf'(?:[^",)\n]++|{QUOTED})'
 _ARGUMENTS = re.compile(r"\((?<=[^\s(~]\()")
+_BATCH = 2000
 _SYMBOLS = str.maketrans("~():", "    ")
 
 _Place = tuple[str, int, int]
@@ -120,10 +121,14 @@ class _Pool:
 
     def _failed_joins(self) -> Iterator[tuple[str, str]]:
         """One constant spelt in two ways, in places that the rules' variables link."""
-        names = (sign + name for name in map(atom_of, self._wanted) for sign in ("", "~"))
-        text = "".join(chain.from_iterable(self._supplied.get(n, ()) for n in dict.fromkeys(names)))
         # Splitting is rough, since it cuts quoted text too, but it is quick to rule twins out.
-        if not Spellings(set(text.replace("(", ", ").replace(")", ", ").split(", "))).twins():
+        pieces: set[str] = set()
+        for name in {sign + atom_of(name) for name in self._wanted for sign in ("", "~")}:
+            heads = [head for head in self._supplied.get(name, ()) if head != name]
+            for start in range(0, len(heads), _BATCH):
+                text = "".join([")", *heads[start : start + _BATCH], name, "("])
+                pieces.update(text.replace(f"){name}(", ", ").split(", "))
+        if not Spellings(pieces).twins():
             return
         for linked in self._linked_places():
             columns = {place: self._column(*place)[0] for place in linked}
