@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, islice, permutations
+from itertools import compress, islice, permutations
 from operator import not_
 from typing import Any
 

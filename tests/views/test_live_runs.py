@@ -66,7 +66,7 @@ def test_check_does_not_vouch_for_what_it_cannot_see(cli):
     agents = {"a": {"beliefs": "c -> t"}, "b": {"command": ["unused"]}}
     keys = {"protocol": "warrant-inquiry", "topic": "t", "agents": agents}
     Path("s.json").write_text(json.dumps(keys))
-    assert "not looked for" in cli("check", "s.json", "--allow-code")[1]
+    assert "child process were not checked" in cli("check", "s.json", "--allow-code")[1]
 
 
 @pytest.mark.parametrize(
