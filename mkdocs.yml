@@ -35,6 +35,7 @@ plugins:
             heading_level: 3
             merge_init_into_class: true
             separate_signature: true
+            show_attribute_values: false
             show_labels: false
             show_root_full_path: false
             show_root_heading: true
