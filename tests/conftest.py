@@ -1,4 +1,6 @@
 import gc
+import os
+import sys
 
 import pytest
 from hypothesis import settings
@@ -7,6 +9,9 @@ from argusim.sim.cli import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# Containers often turn bytecode off, and then each of many child processes compiles argusim anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 
 
 def pytest_collection_finish():

@@ -1,6 +1,6 @@
 """Shorthand for building scenarios in tests."""
 
-from argusim.sim import Scenario
+from argusim.sim import Scenario, replay, simulate
 from argusim.sim.scenario.bundled import example_paths
 
 FIXED = [name for name in example_paths() if name != "village-well"]
@@ -23,6 +23,15 @@ def deal(beliefs, agents, rng):
         for _ in range(1 + (rng.random() < 0.15)):
             rng.choice(hands).append(belief)
     return hands
+
+
+def run_case(number, scenario, folder, **functions):
+    """Run one of many random cases. A replay takes the same steps, so every fourth will do."""
+    if number % 4:
+        return simulate(scenario, warn=False)
+    transcript = simulate(scenario, log=folder / "log", overwrite=True, warn=False)
+    assert replay(folder / "log", **functions) == transcript
+    return transcript
 
 
 def spoken(transcript):

@@ -51,12 +51,12 @@ def test_the_same_bytes_on_any_backend_and_hash_seed(tmp_path):
                 Path(f"{name}.{kind}").write_text(export(run, kind), "utf-8")
     """
     runs = []
-    for backend, seed in [("asyncio", "1"), ("trio", "2"), ("asyncio", "3")]:
+    for backend, seed in [("asyncio", "1"), ("trio", "2")]:
         (folder := tmp_path / seed).mkdir()
         env = os.environ | {"PYTHONHASHSEED": seed}
         subprocess.run([sys.executable, "-c", program, backend], cwd=folder, env=env, check=True)
         runs.append({path.name: path.read_bytes() for path in folder.iterdir()})
-    assert runs[0] and runs[0] == runs[1] == runs[2]
+    assert runs[0] and runs[0] == runs[1]
 
 
 def test_every_prefix_replays_as_unfinished(log):

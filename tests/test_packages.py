@@ -2,9 +2,9 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 SCENARIO = """
@@ -13,33 +13,50 @@ topic = "pool"
 agents.ann.beliefs = ["yes:pool/health", "yes:pool/fun", "no:library/secret"]
 agents.bob.beliefs = ["no:pool/cost"]
 """
+PROGRAM = """
+import contextlib, sys
+from argusim.sim import Scenario, check_protocol
+from argusim.sim.cli import main
+
+for line in sys.argv[1:]:
+    with open(line.split()[0], "w") as output, contextlib.redirect_stdout(output):
+        try:
+            main(line.split())
+        except SystemExit as stop:
+            assert not stop.code, line
+check_protocol(Scenario.load("case.toml"))
+"""
 
 
 def test_it_runs_replays_reports_and_batches(tmp_path):
-    shutil.copytree(Path(__file__).with_name("toy"), tmp_path / "toy")
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
-    subprocess.run([*pip, "--target", "site", "./toy"], cwd=tmp_path, check=True)
-
-    def python(code, *words):
-        env = os.environ | {"PYTHONPATH": str(tmp_path / "site")}
-        command = [sys.executable, "-c", code, *words]
-        return subprocess.check_output(command, cwd=tmp_path, env=env, text=True)
-
-    def argusim(line):
-        return python("from argusim.sim.cli import main; main()", *line.split())
-
+    """The guide's package tests installing with pip, so here the entry points are just written."""
+    toy = Path(__file__).with_name("toy")
+    groups = tomllib.loads((toy / "pyproject.toml").read_text())["project"]["entry-points"]
+    (info := tmp_path / "toy-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: toy\nVersion: 1\n")
+    with (info / "entry_points.txt").open("w") as file:
+        for group, entries in groups.items():
+            print(f"[{group}]", *map(" = ".join, entries.items()), sep="\n", file=file)
     (tmp_path / "case.toml").write_text(SCENARIO)
     (tmp_path / "study.toml").write_text('generator = "voters"\nrepetitions = 6')
-    ran = json.loads(argusim("run case.toml --log run.jsonl --json"))
+    commands = [
+        "run case.toml --log run.jsonl --json",
+        "replay run.jsonl --json",
+        "report run.jsonl --scenario case.toml",
+        "export run.jsonl --to latex",
+        "batch study.toml -o rows.jsonl --workers 2",
+    ]
+    env = os.environ | {"PYTHONPATH": os.pathsep.join([str(tmp_path), str(toy)])}
+    subprocess.run([sys.executable, "-c", PROGRAM, *commands], cwd=tmp_path, env=env, check=True)
+
+    def read(name):
+        return (tmp_path / name).read_text()
+
+    ran = json.loads(read("run"))
     assert (ran["outcome"]["verdict"], ran["header"]["logic"]) == ("carried", "tallies")
-    assert json.loads(argusim("replay run.jsonl --json")) == ran and ran["rules_checked"]
-    assert "secret" not in (tmp_path / "run.jsonl").read_text()
-
-    argusim("report run.jsonl --scenario case.toml")
-    assert "The lead is 1." in (tmp_path / "run.html").read_text()
-    assert "yes:pool/fun" in argusim("export run.jsonl --to latex")
-
-    argusim("batch study.toml -o rows.jsonl --workers 2")
-    rows = list(map(json.loads, (tmp_path / "rows.jsonl").read_text().splitlines()))
+    assert json.loads(read("replay")) == ran and ran["rules_checked"]
+    assert "secret" not in read("run.jsonl")
+    assert "The lead is 1." in read("run.html")
+    assert "yes:pool/fun" in read("export")
+    rows = map(json.loads, read("rows.jsonl").splitlines())
     assert [(row["protocol"], row["agrees"]) for row in rows] == [("ballot", True)] * 6
-    python("from argusim.sim import *; check_protocol(Scenario.load('case.toml'))")

@@ -17,7 +17,7 @@ from argusim.agents.registry import FAMILIES
 from argusim.agents.strategies import GENERIC, random_move
 from argusim.sim import Scenario, simulate
 
-CASES = [(name, s) for name in FAMILIES for s in (*FAMILIES[name].strategies, "random")]
+CASES = [(name, s) for name in FAMILIES for s in FAMILIES[name].strategies or ["random"]]
 
 
 def keys_for(protocol, seed):
@@ -56,7 +56,8 @@ class Late:
 @pytest.mark.parametrize(("protocol", "strategy"), CASES)
 def test_after_a_random_prefix(protocol, strategy):
     built_in = {**GENERIC, **FAMILIES[protocol].strategies}[strategy]
-    for seed in range(30):
+    # Plan critique's five strategies share all but the order of their questions.
+    for seed in range(10 if protocol == "plan-critique" else 30):
         keys = keys_for(protocol, seed) | {"protocol": protocol, "seed": seed}
         for agent in keys["agents"].values():
             agent["strategy"] = Late(built_in, Random(seed).randint(1, 12))

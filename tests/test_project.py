@@ -36,8 +36,9 @@ def test_imports_run_one_way(package):
     assert not [name for name in imported if name.startswith(FORBIDDEN[package])]
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_copy_runs_beside_a_users_agents_module(source, tmp_path):
+def test_an_installed_copy_runs_beside_a_users_agents_module(tmp_path):
+    """To install from git, pip builds a wheel, so this tests both ways."""
+
     def run(*args, **options):
         return subprocess.run(args, check=True, capture_output=True, text=True, **options).stdout
 
@@ -46,16 +47,11 @@ def test_an_installed_copy_runs_beside_a_users_agents_module(source, tmp_path):
         shutil.copytree(ROOT / package, copy / package, ignore=shutil.ignore_patterns("*.pyc"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, copy)
-    if source == "wheel":
-        run(sys.executable, "-m", "build", "--wheel", "--no-isolation", cwd=copy)
-        target = next((copy / "dist").glob("*.whl"))
-    else:
-        git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-        for command in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
-            run(*git, *command, cwd=copy)
-        target = f"git+{copy.as_uri()}"
+    git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    for command in (["init"], ["add", "."], ["commit", "-m", "Copy"]):
+        run(*git, *command, cwd=copy)
     pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation"]
-    run(*pip, "--target", site, target)
+    run(*pip, "--no-compile", "--target", site, f"git+{copy.as_uri()}")
 
     work.mkdir()
     (work / "agents.py").write_text("raise SystemExit('the wrong agents module')")
@@ -95,6 +91,7 @@ def commands(language, code):
 def test_the_manuals_examples_run(page, cli, monkeypatch):
     """Python runs, and so do `argusim` commands, which print what the page says that they do."""
     monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Worker processes have tests of their own.
     names = {"__name__": "__main__"}
     for language, code in examples(page):
         if language == "python":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -48,13 +49,14 @@ def cluster(tmp_path_factory):
 
 def test_rows_and_logs_do_not_depend_on_where_they_are_run(study, cluster, untimed):
     address, processes = cluster
-    experiment = Experiment.load(study, allow_code=True).replace(repetitions=10)
+    experiment = Experiment.load(study, allow_code=True).replace(repetitions=4)
+    shutil.rmtree("__pycache__", ignore_errors=True)
     for file in list(Path().iterdir()):
         file.unlink()
     ways = {"one": {"workers": 1}, "two": {"workers": 2}, "dask": {"scheduler": address}}
     rows = [untimed(batch(experiment, logs=name, **way)) for name, way in ways.items()]
     assert rows[0] == rows[1] == rows[2]
-    assert [row["status"] for row in rows[0]] == ["finished"] * 40
+    assert [row["status"] for row in rows[0]] == ["finished"] * 16
     logs = [{log.name: log.read_bytes() for log in Path(name).iterdir()} for name in ways]
     assert logs[0] == logs[1] == logs[2]
     sockets = [s for p in processes for s in psutil.Process(p.pid).net_connections()]

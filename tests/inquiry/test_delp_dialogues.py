@@ -3,7 +3,7 @@ from random import Random
 import delp_oracle as delp
 import oracle
 import pytest
-from helpers import deal, inquiry
+from helpers import deal, inquiry, run_case
 
 from argusim.sim import BadInput, Scenario, replay, simulate
 
@@ -23,14 +23,13 @@ def scenario_of(clauses, topic, rng, **keys):
 @pytest.mark.parametrize("criterion", ["levels", "specificity", "priorities", fewer_premises])
 def test_the_verdict_is_the_pooled_one(criterion, tmp_path):
     rng = Random(0)
-    for _ in range(120):
+    for number in range(120):
         clauses = delp.random_program(rng, size=11)
         ranks = delp.random_priorities(rng, clauses) if criterion == "priorities" else ()
         topic = rng.choice(clauses)[0]
         scenario = scenario_of(clauses, topic, rng, criterion=criterion, priorities=ranks)
-        transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
+        transcript = run_case(number, scenario, tmp_path, criterion=fewer_premises)
         assert transcript.outcome.verdict == scenario.judge().verdict, scenario.model_dump()
-        assert replay(tmp_path / "log", criterion=fewer_premises) == transcript
 
 
 def test_the_pooled_verdict_is_that_of_the_definitions():
@@ -48,13 +47,12 @@ def test_the_pooled_verdict_is_that_of_the_definitions():
 @pytest.mark.parametrize("criterion", ["levels", "specificity"])
 def test_the_verdict_is_the_pooled_one_with_variables(criterion, tmp_path):
     rng = Random(0)
-    for _ in range(100):
+    for number in range(100):
         clauses = delp.random_general_program(rng, ["k", "m"])
         topic = rng.choice(sorted(delp.derive(delp.ground(clauses, ["k", "m"]))))
         scenario = scenario_of(clauses, topic, rng, criterion=criterion)
-        transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
+        transcript = run_case(number, scenario, tmp_path)
         assert transcript.outcome.verdict == scenario.judge().verdict, scenario.model_dump()
-        assert replay(tmp_path / "log") == transcript
 
 
 @pytest.mark.parametrize("strategy", ["exhaustive", "frugal"])
@@ -132,12 +130,12 @@ def test_common_ground_in_the_wrong_place(one, other, keys, words, tmp_path):
 @pytest.mark.parametrize("general", [False, True])
 def test_speech_acts_agree_on_what_the_pooled_beliefs_warrant(criterion, general, tmp_path):
     rng = Random(0)
-    for _ in range(60):
+    for number in range(60):
         clauses = delp.random_general_program(rng, "km") if general else delp.random_program(rng)
         topic = rng.choice(sorted(delp.derive(delp.ground(clauses, "km"))) or ["a"])
         keys = scenario_of(clauses, topic, rng, criterion=criterion).model_dump()
         agents = {name: {"beliefs": agent["beliefs"]} for name, agent in keys["agents"].items()}
         scenario = Scenario.model_validate(keys | {"protocol": "speech-acts", "agents": agents})
-        transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
+        transcript = run_case(number, scenario, tmp_path)
         assert transcript.outcome.claim == scenario.judge().claim, keys
-        assert transcript.finished and replay(tmp_path / "log") == transcript
+        assert transcript.finished

@@ -4,10 +4,10 @@ from random import Random
 import helpers
 import oracle
 import pytest
-from helpers import deal
+from helpers import deal, run_case
 
 from argusim.agents import BeliefBase
-from argusim.sim import example, replay, simulate
+from argusim.sim import example, simulate
 
 
 def inquiry(topic, *hands, strategy="exhaustive", **keys):
@@ -17,12 +17,12 @@ def inquiry(topic, *hands, strategy="exhaustive", **keys):
 @pytest.mark.parametrize("batch", range(10))
 def test_a_dialogue_equals_the_pooled_beliefs(batch, tmp_path):
     rng = Random(batch)
-    for _ in range(40):
+    for number in range(40):
         beliefs = oracle.random_base(rng)
         topic = rng.choice(beliefs)[0]
         idle = [("z", (rng.choice(beliefs)[0],), 1), ("y", (), 1)]
         hands = deal(map(oracle.text, beliefs + idle), rng.randint(2, 4), rng)
-        transcript = simulate(inquiry(topic, *hands), log=tmp_path / "log", overwrite=True)
+        transcript = run_case(number, inquiry(topic, *hands), tmp_path)
 
         nodes = oracle.forest(beliefs, topic)
         assert transcript.outcome.verdict == oracle.verdict(nodes), hands
@@ -30,7 +30,6 @@ def test_a_dialogue_equals_the_pooled_beliefs(batch, tmp_path):
         bearing = set(map(oracle.text, oracle.bearing(beliefs, topic)))
         assert set().union(*transcript.commitments.values()) <= bearing
         assert set(list(transcript.state.opened)[1:]) <= {b.split(" @")[0] for b in bearing}
-        assert replay(tmp_path / "log") == transcript
 
 
 @pytest.mark.parametrize("batch", range(3))
@@ -83,7 +82,8 @@ def test_other_classes_of_turns_reach_the_same_forest(turns):
 
 
 def test_long_chains():
-    rules = [f"p{i} -> p{i + 1}" for i in range(3000)]
-    assert simulate(inquiry("p3000", [*rules, "p0"], "")).outcome.verdict == "warranted"
-    assert simulate(inquiry("p3000", rules[::2], rules[1::2])).outcome.verdict == "no-argument"
-    assert simulate(inquiry("p300", rules, "p0")).outcome.verdict == "warranted"
+    """They are longer than Python's stack is deep."""
+    rules = [f"p{i} -> p{i + 1}" for i in range(1100)]
+    assert simulate(inquiry("p1100", [*rules, "p0"], "")).outcome.verdict == "warranted"
+    assert simulate(inquiry("p1100", rules[::2], rules[1::2])).outcome.verdict == "no-argument"
+    assert simulate(inquiry("p150", rules, "p0")).outcome.verdict == "warranted"

@@ -70,8 +70,9 @@ def test_proposition_8_the_agents_never_swap_positions(protocol):
     rng, changes = Random(8), Counter()
     for _ in range(200):
         scenario = game(protocol, random_hand(rng, "p"), random_hand(rng, "~p"))
-        a_p, a_not, b_p, b_not = statuses(scenario, simulate(scenario))
-        if a_p.before == b_not.before == "accepted":
+        if [agent.beliefs.query("p").answer for agent in scenario.agents.values()] == ["yes", "no"]:
+            a_p, a_not, b_p, b_not = statuses(scenario, simulate(scenario))
+            assert a_p.before == b_not.before == "accepted"
             changes[a_not.after == "accepted", b_p.after == "accepted"] += 1
     assert changes[True, False] and not changes[True, True]
     assert changes[False, True] or protocol == "persuasion"

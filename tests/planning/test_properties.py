@@ -97,7 +97,7 @@ def check(keys, orders):
     for strategy in orders:
         order = rng.sample([*CATALOGUE, *S1], 12) if strategy == "s3" else []
         scenario = playing(keys, strategy=strategy, order=order)
-        transcript = simulate(scenario)
+        transcript = simulate(scenario, warn=False)
         results.append(marks(transcript.outcome))
         rows = zip(transcript.state.critiques, transcript.outcome.details["plans"], strict=True)
         for proposal in [critique.proposal for critique, row in rows if row["selected"]]:

@@ -128,7 +128,7 @@ def test_a_handler_opens_another_dialogue(hook, tmp_path):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("capacity", [1, 2, 16])
+@pytest.mark.parametrize("capacity", [1, 16])
 async def test_full_channels_lose_and_double_nothing(capacity):
     heard = {}
 

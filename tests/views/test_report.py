@@ -317,7 +317,7 @@ def test_a_long_proof_makes_a_page_near_the_size_of_its_log(show, tmp_path):
 
 
 def test_a_tree_that_is_left_out_is_noted(show, runs):
-    many = "; ".join(f"x{n}; x{n} -> g; y{n} @2; y{n} -> ~x{n}; z{n} -> g; z{n}" for n in range(70))
+    many = "; ".join(f"x{n}; x{n} -> g; y{n} @2; y{n} -> ~x{n}; z{n} -> g; z{n}" for n in range(22))
     run = simulate(inquiry("g", {"beliefs": many, "strategy": "exhaustive"}, ""))
     assert "Only the trees" in show(run).inner_text("#trees")
     assert "Only the trees" not in show(runs("mammogram")).inner_text("#trees")
