@@ -31,7 +31,8 @@ class Outcome(Frozen):
     limit: str | None = None
     """What stopped a run that was `cut-off`."""
     details: Mapping[str, Any] = field(default_factory=dict[str, Any])
-    """Whatever more the protocol has to report, as values that JSON can hold."""
+    """Whatever more the protocol has to report, as values that JSON can hold. The key `instead`
+    holds a claim that was established in place of the topic, which the verdict is about."""
 
     def __str__(self) -> str:
         return f"{self.verdict}: {self.reason}"

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
+from ...protocols.logic.defeasible.decisions import Bound
 from ...protocols.logic.defeasible.index import Index
 from ..view import View
 from .mind import InquiryMind
-from .searches import NOTHING
 from .wants import Want, Wants
 
 
@@ -24,8 +24,8 @@ class Agenda(Forkable, shared="_read _retried", shallow="_wanted _live _silent")
         self._read = (0, 0, 0)
         self._retried: object = None
         self._live: dict[Want, None] = {}
-        self._silent: dict[str, list[float]] = {}
-        """The levels down to which this agent is known to have nothing for a literal."""
+        self._silent: dict[str, list[Bound]] = {}
+        """The bounds within which this agent is known to have nothing for a literal."""
 
     def catch_up(self) -> None:
         """Take in the moves since the last call."""
@@ -96,18 +96,22 @@ class Agenda(Forkable, shared="_read _retried", shallow="_wanted _live _silent")
         is_quick = argument.claim == inquiry.topic or len(argument.support) == 1
         return move if (is_quick or self._general) and view.allows(move) else None
 
-    def _arguments(self, literal: str, bound: float, thorough: bool) -> Iterator[Argument | None]:
+    def _arguments(self, literal: str, bound: Bound, thorough: bool) -> Iterator[Argument | None]:
         """None stands for a belief that applies, but gives no consistent argument so far."""
         mind, inquiry = self._mind, self._inquiry
         if not (self._general or inquiry.long):
             program = mind.unsaid.program
-            levels, own = program.up_to(bound), mind.own
+            levels, own = program.up_to(bound.level), mind.own
             clauses = [c for c in program.node(literal).clauses if c.levels & levels]
-            if last := [c for c in clauses if c.belief in own and c.belief not in inquiry.public]:
+            last = [c for c in clauses if c.belief in own and c.belief not in inquiry.public]
+            if last and bound.barred:
+                held = mind.searches.held(bound)
+                last = [clause for clause in last if any(held.instances(clause.belief))]
+            if last:
                 yield self._mind.argument(program, last, bound)
             return
         fitting = (belief.bound(binding) for belief, binding in mind.own.fitting(literal))
-        for belief in sorted((b for b in fitting if b.level <= bound), key=lambda b: b.level):
+        for belief in sorted((b for b in fitting if b.level <= bound.level), key=lambda b: b.level):
             if belief in inquiry.public or belief.is_void:
                 continue
             if belief.general or not (inquiry.long and belief.body):
@@ -115,11 +119,10 @@ class Agenda(Forkable, shared="_read _retried", shallow="_wanted _live _silent")
             elif all(self.wants.derives(premise, bound) for premise in belief.body):
                 yield Argument(frozenset([belief]), literal)
 
-    def _joined(self, rule: Belief, bound: float, thorough: bool) -> Iterator[Argument | None]:
+    def _joined(self, rule: Belief, bound: Bound, thorough: bool) -> Iterator[Argument | None]:
         """An argument for each instance in turn, beginning with those that avoid past defeats."""
         inquiry, searches = self._inquiry, self._mind.searches
-        for barred in dict.fromkeys([self.wants.fallen, NOTHING]):
-            tables = searches.held(bound, barred)
+        for tables in map(searches.held, dict.fromkeys([bound.without(self.wants.fallen), bound])):
             for instance in tables.remaining(rule, self._is_spent):
                 found = Index([instance, *tables.derivation(instance.body)])
                 yield self._ending_in(instance, bound, found, *[inquiry.public] * thorough)
@@ -128,16 +131,17 @@ class Agenda(Forkable, shared="_read _retried", shallow="_wanted _live _silent")
         circular = self._inquiry.semantics.has_lines and instance.head in instance.body
         return circular or instance in self._inquiry.public
 
-    def _ending_in(self, last: Belief, bound: float, *beliefs: Index) -> Argument | None:
+    def _ending_in(self, last: Belief, bound: Bound, *beliefs: Index) -> Argument | None:
         budget = self._mind.searches.budget
         budget.spend(100)
         program = self._inquiry.program(*beliefs, budget=budget)
         clause = program.clause(last)
         return clause and self._mind.argument(program, [clause], bound)
 
-    def _rule_for(self, literal: str, bound: float) -> Rule | None:
+    def _rule_for(self, literal: str, bound: Bound) -> Rule | None:
         mind = self._mind
         for _, rule in reversed(mind.unopened(literal)):
-            if mind.level_of(rule) <= bound and not mind.is_opened(rule):
+            of_use = mind.level_of(rule) <= bound.level and not bound.bars(rule)
+            if of_use and not mind.is_opened(rule):
                 return rule
         return None

@@ -1,9 +1,10 @@
 """The exhaustive strategy (Black & Hunter, Def. 33 and Fig. 3)."""
 
 from ...protocols import Move
+from ...protocols.inquiry import WarrantInquiry
 from ..view import View
 from .mind import InquiryMind
-from .seeking import everything, seek, take_turn
+from .seeking import everything, press, seek, take_turn
 
 
 def exhaustive(view: View) -> Move | None:
@@ -15,7 +16,9 @@ def _next_move(view: View, mind: InquiryMind) -> Move | None:
     inquiry = mind.inquiry
     if inquiry.general or (inquiry.extended and mind.own.general):
         # To make every legal assertion would be to publish every record.
-        return seek(view, mind, mind.kept(everything))
+        move = seek(view, mind, mind.kept(everything))
+        # It does not follow the verdict, so it cannot tell what a frugal partner has barred.
+        return move or (press(view, mind) if isinstance(inquiry, WarrantInquiry) else None)
     claims = mind.agenda()
     for argument in mind.arguments(claims):
         move = view.move("assert", argument)

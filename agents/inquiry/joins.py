@@ -13,9 +13,9 @@ from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
+from ...protocols.logic.defeasible.decisions import Bound
 from ...protocols.logic.defeasible.index import Index, instances_as
 from ...protocols.logic.defeasible.unification import (
-    constants_in,
     is_ground,
     pattern_of,
     signature,
@@ -25,7 +25,6 @@ from ...protocols.logic.literals import put_together
 from ..view import View
 from .mind import InquiryMind
 from .questions import Lead, OpenQuestions
-from .searches import NOTHING
 from .tables import ANYONE, Partial, Tables
 
 _Plan: TypeAlias = list[Rule]
@@ -40,7 +39,7 @@ class _List(NamedTuple):
     size: int
     join: Belief
     """The premise, as the head of a rule whose body is all that this agent can check."""
-    bound: float
+    bound: Bound
     needs: frozenset[str]
     """The premises from which others would go on."""
 
@@ -52,7 +51,7 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
         self._mind = mind
         self._inquiry = mind.inquiry
         self._searches = mind.searches
-        self._questions = OpenQuestions(mind)
+        self._questions = mind.kept(OpenQuestions)
         self._leads: Sequence[Lead] = ()
         self._plan: _Plan = []
         self._weak: set[Lead] = set()
@@ -139,45 +138,44 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
                 return move
         return None
 
-    def _is_too_weak(self, lead: Belief, bound: float) -> bool:
+    def _is_too_weak(self, lead: Belief, bound: Bound) -> bool:
         """An asserted instance shows a rule's level. Who held it at a stronger one has said so."""
         inquiry = self._inquiry
-        said = inquiry.public.about(lead.head) if bound < inf else ()
-        if not said or any(b.level <= bound and _is_instance(b, lead) for b in said):
+        said = inquiry.public.about(lead.head) if bound.level < inf else ()
+        if not said or any(b.level <= bound.level and _is_instance(b, lead) for b in said):
             return False
         if (lead, bound) in self._weak:
             return True
         if inquiry.ground.strict.holds(lead) or not self._mind.is_opened(lead):
             return False
         for belief in (one for one in said if _is_instance(one, lead)):
-            strong = Belief(
-                belief.head, belief.premises, max(1, int(bound)), belief.comparisons, belief.name
-            )
+            level = max(1, int(bound.level))
+            strong = Belief(belief.head, belief.premises, level, belief.comparisons, belief.name)
             program = inquiry.program(inquiry.public, Index([strong]), budget=self._searches.budget)
             clause = program.clause(strong)
-            if not bound or (clause and self._mind.argument(program, [clause], bound)):
+            if not bound.level or (clause and self._mind.argument(program, [clause], bound)):
                 self._weak.add((lead, bound))
                 return True
         return False
 
     def _completions(self, leads: Iterable[Lead], fallen: frozenset[str]) -> Iterator[_Plan]:
         """Those that avoid past defeats come first."""
-        for barred in dict.fromkeys([fallen, NOTHING]):
+        for barred in dict.fromkeys([fallen, frozenset[str]()]):
             for lead, bound in leads:
-                tables = self._searches.hoped(bound, barred)
+                tables = self._searches.hoped(bound.without(barred))
                 plan_for = partial(self._plan_for, tables=tables, bound=bound)
                 yield from map(plan_for, tables.remaining(lead, lambda i, of=plan_for: not of(i)))
 
-    def _plan_for(self, instance: Belief, tables: Tables, bound: float) -> _Plan:
+    def _plan_for(self, instance: Belief, tables: Tables, bound: Bound) -> _Plan:
         """What this agent must say before everyone can derive the premises of an instance."""
         used = tables.derivation(instance.body, self._searches.shared(bound).reasons)
         plan: _Plan = [belief for belief in used if self._mind.is_unsaid(belief)]
         if self._void.intersection(step.head for step in plan):
             return []
         # A variable that nothing binds may stand for an individual who is in none of the records.
-        named = {name for step in plan for name in _individuals(step)}
+        named = {name for step in plan for name in step.individuals}
         for belief in (instance, *used):
-            new = self._questions.unnamed(_individuals(belief)) - named
+            new = self._questions.unnamed(belief.individuals) - named
             if new and not belief.is_fact and self._mind.knows(belief.rule):
                 plan.insert(0, belief.rule)
                 named |= new
@@ -233,7 +231,7 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
                     yield _List(size, join, bound, frozenset([_as_offered(first)]))
         for goal, bound in self._questions.stranded(leads):
             size = len(self._questions.loose_ends(goal, bound))
-            yield _List(size * _LATE, Belief(goal, level=STRICT), bound, NOTHING)
+            yield _List(size * _LATE, Belief(goal, level=STRICT), bound, frozenset())
 
 
 def _join(premise: str, fork: Partial, skipped: set[str], level: int) -> Belief:
@@ -245,10 +243,6 @@ def _join(premise: str, fork: Partial, skipped: set[str], level: int) -> Belief:
 
 def _is_instance(belief: Belief, lead: Belief) -> bool:
     return any(True for _ in instances_as(lead, belief, {}))
-
-
-def _individuals(rule: Rule) -> list[str]:
-    return [name for part in (rule.head, *rule.body, *rule.absent) for name in constants_in(part)]
 
 
 def _as_offered(premise: str) -> str:

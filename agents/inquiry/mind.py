@@ -8,6 +8,7 @@ from typing import TypeVar, cast
 from ...protocols import Move
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Belief, Rule
+from ...protocols.logic.defeasible.decisions import Bound
 from ...protocols.logic.defeasible.derivations import Derivations, argument_of
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.defeasible.program import Clause, Program
@@ -134,9 +135,9 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
             return ()
         return (one.argument for one in merge(*lists) if not unsaid.is_public(one.argument))
 
-    def argument(self, program: Program, last: list[Clause], bound: float) -> Argument | None:
+    def argument(self, program: Program, last: list[Clause], bound: Bound) -> Argument | None:
         """A strong argument within a level, which ends in one of these clauses."""
-        levels = program.up_to(bound)
+        levels = program.up_to(bound.level)
         if not (last := [clause for clause in last if clause.levels & levels]):
             return None
         if self.inquiry.semantics.has_lines:

@@ -6,19 +6,20 @@ from typing import TypeAlias
 
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Belief, Rule
+from ...protocols.logic.defeasible.decisions import Bound
 from ...protocols.logic.defeasible.unification import is_ground, pattern_of
 from .mind import InquiryMind
 from .tables import ANYONE, Key, Partial
 
-Lead: TypeAlias = tuple[Belief, float]
-"""A wanted rule that has variables, with the weakest level that would do."""
+Lead: TypeAlias = tuple[Belief, Bound]
+"""A wanted rule that has variables, with the bound on its instances."""
 
 NOBODY = "something"
 """What a variable stands for if no belief names an individual."""
 
 
 class _Reach(Forkable, shallow="goals forks _dormant"):
-    """How far the public records have taken some leads of one strength."""
+    """How far the public records have taken some leads with one bound."""
 
     def __init__(self, leads: Iterable[Belief]) -> None:
         self.goals: dict[Key, None] = dict.fromkeys((lead, True) for lead in leads)
@@ -42,7 +43,9 @@ class _Reach(Forkable, shallow="goals forks _dormant"):
         return reached
 
 
-class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records _stranded"):
+class OpenQuestions(
+    Forkable, shared="_leads _settled", shallow="_below _records _stranded _cleared"
+):
     """Each part is worked out when first needed, and kept for as long as it holds."""
 
     def __init__(self, mind: InquiryMind) -> None:
@@ -50,12 +53,13 @@ class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records
         self._inquiry = mind.inquiry
         self._searches = mind.searches
         self._leads: Sequence[Lead] = ()
-        self._reach: dict[float, _Reach] = {}
-        self._stranded: list[tuple[str, float]] = []
+        self._reach: dict[Bound, _Reach] = {}
+        self._stranded: list[tuple[str, Bound]] = []
         self._settled: object = None
         self._rules = 0
         self._below: dict[str, list[str]] = {}
-        self._records: dict[tuple[str, float], list[Belief]] = {}
+        self._records: dict[tuple[str, Bound], list[Belief]] = {}
+        self._cleared: set[tuple[str, int]] = set()
 
     def unopened(self, leads: Sequence[Lead]) -> Rule | None:
         """An own rule that could lead to a premise. One about a single individual is a record."""
@@ -68,12 +72,25 @@ class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records
             for goal in dict.fromkeys(chain.from_iterable(map(self.below, open_premises))):
                 for belief, binding in mind.own.general_for(goal):
                     self._searches.budget.spend(20)
-                    if belief.level <= bound and not (rule := belief.instance(binding)).is_void:
+                    rule = belief.instance(binding)
+                    if belief.level <= bound.level and not rule.is_void:
                         rules += [rule] * (rule.general or not rule.is_fact)
         # The most general form of a rule spares opening the others.
         rules = [rule for rule in dict.fromkeys(rules) if not mind.is_opened(rule)]
         self._settled = None if rules else key
         return max(rules, key=lambda rule: len(set(rule.variables)), default=None)
+
+    def beneath_tie(self, literal: str, level: int) -> Iterator[Belief]:
+        """Own beliefs that might give it a weaker argument: weaker ones, and unopened rules."""
+        mind = self._mind
+        for goal in (goal for goal in self.below(literal) if (goal, level) not in self._cleared):
+            for belief, binding in mind.own.fitting(goal):
+                self._searches.budget.spend(10)
+                if (belief := belief.bound(binding)).is_void:
+                    continue
+                if belief.level > level or (belief.body and not mind.is_opened(belief.rule)):
+                    yield belief
+            self._cleared.add((goal, level))
 
     def below(self, premise: str) -> Sequence[str]:
         """A premise, and every goal that the rules in play could lead to from it."""
@@ -94,20 +111,20 @@ class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records
                         seen.update(new)
         return self._below[premise]
 
-    def forks(self, leads: Sequence[Lead]) -> Iterator[tuple[Partial, float]]:
+    def forks(self, leads: Sequence[Lead]) -> Iterator[tuple[Partial, Bound]]:
         """The instances, as far as public records bind them, that still lack several premises."""
         self._catch_up(leads)
         for bound, reach in self._reach.items():
             self._searches.budget.spend(10 * len(reach.forks))
             yield from ((fork, bound) for fork in reach.forks)
 
-    def stranded(self, leads: Sequence[Lead]) -> Sequence[tuple[str, float]]:
+    def stranded(self, leads: Sequence[Lead]) -> Sequence[tuple[str, Bound]]:
         """The goals for which this agent has `loose_ends`."""
         self._catch_up(leads)
         self._stranded = [goal for goal in self._stranded if self.loose_ends(*goal)]
         return self._stranded
 
-    def loose_ends(self, goal: str, bound: float) -> list[Rule]:
+    def loose_ends(self, goal: str, bound: Bound) -> list[Rule]:
         """What only an open can bring to a goal: rules about one individual, or `NOBODY`."""
         inquiry, mind = self._inquiry, self._mind
         if goal != ANYONE:
@@ -119,7 +136,7 @@ class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records
         found = (r.instance(dict.fromkeys(r.variables, NOBODY)) for r, _ in self._leads)
         return [rule for rule in found if not (rule.is_fact or rule.is_void) and mind.knows(rule)]
 
-    def unsaid(self, premise: str, bound: float) -> int:
+    def unsaid(self, premise: str, bound: Bound) -> int:
         """About how many of this agent's records could lead to a premise. 0 only if none could."""
         count = 0
         for goal in self.below(premise):
@@ -134,11 +151,11 @@ class OpenQuestions(Forkable, shared="_leads _settled", shallow="_below _records
         new = {name for name in individuals if name not in self._inquiry.named}
         return new and new.difference(self._inquiry.ground.strict.constants)
 
-    def _own(self, goal: str, bound: float) -> Sequence[Belief]:
+    def _own(self, goal: str, bound: Bound) -> Sequence[Belief]:
         """The beliefs without variables that fit a goal. At least the last is unsaid."""
         if (goal, bound) not in self._records:
             fitting = (belief.bound(binding) for belief, binding in self._mind.own.fitting(goal))
-            found = [b for b in fitting if b.level <= bound and not (b.general or b.is_void)]
+            found = [b for b in fitting if b.level <= bound.level and not (b.general or b.is_void)]
             self._searches.budget.spend(4 * len(found))
             self._records[goal, bound] = found[::-1]
         records = self._records[goal, bound]

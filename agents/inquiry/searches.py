@@ -7,10 +7,9 @@ from ...protocols.inquiry import Inquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
+from ...protocols.logic.defeasible.decisions import Bound
 from ...protocols.logic.defeasible.index import GrowingIndex, Index
 from .tables import Individuals, Tables
-
-NOTHING = frozenset[str]()
 
 
 def supposed(rule: Rule) -> Belief:
@@ -27,7 +26,7 @@ class Searches(Forkable, shared="_read", shallow="_news"):
         self._own = own
         self._opened = GrowingIndex()
         self._news: list[Belief] = []
-        self._tables: dict[tuple[bool, bool, float, bool], tuple[frozenset[str], Tables]] = {}
+        self._tables: dict[tuple[bool, bool, Bound], Tables] = {}
         self._read = (0, 1)  # The topic of a warrant inquiry is no rule.
         if not inquiry.topic.is_fact:
             self._opened.extend([supposed(inquiry.topic)])
@@ -38,34 +37,31 @@ class Searches(Forkable, shared="_read", shallow="_news"):
         self._catch_up()
         return self._opened
 
-    def public(self, weakest: float) -> Tables:
+    def public(self, bound: Bound) -> Tables:
         """From the public beliefs."""
-        return self._kept(False, False, weakest)
+        return self._kept(False, False, bound)
 
-    def shared(self, weakest: float) -> Tables:
+    def shared(self, bound: Bound) -> Tables:
         """From those and the opened rules. Every agent finds the same."""
-        return self._kept(False, True, weakest)
+        return self._kept(False, True, bound)
 
-    def held(self, weakest: float, barred: frozenset[str] = NOTHING) -> Tables:
+    def held(self, bound: Bound) -> Tables:
         """From the public beliefs and the agent's own."""
-        return self._kept(True, False, weakest, barred)
+        return self._kept(True, False, bound)
 
-    def hoped(self, weakest: float, barred: frozenset[str] = NOTHING) -> Tables:
+    def hoped(self, bound: Bound) -> Tables:
         """From those and the opened rules."""
-        return self._kept(True, True, weakest, barred)
+        return self._kept(True, True, bound)
 
-    def _kept(
-        self, own: bool, opened: bool, weakest: float, barred: frozenset[str] = NOTHING
-    ) -> Tables:
+    def _kept(self, own: bool, opened: bool, bound: Bound) -> Tables:
         self._catch_up()
-        inquiry, key = self._inquiry, (own, opened, weakest, bool(barred))
-        if key not in self._tables or self._tables[key][0] != barred:
+        inquiry, key = self._inquiry, (own, opened, bound)
+        if key not in self._tables:
             strict, mine = inquiry.ground.strict, [self._own] * own
             sources = [strict, inquiry.public, *[self._opened] * opened, *mine]
             individuals = Individuals(inquiry.named, [strict, *mine])
-            tables = Tables(sources, weakest, self.budget, individuals, barred, in_public=not own)
-            self._tables[key] = barred, tables
-        tables = self._tables[key][1]
+            self._tables[key] = Tables(sources, bound, self.budget, individuals, not own)
+        tables = self._tables[key]
         tables.catch_up(self._news)
         return tables
 

@@ -5,11 +5,14 @@ from collections.abc import Callable, Sequence
 from ...protocols import Move
 from ...protocols.inquiry import WarrantInquiry
 from ...protocols.logic.defeasible import Rule
-from ...protocols.logic.defeasible.unification import is_ground
+from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.unification import is_ground, signature
+from ...protocols.logic.literals import complement
 from ..view import View
 from .agenda import Agenda
 from .joins import Joins
 from .mind import InquiryMind
+from .questions import OpenQuestions
 from .wants import Everything, Wants
 from .weak_points import WeakPoints
 
@@ -34,7 +37,18 @@ def take_turn(view: View, choose: Callable[[View, InquiryMind], Move | None]) ->
 def seek(view: View, mind: InquiryMind, agenda: Agenda) -> Move | None:
     """A move towards a wanted argument, if the agent has one."""
     agenda.catch_up()
-    return agenda.assertion(view) or agenda.opening(view) or _join(view, mind, agenda.wants)
+    # Others must know a rule, before they can help to find which of its instances are blocked.
+    early = agenda.wants.ties and mind.own.general and not mind.inquiry.general
+    move = (agenda.opening(view) if early else None) or agenda.assertion(view)
+    return move or agenda.opening(view) or _join(view, mind, agenda.wants)
+
+
+def press(view: View, mind: InquiryMind) -> Move | None:
+    """Ask the others to go on from literals that have fallen, if nobody has yet."""
+    inquiry = mind.inquiry
+    if inquiry.general and inquiry.at_top and not inquiry.lull.pressed:
+        return view.move("offer", complement(inquiry.topic.head))
+    return None
 
 
 def weak_points(mind: InquiryMind) -> Agenda:
@@ -52,7 +66,21 @@ def _join(view: View, mind: InquiryMind, wants: Wants) -> Move | None:
     if not mind.inquiry.general:
         return None
     joins = mind.kept(Joins)
-    return joins.continuation(view) or joins.move(view, wants.joins(), wants.fallen)
+    move = joins.continuation(view) or _look_beneath_ties(view, mind, wants)
+    return move or joins.move(view, wants.joins(), wants.fallen)
+
+
+def _look_beneath_ties(view: View, mind: InquiryMind, wants: Wants) -> Move | None:
+    """A blocked literal stays barred only if nobody could help it to escape its blocker."""
+    questions = mind.kept(OpenQuestions)
+    for literal, level in wants.ties if mind.inquiry.at_top else ():
+        if signature(complement(literal)) in mind.own.assumed:
+            return press(view, mind)
+        if belief := next(questions.beneath_tie(literal, level), None):
+            move = view.move("open", belief.rule)
+            helps = belief.level <= level and not questions.unnamed(belief.individuals)
+            return move if helps and view.allows(move) else press(view, mind)
+    return None
 
 
 def _last_word(view: View, mind: InquiryMind) -> Move | None:
@@ -79,6 +107,6 @@ def _last_word(view: View, mind: InquiryMind) -> Move | None:
 class _Promising(WeakPoints):
     """Only through the rules whose premises this agent could all supply."""
 
-    def _worth_asking(self, premises: Sequence[str], rule: Rule, bound: float) -> Sequence[str]:
+    def _worth_asking(self, premises: Sequence[str], rule: Rule, bound: Bound) -> Sequence[str]:
         hoped = self._searches.hoped(bound)
         return premises if all(map(hoped.answers, filter(is_ground, rule.body))) else ()

@@ -11,6 +11,8 @@ from typing import NamedTuple, TypeAlias
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.beliefs import NOT
+from ...protocols.logic.defeasible.decisions import Bound
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.defeasible.unification import (
     Binding,
@@ -61,30 +63,25 @@ class Tables(
     shared="_barred _read",
     shallow="reasons waits _passed _answers _known _goals _waiting _tasks _lazy",
 ):
-    """What some sources derive from their beliefs of at least a certain strength."""
+    """What some sources derive within a bound."""
 
     def __init__(
         self,
         sources: Sequence[Index],
-        weakest: float,
+        bound: Bound,
         budget: Budget,
         individuals: Individuals,
-        barred: frozenset[str] = frozenset(),
         in_public: bool = False,
     ) -> None:
-        """No derivation uses or assumes absent a `barred` literal.
-
-        `in_public`, premises are taken in an order that is the same for every agent.
-        """
+        """`in_public`, premises are taken in an order that is the same for every agent."""
         self.reasons: dict[str, tuple[Belief, Binding]] = {}
         """How each literal was first derived. Following these down meets no cycle."""
         self.waits: list[Partial] = []
         """Each rule as it came to wait on a premise."""
         self._sources = list(sources)
-        self._weakest = weakest
+        self._weakest, self._barred = bound
         self._budget = budget
         self._individuals = individuals
-        self._barred = barred
         self._in_public = in_public
         self._answers: dict[Key, list[str]] = {}
         self._known: set[object] = set()
@@ -252,7 +249,7 @@ class Tables(
 
     def _fails(self, rule: Belief, binding: Binding) -> bool:
         return any(test.bound(binding).truth is False for test in rule.comparisons) or any(
-            substitute(assumed, binding) in self._barred for assumed in rule.absent
+            NOT + substitute(assumed, binding) in self._barred for assumed in rule.absent
         )
 
     def _next(self, premises: Sequence[str], linked: Sequence[str]) -> int:

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from math import inf
 from typing import TypeAlias
 
 from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Belief, Rule
+from ...protocols.logic.defeasible.decisions import UNBOUNDED, Bound
 from ...protocols.logic.defeasible.unification import is_ground, match
 from ...protocols.logic.literals import complement
 from .searches import Searches, supposed
 
-Want: TypeAlias = tuple[str, float]
-"""A literal, or a rule whose premises are wanted, with the weakest level that would do."""
+Want: TypeAlias = tuple[str, Bound]
+"""A literal, or a rule whose premises are wanted, with the bound on an argument for it."""
 
 
 class Wants(
     Forkable,
-    shared="_read _points fallen",
-    shallow="wanted ready _leads _reasons _asks _waiting _opened _bounds",
+    shared="_read _points fallen ties",
+    shallow="wanted ready _leads _reasons _asks _waiting _opened _bounds _deferred",
 ):
     """Some points, and the premises of each opened or strict rule for whatever is wanted.
 
@@ -28,6 +28,8 @@ class Wants(
 
     fallen = frozenset[str]()
     """The literals at which an argument has been defeated."""
+    ties: Sequence[tuple[str, int]] = ()
+    """Those at which the arguments for the topic are blocked, each with its level."""
 
     def __init__(self, inquiry: Inquiry, searches: Searches) -> None:
         self._inquiry = inquiry
@@ -36,6 +38,7 @@ class Wants(
         self._opened: dict[str, list[Rule]] = {}
         self._points: Sequence[Want] = ()
         self._read = (0, 0)
+        self._mode: tuple[bool, bool] | None = None
         self._wide = False
         self.ready: list[str] = []
         """Each wanted literal as the premises of a rule for it came to be met."""
@@ -48,15 +51,19 @@ class Wants(
         """Take in the moves since the last call."""
         inquiry = self._inquiry
         read, self._read = self._read, (len(inquiry.disclosures), len(inquiry.opened))
-        if not self._wide and self._asks_all_at_once():
-            self._wide = True
-            self._restart(self._points)
-        elif read == self._read:
+        mode, self._mode = self._mode, (inquiry.general, inquiry.lull.pressed)
+        # Before anyone says what they hold back, all else that might spare them is asked for.
+        widens = not self._wide and inquiry.lull.holding_back
+        stands = (read, mode) == (self._read, self._mode)
+        if stands and not (widens or (self._deferred and inquiry.at_top)):
             return
         beliefs = inquiry.disclosures[read[0] :]
         heads = self._hear(beliefs) if beliefs else ()
-        if beliefs or not read[1]:
-            self._reconsider(beliefs)
+        if widens:
+            self._wide = True
+            self._restart(self._points)
+        if beliefs or mode != self._mode:
+            self._reconsider(beliefs if mode == self._mode else ())
         for premise in list(self._waiting) if heads is None else heads:
             for want, rule in self._waiting.pop(premise, ()):
                 if rule in self._asks.get(want, ()):
@@ -64,25 +71,28 @@ class Wants(
         for rule in list(islice(reversed(inquiry.opened), self._read[1] - read[1]))[::-1]:
             self._open(rule)
         self._follow_instances()
+        while due := [key for key in self._deferred if not self._awaits(key[1])]:
+            for want, rule in due:
+                del self._deferred[want, rule]
+                self._follow(want, rule)
+            self._follow_instances()
 
-    def joins(self) -> list[tuple[Belief, float]]:
-        """The wanted rules that have variables, each with the weakest level that would do."""
+    def joins(self) -> list[tuple[Belief, Bound]]:
+        """The wanted rules that have variables, each with its bound."""
         return list(self._leads)
 
-    def derives(self, literal: str, bound: float) -> bool:
-        """Whether the public beliefs of that strength derive a literal."""
-        if self._inquiry.ground.strict:
-            return bool(self._searches.public(bound).answers(literal))
-        if literal not in self._inquiry.public.by_head:
-            return False
-        return bool(self._program.node(literal).levels & self._program.up_to(bound))
-
-    def _asks_all_at_once(self) -> bool:
-        """Before anyone says what they hold back, all else that might spare them is asked for."""
-        return bool(self._inquiry.lull.holding_back)
+    def derives(self, literal: str, bound: Bound) -> bool:
+        """Whether the public beliefs derive a literal within a bound."""
+        if not self._inquiry.ground.strict:
+            said, program = literal in self._inquiry.public.by_head, self._program
+            if not (said and program.node(literal).levels & program.up_to(bound.level)):
+                return False
+            if not bound.barred:
+                return True
+        return bool(self._searches.public(bound).answers(literal))
 
     def _reconsider(self, beliefs: Sequence[Belief]) -> None:
-        """Set the points, now that these beliefs are public."""
+        """Set the points, now that these beliefs are public. With none, start afresh."""
         raise NotImplementedError
 
     def _hear(self, beliefs: list[Belief]) -> list[str] | None:
@@ -111,12 +121,13 @@ class Wants(
         """Counting cannot free the wants that lie on a cycle of rules, and this does."""
         self.wanted: list[Want] = []
         """Each as it became wanted, though it may be no longer. A restart replaces the list."""
-        self._leads: dict[tuple[Belief, float], tuple[Want, int]] = {}
+        self._leads: dict[tuple[Belief, Bound], tuple[Want, int]] = {}
         """The wanted rules that need a join, each with its want and the instances read so far."""
         self._reasons: dict[Want, int] = {}
         self._asks: dict[Want, dict[Rule, Sequence[str]]] = {}
         self._waiting: dict[str, list[tuple[Want, Rule]]] = {}
-        self._bounds: dict[float, None] = {}
+        self._deferred: dict[tuple[Want, Rule], None] = {}
+        self._bounds: dict[Bound, None] = {}
         self._points = points
         self._want(list(points))
 
@@ -158,7 +169,7 @@ class Wants(
     def _ask(self, want: Want, rule: Rule) -> list[Want]:
         """The premises that a rule makes wanted. While one has no argument, the others can wait."""
         asks, bound = self._asks.setdefault(want, {}), want[1]
-        if rule in asks:
+        if rule in asks or bound.bars(rule):
             return []
         premises = [p for p in rule.body if is_ground(p)] if rule.general else rule.body
         if missing := self._missing(premises, bound):
@@ -169,17 +180,24 @@ class Wants(
             self._leads[supposed(rule), bound] = want, 0
         else:
             self.ready.append(rule.head)
+            if self._awaits(rule):
+                premises, self._deferred[want, rule] = (), None
         asks[rule] = premises = self._worth_asking(premises, rule, bound)
         return [(premise, bound) for premise in premises]
 
-    def _missing(self, premises: Sequence[str], bound: float) -> str | None:
-        for weakest in (inf, bound) if bound < inf else (inf,):
+    def _awaits(self, rule: Rule) -> bool:
+        """Whether a rule's holder has yet to assert it. Until then, one way to it is enough."""
+        inquiry = self._inquiry
+        return not (self._wide or inquiry.at_top or inquiry.public.holds(rule))
+
+    def _missing(self, premises: Sequence[str], bound: Bound) -> str | None:
+        for within in dict.fromkeys([UNBOUNDED, bound]):
             for premise in self._inquiry.setup.settings.in_order(premises):
-                if not self.derives(premise, weakest):
+                if not self.derives(premise, within):
                     return premise
         return None
 
-    def _worth_asking(self, premises: Sequence[str], rule: Rule, bound: float) -> Sequence[str]:
+    def _worth_asking(self, premises: Sequence[str], rule: Rule, bound: Bound) -> Sequence[str]:
         return premises
 
     def _general_rules(self, literal: str) -> Iterable[Rule]:
@@ -192,7 +210,7 @@ class Wants(
 
     def _follow_instances(self) -> None:
         """Follow each instance of a lead for which all the records are public."""
-        seen: set[tuple[Belief, float]] = set()
+        seen: set[tuple[Belief, Bound]] = set()
         while fresh := [key for key in self._leads if key not in seen]:
             seen.update(fresh)
             for lead, bound in fresh:
@@ -211,13 +229,13 @@ class Everything(Wants):
         super().__init__(inquiry, searches)
         self._wide, self._contested = True, 0
         topic = inquiry.topic
-        self._want([(literal, inf) for literal in (topic.head, *topic.body)])
+        self._want([(literal, UNBOUNDED) for literal in (topic.head, *topic.body)])
 
-    def joins(self) -> list[tuple[Belief, float]]:
+    def joins(self) -> list[tuple[Belief, Bound]]:
         # A frugal partner may be unable to use a public record, because it is too weak.
         inquiry = self._inquiry
         weighs = isinstance(inquiry, WarrantInquiry) and inquiry.ground.criterion == "levels"
-        bounds = [inf, *sorted(level - 1 for level in inquiry.public.levels if weighs)]
+        bounds = [UNBOUNDED, *sorted(Bound(level - 1) for level in inquiry.public.levels if weighs)]
         return [(lead, bound) for bound in bounds for lead, _ in self._leads]
 
     def _reconsider(self, beliefs: Sequence[Belief]) -> None:
@@ -228,4 +246,4 @@ class Everything(Wants):
             derived = [one for one in map(complement, points) if one in inquiry.threats]
             points += [threat for literal in derived for threat in inquiry.threats[literal]]
             points += derived * (inquiry.ground.criterion == "specificity")
-        self._want([(point, inf) for point in points])
+        self._want([(point, UNBOUNDED) for point in points])

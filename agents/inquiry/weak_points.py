@@ -6,12 +6,13 @@ the pooled beliefs would decide the topic in the same way.
 """
 
 from collections.abc import Iterator, Sequence
-from math import inf
 from typing import cast
 
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.beliefs import NOT
+from ...protocols.logic.defeasible.decisions import UNBOUNDED, Bound
 from ...protocols.logic.defeasible.lines import ASSUMPTION
 from ...protocols.logic.defeasible.program import Program
 from ...protocols.logic.literals import atom_of, complement
@@ -30,7 +31,8 @@ class WeakPoints(Wants, shared="_looked_at"):
 
     def _reconsider(self, beliefs: Sequence[Belief]) -> None:
         inquiry, seen = self._inquiry, self._looked_at
-        if seen and not inquiry.ground.strict and seen.isdisjoint(atom_of(b.head) for b in beliefs):
+        idle = seen and beliefs and seen.isdisjoint(atom_of(belief.head) for belief in beliefs)
+        if idle and not inquiry.ground.strict:
             return
         # Agents must agree on the points, so nothing that one compiled before may sway the search.
         program = inquiry.program(inquiry.public, budget=self._budget)
@@ -43,16 +45,26 @@ class WeakPoints(Wants, shared="_looked_at"):
 
     def _deciding_points(self, program: Program) -> Iterator[Want]:
         inquiry, fallen = cast(WarrantInquiry, self._inquiry), set[str]()
+        ties: list[tuple[str, int]] = []
         for claim in inquiry.sides:
             decision = inquiry.semantics.decide(program, claim, every_instance=True)
-            yield from decision.weak_points()
+            points = list(decision.weak_points())
+            if inquiry.lull.pressed:
+                points = [(literal, Bound(bound.level)) for literal, bound in points]
+            elif blocked := dict(decision.ties()):
+                ties += blocked.items()
+                # It takes an offer to lift this bar, and offers are made only with variables.
+                if inquiry.general:
+                    points[0] = claim, points[0][1].without(blocked)
+            yield from (point for point in points if point[0] not in point[1].barred)
             for row in (row for tree in decision.trees for row in tree) if inquiry.named else ():
                 if row.mark == "U" and row.depth:
                     rival = row.content.claim
-                    fallen.add(rival if row.relation == ASSUMPTION else complement(rival))
+                    fallen.add(NOT + rival if row.relation == ASSUMPTION else complement(rival))
             if decision.won:
                 break
+        self.ties = ties
         self.fallen = frozenset(literal for literal in fallen if "(" in literal)
         if inquiry.ground.criterion == "specificity":
             # A new argument for a premise of a strict rule can change which is more specific.
-            yield from ((one, inf) for one in inquiry.threats if inquiry.ground.mentions(one))
+            yield from ((one, UNBOUNDED) for one in inquiry.threats if inquiry.ground.mentions(one))

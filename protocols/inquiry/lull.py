@@ -21,7 +21,9 @@ class Lull(Forkable, shallow="latest rounds offered spent holding_back"):
         self.spent: set[str] = set()
         """Who has closed, or made an offer of nothing."""
         self.holding_back: set[str] = set()
-        """Who has ever made an offer of nothing. This alone outlasts a lull."""
+        """Who has ever made an offer of nothing. This outlasts a lull."""
+        self.pressed = False
+        """Whether anyone has ever offered the topic's complement. So does this."""
 
     def note(self, move: Move) -> None:
         """Take in a close or an offer in the outermost dialogue."""
@@ -47,4 +49,4 @@ class Lull(Forkable, shallow="latest rounds offered spent holding_back"):
     def position(self) -> Hashable:
         """What `Protocol.position` needs of it, beyond who has closed."""
         offers = frozenset((name, frozenset(said)) for name, said in self.offered.items())
-        return offers, frozenset(self.rounds.items()), frozenset(self.holding_back)
+        return offers, frozenset(self.rounds.items()), frozenset(self.holding_back), self.pressed

@@ -19,6 +19,7 @@ from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.theory import all_arguments
 from ..logic.defeasible.unification import constants_in, is_ground, pattern_of
 from ..logic.editions import in_first_edition
+from ..logic.literals import complement
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
 from ..turns import Turns
@@ -219,6 +220,9 @@ class Inquiry(
         depth = len(self.nest) - 1
         if depth or move.act not in ("close", "offer"):
             self.lull.end()
+        elif move.content == (complement(self.topic.head),) and not self.lull.pressed:
+            self.lull.pressed = True
+            self.lull.end()
         else:
             self.lull.note(move)
         if move.act == "close":
@@ -319,8 +323,7 @@ class Inquiry(
 
     def _name(self, rule: Rule) -> None:
         if "(" in rule:
-            for literal in (rule.head, *rule.body, *rule.absent):
-                self.named.update(dict.fromkeys(constants_in(literal)))
+            self.named.update(dict.fromkeys(rule.individuals))
 
     def _with_strict_steps(self, argument: Argument) -> Argument:
         """A log holds only the support, so find again how it reaches the claim."""

@@ -80,7 +80,8 @@ class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _chang
         # The verdict stays one on the topic, so that `warranted` never means its opposite.
         other = self._outcome_for(self.sides[1], beliefs)
         reason, trees = f"{outcome.reason} {other.reason}", (*outcome.trees, *other.trees)
-        return replace(other, verdict=outcome.verdict, reason=reason, trees=trees)
+        details = {"instead": other.claim} if other.claim else {}
+        return replace(other, verdict=outcome.verdict, reason=reason, trees=trees, details=details)
 
     def forest(self, nodes: int | None = None) -> tuple[Tree, ...]:
         if self.awaits_root:

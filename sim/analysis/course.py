@@ -65,5 +65,7 @@ def changes_in(transcript: Transcript) -> list[VerdictChange] | None:
 
 def verdict_label(outcome: Outcome) -> str:
     """The verdict with what it is for, since `accepted p` and `accepted ~p` differ."""
+    if other := outcome.details.get("instead"):
+        return f"{outcome.verdict}, but {other} holds"
     subject = outcome.plan or outcome.claim
     return f"{outcome.verdict} {subject}" if subject else outcome.verdict

@@ -52,6 +52,12 @@ def test_general_rules_match_the_definitions_on_their_instances(criterion):
     assert seen == {"in", "out", "undecided"}
 
 
+def is_within(argument, literal, bound):
+    claim, level, attacked_by = argument
+    uses = {f"not {by}" if at is None else oracle.neg(by) for by, at in attacked_by}
+    return claim == literal and level <= bound.level and uses.isdisjoint(bound.barred)
+
+
 @pytest.mark.parametrize("criterion", ["levels", "last-link"])
 def test_a_verdict_changes_only_through_an_argument_at_a_weak_point(criterion):
     rng, changes = Random(criterion), 0
@@ -67,7 +73,7 @@ def test_a_verdict_changes_only_through_an_argument_at_a_weak_point(criterion):
             marked = [(*b[:3], (*b[3], "new")) if b == new else b for b in beliefs]
             fresh = [a for a in oracle.arguments(marked) if ("new", None) in a[2]]
             points = list(decision.weak_points())
-            assert any(a[0] == at and a[1] <= level for a in fresh for at, level in points), old
+            assert any(is_within(a, *point) for a in fresh for point in points), old
     assert changes > 20
 
 

@@ -121,6 +121,14 @@ def test_a_criterion_of_ones_own():
     assert longer.query("c").answer == "yes"
 
 
+@pytest.mark.parametrize("trouble", ["~p0", "~usual", "odd"])
+def test_one_defeat_rules_out_many_arguments_under_default_negation_too(trouble):
+    rules = [f"p{n} & {way} -> p{n + 1} @2" for n in range(40) for way in ("left", "right")]
+    first = "usual: left & not odd -> p0 @2"
+    base = BeliefBase.parse(["left; right", first, *rules, trouble], limits=Limits(steps=50_000))
+    assert base.query("p40").answer == "undecided"
+
+
 def test_transitive_rules_end():
     links = [f"link(n{i}, n{i + 1})" for i in range(30)] + ["link(n30, n0)"]
     base = BeliefBase.parse(

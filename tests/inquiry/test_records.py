@@ -12,6 +12,7 @@ from helpers import deal, inquiry, spoken
 from argusim.agents import BeliefBase
 from argusim.protocols import Move
 from argusim.sim import BadInput, IllegalMove, Playthrough, example, explain, replay, simulate
+from argusim.sim.exports import export
 
 AUDIT = "billed(X) & flagged(X) -> audit"
 pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
@@ -137,6 +138,57 @@ def test_a_transitive_rule_names_no_stranger():
     assert named(transcript) == {f"c{n}" for n in range(9)}
 
 
+@pytest.mark.parametrize("semantics", ["delp", "grounded"])
+@pytest.mark.parametrize(
+    ("link", "level", "trouble"),
+    [
+        ("friend(X, Y)", 2, "~friend(c5, c6)"),
+        ("friend(X, Y)", 1, "~trusts(c5, c6)"),
+        ("friend(X, Y)", 1, "~trusts(c0, c11)"),
+        ("friend(X, Y) & not quarrel(X, Y)", 1, "quarrel(c5, c6)"),
+    ],
+)
+def test_no_other_way_through_a_fallen_link_is_tried(link, level, trouble, semantics):
+    rules = [f"{link} -> trusts(X, Y)", "trusts(X, Y) & trusts(Y, Z) -> trusts(X, Z)"]
+    links = [f"friend(c{n}, c{n + 1}) @{level}; friend(c{n + 1}, c{n})" for n in range(11)]
+    hands = [*rules, *links[::2]], [*links[1::2], trouble]
+    transcript = simulate(inquiry("trusts(c0, c11)", *hands, semantics=semantics))
+    assert transcript.outcome.verdict == "defeated" and len(transcript.state.public) < 50
+
+
+@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
+@pytest.mark.parametrize(
+    ("one", "other", "verdict"),
+    [
+        ("", "", "defeated"),
+        ("q(X) -> p(X) @2", "q(c1)", "warranted"),
+        ("q(X) -> p(X); u(X) -> q(X)", "u(c1) @2", "warranted"),
+        ("p(X) & not ~p(X) & q(X) -> t; q(X) -> p(X)", "q(c1); u(c1); u(X) -> p(X)", "warranted"),
+    ],
+)
+def test_a_tie_is_reopened_only_if_someone_could_get_round_it(one, other, verdict, strategy):
+    hands = [*playing(strategy, f"p(X) -> t; {one}"), f"p(c1); ~p(c1); {other}"]
+    scenario = inquiry("t", *hands)
+    transcript = simulate(scenario)
+    assert transcript.outcome.verdict == scenario.judge().verdict == verdict
+    assert transcript.state.lull.pressed == bool(one or strategy == "exhaustive")
+
+
+def test_nothing_more_is_asked_about_a_rule_whose_premise_has_fallen():
+    hospital = "fit & paid -> give @3; fit @2; pregnant; pregnant -> ~fit; young -> fit @2"
+    insurer = "paid @2; member; member -> paid @2"
+    transcript = simulate(inquiry("give", hospital, insurer))
+    assert transcript.outcome.verdict == "defeated"
+    assert not re.search("member|young", str(transcript.moves))
+
+
+def test_a_new_level_may_be_heard_just_as_someone_holds_back():
+    first = {"beliefs": "a & e -> ~d @2; d & e -> d @2; e -> b @3", "say_last": "b"}
+    last = {"beliefs": "b & e -> d @3; d & ~b -> a; ~d @2", "say_last": "c"}
+    hands = first, "d @3; e", last
+    assert simulate(inquiry("a", *hands)).outcome.verdict == "no-argument"
+
+
 def test_argument_inquiry_joins_in_private_too():
     bank = [*records("billed", range(50)), *records("flagged", (7, 8, 70))]
     scenario = inquiry("audit -> act", [AUDIT, "audit -> act"], bank, protocol="argument-inquiry")
@@ -245,6 +297,7 @@ def test_both_sides(other, verdict, claim):
     for outcome in (transcript.outcome, scenario.judge()):
         assert (outcome.verdict, outcome.claim) == (verdict, claim)
     assert ("neither is the opposite" in explain(transcript)) == (claim is None)
+    assert ("but ~give holds" in export(transcript, "mermaid")) == (claim == "~give")
     with pytest.raises(BadInput, match="both_sides: as published"):
         scenario.replace(as_published=True)
 

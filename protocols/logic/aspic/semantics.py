@@ -1,19 +1,19 @@
 """Grounded ASPIC+ as a `Semantics`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from ...limits import Budget, Limits
 from ...trees import Row, Tree
-from ..defeasible.beliefs import Argument
+from ..defeasible.beliefs import NOT, Argument
 from ..defeasible.common_ground import CommonGround
 from ..defeasible.consequences import clashes_above
-from ..defeasible.decisions import Decision, Semantics
+from ..defeasible.decisions import Bound, Decision, Semantics
 from ..defeasible.index import Index
 from ..defeasible.lines import ASSUMPTION, PROPER
 from ..defeasible.program import CERTAIN, Clause, Node, Program
 from ..defeasible.witnesses import narrowed
 from ..literals import atom_of, complement
-from .disputes import TIE, UNRESOLVED, Disputes
+from .disputes import TIE, UNRESOLVED, Disputes, Play
 from .labelling import Labelling
 from .proofs import ANY, Inference, Proof
 
@@ -30,7 +30,7 @@ class Justification(Decision):
 
     def __init__(self, program: Program, claim: str) -> None:
         self.claim, self._node, self._limits = claim, program.node(claim), program.limits
-        self._ground = program.ground
+        self._program, self._ground = program, program.ground
         self._labelling = labelling = Labelling(program, [self._node])
         self._proof = labelling.justified.get(self._node)
         self.argued = bool(self._node.levels)
@@ -76,26 +76,39 @@ class Justification(Decision):
             rows.append(Row(depth, play.proof.argument(), "DU"[play.stands], play.relation))
         return Tree.split(rows)
 
-    def weak_points(self) -> Iterator[tuple[str, float]]:
+    def weak_points(self) -> Iterator[tuple[str, Bound]]:
         """The arguments that stand in the whole dispute keep their status while these are shut."""
         disputes, opposite = self._disputes(), complement(self.claim)
         roots = list(disputes.about(self._node))
+        # What defends the complement of a justified claim, or holds it down, must stay too.
+        rival = self._rival if self._proof else None
+        if rival and rival.levels and (self._ground.has_rules or self._clash is self._node):
+            roots += disputes.about(rival)
+        plays = [play for _, play in disputes.walk(roots, whole=True)]
+        barred = frozenset(self._barred(play.answer for play in plays if play.answer))
         if self._proof is None:
-            yield self.claim, ANY
+            yield self.claim, Bound(ANY, barred)
         else:
             # A justified complement would withdraw the verdict, and a strict one can be weaker.
-            yield opposite, ANY if self._ground.has_rules else self._proof.level
-            # So what defends the complement, or holds it down, must stay as it is too.
-            rival = self._rival
-            if rival and rival.levels and (self._ground.has_rules or self._clash is self._node):
-                roots += disputes.about(rival)
-        for _, play in disputes.walk(roots, whole=True):
-            for part in play.proof.parts() if play.stands else ():
-                yield from ((assumed, ANY) for assumed in part.belief.absent)
-                if part.belief.level:
-                    # Under last link, a strong argument may have premises of any level.
-                    bound = ANY if self._labelling.last_link else part.level
-                    yield complement(part.belief.head), bound
+            yield opposite, Bound(ANY if self._ground.has_rules else self._proof.level)
+        # An argument of equal strength cannot overrule the one that it ties with.
+        margin = self._proof is None and not self._ground.has_rules
+        for part in (part for play in plays if play.stands for part in play.proof.parts()):
+            levels = dict.fromkeys(part.belief.absent, ANY)
+            if part.belief.level:
+                # Under last link, a strong argument may have premises of any level.
+                level = ANY if self._labelling.last_link else part.level - margin
+                levels.setdefault(complement(part.belief.head), level)
+            yield from ((one, Bound(level, barred - {one})) for one, level in levels.items())
+
+    def _barred(self, defeaters: Iterable[Play]) -> Iterator[str]:
+        """What these would defeat in any argument, unless it had a new and stronger one."""
+        for play in () if self._ground.has_rules else defeaters:
+            point, stronger = play.proof.claim.rival, self._program.up_to(play.proof.level - 1)
+            if play.target and play.proof.claim in play.target.inference.assumed:
+                yield NOT + play.proof.claim.literal
+            elif point and not (self._labelling.last_link or point.levels & stronger):
+                yield point.literal
 
     def _disputes(self) -> Disputes:
         return Disputes(self._labelling, Budget(self._limits))

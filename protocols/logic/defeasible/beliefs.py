@@ -8,7 +8,7 @@ from ...errors import BadInput
 from ...forking import Frozen
 from ..literals import complement
 from .comparisons import Comparison
-from .unification import is_ground, substitute, variables
+from .unification import constants_in, is_ground, substitute, variables
 
 STRICT = 0
 """The level of strict rules and of facts: stronger than any that can be written as a number."""
@@ -68,6 +68,11 @@ class Rule(Frozen, str):
         """Each occurrence of a variable."""
         names = [name for part in (self.head, *self.body, *self.absent) for name in variables(part)]
         return names + [name for test in self.comparisons for name in test.variables]
+
+    @property
+    def individuals(self) -> list[str]:
+        """Each occurrence of a constant in its literals."""
+        return [name for one in (self.head, *self.body, *self.absent) for name in constants_in(one)]
 
     @property
     def unbound(self) -> tuple[str, ...]:

@@ -26,6 +26,25 @@ def contradictory(program: Program, known: Collection[Node]) -> bool:
     )
 
 
+def clash_in(
+    program: Program, nodes: Collection[Node], absent: Collection[Node] = ()
+) -> list[Node]:
+    """The fewest and earliest of some literals that lead to a contradiction, or to `absent`."""
+
+    def clashes(nodes: Iterable[Node]) -> bool:
+        known = closure(program, nodes)
+        return contradictory(program, known) or any(node in known for node in absent)
+
+    if not clashes(nodes):
+        return []
+    # The rest have no consequences, and nothing to clash with.
+    needed = [n for n in nodes if program.strict_uses(n) or program.rival(n) or n in absent]
+    for node in needed[::-1]:
+        if clashes(others := [other for other in needed if other is not node]):
+            needed = others
+    return needed
+
+
 def derived_by(program: Program, clauses: Collection[Clause]) -> set[Node]:
     """What these clauses derive with the common ground, apart from what is certain."""
     given, known, pending = set(clauses), set[Node](), list(clauses)
@@ -86,12 +105,12 @@ def clashes_above(program: Program, nodes: Iterable[Node]) -> list[Node]:
 
 def disagreeing(program: Program, node: Node) -> list[Node]:
     """The derivable literals that, with this one, contradict the common ground."""
-    suspects = [n for clash in clashes_above(program, [node]) for n in (clash.rival, clash) if n]
+    others = [n for clash in clashes_above(program, [node]) for n in (clash.rival, clash) if n]
     tried: dict[Node, None] = {}
-    for suspect in suspects:
-        if suspect not in tried and not suspect.levels & CERTAIN:
-            tried[suspect] = None
-            suspects += [p for c in suspect.clauses if c.level == CERTAIN for p in c.body]
+    for other in others:
+        if other not in tried and not other.levels & CERTAIN:
+            tried[other] = None
+            others += [p for c in other.clauses if c.level == CERTAIN for p in c.body]
     return [other for other in tried if contradictory(program, closure(program, [node, other]))]
 
 

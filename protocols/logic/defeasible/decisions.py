@@ -1,14 +1,36 @@
 """What queries and dialogues ask of a semantics, whichever it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
+from typing import NamedTuple
 
 from ...forking import Frozen
 from ...limits import Limits
 from ...trees import Tree
-from .beliefs import Argument
+from .beliefs import NOT, Argument, Rule
 from .common_ground import CommonGround
 from .program import Clause, Program
+
+
+class Bound(NamedTuple):
+    """What a new argument must keep within, if it is to be of any use."""
+
+    level: float = inf
+    """The weakest level that its beliefs may have."""
+    barred: frozenset[str] = frozenset()
+    """The literals that it must do without, and the assumptions, each written with its `not`."""
+
+    def bars(self, rule: Rule) -> bool:
+        """Whether a rule has a premise or an assumption that is barred."""
+        needs = (*rule.body, *(NOT + one for one in rule.absent)) if self.barred else ()
+        return not self.barred.isdisjoint(needs)
+
+    def without(self, literals: Iterable[str]) -> "Bound":
+        return Bound(self.level, self.barred.union(literals))
+
+
+UNBOUNDED = Bound()
 
 
 class Decision(Frozen, ABC):
@@ -46,13 +68,22 @@ class Decision(Frozen, ABC):
         """The arguments that decide the matter."""
 
     @abstractmethod
-    def weak_points(self) -> Iterator[tuple[str, float]]:
-        """Where a new argument could change `won`: a literal, and the weakest level that would do.
+    def weak_points(self) -> Iterator[tuple[str, Bound]]:
+        """Where a new argument could change `won`: a literal, and the bound on that argument.
 
         More beliefs leave `won` as it is, unless they give one of these literals a new argument
-        whose beliefs are all within that level. An argument is new if it uses one of them. A rule
-        in place of a literal stands for its premises. Call this before the program is closed.
+        within its bound. An argument is new if it uses one of them. A rule in place of a literal
+        stands for its premises. A claim that is not won comes first. Call this before the program
+        is closed.
         """
+
+    def ties(self) -> Iterator[tuple[str, int]]:
+        """The literals at which arguments for the claim are blocked, each with its level.
+
+        Such a literal is as good as barred, unless it has a weaker argument, or a rule assumes
+        its complement absent. Then its blocker would count as another kind of defeater.
+        """
+        return iter(())
 
 
 class Semantics(Frozen, ABC):

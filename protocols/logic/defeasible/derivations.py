@@ -6,15 +6,16 @@ as we go. A dead end jumps back to the latest pick that caused it.
 """
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from ...limits import Limits
 from .beliefs import Argument, Belief
 from .common_ground import NO_GROUND, CommonGround
-from .consequences import flaw_in
+from .consequences import clash_in, flaw_in
 from .index import Index
-from .program import CERTAIN, Clause, Node, Program
+from .program import ANY_LEVEL, CERTAIN, Clause, Node, Program
 
 Derivation: TypeAlias = dict[Node, tuple[int, Clause]]
 """The level and last belief of the subargument for each literal. The claim comes first.
@@ -109,6 +110,7 @@ class Derivations:
         self._side = side
         self._last = last
         self._ruled_out: dict[Node, int] = {}
+        self._denied: set[str] = set()
         self._rejected: set[Node] | None = None
         self.obstacles: set[Node] = set()
         """The literals of `side` that stood in the way."""
@@ -121,6 +123,23 @@ class Derivations:
         """Skip the arguments that have this level at `point`, as the last one has."""
         self._ruled_out[point] = self._ruled_out.get(point, 0) | level
         self._rejected = {point}
+
+    def avoid(self, literals: Sequence[Node]) -> None:
+        """Skip the arguments that have all these literals, as the last one has."""
+        if len(literals) == 1:
+            self.rule_out(literals[0], ANY_LEVEL)
+        else:
+            self.reject(literals)
+
+    def deny(self, assumed: Node, user: Node) -> None:
+        """Skip the arguments that assume a literal absent. The last one first did so at `user`."""
+        self._denied.add(assumed.literal)
+        self._rejected = {user}
+
+    @cached_property
+    def within_reach(self) -> Collection[Node]:
+        """The literals that the arguments can have."""
+        return self._program.levels_without(self._claim, (), {}).keys()
 
     def __iter__(self) -> Iterator[Derivation]:
         claim = self._claim
@@ -137,8 +156,22 @@ class Derivations:
             self._program.budget.spend(2 * len(derivation))
             if (key := frozenset(support)) not in seen:
                 seen.add(key)
-                if flaw_in(self._program, self._claim, support) is None:
+                if (flaw := flaw_in(self._program, self._claim, support)) is None:
                     yield derivation
+                elif flaw == "inconsistent":
+                    self._learn_from_clash(derivation)
+
+    def _learn_from_clash(self, derivation: Derivation) -> None:
+        program = self._program
+        if clash := clash_in(program, derivation):
+            return self.avoid(clash)
+        for user, (_, last) in derivation.items():
+            for assumed in map(program.node, last.belief.absent):
+                if assumed.levels & CERTAIN:
+                    return self.deny(assumed, user)
+                if clash := clash_in(program, derivation, [assumed]):
+                    return self.reject([user, *clash])
+        return None
 
     def _search(self) -> Iterator[Derivation]:
         side, ruled_out, budget = self._side, self._ruled_out, self._program.budget
@@ -215,7 +248,7 @@ class Derivations:
 
     def _ways(self, node: Node, levels: int, clauses: Sequence[Clause]) -> Iterator[_Way]:
         """Each level and clause, with the first premise that is that weak, if one must be."""
-        ruled_out = self._ruled_out
+        ruled_out, denied = self._ruled_out, self._denied
         if (within := self._within) is not None:
             clauses = [c for c in clauses if c.belief in within or c.level == CERTAIN]
         levels &= node.levels
@@ -225,7 +258,9 @@ class Derivations:
             for clause in clauses:
                 if node in ruled_out and ruled_out[node] & level:
                     break
-                if not clause.levels & level:
+                if not clause.levels & level or (
+                    denied and denied.intersection(clause.belief.absent)
+                ):
                     continue
                 if clause.level == level:
                     yield level, clause, -1

@@ -100,8 +100,7 @@ class Instances:
         return sorted(constants) or ["something"]
 
     def _table(self, goal: str) -> _Table:
-        goal = pattern_of(goal)
-        table = self._tables.get(goal)
+        table = self._tables.get(goal) or self._tables.get(goal := pattern_of(goal))
         if table is None:
             table = self._tables[goal] = _Table()
             for source in self._sources:

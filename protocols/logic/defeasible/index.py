@@ -28,6 +28,8 @@ class Index(Frozen):
         """The beliefs that have no variables."""
         self.general: dict[Signature, list[Belief]] = {}
         self.levels: set[int] = set()
+        self.assumed: set[Signature] = set()
+        """The predicates that some rule assumes absent."""
         self._by_predicate: dict[str, list[str]] = {}
         self._by_term: dict[tuple[str, int, str], list[str]] = {}
         self._sorted: dict[str, Sequence[str]] = {}
@@ -44,6 +46,8 @@ class Index(Frozen):
         self._language = None
         for belief in new:
             head = belief.head
+            if belief.absent:
+                self.assumed.update(map(signature, belief.absent))
             if belief.general:
                 self.general.setdefault(signature(head), []).append(belief)
             elif (others := self.by_head.get(head)) is None:
@@ -167,7 +171,7 @@ class GrowingIndex(
     Forkable,
     Index,
     shared="_language _sorted",
-    shallow="_beliefs by_head general levels _by_predicate _by_term _indexed",
+    shallow="_beliefs by_head general levels assumed _by_predicate _by_term _indexed",
 ):
     """It only grows, so a retraction means a new index."""
 

@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from .beliefs import Belief
-from .consequences import clashes_above, closure, contradictory, disagreeing
+from .consequences import clash_in, clashes_above, closure, disagreeing
 from .criteria import Preference
 from .derivations import Derivation, Derivations, argument_of
 from .program import ANY_LEVEL, Node, Program
@@ -65,7 +65,9 @@ class Line:
         """The arguments at an opening that do not flatly contradict their own side."""
         return Derivations(self.program, opening.claim, opening.levels, self.side, opening.within)
 
-    def objection(self, opening: Opening, candidate: Derivation) -> Collection[Node] | None:
+    def objection(
+        self, opening: Opening, candidate: Derivation, candidates: Derivations
+    ) -> Collection[Node] | None:
         """None if a candidate extends the line. Else the literals of its side that prevent that."""
         program, side = self.program, self.side
         if program.plain:
@@ -79,14 +81,16 @@ class Line:
         support = argument_of(candidate).support
         for earlier in self._arguments:
             if support <= argument_of(earlier).support:
-                return earlier.keys()
-        if side and contradictory(program, closure(program, [*side, *candidate])):
-            return side.keys()
+                return [node for node, (_, last) in earlier.items() if last.belief in support]
+        if side and (clash := clash_in(program, side | candidate)):
+            candidates.avoid([node for node in clash if node not in side])
+            return [node for node in clash if node in side]
         return None
 
     def continuations(self, opening: Opening) -> Iterator[Derivation]:
         """Every argument that acceptably extends the line at an opening."""
-        return (c for c in self.candidates(opening) if self.objection(opening, c) is None)
+        candidates = self.candidates(opening)
+        return (one for one in candidates if self.objection(opening, one, candidates) is None)
 
     def openings(self, derivation: Derivation, blocking: bool) -> Iterator[Opening]:
         """Where an argument can be defeated, premises first.
@@ -104,20 +108,21 @@ class Line:
                 if rival.levels & level and not blocking:
                     yield Opening(rival, level, BLOCKING, point)
 
-    def cause_of_defeat(self, derivation: Derivation, opening: Opening) -> Collection[Node]:
+    def cause_of_defeat(
+        self, loser: Derivation, opening: Opening, winner: Derivation
+    ) -> Collection[Node]:
         """The picks that any argument must share, beside the point's level, to be open here too."""
-        program = self.program
-        if program.plain:
+        program, point = self.program, opening.point
+        if program.plain or opening.relation is ASSUMPTION:
             return ()
-        # In a larger argument, a blocking defeater may find a weaker target and so be proper, and
-        # an attack on an assumption may turn out to be a subargument.
-        if (
-            program.assumes
-            or not opening.targets
-            or (opening.blocking and program.ground.has_rules)
-        ):
-            return derivation.keys()
-        return [node for target in opening.targets for node in target if node in derivation]
+        # In another argument, a blocking defeater may find a weaker target or an assumption.
+        reassessed = program.ground.has_rules or opening.claim.literal in program.assumed
+        if not opening.targets or (opening.blocking and reassessed):
+            return loser.keys()
+        by_level = program.ground.criterion == "levels" and point in loser
+        if by_level and point and (opening.blocking or winner[opening.claim][0] < loser[point][0]):
+            return ()
+        return [node for target in opening.targets for node in target if node in loser]
 
     def _openings_in_full(self, derivation: Derivation, blocking: bool) -> Iterator[Opening]:
         """With strict rules, default negation, or another criterion than levels."""

@@ -59,6 +59,7 @@ _LEVELS = attrgetter("levels")
 class Program(
     Forkable,
     shared="sources constants limits ground _levels _bits _lookups _nodes _compiled _followed",
+    shallow="assumed",
 ):
     """Compiles beliefs from its sources only when a goal needs them."""
 
@@ -78,8 +79,8 @@ class Program(
         self.budget = budget or Budget(limits)
         self.plain = ground.criterion == "levels"
         """Whether all that is compiled so far lies in Black & Hunter's fragment of DeLP."""
-        self.assumes = False
-        """Whether any of it uses default negation."""
+        self.assumed = set[str]()
+        """The literals that any of it assumes absent."""
         self._has_strict = bool(ground.strict)
         self.sources = (ground.strict, *sources) if self._has_strict else sources
         self.general = any(source.general for source in self.sources)
@@ -190,7 +191,7 @@ class Program(
             if reached := reached & ~ruled_out.get(head, 0) & ~levels[head]:
                 levels[head] |= reached
                 pending += [use for use in head.uses if use.head in levels and use.head is not goal]
-        self.budget.spend(len(pending) >> 1)
+        self.budget.spend(2 * len(pending))
         return levels
 
     def admits(self, beliefs: Iterable[Belief]) -> bool:
@@ -243,7 +244,8 @@ class Program(
             else:
                 level = CERTAIN
             if belief.absent:
-                self.plain, self.assumes = False, True
+                self.plain = False
+                self.assumed.update(belief.absent)
             body: list[Node] = []
             clause = compiled[belief] = Clause(belief, nodes[belief.head], body, level)
             fresh.append(clause)

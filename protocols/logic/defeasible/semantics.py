@@ -7,15 +7,15 @@ from ...limits import Limits
 from ...trees import Tree
 from ..aspic.semantics import Grounded
 from ..literals import complement
-from .beliefs import Argument
+from .beliefs import NOT, Argument
 from .common_ground import CommonGround
 from .consequences import closure
-from .decisions import Decision, Semantics
+from .decisions import Bound, Decision, Semantics
 from .derivations import Derivation, Derivations, argument_of, flaw_of
 from .follow_ups import threats
 from .forest import whole_forest
-from .lines import PROPER, Opening
-from .program import ANY_LEVEL, Clause, Program
+from .lines import ASSUMPTION, PROPER, Opening
+from .program import ANY_LEVEL, Clause, Node, Program
 from .verdicts import reason_for
 from .warrant import Attempt, decide
 from .witnesses import narrowed
@@ -42,12 +42,42 @@ class Marking(Decision):
     def trees(self) -> tuple[Tree, ...]:
         return self._attempt.trees()
 
-    def weak_points(self) -> Iterator[tuple[str, float]]:
+    def weak_points(self) -> Iterator[tuple[str, Bound]]:
         if not self.won:
-            yield self.claim, self._worth_trying()
+            yield self.claim, Bound(self._worth_trying()).without(self._barred(self._attempt))
         for _, attempt, derivation in self._attempt.walk():
             if attempt.won:
-                yield from self._attacks_on(derivation, attempt.opening.blocking)
+                barred: dict[str, list[str]] = {}
+                for reply in attempt.plays[0][1]:
+                    barred.setdefault(reply.opening.claim.literal, []).extend(self._barred(reply))
+                for literal, level in self._attacks_on(derivation, attempt.opening.blocking):
+                    yield literal, Bound(level, frozenset(barred.get(literal, ())))
+
+    def ties(self) -> Iterator[tuple[str, int]]:
+        for opening, point, level in () if self.won else self._sweeping_defeats(self._attempt):
+            if opening.blocking and point.levels == level:
+                yield point.literal, self._program.level_of(level)
+
+    def _barred(self, lost: Attempt) -> Iterator[str]:
+        """What would bring down any argument in the place of these losers.
+
+        A stronger argument for a barred literal would be a weak point of its defeater.
+        """
+        for opening, point, level in self._sweeping_defeats(lost):
+            if opening.relation is ASSUMPTION:
+                yield NOT + point.literal
+            elif opening.relation is PROPER and not point.levels & (2 * level - 1):
+                yield point.literal
+
+    def _sweeping_defeats(self, lost: Attempt) -> Iterator[tuple[Opening, Node, int]]:
+        """Those that owe nothing to the rest of the loser, each with its point and its level."""
+        ground = self._program.ground
+        for loser, (defeat,) in () if ground.has_rules else lost.plays:
+            opening, winner = defeat.opening, defeat.plays[0][0]
+            by_level = ground.criterion == "levels" or opening.relation is ASSUMPTION
+            alone = not defeat.denied and defeat.obstacles.isdisjoint(loser)
+            if opening.point and by_level and alone:
+                yield opening, opening.point, winner[opening.claim][0]
 
     def _worth_trying(self) -> float:
         """An argument against the claim itself defeats all that are no stronger than it is."""
@@ -73,7 +103,7 @@ class Marking(Decision):
                 threats(ground, point.literal, program.budget) if ground.has_rules else ()
             ):
                 yield threat, bound
-        for _, clause in derivation.values() if program.assumes else ():
+        for _, clause in derivation.values() if program.assumed else ():
             yield from ((assumed, inf) for assumed in clause.belief.absent)
 
 

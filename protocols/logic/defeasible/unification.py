@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from ..literals import is_variable, put_together, take_apart
 
@@ -16,8 +17,9 @@ def signature(literal: str) -> Signature:
     return predicate, len(terms)
 
 
-def variables(literal: str) -> list[str]:
-    return [term for term in take_apart(literal)[1] if is_variable(term)]
+@lru_cache(maxsize=1 << 14)
+def variables(literal: str) -> tuple[str, ...]:
+    return tuple(filter(is_variable, take_apart(literal)[1]))
 
 
 def constants_in(literal: str) -> list[str]:
@@ -33,6 +35,7 @@ def substitute(literal: str, binding: Binding) -> str:
     return put_together(predicate, [binding.get(term, term) for term in terms])
 
 
+@lru_cache(maxsize=1 << 14)
 def pattern_of(literal: str) -> str:
     """One spelling for all the literals that differ only in the names of their variables."""
     if literal[-1] != ")":

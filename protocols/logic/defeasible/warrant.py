@@ -12,8 +12,10 @@ from typing import NamedTuple
 from ...trees import Row, Tree
 from ..recursion import Recursion, unwind
 from .derivations import Derivation, Derivations, argument_of
-from .lines import Line, Opening
+from .lines import ASSUMPTION, Line, Opening
 from .program import Node, Program
+
+_NONE = frozenset[Node]()
 
 
 class Attempt(NamedTuple):
@@ -25,6 +27,8 @@ class Attempt(NamedTuple):
     """The winner with the failed attempts on it, or else each loser with what beat it."""
     obstacles: set[Node]
     """The literals of the losing side that its loss depends on."""
+    denied: frozenset[Node]
+    """The assumptions of the losing side that were attacked further down, with success."""
 
     def walk(self) -> Iterator[tuple[int, "Attempt", Derivation]]:
         """The arguments that decide the matter, in reading order, with their depths."""
@@ -48,9 +52,9 @@ def decide(program: Program, root: Opening) -> Attempt:
 def attempt_at(opening: Opening, line: Line) -> Recursion[Attempt]:
     losers: list[tuple[Derivation, list[Attempt]]] = []
     candidates = line.candidates(opening)
-    obstacles = candidates.obstacles
+    obstacles, denied = candidates.obstacles, _NONE
     for derivation in candidates:
-        if (objection := line.objection(opening, derivation)) is not None:
+        if (objection := line.objection(opening, derivation, candidates)) is not None:
             obstacles.update(objection)
             continue
         replies: list[Attempt] = []
@@ -64,20 +68,32 @@ def attempt_at(opening: Opening, line: Line) -> Recursion[Attempt]:
             line.pop()
         if not (replies and replies[-1].won):
             theirs = {node for reply in replies for node in reply.obstacles}
-            return Attempt(opening, True, [(derivation, replies)], theirs)
+            denied = _NONE.union(*[reply.denied for reply in replies]) if replies else _NONE
+            return Attempt(opening, True, [(derivation, replies)], theirs, denied)
         defeat = replies[-1]
         losers.append((derivation, [defeat]))
         obstacles |= defeat.obstacles
+        if (is_assumed := defeat.opening.relation is ASSUMPTION) or defeat.denied:
+            denied |= defeat.denied.union([defeat.opening.claim] * is_assumed)
         _learn_from(defeat, derivation, candidates, line)
-    return Attempt(opening, False, losers, obstacles and obstacles & line.side.keys())
+    return Attempt(opening, False, losers, obstacles and obstacles & line.side.keys(), denied)
 
 
 def _learn_from(defeat: Attempt, loser: Derivation, candidates: Derivations, line: Line) -> None:
     point = defeat.opening.point
     assert point is not None
     picks = [node for node in defeat.obstacles if node in loser]
-    picks += line.cause_of_defeat(loser, defeat.opening)
-    if picks:
+    picks += line.cause_of_defeat(loser, defeat.opening, defeat.plays[0][0])
+    # An attack on an assumption is not allowed if it is part of an earlier argument.
+    if defeat.denied and not defeat.denied.isdisjoint(candidates.within_reach):
+        picks += loser
+    if defeat.opening.relation is ASSUMPTION:
+        user = next(n for n, (_, last) in loser.items() if point.literal in last.belief.absent)
+        if picks:
+            candidates.reject([user, *picks])
+        else:
+            candidates.deny(point, user)
+    elif picks:
         candidates.reject([point, *picks] if point in loser else picks)
     else:
         candidates.rule_out(point, loser[point][0])
