@@ -150,7 +150,7 @@ def needs_of(state: SpeechActs, grounds: Index, budget: Budget) -> list[Needs]:
             continue
         # The short cut leaves out the strict rules, through which an attack could come.
         decision = semantics_of(ground).decide(program, side, every_instance=ground.has_rules)
-        for point, level in decision.weak_points():
+        for point, (level, _) in decision.weak_points():
             if level not in needs:
                 needs[level] = Needs(state, grounds, level, budget)
             needs[level].points.append(point)
