@@ -57,6 +57,15 @@ class ParsonsMind(Mind, shallow="_premises"):
         argument = self.beliefs.argument(claim) or self.beliefs.knowledge.strongest(claim)
         return argument.support if argument else None
 
+    def stands_by(self, support: Support) -> bool:
+        """False if it would be insincere to repeat these grounds, as it has forgotten one."""
+        return not self.profile.sincere or all(map(self.knows, support))
+
+    def is_bound(self, cue: Cue) -> bool:
+        """Having said `know`, it must assert the claim, whatever it believes."""
+        claim = cue.claim
+        return cue.act == "assert" and bool(claim and self.game.has_said(self.name, "know", claim))
+
     def move(self, cue: Cue, content: object) -> Move:
         """The move that takes a cue. As published, a claim gets its argument's level."""
         if self.game.setup.as_published and cue.act == "assert" and isinstance(content, Formula):
@@ -82,15 +91,22 @@ class ParsonsMind(Mind, shallow="_premises"):
         def arguable(claim: Formula) -> bool:
             return knowledge.support(claim) is not None
 
+        has_answer = False
         for cue in self.game.cues:
             if cue.speaker != self.name:
                 continue
             if cue.content is Support and cue.about:
-                arguments = knowledge.arguments(cue.about.formula)
-                yield from (self.move(cue, argument.support) for argument in arguments)
+                for argument in knowledge.arguments(cue.about.formula):
+                    has_answer = True
+                    yield self.move(cue, argument.support)
+            elif cue.act == "assert" and isinstance(cue.content, Support):
+                if has_answer := self.stands_by(cue.content):
+                    yield self.move(cue, cue.content)
+            elif cue.gives_up:
+                yield from () if has_answer else [self.move(cue, cue.content)]
             elif cue.content is Formula:
                 yield from (self.move(cue, step) for step in self.steps(arguable))
-            elif cue.claim is None or arguable(cue.claim):
+            elif cue.claim is None or self.is_bound(cue) or arguable(cue.claim):
                 yield self.move(cue, cue.content)
 
     def _implications(self, goal: Formula) -> Iterator[Formula]:

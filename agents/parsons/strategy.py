@@ -38,11 +38,14 @@ def _response(mind: ParsonsMind, accept: Cue, acts: dict[str, Cue]) -> Cue:
 def _something_to_say(mind: ParsonsMind, cue: Cue) -> object:
     content = cue.content
     if content is Support and cue.about:
-        # A claim made without an argument can rest only on itself, which a sincere agent refuses.
         found = mind.support(cue.about.formula)
-        return Support([Belief(cue.about.formula)]) if found is None else found
+        # An insincere agent rests a claim that has no argument on itself.
+        bluffs = found is None and not mind.profile.sincere
+        return Support([Belief(cue.about.formula)]) if bluffs else found
+    if isinstance(content, Support):
+        return content if mind.stands_by(content) else None
     if content is Formula:
         return next(mind.steps(mind.can_assert), None)
-    # Having said `know`, it is bound to assert, whatever its attitude.
-    bound = cue.act == "assert" and cue.claim and mind.game.has_said(mind.name, "know", cue.claim)
-    return content if cue.claim is None or bound or mind.can_assert(cue.claim) else None
+    return (
+        content if cue.claim is None or mind.is_bound(cue) or mind.can_assert(cue.claim) else None
+    )

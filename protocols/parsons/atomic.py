@@ -4,7 +4,7 @@ from ..logic.classical import Belief, Formula, Support
 from ..moves import Move
 from .frames import forkable
 from .game import Cue, Game, Steps
-from .locutions import formula_of
+from .locutions import U, formula_of
 from .record import Assertion
 
 
@@ -36,12 +36,15 @@ def K(
 
 @forkable
 def A(game: Game, opening: Move, assertion: Assertion, *, nest: bool = False) -> Steps[None]:
-    """challenge(x), assert(support), then accept(x) or reject(x). `opening` is the challenge."""
+    """challenge(x), assert(support), then accept(x) or reject(x). `opening` is the challenge.
+
+    A speaker who has no support asserts U in its place.
+    """
     game.open("A", assertion.formula, opening.number)
     # A ground has nothing behind it but itself (Prop. 1).
     wanted = Support([assertion.content]) if isinstance(assertion.content, Belief) else Support
-    move = yield [Cue(assertion.speaker, "assert", wanted, assertion)]
-    if move.content.formulas != (assertion.formula,):
+    move = yield [Cue(assertion.speaker, "assert", answer, assertion) for answer in (wanted, U)]
+    if move.content is not U and move.content.formulas != (assertion.formula,):
         yield _examine_grounds(game, move, assertion, nest)
     # As in Fig. 1, the verdict on a claim belongs to the dialogue in which it was made.
     yield _verdicts(assertion, shift=0 if assertion.is_ground else -1)

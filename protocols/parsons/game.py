@@ -47,6 +47,11 @@ class Cue(NamedTuple):
         claims = self.act in ("know", "assert")
         return self.content if claims and isinstance(self.content, Formula) else None
 
+    @property
+    def gives_up(self) -> bool:
+        """Whether it answers a challenge with U."""
+        return self.content is U and self.about is not None
+
     def __str__(self) -> str:
         if self.content is Support and self.about:
             return f"{self.speaker}: assert a support for {self.about.formula}"
@@ -132,7 +137,7 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
 
     def read(self, act: str, content: object) -> Any:
         """Where the rules fix the content, a speaker may leave out its levels, or all of it."""
-        cued = [cue.content for cue in self.cues if cue.act == act]
+        cued = [cue.content for cue in self.cues if cue.act == act and not cue.gives_up]
         fixed = [other for other in cued if not isinstance(other, type)]
         if content is not None:
             return read_content(content, fixed, self.setup.limits)
@@ -172,7 +177,7 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         self._note(move._replace(content=self._locution(move)), cue.about)
         if move.act == "assert" or self.setup.as_published:
             self.premises[self.other(move.speaker)] += [c for c in commits if isinstance(c, Belief)]
-        self.declined = move.speaker if move.content is U else None
+        self.declined = move.speaker if move.content is U and not cue.about else None
         self.sub_dialogues[0] = self.sub_dialogues[0]._replace(last=move.number)
         self._moves.append(move)
         self._last[move.speaker] = move.number

@@ -7,7 +7,7 @@ from parsons.games import game, scripted
 from argusim.agents.parsons import family
 from argusim.protocols.logic.classical import read_formula
 from argusim.protocols.parsons import Game, K, know
-from argusim.sim import BadInput, IllegalMove, Scenario, replay, simulate
+from argusim.sim import BadInput, IllegalMove, Playthrough, Scenario, replay, simulate
 from argusim.sim.explorer import explore
 
 IS = "information-seeking"
@@ -97,6 +97,16 @@ def test_a_sincere_agent_cannot_invent_grounds():
 
     with pytest.raises(IllegalMove, match="insincere"):
         simulate(game(IS, "", {"strategy": bluff}))
+
+
+@pytest.mark.parametrize("strategy", ["by-attitude", "random"])
+def test_a_claim_without_an_argument_is_played_to_its_end(strategy):
+    play = Playthrough(game("persuasion", {"strategy": strategy}, ""))
+    play.play(play.view.move("know", "p"))
+    while not play.finished:
+        play.step()
+    assert spoken(play)[1:] == ["A: assert p", "B: challenge p", "A: assert U", "B: reject p"]
+    assert play.outcome.verdict == "rejected"
 
 
 def test_past_the_budget_a_run_is_cut_off(tmp_path):
