@@ -56,7 +56,7 @@ def test_an_explanation_tells_of_a_conflict_behind_strict_rules(protocol):
     assert "both x and ~x are justified" in explain(simulate(inquiry("a", "a", "b", **keys)))
 
 
-@pytest.mark.parametrize("protocol", ["warrant-inquiry"])
+@pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts"])
 @pytest.mark.parametrize(
     ("hands", "strict"),
     [
