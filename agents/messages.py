@@ -6,7 +6,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from inspect import getdoc
 from typing import Any, get_args
 
 from pydantic import JsonValue, TypeAdapter
@@ -153,24 +152,3 @@ def decode(line: bytes, read: Callable[[Move], object]) -> Message:
     if isinstance(message, Heard | Recall):
         return type(message)(message.move._replace(content=read(message.move)))
     return message
-
-
-def message_schema() -> dict[str, Any]:
-    """The JSON Schema of one line between a run and a child process."""
-    kinds = {name: kind for name, kind in _TYPES.items() if kind is not Opened}
-    _, schema = TypeAdapter.json_schemas([(k, "validation", _adapter(k)) for k in kinds.values()])
-    parts = schema["$defs"]
-    for name, kind in kinds.items():
-        part = parts[kind.__name__]
-        part["description"] = getdoc(kind)  # pydantic 2.10 leaves out a dataclass's.
-        part["properties"] = {"type": {"const": name}, **part["properties"]}
-        part["required"] = ["type", *part.get("required", ())]
-    # pydantic describes a named tuple as an array, but a line holds a move as an object.
-    fields = dict(zip(Move._fields, parts["Move"]["prefixItems"], strict=True))
-    parts["Move"] = {"type": "object", "properties": fields, "required": ["speaker", "act"]}
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": "One line between an argusim run and an agent's process",
-        "oneOf": [{"$ref": f"#/$defs/{kind.__name__}"} for kind in kinds.values()],
-        "$defs": parts,
-    }

@@ -11,12 +11,12 @@ from zlib import crc32
 
 import pytest
 from helpers import FIXED
+from schemas import log_schema
 
 from argusim.agents.files import save
 from argusim.protocols import Limits
 from argusim.sim import BadInput, example, replay, simulate
 from argusim.sim.logs.lines import LogWriter, checksum, read_log
-from argusim.sim.logs.records import log_schema
 
 FAILURE = {"number": 1, "speaker": "ann"}
 

@@ -8,9 +8,9 @@ import jsonschema
 import pytest
 import structlog
 from helpers import inquiry
+from schemas import log_schema
 
 from argusim.sim import BadInput, IllegalMove, example, replay, simulate
-from argusim.sim.logs.records import log_schema
 from argusim.sim.scenario.bundled import example_paths
 
 

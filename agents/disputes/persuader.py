@@ -98,7 +98,7 @@ class Persuader(Mind):
                 yield Move(self.name, act, claim, target.number)
 
     def _targets(self) -> Iterator[Move]:
-        game, cost = self.game, len(self.game.made) >> 2
+        game, cost = self.game, len(self.game.made)
         for move in map(game.made.__getitem__, game.targets()):
             if move.number < len(game.made):
                 # Going back to an earlier move takes one pass over them all.

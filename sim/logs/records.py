@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
-from pydantic import Field, JsonValue, TypeAdapter, model_validator
+from pydantic import Field, JsonValue, model_validator
 
 from ...protocols import Limits, Model
 from ..scenario.network import Network
@@ -211,13 +211,3 @@ RECORDS: dict[str, type[AnyRecord]] = {
     "failure": FailureRecord,
     "outcome": OutcomeRecord,
 }
-
-
-def log_schema() -> dict[str, Any]:
-    """The JSON Schema of one line of a log."""
-    line: TypeAdapter[AnyRecord] = TypeAdapter(AnyRecord)
-    return {
-        "$schema": "https://json-schema.org/draft/2020-12/schema",
-        "title": f"One line of an argusim log, format version {VERSION}",
-        **line.json_schema(),
-    }

@@ -40,7 +40,9 @@ class Private(NamedTuple):
     """One agent as a live run left it."""
 
     beliefs: BeliefBase
+    """Its beliefs at the end, after all that it learnt and forgot."""
     strategy: Any
+    """The strategy object that played, with whatever state it kept."""
     lies: tuple[tuple[int, str], ...] = ()
     """The beliefs that it uttered and neither held nor had heard, each after its move's number.
 

@@ -75,7 +75,10 @@ class ScriptedMove(Model):
 
 
 class Scenario(Model):
-    """Any key not listed here is one of the protocol's own `Settings`."""
+    """Who argues, about what, and under which protocol. It takes the keys of a scenario file.
+
+    A key that is not one of its fields is one of the protocol's own `Settings`.
+    """
 
     model_config = ConfigDict(extra="allow")
 

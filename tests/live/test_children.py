@@ -12,9 +12,9 @@ import jsonschema
 import psutil
 import pytest
 from helpers import inquiry
+from schemas import message_schema
 
 from argusim.agents import Command
-from argusim.agents.messages import message_schema
 from argusim.protocols import Protocol
 from argusim.sim import (
     AgentFailed,
