@@ -1,7 +1,7 @@
 """The open questions that wanted rules lead to, and what one agent has left to say on them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import filterfalse
 from typing import TypeAlias
 
 from ...protocols.forking import Forkable
@@ -44,7 +44,7 @@ class _Reach(Forkable, shallow="goals forks _dormant"):
 
 
 class OpenQuestions(
-    Forkable, shared="_leads _settled", shallow="_below _records _stranded _cleared"
+    Forkable, shared="_leads _settled", shallow="_below _records _stranded _cleared _unopened"
 ):
     """Each part is worked out when first needed, and kept for as long as it holds."""
 
@@ -59,6 +59,7 @@ class OpenQuestions(
         self._rules = 0
         self._below: dict[str, list[str]] = {}
         self._records: dict[tuple[str, Bound], list[Belief]] = {}
+        self._unopened: dict[tuple[str, float], list[Rule]] = {}
         self._cleared: set[tuple[str, int]] = set()
 
     def unopened(self, leads: Sequence[Lead]) -> Rule | None:
@@ -66,19 +67,25 @@ class OpenQuestions(
         mind = self._mind
         if not mind.own.general or self._settled == (key := (leads, len(self._inquiry.opened))):
             return None
-        rules: list[Rule] = []
-        for lead, bound in leads:
-            open_premises = (premise for premise in lead.body if not is_ground(premise))
-            for goal in dict.fromkeys(chain.from_iterable(map(self.below, open_premises))):
-                for belief, binding in mind.own.general_for(goal):
-                    self._searches.budget.spend(20)
-                    rule = belief.instance(binding)
-                    if belief.level <= bound.level and not rule.is_void:
-                        rules += [rule] * (rule.general or not rule.is_fact)
-        # The most general form of a rule spares opening the others.
-        rules = [rule for rule in dict.fromkeys(rules) if not mind.is_opened(rule)]
+        goals = {
+            (goal, bound.level): None
+            for lead, bound in leads
+            for premise in filterfalse(is_ground, lead.body)
+            for goal in self.below(premise)
+        }
+        rules = [rule for goal in goals for rule in self._unopened_for(*goal)]
         self._settled = None if rules else key
+        # The most general form of a rule spares opening the others.
         return max(rules, key=lambda rule: len(set(rule.variables)), default=None)
+
+    def _unopened_for(self, goal: str, level: float) -> list[Rule]:
+        if (rules := self._unopened.get((goal, level))) is None:
+            fitting = self._mind.own.general_for(goal)
+            rules = [one.instance(binding) for one, binding in fitting if one.level <= level]
+            rules = [r for r in rules if (r.general or not r.is_fact) and not r.is_void]
+        self._searches.budget.spend(1 + 20 * len(rules))
+        rules = self._unopened[goal, level] = list(filterfalse(self._mind.is_opened, rules))
+        return rules
 
     def beneath_tie(self, literal: str, level: int) -> Iterator[Belief]:
         """Own beliefs that might give it a weaker argument: weaker ones, and unopened rules."""

@@ -40,6 +40,10 @@ def seek(view: View, mind: InquiryMind, agenda: Agenda) -> Move | None:
     # Others must know a rule, before they can help to find which of its instances are blocked.
     early = agenda.wants.ties and mind.own.general and not mind.inquiry.general
     move = (agenda.opening(view) if early else None) or agenda.assertion(view)
+    # A close at the top may be the agent's last move, so nothing can be put off any longer.
+    if not move and mind.inquiry.at_top and agenda.wants.stop_waiting():
+        agenda.catch_up()
+        move = agenda.assertion(view)
     return move or agenda.opening(view) or _join(view, mind, agenda.wants)
 
 

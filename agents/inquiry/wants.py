@@ -29,7 +29,7 @@ class Wants(
     fallen = frozenset[str]()
     """The literals at which an argument has been defeated."""
     ties: Sequence[tuple[str, int]] = ()
-    """Those at which the arguments for the topic are blocked, each with its level."""
+    """The literals that must have no argument weaker than a level, if the bars are to hold."""
 
     def __init__(self, inquiry: Inquiry, searches: Searches) -> None:
         self._inquiry = inquiry
@@ -39,7 +39,7 @@ class Wants(
         self._points: Sequence[Want] = ()
         self._read = (0, 0)
         self._mode: tuple[bool, bool] | None = None
-        self._wide = False
+        self._wide, self._patient = False, True
         self.ready: list[str] = []
         """Each wanted literal as the premises of a rule for it came to be met."""
         self._restart(())
@@ -54,8 +54,7 @@ class Wants(
         mode, self._mode = self._mode, (inquiry.general, inquiry.lull.pressed)
         # Before anyone says what they hold back, all else that might spare them is asked for.
         widens = not self._wide and inquiry.lull.holding_back
-        stands = (read, mode) == (self._read, self._mode)
-        if stands and not (widens or (self._deferred and inquiry.at_top)):
+        if (read, mode) == (self._read, self._mode) and not widens:
             return
         beliefs = inquiry.disclosures[read[0] :]
         heads = self._hear(beliefs) if beliefs else ()
@@ -71,11 +70,14 @@ class Wants(
         for rule in list(islice(reversed(inquiry.opened), self._read[1] - read[1]))[::-1]:
             self._open(rule)
         self._follow_instances()
-        while due := [key for key in self._deferred if not self._awaits(key[1])]:
-            for want, rule in due:
-                del self._deferred[want, rule]
-                self._follow(want, rule)
-            self._follow_instances()
+        self._resume()
+
+    def stop_waiting(self) -> bool:
+        """Want new ways to the premises of every rule, asserted or not. True if any waited."""
+        waited, self._patient = bool(self._deferred), False
+        self._resume()
+        self._patient = True
+        return waited
 
     def joins(self) -> list[tuple[Belief, Bound]]:
         """The wanted rules that have variables, each with its bound."""
@@ -187,8 +189,14 @@ class Wants(
 
     def _awaits(self, rule: Rule) -> bool:
         """Whether a rule's holder has yet to assert it. Until then, one way to it is enough."""
-        inquiry = self._inquiry
-        return not (self._wide or inquiry.at_top or inquiry.public.holds(rule))
+        return self._patient and not (self._wide or self._inquiry.public.holds(rule))
+
+    def _resume(self) -> None:
+        while due := [key for key in self._deferred if not self._awaits(key[1])]:
+            for want, rule in due:
+                del self._deferred[want, rule]
+                self._follow(want, rule)
+            self._follow_instances()
 
     def _missing(self, premises: Sequence[str], bound: Bound) -> str | None:
         for within in dict.fromkeys([UNBOUNDED, bound]):

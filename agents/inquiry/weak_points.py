@@ -48,15 +48,17 @@ class WeakPoints(Wants, shared="_looked_at"):
         ties: list[tuple[str, int]] = []
         for claim in inquiry.sides:
             decision = inquiry.semantics.decide(program, claim, every_instance=True)
-            points = list(decision.weak_points())
-            if inquiry.lull.pressed:
-                points = [(literal, Bound(bound.level)) for literal, bound in points]
-            elif blocked := dict(decision.ties()):
-                ties += blocked.items()
-                # It takes an offer to lift this bar, and offers are made only with variables.
-                if inquiry.general:
-                    points[0] = claim, points[0][1].without(blocked)
-            yield from (point for point in points if point[0] not in point[1].barred)
+            # It takes an offer to lift the bar on a tie, and offers are made only with variables.
+            for literal, bound in decision.weak_points(bar_ties=inquiry.general):
+                if inquiry.lull.pressed:
+                    yield literal, Bound(bound.level)
+                elif literal not in bound.barred:
+                    yield literal, bound
+            ties += (
+                decision.ties()
+                if (inquiry.general or inquiry.named) and not inquiry.lull.pressed
+                else ()
+            )
             for row in (row for tree in decision.trees for row in tree) if inquiry.named else ():
                 if row.mark == "U" and row.depth:
                     rival = row.content.claim

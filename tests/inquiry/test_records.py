@@ -336,6 +336,11 @@ def test_one_individuals_records_are_found_among_very_many():
     assert answers == ["yes", "undecided", "yes"]
 
 
+def test_a_rule_about_one_individual_is_opened_before_its_record_is_said():
+    hands = "e(Y) & k(X, Y) -> a(X); k(c1, c1)", "b(c1) -> e(c1); b(c1)"
+    assert simulate(inquiry("a(c1)", *hands)).outcome.verdict == "warranted"
+
+
 def test_a_fact_with_a_variable_can_be_one_record_of_a_join():
     scenario = inquiry("a", "r(Y, Y) & s(Y) -> a; s(c1)", "r(_Z, c1)")
     assert simulate(scenario).outcome.verdict == "warranted"

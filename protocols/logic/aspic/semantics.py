@@ -76,7 +76,7 @@ class Justification(Decision):
             rows.append(Row(depth, play.proof.argument(), "DU"[play.stands], play.relation))
         return Tree.split(rows)
 
-    def weak_points(self) -> Iterator[tuple[str, Bound]]:
+    def weak_points(self, bar_ties: bool = False) -> Iterator[tuple[str, Bound]]:
         """The arguments that stand in the whole dispute keep their status while these are shut."""
         disputes, opposite = self._disputes(), complement(self.claim)
         roots = list(disputes.about(self._node))

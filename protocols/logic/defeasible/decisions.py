@@ -68,20 +68,19 @@ class Decision(Frozen, ABC):
         """The arguments that decide the matter."""
 
     @abstractmethod
-    def weak_points(self) -> Iterator[tuple[str, Bound]]:
+    def weak_points(self, bar_ties: bool = False) -> Iterator[tuple[str, Bound]]:
         """Where a new argument could change `won`: a literal, and the bound on that argument.
 
         More beliefs leave `won` as it is, unless they give one of these literals a new argument
         within its bound. An argument is new if it uses one of them. A rule in place of a literal
-        stands for its premises. A claim that is not won comes first. Call this before the program
-        is closed.
+        stands for its premises. Call this before the program is closed.
         """
 
     def ties(self) -> Iterator[tuple[str, int]]:
-        """The literals at which arguments for the claim are blocked, each with its level.
+        """The conditions under which weak points may bar the literals that are merely blocked.
 
-        Such a literal is as good as barred, unless it has a weaker argument, or a rule assumes
-        its complement absent. Then its blocker would count as another kind of defeater.
+        Each is a literal that must have no argument weaker than a level, and whose complement no
+        rule may assume absent. Otherwise a defeat could turn out to be of another kind.
         """
         return iter(())
 

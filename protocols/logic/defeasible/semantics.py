@@ -42,42 +42,54 @@ class Marking(Decision):
     def trees(self) -> tuple[Tree, ...]:
         return self._attempt.trees()
 
-    def weak_points(self) -> Iterator[tuple[str, Bound]]:
+    def weak_points(self, bar_ties: bool = False) -> Iterator[tuple[str, Bound]]:
         if not self.won:
-            yield self.claim, Bound(self._worth_trying()).without(self._barred(self._attempt))
-        for _, attempt, derivation in self._attempt.walk():
-            if attempt.won:
-                barred: dict[str, list[str]] = {}
-                for reply in attempt.plays[0][1]:
-                    barred.setdefault(reply.opening.claim.literal, []).extend(self._barred(reply))
-                for literal, level in self._attacks_on(derivation, attempt.opening.blocking):
-                    yield literal, Bound(level, frozenset(barred.get(literal, ())))
+            barred = self._barred(self._attempt, bar_ties)
+            yield self.claim, Bound(self._worth_trying(), frozenset(barred))
+        for attempt, derivation, replies in self._winners():
+            bars: dict[str, list[str]] = {}
+            for reply in replies:
+                bars.setdefault(reply.opening.claim.literal, []).extend(
+                    self._barred(reply, bar_ties)
+                )
+            for literal, level in self._attacks_on(derivation, attempt.opening.blocking):
+                yield literal, Bound(level, frozenset(bars.get(literal, ())))
 
     def ties(self) -> Iterator[tuple[str, int]]:
-        for opening, point, level in () if self.won else self._sweeping_defeats(self._attempt):
-            if opening.blocking and point.levels == level:
-                yield point.literal, self._program.level_of(level)
+        level_of = self._program.level_of
+        replies = (reply for _, _, replies in self._winners() for reply in replies)
+        for lost in replies if self.won else (self._attempt, *replies):
+            for opening, point, level in self._sweeping_defeats(lost):
+                if opening.blocking:
+                    yield point.literal, level_of(level)
+                    if lost.opening.relation is PROPER:
+                        # A weaker argument here might only block, and a tie does not answer that.
+                        yield lost.opening.claim.literal, level_of(lost.opening.levels)
 
-    def _barred(self, lost: Attempt) -> Iterator[str]:
-        """What would bring down any argument in the place of these losers.
+    def _winners(self) -> Iterator[tuple[Attempt, Derivation, list[Attempt]]]:
+        """Each undefeated argument, with the attempts on it."""
+        return ((one, *one.plays[0]) for _, one, _ in self._attempt.walk() if one.won)
 
-        A stronger argument for a barred literal would be a weak point of its defeater.
-        """
-        for opening, point, level in self._sweeping_defeats(lost):
-            if opening.relation is ASSUMPTION:
-                yield NOT + point.literal
-            elif opening.relation is PROPER and not point.levels & (2 * level - 1):
-                yield point.literal
+    def _barred(self, lost: Attempt, ties: bool) -> Iterator[str]:
+        """What would bring down any argument in the place of these losers."""
+        for opening, point, _ in self._sweeping_defeats(lost):
+            if ties or not opening.blocking:
+                yield NOT * (opening.relation is ASSUMPTION) + point.literal
 
     def _sweeping_defeats(self, lost: Attempt) -> Iterator[tuple[Opening, Node, int]]:
-        """Those that owe nothing to the rest of the loser, each with its point and its level."""
+        """Those that any public argument for the point would suffer, with the winner's level.
+
+        A new argument that is strong enough to escape would be at a weak point of the winner.
+        """
         ground = self._program.ground
         for loser, (defeat,) in () if ground.has_rules else lost.plays:
-            opening, winner = defeat.opening, defeat.plays[0][0]
-            by_level = ground.criterion == "levels" or opening.relation is ASSUMPTION
-            alone = not defeat.denied and defeat.obstacles.isdisjoint(loser)
-            if opening.point and by_level and alone:
-                yield opening, opening.point, winner[opening.claim][0]
+            opening, point = defeat.opening, defeat.opening.point
+            if not point or defeat.denied or not defeat.obstacles.isdisjoint(loser):
+                continue
+            level = defeat.plays[0][0][opening.claim][0]
+            falls = point.levels == level if opening.blocking else not point.levels & 2 * level - 1
+            if opening.relation is ASSUMPTION or (ground.criterion == "levels" and falls):
+                yield opening, point, level
 
     def _worth_trying(self) -> float:
         """An argument against the claim itself defeats all that are no stronger than it is."""
