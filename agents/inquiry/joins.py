@@ -171,7 +171,8 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
         used = tables.derivation(instance.body, self._searches.shared(bound).reasons)
         unsaid = [belief for belief in used if self._mind.is_unsaid(belief)]
         # Rules are opened from the top down, since nobody has asked for their premises till then.
-        plan: _Plan = [b for b in unsaid if b.is_fact] + [b for b in unsaid[::-1] if not b.is_fact]
+        plan: _Plan = [belief for belief in unsaid if belief.is_fact]
+        plan += [belief for belief in reversed(unsaid) if not belief.is_fact]
         if self._void.intersection(step.head for step in plan):
             return []
         # A variable that nothing binds may stand for an individual who is in none of the records.
