@@ -203,15 +203,28 @@ def won(scenario):
     return simulate(scenario).state.who_won() == "a1"
 
 
-def test_lookahead_with_a_true_model_keeps_every_win_and_adds_some(tmp_path):
-    gains = 0
+def winnable(game):
+    """Whether some choices of a1's beat the other's strategy."""
+    while not game.finished and game.speaker != "a1":
+        game.step()
+    if game.finished:
+        return game.state.who_won() == "a1"
+    for move in [*game.options(), *[None] * game.state.ends_in_silence]:
+        (other := game.fork()).play(move)
+        if winnable(other):
+            return True
+    return False
+
+
+def test_lookahead_with_a_true_model_wins_just_where_a_win_exists(tmp_path):
+    seen = set()
     for seed in range(12):
         scenario = contest(seed)
         table = {"use": "lookahead", "model": {"a2": scenario.agents["a2"].beliefs}, "rollouts": 16}
-        before, after = won(scenario), won(playing(scenario, table, "a1"))
-        assert after >= before
-        gains += after - before
-    assert gains
+        best = winnable(Playthrough(scenario))
+        assert won(playing(scenario, table, "a1")) == best
+        seen.add((won(scenario), best))
+    assert seen == {(False, False), (False, True), (True, True)}
     table["model"] = {"a2": "hunch"}
     simulate(playing(scenario, table, "a1"), log=tmp_path / "log")
     assert "hunch" not in (tmp_path / "log").read_text()

@@ -6,14 +6,14 @@ from pathlib import Path
 from ...protocols import BadInput
 from ...protocols.moves import shown
 from ..logs.recorded import Recorded
-from ..logs.transcript import Transcript
+from ..logs.transcript import Losses, Transcript
 from .disclosures import Disclosures
 from .measuring import Scalar, metrics
 from .sources import Source, dialogues_of, transcript_of
 
 MOVE_COLUMNS = (
     *("dialogue", "number", "turn", "speaker", "hearers", "act", "content"),
-    *("target", "depth", "gained", "lost", "disclosed"),
+    *("target", "depth", "gained", "lost", "disclosed", "missed", "late"),
 )
 
 
@@ -47,11 +47,13 @@ def move_values(transcript: Transcript) -> Iterator[tuple[Scalar, ...]]:
     said = {name: Disclosures(part.state_after(0)) for name, part in parts.items()}
     for m in transcript.moves:
         name = m.dialogue or ""
+        missed, late, _ = parts[name].losses.get(m.number, Losses())
         yield (
             *(name, m.number, m.turn, m.speaker, "; ".join(m.hearers), m.act, shown(m.content)),
             *(m.target or 0, m.depth),
             *("; ".join(map(str, items)) for items in (m.gained, m.lost)),
             None if parts[name].rules is Recorded else "; ".join(said[name].add(m)),
+            *map("; ".join, (missed, late)),
         )
 
 

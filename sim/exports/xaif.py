@@ -18,6 +18,7 @@ from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of, protocol_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
+from ..views.text import mishap
 from .caveats import caveat
 
 # Where each type of node stands on the canvas: propositions left, locutions right.
@@ -49,6 +50,7 @@ class _Graph:
         self._nodes: list[dict[str, str]] = []
         self._edges: list[tuple[str, str]] = []
         self._locutions: list[dict[str, Any]] = []
+        self._lines: list[str] = []
         self._people: dict[str, int] = {}
         self._shared: dict[object, str] = {}
 
@@ -56,9 +58,11 @@ class _Graph:
         # Participant 0 means nobody.
         return self._people.setdefault(agent, len(self._people) + 1)
 
-    def locution(self, agent: str, words: str) -> str:
+    def locution(self, agent: str, words: str, fate: str = "") -> str:
         node = self._node("L", f"{' '.join(_name(agent))}: {words}".rstrip())
         self._locutions.append({"nodeID": node, "personID": self.person(agent)})
+        self._lines.append(self._nodes[-1]["text"] + (fate and f" ({fate})"))
+        self._locutions[-1] |= {"delivery": fate} if fate else {}
         return node
 
     def proposition(self, text: str) -> str:
@@ -94,7 +98,7 @@ class _Graph:
                 "locutions": self._locutions,
             },
             # Mapping tools show this field as HTML.
-            "text": "<br>".join(escape(n["text"]) for n in self._nodes if n["type"] == "L"),
+            "text": "<br>".join(map(escape, self._lines)),
             "dialog": True,
             "OVA": {
                 **dict.fromkeys(("firstname", "surname", "url"), ""),
@@ -136,8 +140,8 @@ class _Anchoring:
             self._anchor(max(numbers[a], numbers[b]), "Disagreeing", conflict)
 
     def _add_move(self, move: Move) -> None:
-        words = f"{move.act} {shown(move.content)}"
-        self._spoken.append(locution := self._graph.locution(move.speaker, words))
+        words, fate = f"{move.act} {shown(move.content)}", mishap(move, self._part.losses)
+        self._spoken.append(locution := self._graph.locution(move.speaker, words, fate))
         target = self._part.moves[move.target - 1] if move.target else None
         if target:
             self._transition(move.number)

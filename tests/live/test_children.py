@@ -207,6 +207,25 @@ def test_terminating_the_command_ends_a_stalled_child():
     assert run.returncode == 130 and none_left()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_our_agent_does_not_outlive_a_run_that_is_killed():
+    code = "import os, time\ndef stall(view):\n"
+    code += "    open('own', 'w').write(str(os.getpid())); os.rename('own', 'pids'); time.sleep(60)"
+    Path("mine.py").write_text(code)
+    Path("own.toml").write_text('strategy = "mine.py:stall"')
+    agents = {"a": {"command": [*OURS, "own.toml", "--allow-code"]}, "b": {}}
+    case = {"protocol": "warrant-inquiry", "topic": "a", "agents": agents}
+    Path("case.json").write_text(json.dumps(case))
+    with subprocess.Popen([*OURS[:-1], "run", "case.json", "--allow-code"]) as run:
+        while run.poll() is None and not Path("pids").exists():
+            time.sleep(0.01)
+        run.kill()
+    deadline = time.monotonic() + 10
+    while not none_left():
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
 def test_a_command_is_code(cli):
     command = json.dumps([sys.executable, "-c", "open('ran', 'w')"])
     text = (

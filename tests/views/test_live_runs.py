@@ -2,6 +2,7 @@
 
 import json
 import re
+from csv import DictReader
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from helpers import FIXED, inquiry
 
 from argusim.agents import BeliefBase, Command
 from argusim.sim import BadInput, Playthrough, example, explain, simulate
+from argusim.sim.analysis import move_rows
 from argusim.sim.exports import export
 from argusim.sim.views.private import private_data
 from argusim.sim.views.report import report
@@ -25,6 +27,10 @@ def test_a_lost_move_is_not_shown_as_heard(cli):
     assert note in cli("replay", "a", "--all")[1] and note in run._repr_html_()
     assert note in cli("replay", "a", "--move", number)[1]
     assert note in export(run, "mermaid") and note in export(run, "latex")
+    assert note in json.loads(export(run, "xaif"))["text"]
+    fates = [(row["missed"], row["late"]) for row in move_rows(run)]
+    assert fates[number - 1][0] == "; ".join(missed) and any(late for _, late in fates)
+    assert [(r["missed"], r["late"]) for r in DictReader(export(run, "csv").splitlines())] == fates
     assert pages(run)[0]["mishaps"][str(number)].startswith(note)
     assert "never reached some hearer" in explain("a")
     assert "never reached" not in simulate(example("care-team"))._repr_html_()

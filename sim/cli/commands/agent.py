@@ -1,6 +1,8 @@
 import os
+import select
 import sys
 from pathlib import Path
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -18,4 +20,14 @@ def command(
     """Play one agent for a run in another process, on standard input and output."""
     with os.fdopen(os.dup(1), "wb") as replies:
         os.dup2(2, 1)  # What a strategy prints must not pass for a reply.
+        if sys.platform != "win32":
+            Thread(target=_exit_unheard, args=[os.dup(replies.fileno())], daemon=True).start()
         serve(file, sys.stdin.buffer, replies, allow_code)
+
+
+def _exit_unheard(replies: int) -> None:
+    """Once nobody reads the replies, as when the run was killed, a strategy must not think on."""
+    watch = select.poll()
+    watch.register(replies, select.POLLHUP)
+    watch.poll()
+    os._exit(1)
