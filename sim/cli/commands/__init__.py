@@ -2,10 +2,11 @@
 
 import json
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Generator, Iterable, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -110,3 +111,16 @@ def finish(
 
             show_transcript(transcript, everything)
         print_hints(hints)
+
+
+@contextmanager
+def minding_children(scenario: Scenario) -> Generator[None]:
+    """Take `kill` or a closed terminal as Ctrl-C, since a child process would outlive them."""
+    parts = scenario.parts.values() or [scenario]
+    with ExitStack() as restore:
+        if any(profile.command for part in parts for profile in part.agents.values()):
+            for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    before = signal.signal(number, signal.default_int_handler)
+                    restore.callback(signal.signal, number, before)
+        yield

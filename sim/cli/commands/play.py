@@ -21,6 +21,7 @@ from . import (
     Overwrite,
     ScenarioArgument,
     find_scenario,
+    minding_children,
 )
 
 
@@ -45,9 +46,12 @@ def command(
         with suppress(ImportError):
             import_module("readline")  # Arrow keys and history. A Windows console has its own.
     try:
-        with blaming_users_code():
+        with minding_children(chosen), blaming_users_code():
             kept = kept_for(chosen, log, after, at)
             transcript = play(chosen, composed(agent), desk, kept, log, overwrite)
+    except KeyboardInterrupt:
+        print()
+        raise typer.Exit(130) from None
     except ArgusimError as error:
         # Only a fault in these options is sure to quote nothing that the player has not heard.
         if isinstance(error, BadInput) and (error.file == str(log) or error.key == ("at",)):

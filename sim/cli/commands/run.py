@@ -1,7 +1,6 @@
-import signal
 import sys
 from collections.abc import Generator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic
 from typing import Annotated
@@ -25,6 +24,7 @@ from . import (
     check_apart,
     find_scenario,
     finish,
+    minding_children,
     print_hints,
     print_json,
     showing,
@@ -55,7 +55,7 @@ def command(
     if seed is not None:
         chosen = chosen.replace(seed=seed)
     try:
-        with _minding_children(chosen), _progress(chosen) as on_move:
+        with minding_children(chosen), _progress(chosen) as on_move:
             transcript = simulate(
                 chosen,
                 log=log,
@@ -75,19 +75,6 @@ def command(
             print_hints(chosen.hints())
         return
     finish(transcript, as_json, everything, chosen.hints())
-
-
-@contextmanager
-def _minding_children(scenario: Scenario) -> Generator[None]:
-    """Take `kill` or a closed terminal as Ctrl-C, since a child process would outlive them."""
-    parts = scenario.parts.values() or [scenario]
-    with ExitStack() as restore:
-        if any(profile.command for part in parts for profile in part.agents.values()):
-            for number in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:
-                if signal.getsignal(number) == signal.SIG_DFL:
-                    before = signal.signal(number, signal.default_int_handler)
-                    restore.callback(signal.signal, number, before)
-        yield
 
 
 @contextmanager
