@@ -221,8 +221,12 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
         for fork, bound in self._questions.forks(leads):
             first, *later = fork.premises
             offered = {premise for premise in fork.premises if _as_offered(premise) in theirs}
-            if others := offered - {first}:
-                join = _join(first, fork, others, STRICT)
+            # A rule about one individual might give a premise too, with another agent's help.
+            hopeful = {
+                premise for premise in later if self._questions.has_loose_end(premise, bound)
+            }
+            if (others := offered - {first}) or hopeful:
+                join = _join(first, fork, others | hopeful, STRICT)
                 public = self._searches.shared(bound).reasons
                 answers = self._searches.hoped(bound).conclusions(join)
                 self._searches.budget.spend(len(answers))

@@ -58,7 +58,7 @@ class OpenQuestions(
         self._settled: object = None
         self._rules = 0
         self._below: dict[str, list[str]] = {}
-        self._records: dict[tuple[str, Bound], list[Belief]] = {}
+        self._records: dict[tuple[str, float, bool], list[Belief]] = {}
         self._unopened: dict[tuple[str, float], list[Rule]] = {}
         self._cleared: set[tuple[str, int]] = set()
 
@@ -135,13 +135,17 @@ class OpenQuestions(
         """What only an open can bring to a goal: rules about one individual, or `NOBODY`."""
         inquiry, mind = self._inquiry, self._mind
         if goal != ANYONE:
-            rules = [belief for belief in self._own(goal, bound) if not belief.is_fact]
+            rules = self._own(goal, bound, rules_only=True)
             hoped = self._searches.hoped(bound)
             return [rule for rule in rules if mind.is_unsaid(rule) and not hoped.answers(rule.head)]
         if inquiry.named or mind.own.constants or inquiry.ground.strict.constants:
             return []
         found = (r.instance(dict.fromkeys(r.variables, NOBODY)) for r, _ in self._leads)
         return [rule for rule in found if not (rule.is_fact or rule.is_void) and mind.knows(rule)]
+
+    def has_loose_end(self, premise: str, bound: Bound) -> bool:
+        """Whether one of its `loose_ends` could lead to a premise."""
+        return any(self.loose_ends(goal, bound) for goal in self.below(premise))
 
     def unsaid(self, premise: str, bound: Bound) -> int:
         """About how many of this agent's records could lead to a premise. 0 only if none could."""
@@ -158,14 +162,14 @@ class OpenQuestions(
         new = {name for name in individuals if name not in self._inquiry.named}
         return new and new.difference(self._inquiry.ground.strict.constants)
 
-    def _own(self, goal: str, bound: Bound) -> Sequence[Belief]:
+    def _own(self, goal: str, bound: Bound, rules_only: bool = False) -> Sequence[Belief]:
         """The beliefs without variables that fit a goal. At least the last is unsaid."""
-        if (goal, bound) not in self._records:
+        if (key := (goal, bound.level, rules_only)) not in self._records:
             fitting = (belief.bound(binding) for belief, binding in self._mind.own.fitting(goal))
             found = [b for b in fitting if b.level <= bound.level and not (b.general or b.is_void)]
             self._searches.budget.spend(4 * len(found))
-            self._records[goal, bound] = found[::-1]
-        records = self._records[goal, bound]
+            self._records[key] = [b for b in found[::-1] if not (rules_only and b.is_fact)]
+        records = self._records[key]
         while records and not self._mind.is_unsaid(records[-1]):
             records.pop()
         return records

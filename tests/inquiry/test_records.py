@@ -336,8 +336,14 @@ def test_one_individuals_records_are_found_among_very_many():
     assert answers == ["yes", "undecided", "yes"]
 
 
-def test_a_rule_about_one_individual_is_opened_before_its_record_is_said():
-    hands = "e(Y) & k(X, Y) -> a(X); k(c1, c1)", "b(c1) -> e(c1); b(c1)"
+@pytest.mark.parametrize(
+    "hands",
+    [
+        ("e(Y) & k(X, Y) -> a(X); k(c1, c1)", "b(c1) -> e(c1); b(c1)"),
+        ("g(Y, Y) & p(X) -> a(c1); s(c0)", "s(c0) -> g(c2, c2); p(c2)"),
+    ],
+)
+def test_a_rule_about_one_individual_can_be_part_of_a_join(hands):
     assert simulate(inquiry("a(c1)", *hands)).outcome.verdict == "warranted"
 
 
