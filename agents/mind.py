@@ -78,28 +78,43 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
 
     def candidates(self) -> Iterable[Move]:
         """Moves to try, in a fixed order. They need not all be legal."""
-        return self.state.options(self.name, self.profile.beliefs, self.heard)
+        return self._unmarked(self.state.options(self.name, self.profile.beliefs, self.heard))
+
+    def _unmarked(self, options: Iterable[Move]) -> Iterable[Move]:
+        """A protocol's options may echo a whisper, or list a value that the agent never says."""
+
+        def is_safe(move: Move) -> bool:
+            marked = filter(self.profile.never_says, self._uttered(move))
+            return not any(item != self.state.topic and self._missed(item, move) for item in marked)
+
+        return filter(is_safe, options) if self.profile.never_say else options
+
+    def _uttered(self, move: Move) -> list[str]:
+        """The beliefs and the claims that a move states."""
+        content = cast(object, move.content)
+        parts = cast(tuple[object, ...], content if isinstance(content, tuple) else (content,))
+        beliefs = () if content is None else self.state.beliefs_in(move)
+        return [*beliefs, *(part for part in parts if isinstance(part, str))]
 
     def _gives_away(self, move: Move) -> bool:
         """A marked belief may be repeated to those who have heard it from another agent.
 
         So may a marked claim that this mind arrives at, since it cannot see the marked beliefs.
         """
-        content, marked = cast(object, move.content), self.profile.never_says
         beliefs = list(self.state.beliefs_in(move))
-        parts = cast(tuple[object, ...], content if isinstance(content, tuple) else (content,))
-        claims = (part for part in parts if isinstance(part, str) and part not in beliefs)
-        if any(map(marked, claims)) or not all(
-            self._is_known_to(move, belief) for belief in filter(marked, beliefs)
-        ):
-            alike = (other for other in self.candidates() if other.act == move.act)
-            return all(self.state.read(move.act, other.content) != content for other in alike)
-        return False
+        marked = filter(self.profile.never_says, self._uttered(move))
+        if all(item in beliefs and self._is_known_to(move, item) for item in marked):
+            return False
+        alike = (other for other in self.candidates() if other.act == move.act)
+        return all(self.state.read(move.act, other.content) != move.content for other in alike)
 
     def _is_known_to(self, move: Move, belief: str) -> bool:
         """Whether the agent knows a belief, and not only from moves that some hearer missed."""
-        state = self.state
-        told = [m for m in self.heard if m.content is not None and belief in state.beliefs_in(m)]
-        hearers = set(move.hearers or state.address(move)[1] or state.participants)
-        missed = hearers.difference(*((m.speaker, *m.hearers) for m in told))
-        return self.knows(belief) and not (told and missed)
+        move = move._replace(hearers=move.hearers or self.state.address(move)[1])
+        was_told = any(belief in self._uttered(heard) for heard in self.heard)
+        return self.knows(belief) and not (was_told and self._missed(belief, move))
+
+    def _missed(self, item: str, move: Move) -> bool:
+        """Whether the move goes to anyone who, as far as this agent knows, has not heard this."""
+        told = ((m.speaker, *m.hearers) for m in self.heard if item in self._uttered(m))
+        return bool(set(move.hearers or self.state.participants).difference(*told))

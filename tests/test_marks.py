@@ -1,8 +1,10 @@
 """`never_say` in every family, and where `say_last` is refused."""
 
+import sys
+
 import pytest
 
-from argusim.agents import Profile
+from argusim.agents import Command, Profile
 from argusim.protocols import BadInput, IllegalMove
 from argusim.sim import Playthrough, Scenario, example, simulate
 
@@ -81,6 +83,99 @@ def test_not_even_a_liar_says_it(protocol, act, content, tmp_path):
     assert "hiv" not in refusal.value.reason
     log = (tmp_path / "log").read_text()
     assert "never" not in log and "tested" not in log and "hiv(ann) @1" not in log
+
+
+TALK = {
+    "protocol": "custom",
+    "replies": {"tell": ["tell", "argue", "echo"], "argue": ["tell", "argue", "echo"], "echo": []},
+    "content": {"tell": "belief", "argue": "argument", "echo": "target"},
+    "opens": ["tell", "argue"],
+}
+FAMILIES = ["mammogram", "alibi", "care-team", "paris", "deposit", "custom"]
+
+
+def sample(name):
+    if name == "custom":
+        return pair("speech-acts", RULES, "hiv(ann); fit(ann)").replace(**TALK)
+    return example(name).replace(script=None)
+
+
+def first_disclosures(scenario):
+    """Each move that is the first to give one of its speaker's beliefs, with a mark for that."""
+    run, seen = simulate(scenario), set()
+    for move in run.moves:
+        beliefs = set(run.state.beliefs_in(move))
+        for belief in sorted(beliefs - seen):
+            yield move, getattr(belief, "subject", None) or str(belief).split(" @")[0]
+        seen |= beliefs
+
+
+def with_keys(scenario, name, **keys):
+    return scenario.replace(agents=scenario.agents | {name: scenario.agents[name].replace(**keys)})
+
+
+@pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
+@pytest.mark.parametrize("name", FAMILIES)
+def test_a_users_strategy_cannot_make_the_move_that_gave_it_away(name):
+    scenario = sample(name)
+    cases = list(first_disclosures(scenario))
+    assert cases
+    for move, mark in cases[:: 1 + len(cases) // 4]:
+        keys = {"never_say": [mark], "sincere": False, "strategy": lambda view, move=move: move}
+        with pytest.raises(IllegalMove, match="never_say"):
+            simulate(with_keys(scenario, move.speaker, **keys))
+
+
+@pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        *((name, "never_say") for name in FAMILIES),
+        ("mammogram", "say_last"),
+        ("care-team", "say_last"),
+    ],
+)
+def test_a_child_process_keeps_its_marks(name, key, tmp_path):
+    scenario = sample(name)
+    *_, (move, mark) = first_disclosures(scenario)
+    marked = with_keys(scenario, move.speaker, **{key: [mark]})
+    file = tmp_path / "child.json"
+    file.write_text(marked.agents[move.speaker].model_dump_json(exclude_defaults=True))
+    words = sys.executable, "-c", "from argusim.sim.cli import main; main()", "agent", str(file)
+    apart = scenario.replace(agents=scenario.agents | {move.speaker: {"command": Command(*words)}})
+    assert simulate(apart).moves == simulate(marked).moves != simulate(scenario).moves
+
+
+@pytest.mark.parametrize(("act", "content"), [("tell", "hiv"), ("argue", "<{hiv}, hiv>")])
+@pytest.mark.parametrize("marks", [[], ["hiv"]])
+def test_what_was_whispered_is_not_echoed_to_others(act, content, marks):
+    agents = {"lab": {"beliefs": "hiv"}, "gp": {"never_say": marks}, "boss": {}}
+    game = Playthrough(Scenario(topic="hiv" if act == "argue" else "p", agents=agents, **TALK))
+    game.play(game.view.move(act, content, hearers=["gp"]))
+    echo = game.view.move("echo", game.moves[0].content, 1)
+    assert any(option.act == "echo" for option in game.options()) == (not marks)
+    if marks:
+        with pytest.raises(IllegalMove, match="never_say"):
+            game.play(echo)
+
+
+def test_a_listed_value_that_is_marked_is_no_option():
+    keys = {"replies": {"tell": []}, "content": {"tell": ["hiv(ann)", "fit(ann)"]}}
+    agents = {"lab": {"beliefs": "hiv(ann)", "never_say": "hiv(_)"}, "gp": {}}
+    game = Playthrough(Scenario(protocol="custom", topic="ann", agents=agents, **keys))
+    assert [move.content for move in game.options()] == ["fit(ann)"]
+    with pytest.raises(IllegalMove, match="never_say"):
+        game.play(game.view.move("tell", "hiv(ann)"))
+
+
+def test_a_challenge_would_state_it_too():
+    def object_to_it(view):
+        move = view.move("challenge", "~hiv(ann)")
+        return move if view.allows(move) else next(iter(view.options()), None)
+
+    keys = {"never_say": ["hiv(_)"], "strategy": object_to_it}
+    with pytest.raises(IllegalMove, match="never_say"):
+        simulate(pair("speech-acts", "~hiv(ann)", "hiv(ann)", "hiv(ann)", **keys))
 
 
 def test_nor_does_a_person_or_a_script():

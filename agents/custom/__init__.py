@@ -54,7 +54,12 @@ class CustomMind(Mind):
     def candidates(self) -> Iterable[Move]:
         options = list(self.state.options(self.name, self._repertoire, self.heard))
         self._budget.spend(len(self.heard) + 2 * len(options))
-        return options
+        return self._unmarked(options)
+
+    def _uttered(self, move: Move) -> list[str]:
+        """An act that takes its target's content may repeat an argument."""
+        repeated = move.content.beliefs if isinstance(move.content, Argument) else ()
+        return [*super()._uttered(move), *repeated]
 
 
 CUSTOM = Family(Custom, mind=CustomMind)

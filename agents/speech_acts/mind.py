@@ -220,6 +220,10 @@ class SpeechActMind(
     def _disclosure(self) -> Disclosure:
         return Disclosure(self)
 
+    def _uttered(self, move: Move) -> list[str]:
+        """A challenge states the complement of its content."""
+        return [*super()._uttered(move), *(() if move.content is None else stated_in(move))]
+
     def _release(self, ground: Belief) -> None:
         """Once it has said what it says last, it reasons with that too."""
         if self.profile.say_last and (self.own.holds(ground) or self.is_carried(ground)):
