@@ -1,10 +1,18 @@
 """Shorthand for building scenarios in tests."""
 
 from argusim.sim import Scenario, replay, simulate
-from argusim.sim.scenario.bundled import example_paths
+from argusim.sim.scenario.bundled import example, example_paths
 
 FIXED = [name for name in example_paths() if name != "village-well"]
 """The examples whose dialogues are fixed in advance. A population has tests of its own."""
+
+
+def brief(name):
+    """An example. A population gets one round, since its later rounds are more of the same."""
+    scenario = example(name)
+    if population := scenario.population:
+        return scenario.replace(population=population.model_copy(update={"rounds": 1}))
+    return scenario
 
 
 def inquiry(topic, *hands, protocol="warrant-inquiry", **keys):

@@ -98,6 +98,8 @@ def seeds(reader, folder):
     """Our examples, the files in our manual, and their logs."""
     suffix = READERS[reader][1]
     examples = [path.read_text("utf-8") for path in example_paths().values()]
+    texts = (*examples, *_shown(".toml"))
+    scenarios = [re.sub(r"\brounds = \d+", "rounds = 1", text) for text in texts]
     if suffix in (".beliefs", ".delp"):
         yield from _shown(suffix)
         for path in example_paths().values() if suffix == ".beliefs" else ():
@@ -107,7 +109,7 @@ def seeds(reader, folder):
         for text in (*bundled, *_shown(".toml", "experiments.md")):
             yield json.dumps(tomllib.loads(text))
     elif reader == "log":
-        for text in (*examples, *_shown(".toml")):
+        for text in scenarios:
             with suppress(ArgusimError):
                 made = Path(folder, "seed.jsonl")
                 simulate(Scenario(**tomllib.loads(text)), log=made, overwrite=True)
@@ -116,7 +118,7 @@ def seeds(reader, folder):
                 yield records.replace('"built_in":true', '"built_in":false')
                 yield re.sub(r'(?<="verdict":")[^"]*', "cut-off", records)
     else:
-        for text in (*examples, *_shown(".toml")):
+        for text in scenarios:
             yield text if reader == "toml" else json.dumps(tomllib.loads(text))
 
 

@@ -7,11 +7,13 @@ from pathlib import Path
 import jsonschema
 import pytest
 import structlog
-from helpers import inquiry
+from helpers import brief, inquiry
 from schemas import log_schema
 
 from argusim.sim import BadInput, IllegalMove, example, replay, simulate
 from argusim.sim.scenario.bundled import example_paths
+
+SCHEMA = json.loads((Path(__file__).parents[1] / "docs/log.schema.json").read_text())
 
 
 @pytest.fixture
@@ -26,14 +28,16 @@ def edit(log, line, **changes):
     log.write_text("\n".join(lines) + "\n")
 
 
+def test_the_published_schema_is_up_to_date():
+    assert log_schema() == SCHEMA
+
+
 @pytest.mark.parametrize("name", example_paths())
 def test_each_example_replays_and_fits_the_published_schema(name, tmp_path):
-    schema = json.loads((Path(__file__).parents[1] / "docs/log.schema.json").read_text())
-    assert schema == log_schema()
-    transcript = simulate(example(name), log=tmp_path / "log")
+    transcript = simulate(brief(name), log=tmp_path / "log")
     assert transcript.finished
     assert replay(tmp_path / "log") == transcript
-    validator = jsonschema.Draft202012Validator(schema)
+    validator = jsonschema.Draft202012Validator(SCHEMA)
     for line in (tmp_path / "log").read_bytes().splitlines():
         validator.validate(json.loads(line))
 
@@ -42,18 +46,19 @@ def test_the_same_bytes_on_any_backend_and_hash_seed(tmp_path):
     program = """if True:
         import sys
         from pathlib import Path
-        from argusim.sim import example, simulate
+        from helpers import brief
+        from argusim.sim import simulate
         from argusim.sim.exports import FORMATS, export
         from argusim.sim.scenario.bundled import example_paths
         for name in example_paths():
-            run = simulate(example(name), log=f"{name}.jsonl", backend=sys.argv[1])
+            run = simulate(brief(name), log=f"{name}.jsonl", backend=sys.argv[1])
             for kind in FORMATS if name in ("mammogram", "painting") else ():
                 Path(f"{name}.{kind}").write_text(export(run, kind), "utf-8")
     """
     runs = []
     for backend, seed in [("asyncio", "1"), ("trio", "2")]:
         (folder := tmp_path / seed).mkdir()
-        env = os.environ | {"PYTHONHASHSEED": seed}
+        env = os.environ | {"PYTHONHASHSEED": seed, "PYTHONPATH": str(Path(__file__).parent)}
         subprocess.run([sys.executable, "-c", program, backend], cwd=folder, env=env, check=True)
         runs.append({path.name: path.read_bytes() for path in folder.iterdir()})
     assert runs[0] and runs[0] == runs[1]

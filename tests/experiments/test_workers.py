@@ -12,9 +12,10 @@ from pathlib import Path
 
 import psutil
 import pytest
+from helpers import brief
 
 from argusim.agents.inquiry import exhaustive
-from argusim.sim import BadInput, Experiment, batch, example, simulate
+from argusim.sim import BadInput, Experiment, batch, simulate
 from argusim.sim.experiments.cells import Run
 from argusim.sim.experiments.pools import VERSION, work
 from argusim.sim.experiments.user_code import packed
@@ -133,7 +134,7 @@ print(*(row["verdict"] for row in rows))
 
 def test_scenarios_that_have_been_run_can_still_be_sent():
     for name in example_paths():
-        scenario = example(name).replace(seed=1)
+        scenario = brief(name).replace(seed=1)
         moves = len(simulate(scenario).moves)
         job = packed(Experiment(scenario=scenario, settings={"seed": 1}).job)
         assert work(job, VERSION, False, [Run(0, 1)]).results[0].row["moves"] == moves, name

@@ -86,7 +86,7 @@ def test_deeply_nested_tables(cli, command, name, text):
 def test_forty_layers_are_cut_off_with_advice_that_works():
     def run(strategy):
         hands = [{"beliefs": hand, "strategy": strategy} for hand in (LAYERS[::2], LAYERS[1::2])]
-        return simulate(inquiry("p40", *hands, limits={"steps": 100_000})).outcome
+        return simulate(inquiry("p40", *hands, limits={"steps": 30_000})).outcome
 
     outcome = run("exhaustive")
     assert outcome.limit == "steps" and "frugal" in outcome.reason

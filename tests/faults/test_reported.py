@@ -5,11 +5,11 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from helpers import inquiry
+from helpers import brief, inquiry
 
 from argusim.agents import BeliefBase
 from argusim.agents.inquiry import exhaustive
-from argusim.sim import AgentFailed, Experiment, IllegalMove, Scenario, batch, example, simulate
+from argusim.sim import AgentFailed, Experiment, IllegalMove, Scenario, batch, simulate
 from argusim.sim.scenario.bundled import example_paths
 
 DEFEASIBLE = ["warrant-inquiry", "speech-acts"]
@@ -47,7 +47,7 @@ def test_a_transitive_rule_over_a_ring(protocol):
 
 @pytest.mark.parametrize("name", SINGLE)
 def test_order_unrelated_beliefs_and_format_change_no_verdict(name, tmp_path):
-    keys, whole = example(name).model_dump(mode="json"), simulate(example(name))
+    keys, whole = brief(name).model_dump(mode="json"), simulate(brief(name))
     for place, agent in enumerate(keys["agents"].values()):
         Random(0).shuffle(agent["beliefs"])
         (tmp_path / str(place)).write_text("\n".join(agent.pop("beliefs")), "utf-8")

@@ -2,10 +2,9 @@ import shutil
 from functools import cache
 
 import pytest
-from helpers import FIXED
+from helpers import FIXED, brief
 
 from argusim.sim import Scenario, simulate
-from argusim.sim.scenario.bundled import example
 
 NAMES = [
     "</script><img src=x onerror=alert(1)>",
@@ -19,7 +18,7 @@ CONSTANT = '"</script> [bold] \\"q\\" \\\\n; # 5% <b> &lt; $x$ Ζωή"'
 @pytest.fixture(scope="session")
 def runs():
     """Gives a bundled example's transcript, running each only once."""
-    return cache(lambda name: simulate(example(name)))
+    return cache(lambda name: simulate(brief(name)))
 
 
 @pytest.fixture(params=FIXED)
