@@ -112,5 +112,24 @@ class _Promising(WeakPoints):
     """Only through the rules whose premises this agent could all supply."""
 
     def _worth_asking(self, premises: Sequence[str], rule: Rule, bound: Bound) -> Sequence[str]:
-        hoped = self._searches.hoped(bound)
-        return premises if all(map(hoped.answers, filter(is_ground, rule.body))) else ()
+        closed = set(filter(is_ground, rule.body))
+        return premises if closed <= self._could_follow(closed, bound) else ()
+
+    def _could_follow(self, literals: set[str], bound: Bound) -> set[str]:
+        """A join that waits for a closed premise has not been tried, so it may yet succeed."""
+        hoped, shared = self._searches.hoped(bound), self._searches.shared(bound)
+        goals, seen, met = sorted(literals), set(literals), set[str]()
+        ways: list[tuple[str, set[str]]] = []
+        for goal in goals:
+            if hoped.answers(goal):
+                met.add(goal)
+                continue
+            for rule in self._general_rules(goal):
+                closed = set(filter(is_ground, rule.body))
+                if not all(map(shared.answers, closed)):
+                    ways.append((goal, closed))
+                    goals += sorted(closed - seen)
+                    seen |= closed
+        while new := {head for head, closed in ways if head not in met and closed <= met}:
+            met |= new
+        return met

@@ -274,6 +274,20 @@ def test_say_last_is_said_only_if_it_could_still_turn_the_verdict(strategy, othe
     assert ("hiv @1" in transcript.state.public) == told
 
 
+@pytest.mark.parametrize(
+    ("rules", "verdict"),
+    [
+        ("hiv & takes(X) -> risk; risk -> ~give", "defeated"),
+        ("hiv & risk -> ~give; takes(X) & toxic(X) -> risk", "warranted"),
+    ],
+)
+def test_say_last_is_said_for_a_join_that_waits_on_it_but_not_for_one_that_failed(rules, verdict):
+    hospital = {"beliefs": f"hiv; {rules}", "say_last": "hiv"}
+    transcript = simulate(inquiry("give", hospital, "give @2; takes(c1)"))
+    assert transcript.outcome.verdict == verdict
+    assert ("hiv @1" in transcript.state.public) == (verdict == "defeated")
+
+
 def test_waiting_does_not_show_whether_a_mark_matches():
     def moves(held):
         hospital = {"beliefs": held, "say_last": "hiv(_)"}
