@@ -254,4 +254,6 @@ class Everything(Wants):
             derived = [one for one in map(complement, points) if one in inquiry.threats]
             points += [threat for literal in derived for threat in inquiry.threats[literal]]
             points += derived * (inquiry.ground.criterion == "specificity")
+            # A strict rule about everyone can establish a side without making it contested.
+            points += [complement(side) for side in inquiry.sides if self.derives(side, UNBOUNDED)]
         self._want([(point, UNBOUNDED) for point in points])

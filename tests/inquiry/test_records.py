@@ -361,6 +361,13 @@ def test_a_rule_about_one_individual_can_be_part_of_a_join(hands):
     assert simulate(inquiry("a(c1)", *hands)).outcome.verdict == "warranted"
 
 
+@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
+def test_the_complement_is_sought_when_a_strict_rule_about_everyone_gives_the_topic(strategy):
+    keys = {"strict": "p(Y) -> t(_X); q(Y, X) -> ~t(X)", "semantics": "grounded"}
+    scenario = inquiry("t(c0)", *playing(strategy, "p(c1)", "q(c1, c0)"), **keys)
+    assert simulate(scenario).outcome.verdict == scenario.judge().verdict == "defeated"
+
+
 def test_a_fact_with_a_variable_can_be_one_record_of_a_join():
     scenario = inquiry("a", "r(Y, Y) & s(Y) -> a; s(c1)", "r(_Z, c1)")
     assert simulate(scenario).outcome.verdict == "warranted"

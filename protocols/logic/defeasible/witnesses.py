@@ -11,19 +11,11 @@ from .beliefs import STRICT, Belief
 from .common_ground import CommonGround
 from .grounding import FirstInstances
 from .index import Index
-from .lines import Opening
 from .program import Program
 from .unification import signature
-from .warrant import Attempt, decide
 
 # Up to this many steps, making every instance is quicker than looking for a way round it.
 _FEW = 20_000
-
-
-def decide_claim(program: Program, claim: str) -> tuple[Attempt, Program]:
-    """Whether a claim is warranted, with the program in whose terms the answer is given."""
-    program = narrowed(program, claim)
-    return decide(program, Opening(program.node(claim))), program
 
 
 def narrowed(program: Program, claim: str) -> Program:
