@@ -162,7 +162,7 @@ class Conduct(Forkable, shared=_VALUES, shallow="moves notices _told"):
         if isinstance(fault, LimitReached):
             self.limit = fault
             return self.end(self._cut_off(fault))
-        fault.number = self._number
+        fault.number = self.dialogue.turn_manager.moves + 1
         if isinstance(fault, IllegalMove):
             fault.speaker = self.speaker
         if self.name is not None:
@@ -200,7 +200,8 @@ class Conduct(Forkable, shared=_VALUES, shallow="moves notices _told"):
     def offer(self, offer: Offer) -> None:
         """Give someone the floor."""
         self.speaker, self.offered, self._refused = offer.speaker, offer, ()
-        self.asked = self._floor = Floor(self.name, self._number, *offer[1:])
+        number = self.dialogue.turn_manager.moves + 1
+        self.asked = self._floor = Floor(self.name, number, offer.turn, offer.silence, offer.lull)
 
     def pass_to(self, wanted: tuple[Any, ...]) -> None:
         """Have everyone pass until an offer that begins so. If none comes, make it all the same."""
@@ -241,10 +242,6 @@ class Conduct(Forkable, shared=_VALUES, shallow="moves notices _told"):
 
     def end(self, outcome: Outcome) -> None:
         self.outcome, self.has_turn = outcome, False
-
-    @property
-    def _number(self) -> int:
-        return self.dialogue.turn_manager.moves + 1
 
     def _next_offer(self) -> Offer | None:
         if self.dialogue.state.finished:

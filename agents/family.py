@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from random import Random
 from typing import Any, NamedTuple
 
@@ -22,8 +23,7 @@ class Offer(NamedTuple):
 
 
 def _in_turn(dialogue: Dialogue, rng: Random) -> Iterator[Offer]:
-    for speaker, turn in dialogue.offers(rng):
-        yield Offer(speaker, turn)
+    return starmap(Offer, dialogue.offers(rng))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from random import Random
 
 from ..protocols.forking import Forkable
 from .agent import Agent
-from .messages import Heard, Opened, Question, Recall, Reply
+from .messages import Ended, Heard, Opened, Pass, Question, Recall, Reply
 from .seat import Role, Seat
 from .waiting import Waiter
 
@@ -34,6 +34,8 @@ class Player(Agent, Forkable, shared="roles failure waiter", shallow="hearsay _e
     def reply(self, asked: Question) -> Reply:
         try:
             seat = self.seat(asked.move.dialogue if isinstance(asked, Recall) else asked.dialogue)
+            if seat.role.profile.command and isinstance(asked, Ended):
+                return Pass()  # Its process was not started, so there is nobody to tell.
             call = seat.ask(asked)
             move = None if call is None else call(seat.view)
             return seat.say(self.waiter.result_of(move) if isawaitable(move) else move, asked)

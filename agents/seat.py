@@ -98,9 +98,9 @@ class Seat(Forkable, shared="role _said", shallow="lies"):
 
     def offer(self, floor: Floor) -> View:
         """Take the floor, and return the view to choose a move from."""
-        view = self.view
+        view, mind = self.view, self.mind
         self.dialogue.expect(floor.number, floor.turn)
-        view._floor, self.mind.silence, self.mind.lull = floor, floor.silence, floor.lull
+        view._floor, mind.silence, mind.lull = floor, floor.silence, floor.lull
         view._refused.clear()
         return view
 

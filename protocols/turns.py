@@ -88,6 +88,7 @@ class TurnManager(
         for act, answers in replies.items():
             check_acts(answers, replies, "replies", act)
         self.turns = turns
+        self.moves = 0
         self.turn: int = 0
         self.speaker = ""
         self._participants = participants
@@ -105,10 +106,6 @@ class TurnManager(
         if (first := self._owner()) != participants[0]:
             reason = f"turn 1 was given to {first}, so {first} must be the `opener`"
             raise BadInput(reason, key=("turns", "take_turns"))
-
-    @property
-    def moves(self) -> int:
-        return len(self._turn_of)
 
     @property
     def may_end_turn(self) -> bool:
@@ -215,6 +212,7 @@ class TurnManager(
             self.turn, self.speaker, self._made = turn, move.speaker, 0
             self._next_owner = None
             self._next_allowances.clear()
+        self.moves += 1
         self._made += 1
         self._turn_of.append(self.turn)
         key, hearers = (move.speaker, move.act), move.hearers
@@ -227,10 +225,11 @@ class TurnManager(
         """On an agent's copy: move `number` is next, in this turn. True if any were missed."""
         if turn != self.turn and self.turns.exactly:
             self._allowed = self._made
-        if (missed := number - 1 - len(self._turn_of)) <= 0:
+        if (missed := number - 1 - self.moves) <= 0:
             return False
         if turn != self.turn:
             self.turn, self.speaker, self._made, self._allowed = turn - 1, "", 0, 0
+        self.moves += missed
         self._turn_of += [self.turn] * missed
         self._kind_of += [_UNHEARD] * missed
         return True
@@ -251,7 +250,7 @@ class TurnManager(
             raise IllegalMove("turns.7.target", reason)
         if target is None:
             return
-        if target > len(self._turn_of) or self._turn_of[target - 1] >= turn:
+        if target > self.moves or self._turn_of[target - 1] >= turn:
             raise IllegalMove("turns.7.target", f"move {target} is not in an earlier turn")
         speaker, act, hearers = self._kind_of[target - 1]
         if move.speaker != speaker and move.speaker not in hearers:

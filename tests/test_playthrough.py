@@ -9,7 +9,7 @@ import anyio
 import pytest
 from helpers import FIXED, inquiry
 
-from argusim.agents import BeliefBase
+from argusim.agents import BeliefBase, Command
 from argusim.agents.inquiry import exhaustive
 from argusim.agents.parsons.generator import generate
 from argusim.protocols import Move, Protocol
@@ -143,6 +143,16 @@ def test_a_society_is_stepped_and_forked_as_it_runs(name):
         game.step()
     assert {finish(one) for one in (*forks[::3], game)} == {run(example(name))}
     assert forks and game.outcome == simulate(example(name)).outcome
+
+
+def test_the_moves_of_an_agent_that_has_a_command_are_played():
+    game = Playthrough(inquiry("a", "", {"beliefs": "a", "command": Command("no-such")}))
+    game.step()
+    with pytest.raises(AgentFailed, match="only `simulate` starts"):
+        game.step()
+    while not game.finished:
+        game.play(game.options()[0]) if game.speaker == "a2" else game.step()
+    assert game.outcome.verdict == "warranted"
 
 
 def test_learning_stays_in_its_fork():

@@ -1,18 +1,20 @@
 """Carrying the referee's questions and notices over links, and bringing back the replies."""
 
+from collections import defaultdict
 from collections.abc import Mapping
-from typing import cast
 
 import anyio
 from anyio.abc import ObjectStream
 from anyio.lowlevel import checkpoint
 
-from ...agents.messages import Floor, Heard, Message, Pass, Question, Reply
+from ...agents.messages import Floor, Message, Pass, Question, Reply
 from ...protocols import AgentFailed, IllegalMove, LimitReached
 from .referee import Referee
 from .rotation import Forethought
 from .session import Session
 from .watching import OnMove, notify
+
+_BATCH = 16
 
 
 class Carrier:
@@ -23,7 +25,7 @@ class Carrier:
     ) -> None:
         """`links` leads to each agent that has a role in one of the referee's dialogues."""
         self._referee, self._links, self._on_move = referee, links, on_move
-        self._echoes: dict[str, Heard] = {}
+        self._held = defaultdict[str, list[Message]](list)
 
     async def run(self) -> None:
         referee = self._referee
@@ -35,13 +37,14 @@ class Carrier:
                 await self._hold(only)
             else:
                 await self._rotate(Forethought(referee.rotation, self._canvass, tasks))
-        for name, echo in self._echoes.items():
-            await self._links[name].send(echo)
+        for name in list(self._held):
+            await self._send_held(name)
 
     async def _hold(self, session: Session) -> None:
         """See a dialogue through from start to end."""
         while not session.outcome:
             await self._advance(session)
+        await self._gather(session)
 
     async def _rotate(self, early: Forethought[Reply | None]) -> None:
         referee, last = self._referee, None
@@ -52,12 +55,12 @@ class Carrier:
                 await early.wait_for_agents(session)
             while session.has_turn:
                 await self._advance(session, early if session in early.ahead else None)
-            last = session
+            await self._gather(last := session)
 
     async def _advance(
         self, session: Session, early: Forethought[Reply | None] | None = None
     ) -> None:
-        """Bring the reply to one question, which `early` may have, and deliver what follows."""
+        """Bring the reply to one question, which `early` may have, and pass it on."""
         try:
             reply = early and await early.thought(session)
             if not reply and (question := session.question()):
@@ -70,8 +73,6 @@ class Carrier:
             await checkpoint()  # Nothing else would let a scripted run be cancelled.
         if move and self._on_move:
             await notify(self._on_move, move)
-        if session.notices:
-            await self._deliver(session)
 
     async def _canvass(self, session: Session) -> Reply | None:
         """Offer the floor until someone speaks. This logs nothing, so it can be done ahead."""
@@ -83,20 +84,20 @@ class Carrier:
 
     async def _ask(self, session: Session, question: Question) -> Reply:
         if session.notices:
-            await self._deliver(session)
+            await self._gather(session)
         link = self._links[session.speaker]
-        if echo := self._echoes.pop(session.speaker, None):
-            await link.send(echo)
-        await link.send(question)
-        return cast(Reply, await link.receive())
+        for message in (*self._held.pop(session.speaker, ()), question):
+            await link.send(message)
+        return await link.receive()  # pyright: ignore[reportReturnType]
 
-    async def _deliver(self, session: Session) -> None:
+    async def _gather(self, session: Session) -> None:
+        """Notices go with an agent's next question, or in a batch, to spare it a wake-up each."""
         notices, session.notices = session.notices, []
         for name, notice in notices:
-            if echo := self._echoes.pop(name, None):
-                await self._links[name].send(echo)
-            if isinstance(notice, Heard) and notice.move.speaker == name:
-                # A speaker gets its own move back with its next notice, which saves a wake-up.
-                self._echoes[name] = notice
-            else:
-                await self._links[name].send(notice)
+            (held := self._held[name]).append(notice)
+            if len(held) == _BATCH:
+                await self._send_held(name)
+
+    async def _send_held(self, name: str) -> None:
+        for notice in self._held.pop(name):
+            await self._links[name].send(notice)

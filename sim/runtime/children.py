@@ -163,17 +163,16 @@ class _Child(ObjectStream[Message]):
         if self._failure:
             return self._failure
         try:
-            with anyio.fail_after(self._seconds):
+            with anyio.move_on_after(self._seconds):
                 reply = decode(await self._lines.receive(), lambda move: move.content)
-            if isinstance(reply, Failed):
-                return self._vetted(reply)
-            if isinstance(reply, expected):
-                return reply
-            kinds = " or ".join(f"`{kind.__name__.lower()}`" for kind in expected)
-            self._failure = Failed(f"its process did not reply with {kinds}")
-        except TimeoutError:
+                if isinstance(reply, Failed):
+                    return self._vetted(reply)
+                if isinstance(reply, expected):
+                    return reply
+                kinds = " or ".join(f"`{kind.__name__.lower()}`" for kind in expected)
+                self._failure = Failed(f"its process did not reply with {kinds}")
             late = LimitReached("thinking_time", self._seconds, f" while {self._name} thought")
-            self._failure = Failed(str(late), limit=late.limit)
+            self._failure = self._failure or Failed(str(late), limit=late.limit)
         except LinkBroken as error:
             self._failure = Failed(f"its process {error}")
         except BadInput as error:
