@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain, combinations, compress
+from string import ascii_lowercase
 
 from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
 
@@ -119,6 +120,16 @@ class Spellings:
             for key in _shortened(word):
                 words.setdefault(key, []).append(word)
         return words
+
+
+def short_names_like(name: str) -> list[str]:
+    """The names of four letters that give this one if a letter is dropped, or two are swapped."""
+    if len(name) not in (3, 4) or not name.isalpha():
+        return []
+    if len(name) == 3:
+        return [name[:at] + letter + name[at:] for at in (1, 2, 3) for letter in ascii_lowercase]
+    swapped = (name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in (1, 2))
+    return [other for other in swapped if other != name]
 
 
 def _lowered(text: str) -> str:

@@ -16,3 +16,5 @@ class Slip(NamedTuple):
     """The place of its theory among those that were checked. None is the common ground."""
     key: Key = ()
     """Where it stands in a scenario, if it is not among an agent's beliefs."""
+    individual: str | None = None
+    """A constant that no fact mentions. If a topic or a question does, this is no slip."""

@@ -10,7 +10,7 @@ from weakref import ref
 from ...agents import BeliefBase, Profile
 from ...agents.files import Fetched
 from ...agents.marks import matching
-from ...protocols import BadInput, Protocol
+from ...protocols import BadInput
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, logic_named
 from ...protocols.logic.near_misses import Lines
@@ -20,6 +20,9 @@ from .documents import line_of
 
 if TYPE_CHECKING:
     from .model import Scenario
+
+_Holder = tuple[Key, BeliefBase]
+"""A belief base, after the key of the first agent that holds it."""
 
 
 @dataclass(frozen=True)
@@ -37,50 +40,93 @@ class SlipWarning(UserWarning):
 def scenario_hints(scenario: "Scenario") -> list[str]:
     """Those about topics come first. A society is checked whole, since beliefs pass through it."""
     parts = {("dialogues", name): part for name, part in scenario.parts.items()} or {(): scenario}
+    dialogues = [_Dialogue(key, part) for key, part in parts.items()]
+    holders: dict[object, _Holder] = {}
+    for dialogue in dialogues:
+        for name, profile in dialogue.seated.items():
+            holders.setdefault(profile.beliefs.token, (("agents", name), profile.beliefs))
+    file = scenario.origin.file
     # What seems to be missing may be in a child process. Two spellings of one name still count.
     whole = not any(p.command for part in parts.values() for p in part.members.values())
     hints: list[str] = []
-    slips: list[tuple[Slip, Sequence[Fetched]]] = []
-    holders: dict[object, tuple[Key, BeliefBase]] = {}
-    given: dict[str, dict[str, None]] = {}
-    unmatched = dict.fromkeys(scenario.glossary, whole and not scenario.origin.is_part)
-    for at, part in parts.items():
-        state = part.dialogue().state
-        logic = logic_named(state.logic)
-        seated = {name: part.members[name] for name in part.taking_part}
-        texts = ["\n".join(state.given()), *map(_text, seated.values())]
-        if whole and (hint := logic.near_miss(str(state.topic), Lines(texts))):
-            hints.append(str(BadInput(hint, key=(*at, "topic"))))
-        for key in filter(unmatched.get, list(unmatched)):
-            unmatched[key] = _is_unmatched(key, part, state, texts)
-        for slip in part.family.slips(state, seated) if whole and part.family.slips else ():
-            own = slip.key[:1] == ("agents",)
-            slips.append((slip if own else slip._replace(key=(*at, *slip.key)), ()))
-        given.setdefault(part.family.logic, {}).update(dict.fromkeys(state.given()))
-        for name, profile in seated.items():
-            holders.setdefault(profile.beliefs.token, (("agents", name), profile.beliefs))
+    if whole:
+        hints += filter(None, (dialogue.topic_hint() for dialogue in dialogues))
     for key, base in holders.values():
-        empty = (file.name for file in base.files if not file.text or file.text.isspace())
+        empty = (read.name for read in base.files if not read.text or read.text.isspace())
         hints += (str(BadInput("this file is empty", name, key=key)) for name in empty)
-    for name, common in given.items():
-        pooled = [holder for holder in holders.values() if holder[1].logic == name]
+    if whole:
+        hints += (_placed(slip, (), file) for each in dialogues for slip in each.family_slips())
+    asked = {name for each in dialogues for name in each.logic.individuals(str(each.state.topic))}
+    for slip, files in _belief_slips(dialogues, holders.values()):
+        if slip.individual is None or (whole and slip.individual not in asked):
+            hints.append(_placed(slip, files, file))
+    hints += (_placed(slip, (), file) for slip in _idle_marks(parts.values()))
+    if whole and not scenario.origin.is_part:
+        for key in scenario.glossary:
+            if not any(dialogue.may_utter(key) for dialogue in dialogues):
+                slip = Slip(f"no belief mentions `{key}`", key, key=("glossary",))
+                hints.append(_placed(slip, (), file))
+    return list(dict.fromkeys(hints))
+
+
+def base_hints(base: BeliefBase, question: str) -> list[str]:
+    """The likely slips in one belief base that stands alone, and is asked this question."""
+    logic = LOGICS[base.logic]
+    asked = set(logic.individuals(question))
+    slips = logic.slips([base.theory], ())
+    return [_placed(slip, base.files, None) for slip in slips if slip.individual not in asked]
+
+
+class _Dialogue:
+    """One of a scenario's dialogues before its first move, with all that its agents believe."""
+
+    def __init__(self, key: Key, part: "Scenario") -> None:
+        self.key, self.part = key, part
+        self.state = part.dialogue().state
+        self.logic = logic_named(self.state.logic)
+        self.seated = {name: part.members[name] for name in part.taking_part}
+        self.texts = ["\n".join(self.state.given()), *map(_text, self.seated.values())]
+
+    def topic_hint(self) -> str | None:
+        hint = self.logic.near_miss(str(self.state.topic), Lines(self.texts))
+        return hint and str(BadInput(hint, key=(*self.key, "topic")))
+
+    def family_slips(self) -> Iterator[Slip]:
+        if find := self.part.family.slips:
+            for slip in find(self.state, self.seated):
+                of_an_agent = slip.key[:1] == ("agents",)
+                yield slip if of_an_agent else slip._replace(key=(*self.key, *slip.key))
+
+    def may_utter(self, key: str) -> bool:
+        """Where there is no logic, or an agent may lie, nothing bounds what can be said."""
+        part, state, logic = self.part, self.state, self.logic
+        if state.logic is None or part.script or not all(p.sincere for p in part.members.values()):
+            return True
+        try:
+            key = str(logic.claim(key))
+        except BadInput:
+            key = logic.statement(key)
+        others = (_text(p) for name, p in part.agents.items() if name not in state.participants)
+        words = _words([str(state.topic), *state.participants, part.model_extra])
+        return any(logic.mentions(each, key) for each in (*self.texts, "\n".join(words), *others))
+
+
+def _belief_slips(
+    dialogues: Iterable[_Dialogue], holders: Collection[_Holder]
+) -> Iterator[tuple[Slip, Sequence[Fetched]]]:
+    """The slips among all the beliefs in each logic, with the files that they may be in."""
+    given: dict[str, list[str]] = {}
+    for dialogue in dialogues:
+        given.setdefault(dialogue.part.family.logic, []).extend(dialogue.state.given())
+    for logic, common in given.items():
+        pooled = [(key, base) for key, base in holders if base.logic == logic]
         bases = tuple(_Known(base.token, ref(base)) for _, base in pooled)
-        for slip in _slips(name, bases, tuple(common)):
+        for slip in _slips(logic, bases, tuple(dict.fromkeys(common))):
             if slip.holder is None:
-                slips.append((slip, ()))
+                yield slip, ()
             else:
                 key, base = pooled[slip.holder]
-                slips.append((slip._replace(key=(*key, "beliefs")), base.files))
-    slips += [(slip, ()) for slip in _idle_marks(parts.values())]
-    for key in filter(unmatched.get, unmatched):
-        slips.append((Slip(f"no belief mentions `{key}`", key, key=("glossary",)), ()))
-    placed = (_placed(slip, files, scenario.origin.file) for slip, files in slips)
-    return [*hints, *dict.fromkeys(placed)]
-
-
-def base_hints(base: BeliefBase) -> list[str]:
-    """The likely slips in one belief base that stands alone."""
-    return [_placed(slip, base.files, None) for slip in LOGICS[base.logic].slips([base.theory], ())]
+                yield slip._replace(key=(*key, "beliefs")), base.files
 
 
 @lru_cache(maxsize=32)
@@ -114,20 +160,6 @@ def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
 
 def _text(profile: Profile) -> str:
     return profile.beliefs.text if profile.held is profile.beliefs else "\n".join(profile.held)
-
-
-def _is_unmatched(key: str, part: "Scenario", state: Protocol, texts: list[str]) -> bool:
-    """Where there is no logic, or an agent may lie, nothing bounds what can be said."""
-    if state.logic is None or part.script or not all(p.sincere for p in part.members.values()):
-        return False
-    logic = logic_named(state.logic)
-    try:
-        key = str(logic.claim(key))
-    except BadInput:
-        key = logic.statement(key)
-    others = (_text(p) for name, p in part.agents.items() if name not in state.participants)
-    words = _words([str(state.topic), *state.participants, part.model_extra])
-    return not any(logic.mentions(each, key) for each in (*texts, "\n".join(words), *others))
 
 
 def _words(value: object) -> Iterator[str]:

@@ -156,6 +156,10 @@ def test_beliefs_are_checked_once_for_all_copies_of_a_scenario(monkeypatch):
         ("a(P, N) -> b(N); b(N) & ~c(N) -> risk(ann)", "a(ann, 007); ~c(7)", "~c(7)"),
         ("lives(P, W) & wet(W) -> risk(P)", 'lives(ann, "Hull, UK"); wet("hull, uk")', "two ways"),
         ("pregnant -> ill; ill -> risk(ann)", "pregant; other -> more", "pregant"),
+        ("pregnant(patient) -> risk(patient)", "pregnant(ann)", "write `Patient`"),
+        ("ill(P) -> risk(P); well(P) -> ~rik(P)", "", "deny `risk(P)`"),
+        ("ill(P) -> risk(P); well(P) -> ~rsik(P)", "", "deny `risk(P)`"),
+        ("ill -> give; well -> ~giv", "", "deny `give`"),
     ],
 )
 def test_near_misses(rules, facts, word):
@@ -178,6 +182,10 @@ def test_near_misses(rules, facts, word):
         "dose(P): adult(P) -> dose(P, 10); safe(P): a(P) -> b(P); safe(ann, 1); ~safe(ann, 1)",
         "rule(x): a -> b; rule(y): c -> b; d -> ~rule(y)",
         "parent(P) -> parents(P)",
+        "takes(P, warfarin) -> avoid(P, warfarin); takes(ann, tea)",
+        "bird(opus) -> flies(opus); bird(tweety) -> flies(tweety); bird(tweety)",
+        "bird(opus) -> flies(opus); bird(tweety); fish(opus)",
+        "a -> care; b -> ~car; car; c(P) -> wine(P); d -> ~win; e -> cold; f -> ~colt",
         "bird(a) -> flies(a); penguin(a); bird(tweety)",
         "less(X, Y) -> more(Y, X); less(one, two)",
         'lives(P, W) -> risk(P); lives(ann, "Leeds, UK"); lives(bo, york)',
@@ -187,6 +195,13 @@ def test_near_misses(rules, facts, word):
 )
 def test_what_is_meant_to_differ(beliefs):
     assert inquiry("weather", beliefs, "").hints() == []
+
+
+def test_an_individual_that_is_asked_about_is_no_variable(cli):
+    beliefs = "pregnant(ann) -> risk(ann); pregnant(bo)"
+    assert inquiry("risk(ann)", beliefs, "").hints() == []
+    Path("b").write_text(beliefs)
+    assert not cli("query", "b", "risk(ann)")[2] and "`Ann`" in cli("query", "b", "risk(bo)")[2]
 
 
 def test_a_classical_conditional_and_a_strict_rule():

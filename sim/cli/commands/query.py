@@ -33,4 +33,4 @@ def command(
         print_json(answer.to_dict())
     else:
         show_answer(answer, everything)
-    print_hints(base_hints(beliefs))
+    print_hints(base_hints(beliefs, answer.question))
