@@ -191,7 +191,7 @@ class Program(
             if reached := reached & ~ruled_out.get(head, 0) & ~levels[head]:
                 levels[head] |= reached
                 pending += [use for use in head.uses if use.head in levels and use.head is not goal]
-        self.budget.spend(2 * len(pending))
+        self.budget.spend(len(pending))
         return levels
 
     def admits(self, beliefs: Iterable[Belief]) -> bool:
