@@ -138,7 +138,6 @@ class Playthrough:
                     conduct.answer(Pass())
         except LimitReached as limit:
             move = conduct.stop(limit)
-        self._post()
         self._offer()
         return move
 
@@ -153,13 +152,14 @@ class Playthrough:
 
     def fork(self, seed: int | None = None) -> Self:
         """A copy that goes on by itself. With a `seed`, its random choices from here on are new."""
-        other = self.branch()
         try:
-            for name in self._eager:
-                other._own(name)
+            copies = {name: self._players[name].fork() for name in self._eager}
         except TypeError as error:
             reason = f"a fork copies each strategy, so give yours a `__deepcopy__`: {error}"
             raise BadInput(reason) from error
+        other = self.branch()
+        for name, player in copies.items():
+            other._take(name, player)
         if seed is not None:
             other.run.reseed(seed)
             for name in self._players:
@@ -208,12 +208,11 @@ class Playthrough:
 
     def _offer(self) -> Offer | None:
         """Go on until someone has a move to choose, or the script has one."""
-        while conduct := self.run.due():
+        while conduct := self._due():
             try:
                 question = conduct.question()
             except LimitReached as limit:
                 conduct.stop(limit)
-                self._post()
             else:
                 if isinstance(question, Floor | Refused):
                     return conduct.offered
@@ -222,6 +221,10 @@ class Playthrough:
                     return Offer(move.speaker, turn)
                 self._advance(conduct)
         return None
+
+    def _due(self) -> Conduct | None:
+        self._post()  # Before the turn passes to another dialogue.
+        return self.run.due()
 
     def _open_offer(self) -> Offer:
         if (offer := self._offer()) is None:
@@ -240,8 +243,6 @@ class Playthrough:
             if isinstance(fault, AgentFailed) and player:
                 fault.__cause__ = player.failure  # The referee was sent only a description.
             return conduct.stop(fault)
-        finally:
-            self._post()
 
     def _post(self) -> None:
         conduct, inboxes = self.run.current, self._inboxes
@@ -249,15 +250,15 @@ class Playthrough:
             inboxes[name].append(notice)
         conduct.notices.clear()
 
-    def _own(self, name: str) -> None:
-        if len(holders := self._holders[name]) > 1:
-            self._players[name] = self._players[name].fork()
-            holders.remove(self)
-            self._holders[name] = WeakSet([self])
+    def _take(self, name: str, player: Player) -> None:
+        """Give up a shared player for a copy of it."""
+        self._holders[name].remove(self)
+        self._players[name], self._holders[name] = player, WeakSet([self])
 
     def _player(self, name: str) -> Player:
         self._post()
-        self._own(name)
+        if len(self._holders[name]) > 1:
+            self._take(name, self._players[name].fork())
         player, inbox, self._inboxes[name] = self._players[name], self._inboxes[name], []
         for notice in inbox:
             player.tell(notice)

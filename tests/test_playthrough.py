@@ -119,9 +119,9 @@ def test_a_strategy_that_cannot_be_copied_stops_only_the_fork():
 
     game = Playthrough(inquiry("a", {"beliefs": "a", "strategy": Locked}, ""))
     game.step()
-    with pytest.raises(BadInput, match="copies each strategy"):
+    with pytest.raises(BadInput) as refused:
         game.fork()
-    assert finish(game)[1] == "warranted"
+    assert finish(game)[1] == "warranted" and "copies each strategy" in str(refused.value)
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -1,4 +1,3 @@
-import gc
 from typing import Annotated
 
 import typer
@@ -45,13 +44,7 @@ def command(
             hint = suggestion(dialogue or "", chosen.parts)
             raise BadInput(f"--dialogue names one of a society's dialogues{hint}")
         chosen = chosen.parts[dialogue]
-    # The search keeps millions of small objects, which the default would walk over and over.
-    usual = gc.get_threshold()
-    gc.set_threshold(2_000_000)
-    try:
-        found = explore(chosen, withholding=withholding, moves=moves, branches=branches)
-    finally:
-        gc.set_threshold(*usual)
+    found = explore(chosen, withholding=withholding, moves=moves, branches=branches)
     if as_json:
         print_json(found.to_dict())
     else:
