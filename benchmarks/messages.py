@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 
 import anyio
 
+from argusim.protocols import Limits
 from argusim.sim import Scenario, simulate
 
 from .workloads import dealt, timed, typical, wide, workloads
@@ -38,7 +39,8 @@ def bare_delivery(count: int = 10_000) -> float:
 def _audience(agents: int) -> Scenario:
     """One agent argues, and each of the others takes its side in front of all the rest."""
     hands = {f"a{n}": {"beliefs": "x; x -> p"} for n in range(agents)}
-    return Scenario(protocol="speech-acts", topic="p", agents=hands)
+    limits = {"deliveries": 2 * agents**2} if "deliveries" in Limits.model_fields else {}
+    return Scenario(protocol="speech-acts", topic="p", agents=hands, limits=limits)
 
 
 def measure() -> Iterator[tuple[str, str]]:
@@ -55,6 +57,7 @@ def measure() -> Iterator[tuple[str, str]]:
             for topic in topics
         ]
         yield f"30 frugal dialogues, {family}", f"median {median(times):.0f} ms"
+    simulate(_audience(5))  # The first run of a family loads it.
     for agents in (25, 250, 1_000):
         took, transcript = timed(simulate, _audience(agents))
         each = took / sum(len(move.hearers) for move in transcript.moves) * 1e3
