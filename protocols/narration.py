@@ -10,7 +10,7 @@ from .logic.interface import Case, Logic, Step
 from .moves import Move, shown
 from .outcomes import Outcome
 from .titles import asks_whether
-from .trees import Row, Tree
+from .trees import Row, Tree, parents
 
 # An explanation is a few sentences, however large the dialogue. Each cut says what it leaves out.
 _ITEMS, _STEPS, _NODES, _TREES = 6, 4, 6, 3
@@ -26,20 +26,23 @@ def listed(items: Iterable[str], last: str = "and", comma: bool = False) -> str:
     kept = list(items)
     if len(kept) > _ITEMS + 1:
         kept[_ITEMS:] = [f"{len(kept) - _ITEMS:,} more"]
-    end = f"{',' * comma} {last} {kept[-1]}" if len(kept) > 1 else "".join(kept)
-    return ", ".join(kept[:-1]) + end
+    if len(kept) < 2:
+        return "".join(kept)
+    return f"{', '.join(kept[:-1])}{',' if comma else ''} {last} {kept[-1]}"
 
 
 def counted(count: int, thing: str) -> str:
     """`1 move`, `2 moves`."""
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
-def few(items: Sequence[Any], say: Callable[[Any], str], thing: str) -> Iterator[str]:
+def few(
+    items: Sequence[Any], say: Callable[[Any], str], thing: str, most: int = _ITEMS
+) -> Iterator[str]:
     """A paragraph for each of the first few items, and a count of the rest."""
-    yield from map(say, items[:_ITEMS])
-    if len(items) > _ITEMS:
-        yield f"This leaves out {counted(len(items) - _ITEMS, f'more {thing}')}."
+    yield from map(say, items[:most])
+    if len(items) > most:
+        yield f"This leaves out {counted(len(items) - most, f'more {thing}')}."
 
 
 class Narrator:
@@ -54,7 +57,8 @@ class Narrator:
         patterns: bool = False,
         title: str = "",
     ) -> None:
-        """`source` names who first disclosed a belief. A log's glossary holds no `patterns`."""
+        """`source` names who first disclosed a belief. `patterns` says that the glossary's keys
+        may have variables, as a scenario's may. A log's has an entry for each instance."""
         self._patterns, self._title = patterns, title
         self.logic, self.glossary, self.moves, self.source = logic, glossary, moves, source
         self._told: set[Case | None] = set()
@@ -62,9 +66,9 @@ class Narrator:
     def clause(self, formula: str) -> str:
         """A claim or a belief as words that can follow "that"."""
         text, glossary = str(formula), self.glossary
-        return self.logic.clause(
-            text, self.logic.entries(text, glossary) if self._patterns else glossary
-        )
+        if self._patterns:
+            glossary = self.logic.entries(text, glossary)
+        return self.logic.clause(text, glossary)
 
     def answer(self, claim: str, settled: bool = True) -> str:
         """The reply to the title, to put before the result. Empty unless it asks about this claim.
@@ -95,8 +99,9 @@ class Narrator:
 
         `subject` is the claim that the paragraph before has stated, which need not be repeated.
         """
-        told, left, alike = 0, 0, Counter[str]()
+        distinct = 0
         claims: set[str] = set()
+        alike = Counter[str]()  # The arguments that fall to a reply which has been told already.
         for tree in trees:
             root, *replies = (self.logic.argument(row.content) for row in islice(tree, 2))
             if root and root in self._told:
@@ -104,16 +109,17 @@ class Narrator:
             again = any(reply and reply in self._told for reply in replies)
             if root and root.claim in claims and tree.mark == "D" and again:
                 alike[root.claim] += 1
-            elif (told := told + 1) <= _TREES:
-                claims.update([root.claim] if root else [])
+                continue
+            distinct += 1
+            if distinct <= _TREES:
+                if root:
+                    claims.add(root.claim)
                 yield from self._tree(tree, subject)
-            else:
-                left += 1
         for claim, count in alike.items():
             others = counted(count, "more argument")
             yield f"The same reasoning defeats {others} that {self.clause(claim)}."
-        if left:
-            yield f"This leaves out {counted(left, 'more argument')}."
+        if distinct > _TREES:
+            yield f"This leaves out {counted(distinct - _TREES, 'more argument')}."
 
     def grounds(self, outcome: Outcome, subject: str | None = None) -> Iterator[str]:
         """An outcome's trees, or failing those its arguments, or those that the moves made."""
@@ -142,24 +148,27 @@ class Narrator:
         speakers = {self.source(belief) for belief in beliefs} if sources else {None}
         apart = len(speakers) > 1 or cut
         said = steps if len(steps) <= _STEPS + 1 else steps[:_STEPS]
-        first, *rest = (self._step(step, apart, lead * (step is steps[0])) for step in said)
+        first = self._step(said[0], apart, lead)
+        rest = [self._step(step, apart, "") for step in said[1:]]
         if unsaid := steps[len(said) :]:
             facts = list(dict.fromkeys(belief for step in unsaid for belief in step.beliefs))
             basis = f", because {self._reasons(facts, facts, apart)}" if facts else ""
             rest.append(f"and so on for {counted(len(unsaid), 'more step')}{basis}")
         text = f"{first}. In turn, {'; '.join(rest)}" if rest else first
         speaker = None if apart else next(iter(speakers), None)
-        return f"{text} ({'all ' * (len(beliefs) > 2)}from {speaker})" if speaker else text
+        each = "all " if len(beliefs) > 2 else ""
+        return f"{text} ({each}from {speaker})" if speaker else text
 
     def _step(self, step: Step, sources: bool, lead: str) -> str:
         if not step.premises:
-            return f"{lead} is simply that " * bool(lead) + self.clause(step.claim)
+            claim = self.clause(step.claim)
+            return f"{lead} is simply that {claim}" if lead else claim
         text = self._reasons(step.premises, step.beliefs, sources)
         speaker = sources and step.rule and self.source(step.rule)
         rule = f", by a rule from {speaker}" if speaker else ""
         if lead:
-            return f"{lead}{rule}{',' * bool(rule)} is that {text}"
-        # After a premise that is itself worked out, the rule would seem to be the one for that.
+            return f"{lead}{rule}, is that {text}" if rule else f"{lead} is that {text}"
+        # Put after a derived premise, the rule would seem to be what derives that premise.
         if len(step.beliefs) < len(step.premises):
             return f"{self.clause(step.claim)}{rule}, because {text}"
         return f"{self.clause(step.claim)}, because {text}{rule}"
@@ -182,14 +191,12 @@ class Narrator:
 
     def _tree(self, tree: Tree, subject: str | None) -> Iterator[str]:
         rows = list(islice(tree, _NODES))
-        line: list[Row] = []
-        for place, row in enumerate(rows):
-            del line[row.depth :]
+        for place, (row, parent) in enumerate(zip(rows, parents(rows), strict=True)):
             argument = self.logic.argument(row.content)
             if argument is None:
-                yield self._node(row, line[-1] if line else None)
-            elif line:
-                yield self._reply(row, line[-1], follows=rows[place - 1] is line[-1])
+                yield self._node(row, None if parent is None else rows[parent])
+            elif parent is not None:
+                yield self._reply(row, rows[parent], follows=parent == place - 1)
             else:
                 # A root that fails with no reply shown would otherwise seem to stand.
                 fate = " It fails." if row.mark == "D" and len(tree) == 1 else ""
@@ -198,7 +205,6 @@ class Narrator:
                     steps, fate = steps[:1], self._weak_point(steps, rows[1])
                 yield self._root(steps, argument, subject) + fate
             self._told.add(argument)
-            line.append(row)
         if len(tree) > _NODES:
             left = counted(len(tree) - _NODES, "more point")
             fate = f" In the end the first one {_FATES[tree.mark]}." if tree.mark in _FATES else ""
@@ -233,15 +239,18 @@ class Narrator:
         return f"{'Another' if self._told else 'One'} argument is that {said}."
 
     def _reply(self, row: Row, parent: Row, follows: bool) -> str:
-        target = "That" if follows else f"The argument that {self._claim(parent.content)}"
-        verb = "defeated" if row.mark == "U" else "attacked"
-        if follows and row.mark == "U":
-            target, verb = "But that", "itself defeated" if row.depth > 1 else verb
+        if not follows:
+            verb = "defeated" if row.mark == "U" else "attacked"
+            start = f"The argument that {self._claim(parent.content)} is also {verb}"
+        elif row.mark != "U":
+            start = "That is attacked"
+        else:
+            start = "But that is itself defeated" if row.depth > 1 else "But that is defeated"
         by = self.logic.relations.get(row.relation, "a counter-argument")
         how = self.argument(row.content)
         if self.logic.argument(row.content) in self._told:
             how = f"the one above, that {self._claim(row.content)}"
-        return f"{target} is {'also ' * (not follows)}{verb} by {by}: {how}."
+        return f"{start} by {by}: {how}."
 
     def _claim(self, content: Any) -> str:
         argument = self.logic.argument(content)

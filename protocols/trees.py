@@ -22,6 +22,15 @@ class Row(NamedTuple):
     """How the node bears on its parent, such as `proper defeater`."""
 
 
+def parents(rows: Iterable[Row]) -> Iterator[int | None]:
+    """For each row in reading order, the place of its parent. A root has None."""
+    line: list[int] = []
+    for place, row in enumerate(rows):
+        del line[row.depth :]
+        yield line[-1] if line else None
+        line.append(place)
+
+
 class Tree:
     """An immutable tree. It is stored flat, so no depth can overflow the stack."""
 

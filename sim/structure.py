@@ -10,6 +10,7 @@ from ..protocols.turns import CLASSES, window
 from .analysis.language import logic_of, protocol_of
 from .analysis.sources import warn_if_partial
 from .logs.transcript import Transcript
+from .views.text import flags
 
 __all__ = ["Structure", "equivalent", "structure_of"]
 
@@ -67,8 +68,7 @@ def structure_of(transcript: Transcript) -> Structure:
         and (in_order or not turns.take_turns)
         and (single or turns.moves_per_turn != 1)
     )
-    whole = transcript.finished, transcript.rules_checked
-    return Structure(tuple(alternative), tuple(postponed), classes, *whole)
+    return Structure(tuple(alternative), tuple(postponed), classes, **flags(transcript))
 
 
 def equivalent(first: Transcript, second: Transcript) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...protocols import Protocol, Row, Tree
+from ...protocols import Protocol, Tree
 from ...protocols.logic import Case, Logic
 from ...protocols.moves import shown
-from ...protocols.trees import MARKS
+from ...protocols.trees import MARKS, parents
 from ..logs.transcript import Transcript
 from .language import logic_of, protocol_of
 from .sources import Source, transcript_of, warn_if_partial
@@ -63,15 +63,12 @@ def _distinct(contents: Iterable[Any]) -> dict[str, Any]:
 
 
 def _defeats(tree: Tree, logic: Logic) -> Iterator[tuple[str, str]]:
-    line: list[tuple[str, Row]] = []
-    for row in tree:
-        del line[row.depth :]
-        text = shown(row.content)
-        for target, above in line[-1:]:
-            yield text, target
-            if logic.defeats_back(above, row):
-                yield target, text
-        line.append((text, row))
+    rows, texts = list(tree), [shown(row.content) for row in tree]
+    for place, parent in enumerate(parents(rows)):
+        if parent is not None:
+            yield texts[place], texts[parent]
+            if logic.defeats_back(rows[parent], rows[place]):
+                yield texts[parent], texts[place]
 
 
 def _uttered(transcript: Transcript, state: Protocol, logic: Logic) -> Iterator[Any]:

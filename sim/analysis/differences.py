@@ -8,7 +8,7 @@ from typing import Any
 from ...protocols import Move, Protocol
 from ...protocols.moves import shown
 from ..logs.transcript import Transcript
-from ..views.text import caveats
+from ..views.text import caveats, flags
 from .course import verdict_label
 from .sources import Source, dialogues_of, transcript_of
 
@@ -28,7 +28,7 @@ class Diff:
     verdicts: tuple[str, str] | None
     """Both verdicts, or None if they are the same."""
     finished: bool
-    """Whether both runs are. `rules_checked` is of both, too."""
+    """Whether both runs finished."""
     rules_checked: bool
     """Whether every rule was checked in both runs."""
 
@@ -74,8 +74,7 @@ def diff(first: Source, second: Source) -> Diff:
         (_unmatched(said[0], said[1]), _unmatched(said[1], said[0])),
         commitments,
         None if results[0] == results[1] else (_verdict(a), _verdict(b)),
-        a.finished and b.finished,
-        a.rules_checked and b.rules_checked,
+        **flags(a, b),
     )
 
 

@@ -8,7 +8,7 @@ from ...protocols import LimitReached, Protocol
 from ...protocols.logic import Answer
 from ...protocols.logic.editions import first_edition
 from ...protocols.moves import shown
-from ...protocols.narration import Narrator, counted
+from ...protocols.narration import Narrator, counted, few
 from ...protocols.trees import MARKS
 from ..logs.transcript import Transcript
 from ..views.text import caveats, printable
@@ -35,49 +35,57 @@ def paragraphs(transcript: Transcript) -> Iterator[str]:
     """`explain` without the warnings, and with users' text as they wrote it."""
     yield from _reasons(transcript)
     fates = transcript.losses.values()
-    missed, late = sum(bool(f.missed) for f in fates), sum(bool(f.late) for f in fates)
-    if missed or late:
-        told = [f"{counted(missed, 'move')} never reached some hearer"] * bool(missed)
-        told += [f"{counted(late, 'move')} came late"] * bool(late)
-        note = " The verdict counts every move, heard or not." * transcript.finished
+    mishaps = {
+        "never reached some hearer": sum(1 for fate in fates if fate.missed),
+        "came late": sum(1 for fate in fates if fate.late),
+    }
+    if told := [f"{counted(moves, 'move')} {what}" for what, moves in mishaps.items() if moves]:
+        note = " The verdict counts every move, heard or not." if transcript.finished else ""
         yield f"Over the lossy links, {' and '.join(told)}.{note}"
     if kept := min(transcript.header.resumed, len(transcript.moves)):
         yield f"This run began with {counted(kept, 'move')} kept from an earlier one."
 
 
 def _reasons(transcript: Transcript) -> Iterator[str]:
-    outcome, parts = transcript.outcome, transcript.dialogues
+    parts = transcript.dialogues
     if crowd := transcript.header.population:
-        held = counted(len(parts), "dialogue"), counted(len(transcript.moves), "move")
-        agents, rounds = len(transcript.header.participants), counted(crowd.rounds, "round")
-        yield f"In a run of {rounds}, {agents:,} agents held {held[0]} with {held[1]}."
+        rounds, agents = counted(crowd.rounds, "round"), len(transcript.header.participants)
+        held = f"{counted(len(parts), 'dialogue')} with {counted(len(transcript.moves), 'move')}"
+        yield f"In a run of {rounds}, {agents:,} agents held {held}."
     elif parts:
         yield f"This run has {counted(len(parts), 'dialogue')}, and no verdict of its own."
-        for name, part in list(parts.items())[:_DIALOGUES]:
-            yield f"{name}: {next(paragraphs(part), part.outcome.reason)}"
-        if len(parts) > _DIALOGUES:
-            yield f"This leaves out {counted(len(parts) - _DIALOGUES, 'more dialogue')}."
+        yield from few(list(parts.items()), _first_line, "dialogue", _DIALOGUES)
     elif not transcript.finished:
-        yield outcome.reason
+        yield transcript.outcome.reason
     else:
-        state = transcript.state
-        disclosed = Disclosures(state, transcript.moves)
+        yield from _told_by_protocol(transcript)
 
-        def speaker(belief: str) -> str | None:
-            return found.speaker if (found := disclosed.of(belief)) else None
 
-        logic, title, said = logic_of(transcript), transcript.header.title, list[str]()
-        words = Narrator(logic, transcript.glossary, transcript.moves, speaker, title=title)
-        try:
-            with first_edition() if transcript.header.version == 1 else nullcontext():
-                said += state.explain(outcome, words)
-        except LimitReached as limit:
-            said.append(f"{outcome} The rest is left out, because the explanation {limit}.")
-        yield from said
+def _first_line(named: tuple[str, Transcript]) -> str:
+    name, part = named
+    return f"{name}: {next(paragraphs(part), part.outcome.reason)}"
+
+
+def _told_by_protocol(transcript: Transcript) -> list[str]:
+    header, outcome, state = transcript.header, transcript.outcome, transcript.state
+    disclosed = Disclosures(state, transcript.moves)
+
+    def speaker(belief: str) -> str | None:
+        return found.speaker if (found := disclosed.of(belief)) else None
+
+    logic = logic_of(transcript)
+    words = Narrator(logic, transcript.glossary, transcript.moves, speaker, title=header.title)
+    said: list[str] = []
+    try:
+        with first_edition() if header.version == 1 else nullcontext():
+            said += state.explain(outcome, words)
+    except LimitReached as limit:
+        said.append(f"{outcome} The rest is left out, because the explanation {limit}.")
+    return said
 
 
 def speaking_state(transcript: Transcript) -> Protocol:
-    """The state to ask how to show a dialogue. One that was cut off could reach a limit again."""
+    """A state that can say how to show the moves. Replaying a cut-off run could hit its limit."""
     return transcript.state if transcript.finished else transcript.state_after(0)
 
 
@@ -92,7 +100,8 @@ def legend(transcript: Transcript) -> dict[str, str]:
             *(part.outcome.verdict, *protocol_of(part).verdicts),
             str(part.outcome.details),
         }
-        text, marks = "\n".join(texts), {row.mark for row in rows}
+        text = "\n".join(texts)
+        marks = {row.mark for row in rows}
         terms = {**protocol_of(part).terms, **logic_of(part).terms}
         meanings = {t: meaning for t, meaning in terms.items() if _occurs(t, text)}
         meanings |= {mark: f"{MARKS[mark].capitalize()}." for mark in MARKS if mark in marks}

@@ -10,6 +10,7 @@ from ...protocols.logic import logic_named
 from ..logs.recorded import Recorded
 from ..logs.replaying import Replay
 from ..logs.transcript import Transcript
+from ..views.text import flags
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
 from .sources import Source, dialogues_of, transcript_of
@@ -49,17 +50,21 @@ class Metrics:
         else:
             moves, states = run, {name or "": d.state for name, d in run.dialogues.items()}
         self._known = not any(isinstance(state, Recorded) for state in states.values())
-        self._said = said = {name: Disclosures(state) for name, state in states.items()}
-        turns: dict[str | None, int] = {}
-        self._states, self._claimed = states, {name: set[str]() for name in states}
+        self._said = {name: Disclosures(state) for name, state in states.items()}
+        self._states = states
+        self._claimed = {name: set[str]() for name in states}
+        turns: dict[str, int] = {}
         naming = {name: logic_named(state.logic).individuals for name, state in states.items()}
         for move in moves:
+            name = move.dialogue or ""
             counts[move.speaker, move.act] += 1
-            self.depth, turns[move.dialogue] = max(self.depth, move.depth), move.turn or 0
-            said[name := move.dialogue or ""].add(move)
+            self.depth = max(self.depth, move.depth)
+            turns[name] = move.turn or 0
+            self._said[name].add(move)
             if isinstance(move.content, str):
                 self._claimed[name].update(naming[name](move.content))
-        self.moves, self.turns, self.outcome = counts.total(), sum(turns.values()), run.outcome
+        self.moves, self.turns = counts.total(), sum(turns.values())
+        self.outcome = run.outcome
         self.finished, self.rules_checked = run.finished, run.rules_checked
         for (agent, act), count in counts.items():
             self.by_agent[agent] += count
@@ -112,8 +117,9 @@ class Metrics:
         if not isinstance(self._source, Transcript):
             return None
         found: list[Disclosure] = []
-        whole = self.header.population
-        for part in [self._source] if whole else dialogues_of(self._source).values():
+        # A population's agents last for the whole run, and so does their record of lies.
+        parts = [self._source] if self.header.population else dialogues_of(self._source).values()
+        for part in parts:
             for name in dict.fromkeys(move.speaker for move in part.moves):
                 if name not in part.private:
                     return None
@@ -140,8 +146,7 @@ class Metrics:
             "depth": self.depth,
             "disclosed": sum(map(len, said.values())) if said else None,
             **{key: None if items is None else len(items) for key, items in self._lists().items()},
-            "finished": self.finished,
-            "rules_checked": self.rules_checked,
+            **flags(self),
             **{f"{kind}.{key}": n for kind, group in groups.items() for key, n in group.items()},
         }
 
@@ -156,8 +161,7 @@ class Metrics:
             "by_act": self.by_act,
             "disclosed": self.disclosed,
             **{key: items and list(map(_plain, items)) for key, items in self._lists().items()},
-            "finished": self.finished,
-            "rules_checked": self.rules_checked,
+            **flags(self),
         }
 
     def _lists(self) -> dict[str, list[Any] | None]:

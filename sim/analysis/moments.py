@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from ...protocols import Move, Outcome
 from ..logs.encoding import move_data, outcome_data
 from ..logs.recorded import Recorded
+from ..views.text import flags
 from .sources import Source, transcript_of
 
 
@@ -30,8 +31,7 @@ class Moment(NamedTuple):
             "move": self.move and move_data(self.move, self.state),
             "commitments": {name: sorted(store) for name, store in self.commitments.items()},
             "outcome": self.outcome and outcome_data(self.outcome, self.state),
-            "finished": self.finished,
-            "rules_checked": self.rules_checked,
+            **flags(self),
         }
 
 

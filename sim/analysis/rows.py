@@ -1,12 +1,13 @@
 """Flat rows of plain values, for `pandas.DataFrame(rows)` and `polars.DataFrame(rows)`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from ...protocols import BadInput
 from ...protocols.moves import shown
 from ..logs.recorded import Recorded
 from ..logs.transcript import Losses, Transcript
+from ..views.text import flags
 from .disclosures import Disclosures
 from .measuring import Scalar, metrics
 from .sources import Source, dialogues_of, transcript_of
@@ -24,7 +25,7 @@ def move_rows(*sources: Source) -> list[dict[str, Scalar]]:
         run = transcript_of(source)
         for values in move_values(run):
             row = {"log": log, **dict(zip(MOVE_COLUMNS, values, strict=True))}
-            rows.append(row | {"finished": run.finished, "rules_checked": run.rules_checked})
+            rows.append(row | flags(run))
     return rows
 
 
@@ -45,16 +46,19 @@ def move_values(transcript: Transcript) -> Iterator[tuple[Scalar, ...]]:
     """The `MOVE_COLUMNS` of each move."""
     parts = dialogues_of(transcript)
     said = {name: Disclosures(part.state_after(0)) for name, part in parts.items()}
-    for m in transcript.moves:
-        name = m.dialogue or ""
-        missed, late, _ = parts[name].losses.get(m.number, Losses())
+    for move in transcript.moves:
+        name = move.dialogue or ""
+        missed, late, _ = parts[name].losses.get(move.number, Losses())
+        disclosed = None if parts[name].rules is Recorded else _joined(said[name].add(move))
         yield (
-            *(name, m.number, m.turn, m.speaker, "; ".join(m.hearers), m.act, shown(m.content)),
-            *(m.target or 0, m.depth),
-            *("; ".join(map(str, items)) for items in (m.gained, m.lost)),
-            None if parts[name].rules is Recorded else "; ".join(said[name].add(m)),
-            *map("; ".join, (missed, late)),
+            *(name, move.number, move.turn, move.speaker, _joined(move.hearers), move.act),
+            *(shown(move.content), move.target or 0, move.depth),
+            *(_joined(move.gained), _joined(move.lost), disclosed, _joined(missed), _joined(late)),
         )
+
+
+def _joined(items: Iterable[object]) -> str:
+    return "; ".join(map(str, items))
 
 
 def _named(sources: tuple[Source, ...]) -> Iterator[tuple[str, Source]]:

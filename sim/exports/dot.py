@@ -4,15 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 
 from ...protocols.moves import shown
-from ...protocols.trees import MARKS
+from ...protocols.trees import MARKS, parents
 from ..analysis.attacks import marks_of
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import heading, printable
-from .caveats import caveat
+from ..views.text import caveat_mark, heading, printable
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _WIDTH = 60
@@ -29,7 +28,7 @@ def moves_to_dot(transcript: Transcript) -> str:
 
 def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[str]]) -> str:
     lines = ["digraph dialogue {", "  labelloc=t; node [shape=box]; edge [dir=back];"]
-    if mark := caveat(transcript):
+    if mark := caveat_mark(transcript):
         lines.append(f"  label={_label(mark)};")
     for place, (name, part) in enumerate(dialogues_of(transcript).items(), 1):
         title = _label(name or heading(part.header), verdict_label(part.outcome))
@@ -41,20 +40,19 @@ def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[st
 
 def _trees(part: Transcript, prefix: str) -> Iterator[str]:
     said, logic = Disclosures(part.state_after(0), part.moves), logic_of(part)
-    marks, line = marks_of(part), list[str]()
-    for place, row in enumerate((row for tree in part.trees() for row in tree), 1):
-        node, words = f"{prefix}{place}", [shown(row.content)]
+    marks = marks_of(part)
+    rows = [row for tree in part.trees() for row in tree]
+    for number, (row, parent) in enumerate(zip(rows, parents(rows), strict=True), 1):
+        words = [shown(row.content)]
         if argument := logic.argument(row.content):
             sources = ((belief, said.of(belief)) for belief in argument.support)
             words = [argument.claim, *(f"{b} ({by.speaker})" if by else b for b, by in sources)]
         if row.mark:
             words[0] = f"{MARKS.get(row.mark, row.mark)}: {words[0]}"
         style = "solid" if marks.get(row.mark, True) else "dashed"
-        yield f"{node} [label={_label(*words)}, style={style}]"
-        del line[row.depth :]
-        if line:
-            yield f"{line[-1]} -> {node} [label={_label(row.relation)}]"
-        line.append(node)
+        yield f"{prefix}{number} [label={_label(*words)}, style={style}]"
+        if parent is not None:
+            yield f"{prefix}{parent + 1} -> {prefix}{number} [label={_label(row.relation)}]"
 
 
 def _moves(part: Transcript, prefix: str) -> Iterator[str]:

@@ -4,15 +4,14 @@ from ...protocols.moves import shown
 from ..analysis.attacks import graph_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import printable
-from .caveats import caveat
+from ..views.text import caveat_mark, printable
 
 
 def to_af(transcript: Transcript) -> str:
     """The format of ICCMA 2023. Comments say what each argument is."""
     labels, attacks = _numbered(transcript)
     lines = [f"p af {len(labels)}"]
-    if mark := caveat(transcript):
+    if mark := caveat_mark(transcript):
         lines.append(f"# {mark}")
     lines += [f"# {number}: {printable(label)}" for number, label in enumerate(labels, 1)]
     lines += [f"{attacker} {target}" for attacker, target in attacks]

@@ -8,8 +8,7 @@ from math import ceil
 from ...protocols import Move
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import mishap, printable
-from .caveats import caveat
+from ..views.text import caveat_mark, mishap, printable
 from .typesetting import Typesetter, as_set, as_tuple, escaped, width
 
 # An `article` page holds 57 lines of \footnotesize, and a ragged line about 72 characters.
@@ -18,7 +17,7 @@ _PAGE, _ROW, _LINE = 45, 20, 72
 
 def to_latex(transcript: Transcript) -> str:
     """A table of moves for each dialogue."""
-    mark = caveat(transcript)
+    mark = caveat_mark(transcript)
     return "\n".join(_Table(*named).text(mark) for named in dialogues_of(transcript).items())
 
 

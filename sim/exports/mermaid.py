@@ -9,8 +9,7 @@ from ..analysis.course import verdict_label
 from ..analysis.nesting import nests
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import mishap, printable
-from .caveats import caveat
+from ..views.text import caveat_mark, mishap, printable
 
 # All else that is ASCII is syntax somewhere: to the parser, to HTML, to Markdown or to KaTeX.
 _SYNTAX = re.compile(r"[^A-Za-z0-9 (),.~@!?/=+\-\x80-\U0010ffff]")
@@ -23,7 +22,7 @@ def to_mermaid(transcript: Transcript) -> str:
     # Names are only labels, so that none is read as a keyword such as `end`.
     ids = {name: f"p{place}" for place, name in enumerate(names, 1)}
     lines = [f"participant {ids[name]} as {_text(name)}" for name in names]
-    if mark := caveat(transcript):
+    if mark := caveat_mark(transcript):
         lines.append(f"Note over p1,p{len(ids)}: {_text(mark)}")
     for name, part in parts.items():
         lines += _dialogue(name, part, ids)

@@ -5,15 +5,14 @@ from io import StringIO
 
 from ..analysis.rows import MOVE_COLUMNS, move_values
 from ..logs.transcript import Transcript
-from ..views.text import printable
-from .caveats import caveat
+from ..views.text import caveat_mark, printable
 
 
 def to_csv(transcript: Transcript) -> str:
     text = StringIO()
     writer = csv.writer(text, lineterminator="\n")
     # CSV has no comments, so the mark is a column.
-    marks = [mark] if (mark := caveat(transcript)) else []
+    marks = [mark] if (mark := caveat_mark(transcript)) else []
     writer.writerow([*MOVE_COLUMNS, *["caveat"] * len(marks)])
     writer.writerows([*map(inert, row), *marks] for row in move_values(transcript))
     return text.getvalue()

@@ -3,21 +3,24 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...protocols import Row, Tree
+from ...protocols.trees import parents
 from ..analysis.attacks import marks_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from .caveats import caveat
+from ..views.text import caveat_mark
 from .typesetting import Typesetter, escaped, width
 
 # A tree with more leaves, or lines of text from root to leaf, than these is set as an outline.
 _LEAVES, _LINES = 3, 45
+# The characters in a line, and the most in a box that fits a page.
 _LINE, _NODE = 72, 2000
+_BOX = "draw, rounded corners"
 
 
 def to_tikz(transcript: Transcript) -> str:
     """A picture of each small tree. A large one is an outline, which breaks across pages."""
     lines = [r"% Needs \usepackage{tikz}.", r"{\footnotesize"]
-    if mark := caveat(transcript):
+    if mark := caveat_mark(transcript):
         lines.append(f"\\noindent {mark}\\par")
     for name, part in dialogues_of(transcript).items():
         typesetter, marks = Typesetter(part), marks_of(part)
@@ -40,14 +43,13 @@ def _picture(tree: Tree, labels: Sequence[str], marks: Mapping[str, bool]) -> It
     rows = list(tree)
     depths = [*(row.depth for row in rows), 0]
     leaves = [place for place, row in enumerate(rows) if depths[place + 1] <= row.depth]
-    styles = [f"draw, rounded corners{', dashed' * (marks.get(r.mark) is False)}" for r in rows]
+    styles = [_BOX + (", dashed" if marks.get(row.mark) is False else "") for row in rows]
     share = min(0.6, 1 / len(leaves))
-    heights, parents, line = list[float](), list[int](), list[int]()
-    for place, row in enumerate(rows):
-        line[row.depth :] = [place]
-        parents.append(line[row.depth - 1])
-        above = heights[parents[-1]] if row.depth else 0
-        heights.append(above + 5 + width(labels[place]) / (0.9 * share * _LINE))
+    above = list(parents(rows))
+    heights: list[float] = []
+    for label, parent in zip(labels, above, strict=True):
+        top = 0 if parent is None else heights[parent]
+        heights.append(top + 5 + width(label) / (0.9 * share * _LINE))
     if len(leaves) > _LEAVES or max(heights) > _LINES:
         yield from map(_outlined, rows, labels, styles)
         return
@@ -56,24 +58,24 @@ def _picture(tree: Tree, labels: Sequence[str], marks: Mapping[str, bool]) -> It
         end = next(later for later in range(place + 1, len(depths)) if depths[later] <= row.depth)
         slots = [slot for slot, leaf in enumerate(leaves) if place <= leaf < end]
         x = f"{share * sum(slots) / len(slots):.3f}\\linewidth, 0"
-        at = f"[yshift=-9mm]n{parents[place]}.south -| {x}" if row.depth else x
-        # A short label takes only the room that it needs.
-        wraps = width(labels[place]) > 0.6 * share * _LINE
-        box = f", align=flush center, text width={share:.3f}\\linewidth-12pt" * wraps
-        label = labels[place].replace("\\quad ", "\\\\", wraps)
+        at = f"[yshift=-9mm]n{above[place]}.south -| {x}" if row.depth else x
+        label, box = labels[place], ""
+        if width(label) > 0.6 * share * _LINE:  # A shorter one takes only the room that it needs.
+            box = f", align=flush center, text width={share:.3f}\\linewidth-12pt"
+            label = label.replace("\\quad ", "\\\\", 1)
         yield f"  \\node[{styles[place]}, anchor=north{box}] (n{place}) at ({at}) {{{label}}};"
         if row.depth:
             note = f"\\scriptsize {escaped(row.relation)}"
-            note = f" node[pos=0.35, fill=white, inner sep=1pt] {{{note}}}" * bool(row.relation)
-            yield f"  \\draw[-latex] (n{place}.north) --{note} (n{parents[place]});"
+            note = f" node[pos=0.35, fill=white, inner sep=1pt] {{{note}}}" if row.relation else ""
+            yield f"  \\draw[-latex] (n{place}.north) --{note} (n{above[place]});"
     yield r"\end{tikzpicture}\par"
 
 
 def _outlined(row: Row, label: str, style: str) -> str:
     indent = f"{1.5 * min(row.depth, 10)}em"
-    arrow = r"\llap{$\hookrightarrow$\,}" * bool(row.depth)
-    text = label + f"\\quad\\textit{{{escaped(row.relation)}}}" * bool(row.relation)
-    if width(label) > _NODE:  # A box this tall would not fit a page.
+    arrow = r"\llap{$\hookrightarrow$\,}" if row.depth else ""
+    text = f"{label}\\quad\\textit{{{escaped(row.relation)}}}" if row.relation else label
+    if width(label) > _NODE:
         return f"{{\\raggedright\\leftskip={indent}{arrow}{text}\\par}}"
     box = f"{style}, align=flush left, text width=\\linewidth-{indent}-8pt"
     return (

@@ -18,8 +18,7 @@ from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of, protocol_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
-from ..views.text import mishap
-from .caveats import caveat
+from ..views.text import caveat_mark, mishap
 
 # Where each type of node stands on the canvas: propositions left, locutions right.
 _COLUMNS = {"RA": 100, "CA": 100, "I": 350, "YA": 600, "L": 850, "TA": 1100}
@@ -34,7 +33,7 @@ def to_xaif(transcript: Transcript) -> str:
     for part in dialogues_of(transcript).values():
         _Anchoring(graph, part).add()
     data = graph.data()
-    if mark := caveat(transcript):
+    if mark := caveat_mark(transcript):
         data |= {"caveat": mark, "text": f"{mark}<br>{data['text']}"}
     return json.dumps(data, ensure_ascii=False) + "\n"
 

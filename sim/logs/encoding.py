@@ -2,6 +2,7 @@
 
 from functools import cache
 from importlib.metadata import version
+from operator import attrgetter
 from typing import Any
 
 from ...agents.registry import is_registered
@@ -17,6 +18,8 @@ from .records import (
     TurnsRecord,
 )
 
+_MOVE_FIELDS = attrgetter(*(field for field in Move._fields if field != "dialogue"))
+
 
 @cache
 def _stamp() -> dict[str, Any]:
@@ -31,7 +34,8 @@ def _stamp() -> dict[str, Any]:
 def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
     state, setup = dialogue.state, scenario.setup
     turns = {key: "function" if callable(v) else v for key, v in dialogue.turn_manager.turns}
-    scripted, crowd = scenario.script is not None, scenario.population
+    scripted = scenario.script is not None
+    crowd = scenario.population
     participants = tuple(scenario.members) if crowd else setup.participants
     return Header(
         **_stamp(),
@@ -113,19 +117,7 @@ def move_data(move: Move, state: Protocol) -> dict[str, Any]:
 
 def move_of(record: MoveRecord) -> Move:
     """The move as it was recorded, within its own dialogue, with its content not yet read."""
-    r = record
-    return Move(
-        speaker=r.speaker,
-        act=r.act,
-        content=r.content,
-        target=r.target,
-        hearers=r.hearers,
-        turn=r.turn,
-        number=r.number,
-        depth=r.depth,
-        gained=r.gained,
-        lost=r.lost,
-    )
+    return Move(*_MOVE_FIELDS(record))
 
 
 def outcome_data(outcome: Outcome, state: Protocol | None = None) -> dict[str, Any]:
@@ -147,6 +139,6 @@ def outcome_data(outcome: Outcome, state: Protocol | None = None) -> dict[str, A
 
 
 def outcome_of(record: OutcomeRecord) -> Outcome:
-    r = record
-    trees = Tree.split(Row(*row) for row in r.trees)
-    return Outcome(r.verdict, r.reason, r.claim, r.plan, r.arguments, trees, r.limit, r.details)
+    result = record.verdict, record.reason, record.claim, record.plan, record.arguments
+    trees = Tree.split(Row(*row) for row in record.trees)
+    return Outcome(*result, trees, record.limit, record.details)

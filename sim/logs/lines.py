@@ -15,14 +15,14 @@ from pydantic_core import from_json, to_json
 from ...agents.files import StrPath, create, decode, unusable
 from ...agents.validation import bad_input
 from ...protocols import BadInput, Limits
-from .records import RECORDS, VERSION, AnyRecord
+from .records import RECORDS, VERSION, AnyRecord, Header, altered
 
 _SORTED = json.JSONEncoder(
     ensure_ascii=False, check_circular=False, allow_nan=False, sort_keys=True, separators=(",", ":")
 ).encode
 
 _LONGEST_LINE = 64 << 20
-"""Unless `file_size` is set. It is above that default, so that every log of 0.1.0 opens."""
+"""The bound on a line if `file_size` is not set. It is high enough for every log of 0.1.0."""
 
 
 def checksum(record: dict[str, Any], before: int, version: int = VERSION) -> int:
@@ -69,7 +69,7 @@ class LogWriter:
 
     def _render(self, _logger: object, _method: str, data: MutableMapping[str, Any]) -> bytes:
         record = {"event": data["event"], **data}
-        # Only its content and depth come unchecked into a move's record, from a user's protocol.
+        # Most moves need no validation: a user's protocol gives only their content and depth.
         if type(record.get("content")) is not str or type(record["depth"]) is not int:
             RECORDS[record["event"]].__pydantic_validator__.validate_python(record)
         line = to_json(record)
@@ -97,6 +97,13 @@ class Line(NamedTuple):
     record: AnyRecord
     intact: bool
     """Whether the record's checksum holds."""
+
+    def verify(self) -> None:
+        if not self.intact:
+            reason = "the checksum shows that this record is not as it was written"
+            if isinstance(self.record, Header) and self.record.version == 1:
+                reason += " (in format 1, even the order of its keys counts)"
+            raise altered(reason)
 
 
 def read_log(path: StrPath, limits: Limits) -> Iterator[Line]:

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from ...protocols import Move, Outcome
 from ...protocols.narration import counted
-from .records import Encounter, Header
+from .records import Encounter, Header, MeetingRecord, altered
 from .transcript import Transcript
 
 
@@ -17,6 +17,37 @@ def header_for(population: Header, met: Encounter) -> Header:
     strategies = {name: population.strategies[name] for name in met.participants}
     own = {"participants": met.participants, "strategies": strategies, "seed": met.seed}
     return population.model_copy(update=own | {"title": "", "population": None, "resumed": 0})
+
+
+class Schedule:
+    """Checks that each logged dialogue is one that the population could have held next."""
+
+    def __init__(self, header: Header) -> None:
+        assert header.population
+        agents, self._size = header.participants, header.population.size
+        if self._size > len(agents) or {*agents} != header.strategies.keys():
+            raise altered("the header does not list this population's agents")
+        self._header, self._rounds = header, header.population.rounds
+        self._round, self._openers = 1, set[str]()
+        self.sample = header_for(header, Encounter(1, agents[: self._size], 0))
+        """The header of a dialogue that it could hold."""
+
+    def admit(self, record: MeetingRecord) -> Header:
+        """The header of the dialogue that the record begins."""
+        agents = record.participants
+        met = Encounter(record.round, agents, record.seed)
+        if met.round > self._round:
+            self._round, self._openers = met.round, set[str]()
+        if not (
+            met.round == self._round <= self._rounds
+            and len(agents) == len({*agents}) == self._size
+            and all(agent in self._header.strategies for agent in agents)
+            and agents[0] not in self._openers
+            and record.dialogue == met.name
+        ):
+            raise altered("this population could not have held such a dialogue")
+        self._openers.add(agents[0])
+        return header_for(self._header, met)
 
 
 class Tally:
@@ -38,7 +69,8 @@ class Tally:
         rows: list[JsonValue] = [{"verdict": verdict, "dialogues": n} for verdict, n in ranked]
         if self._cut is None:
             return Outcome("ended", "Every round has ended.", details={"verdicts": rows})
-        (name, first), held = self._cut, counted(self.verdicts.total(), "dialogue")
+        name, first = self._cut
+        held = counted(self.verdicts.total(), "dialogue")
         reason = f"{self.verdicts['cut-off']:,} of {held} had no end. The first was {name}."
         reason += f" {first.reason}"
         return Outcome("cut-off", reason, limit=first.limit, details={"verdicts": rows})

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import Field, JsonValue, model_validator
 
-from ...protocols import Limits, Model
+from ...protocols import IllegalMove, Limits, Model
 from ..scenario.network import Network
 
 VERSION = 2
@@ -92,7 +92,7 @@ class Header(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _restore(cls, given: Any) -> Any:
+    def _check_kind(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
         data = cast(dict[str, Any], given)
@@ -111,7 +111,7 @@ class Header(Record):
         return self
 
     def ordered_tables(self) -> list[dict[str, Any]]:
-        """The tables whose order can bear on a result, listed in a way that does not rest on it."""
+        """The tables in which the order of keys matters. The list is the same in any such order."""
         tables: list[dict[str, Any]] = [self.dialogues or self.replies]
         pending: list[JsonValue] = [self.settings[key] for key in sorted(self.settings)]
         for value in pending:
@@ -211,3 +211,8 @@ RECORDS: dict[str, type[AnyRecord]] = {
     "failure": FailureRecord,
     "outcome": OutcomeRecord,
 }
+
+
+def altered(reason: str) -> IllegalMove:
+    """The error for a record that no run could have written."""
+    return IllegalMove("log.altered", reason)

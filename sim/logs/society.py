@@ -11,7 +11,8 @@ from ...protocols.outcomes import Outcome, cut_off
 
 def commit(stores: Commitments, move: Move) -> None:
     """Enter a move in the stores of a society, where each item names its dialogue."""
-    gained, lost = ([f"{i}[d({move.dialogue})]" for i in part] for part in (move.gained, move.lost))
+    tag = f"[d({move.dialogue})]"
+    gained, lost = [f"{item}{tag}" for item in move.gained], [f"{item}{tag}" for item in move.lost]
     stores.apply(move.speaker, Effect(gained, lost))
 
 

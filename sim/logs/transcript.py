@@ -25,7 +25,7 @@ from ...protocols import (
 from ...protocols.logic.editions import first_edition
 from ...protocols.protocol import FUNCTION
 from ..populations import Opinions
-from ..views.text import heading
+from ..views.text import flags, heading
 from .encoding import header_data, move_data, outcome_data, turns_of
 from .recorded import Recorded
 from .records import Header
@@ -152,9 +152,8 @@ class Transcript:
 
     def restart(self) -> Dialogue:
         """The dialogue before its first move."""
-        return dialogue_of(
-            self.header, self.rules, self.functions, self.limits or self.header.limits
-        )
+        limits = self.limits or self.header.limits
+        return dialogue_of(self.header, self.rules, self.functions, limits)
 
     def state_after(self, number: int) -> Any:
         """The public state after that many moves. Its `outcome()` is the provisional one."""
@@ -169,18 +168,18 @@ class Transcript:
         """Plain data, as `--json` prints it."""
         state = None if self.dialogues or self.header.population else self.state_after(0)
         parts = {name: part.to_dict() for name, part in self.dialogues.items()}
-        moves = [
-            move_data(move, state) | self.losses.get(move.number, Losses()).data()
-            if state is not None
-            else {"dialogue": move.dialogue} | parts[move.dialogue or ""]["moves"][move.number - 1]
-            for move in self.moves
-        ]
+
+        def data(move: Move) -> dict[str, Any]:
+            if state is not None:
+                return move_data(move, state) | self.losses.get(move.number, Losses()).data()
+            own = parts[move.dialogue or ""]["moves"]
+            return {"dialogue": move.dialogue} | own[move.number - 1]
+
         return {
             "header": header_data(self.header),
             "outcome": outcome_data(self.outcome, state),
-            "finished": self.finished,
-            "rules_checked": self.rules_checked,
-            "moves": moves,
+            **flags(self),
+            "moves": list(map(data, self.moves)),
             "commitments": {name: sorted(store) for name, store in self.commitments.items()},
             "glossary": dict(self.glossary),
         } | ({"dialogues": parts} if parts else {})
@@ -206,8 +205,10 @@ def transcript_from(
 ) -> Transcript:
     settings = state.setup.settings
     functions = {k: getattr(settings, k) for k in function_settings(header) if hasattr(settings, k)}
-    made = header, tuple(moves), outcome, glossary, type(state)
-    return Transcript(*made, {}, functions, state.setup.limits, losses=losses or {})
+    rules, limits = type(state), state.setup.limits
+    return Transcript(
+        header, tuple(moves), outcome, glossary, rules, {}, functions, limits, losses=losses or {}
+    )
 
 
 def society_transcript(

@@ -2,16 +2,14 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from ... import protocols
+from ...agents.post import Losses
 from ...protocols import Move
 from ...protocols.logic.interface import Logic
 from ...protocols.logic.layout import laid_out
 from ..logs.records import Header
-
-if TYPE_CHECKING:
-    from ..logs.transcript import Losses
 
 # Control characters, and the marks that reorder or break a line.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,6 +19,11 @@ TURNS_ONLY = (
     "Only the turn rules and other rules that a log can hold were checked, and not the user's"
     " own code, so the verdict is unconfirmed."
 )
+_CAVEATS = {"finished": PARTIAL, "rules_checked": TURNS_ONLY}
+_MARKS = {
+    "finished": "PARTIAL: the run did not finish.",
+    "rules_checked": "UNCHECKED: some of the rules were not checked.",
+}
 
 
 class Result(Protocol):
@@ -32,10 +35,22 @@ class Result(Protocol):
     def rules_checked(self) -> bool: ...
 
 
+def flags(*results: Result) -> dict[str, bool]:
+    """The two keys by which plain data says whether these results can be relied on."""
+    return {
+        "finished": all(result.finished for result in results),
+        "rules_checked": all(result.rules_checked for result in results),
+    }
+
+
 def caveats(*results: Result) -> list[str]:
     """What a reader must be told along with these results."""
-    finished, checked = all(r.finished for r in results), all(r.rules_checked for r in results)
-    return [PARTIAL] * (not finished) + [TURNS_ONLY] * (not checked)
+    return [_CAVEATS[flag] for flag, holds in flags(*results).items() if not holds]
+
+
+def caveat_mark(result: Result) -> str:
+    """The caveats as an export carries them: one short line of ASCII, which may be empty."""
+    return " ".join(_MARKS[flag] for flag, holds in flags(result).items() if not holds)
 
 
 def printable(text: str) -> str:
@@ -63,8 +78,8 @@ def signed_lines(move: Move, logic: Logic, caption: Callable[[str], str]) -> lis
     return [*lines, *((sign, item) for item, sign in signs.items())]
 
 
-def mishap(move: Move, losses: "Mapping[int, Losses]") -> str:
+def mishap(move: Move, losses: Mapping[int, Losses]) -> str:
     """Who missed a move or heard it late. Empty if its links carried it at once."""
-    missed, late, _ = losses.get(move.number, ((), (), False))
+    missed, late, _ = losses.get(move.number, Losses())
     fates = {"never reached": missed, "late to": late}
     return "; ".join(f"{fate} {', '.join(names)}" for fate, names in fates.items() if names)

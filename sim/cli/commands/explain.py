@@ -2,6 +2,7 @@ from ...analysis.explanation import explain
 from ...analysis.sources import chosen_dialogue
 from ...logs.replaying import replay
 from ...views.terminal import show_explanation
+from ...views.text import flags
 from . import (
     AsJson,
     DialogueOption,
@@ -26,15 +27,8 @@ def command(
     with showing(transcript):
         if as_json:
             parts = {name: explain(part) for name, part in transcript.dialogues.items()}
-            print_json(
-                {
-                    "title": transcript.header.title,
-                    "verdict": transcript.outcome.verdict,
-                    "explanation": explain(transcript),
-                    "finished": transcript.finished,
-                    "rules_checked": transcript.rules_checked,
-                }
-                | ({"dialogues": parts} if parts else {})
-            )
+            data = {"title": transcript.header.title, "verdict": transcript.outcome.verdict}
+            data |= {"explanation": explain(transcript), **flags(transcript)}
+            print_json(data | ({"dialogues": parts} if parts else {}))
         else:
             show_explanation(transcript, everything)

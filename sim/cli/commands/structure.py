@@ -6,7 +6,7 @@ import typer
 from ...analysis.sources import chosen_dialogue
 from ...logs.replaying import replay
 from ...structure import equivalent, structure_of
-from ...views.text import caveats
+from ...views.text import caveats, flags
 from . import AsJson, DialogueOption, LimitOption, LogArgument, limits_of, print_json, showing
 
 
@@ -26,10 +26,7 @@ def command(
         found = structure_of(runs[0])
         alike = equivalent(*runs) if other and all(run.finished for run in runs) else None
         if as_json:
-            marks = {
-                key: all(getattr(run, key) for run in runs) for key in ("finished", "rules_checked")
-            }
-            print_json(found.to_dict() | {"equivalent": alike} | marks)
+            print_json(found.to_dict() | {"equivalent": alike} | flags(*runs))
             return
         for kind, numbers in (("Alternative", found.alternative), ("Postponed", found.postponed)):
             print(f"{kind} replies: {', '.join(map(str, numbers)) or 'none'}")
