@@ -51,7 +51,7 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
         """The least revealing come first."""
         mind, public = self._mind, self._public
         is_general = mind.at_hand.general or mind.carried.general or public.grounds.general
-        unsaid = [] if is_general else self._unsaid()
+        unsaid = [] if is_general or public.asked else self._unsaid()
         if plain := list(filter(self._is_harmless, unsaid)):
             yield from self._justifying([plain], willing)
         if has_lulls(public):
@@ -112,7 +112,8 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
         """What a lull allows. `last` adds the beliefs that the agent says last."""
         public, name, onward = self._public, self._mind.name, lull > Lull.ANY_LIST
         lull -= onward * Lull.ANY_LIST
-        held, asked = self._held_up(last), self._from_others(public.asked)
+        asked, offered = self._from_others(public.asked), set(self._from_others(public.adverts))
+        held = self._held_up(last)
         for records in held:
             records.needs.update(onward)
 
@@ -121,7 +122,7 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
 
         yield from each(Records.completions)
         if lull >= Lull.QUESTION:
-            yield from each(lambda records: records.questions(asked))
+            yield from each(lambda records: records.questions(asked, offered))
         if lull == Lull.ADVERTISE or lull > Lull.ANY_LIST:
             before = {pattern for pattern, names in public.adverts.items() if name in names}
             now = {pattern for records in held for pattern in records.patterns(asked)}
@@ -135,7 +136,6 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
             longest = inf if lull >= Lull.ANY_LIST else 2 ** (lull - Lull.SHORT_LIST)
             yield from each(lambda records: records.lists(longest))
         if lull >= Lull.ANY_LIST:
-            offered = self._from_others(public.adverts)
             yield from each(lambda records: records.loose_ends(offered))
 
     def _held_up(self, last: bool) -> list[Records]:

@@ -1,7 +1,7 @@
 """What an agent could say to meet the needs, from a whole argument down to a list of records."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -44,14 +44,24 @@ class Records:
             found = (self._news(one.body, [one] * is_own) for one in self._instances(rule))
             yield from islice(filter(None, found), 1)
 
-    def questions(self, asked: Iterable[str]) -> Iterator[list[Belief]]:
-        """Each rule that names nobody. To give one is to ask the others for its premises."""
-        rules = [*self._rules(), *(rule for goal in asked for rule in self._open_rules(goal))]
+    def questions(self, asked: Iterable[str], offered: Collection[str]) -> Iterator[list[Belief]]:
+        """Each rule that names nobody new, and that others need in order to go on."""
+        # Where it has records of its own, an advert will do as the answer to an `ask`.
+        asked = (goal for goal in asked if any(self._open_rules([goal])))
+        bare = (goal for goal in asked if not any(map(self._has_facts, self._below(goal))))
+        rules = chain(
+            (rule for rule in self._closed_rules() if self._is_helped(rule, offered)),
+            self._open_rules(chain(self.needs.open, self.needs.lists, bare)),
+        )
         return ([rule] for rule in rules if not self._hand.names_anyone(rule))
 
     def patterns(self, asked: Iterable[str]) -> Iterator[str]:
         """The open premises that it has records for."""
-        return (pattern for pattern in (*self.needs.open, *asked) if any(self._unsaid(pattern)))
+        public = sum(map(len, self.needs.sources))
+        for pattern in (*self.needs.open, *asked):
+            is_table = pattern == _blurred(pattern) and self._size(pattern) > public + _MANY
+            if is_table or any(self._unsaid(pattern)):  # Reading a whole table is slow.
+                yield pattern
 
     def lists(self, longest: float) -> Iterator[list[Belief]]:
         """The grounds for all its new answers to a premise, with the shortest list first."""
@@ -63,41 +73,47 @@ class Records:
                 yield self._news(sorted(pooled(goal)))
 
     def lacking(self) -> Iterator[str]:
-        """The predicates that its rules about individuals could use from others."""
-        for rule in filter(self._hand.names_anyone, self._rules()):
+        """The predicates that its unspoken rules could use from others."""
+        for rule in self._rules():
             yield from (pattern for p in self._unsettled(rule) for pattern in self._below(p))
 
     def loose_ends(self, offered: Collection[str]) -> Iterator[list[Belief]]:
-        """Each rule about an individual that others could complete, by the patterns they offer."""
-        for rule in filter(self._hand.names_anyone, self._rules()):
-            helped = [p for p in self._unsettled(rule) if any(b in offered for b in self._below(p))]
-            if helped and all(p in helped or self._pooled.first(p) for p in rule.body):
-                yield [rule]
+        """Each rule that others could complete, though it names someone new."""
+        return ([rule] for rule in self._rules() if self._is_helped(rule, offered))
 
     def _unsaid(self, goal: str) -> Iterator[Belief]:
         return filter(self._hand.is_news, self.needs.fitting(goal, self._hand.beliefs))
 
-    def _rules(self) -> Iterator[Belief]:
-        needs = self.needs
-        for goal in needs.closed:
-            yield from filter(self._hand.is_news, needs.fitting(goal, self._own_rules))
-        for goal in needs.open | needs.lists:
-            yield from self._open_rules(goal)
+    def _has_facts(self, pattern: str) -> bool:
+        return self._size(pattern) > sum(rules.estimate(pattern) for rules in self._own_rules)
 
-    def _open_rules(self, goal: str) -> Iterator[Belief]:
+    def _rules(self) -> Iterator[Belief]:
+        return chain(self._closed_rules(), self._open_rules(self.needs.open | self.needs.lists))
+
+    def _closed_rules(self) -> Iterator[Belief]:
+        for goal in self.needs.closed:
+            yield from filter(self._hand.is_news, self.needs.fitting(goal, self._own_rules))
+
+    def _open_rules(self, goals: Iterable[str]) -> Iterator[Belief]:
         """They are left unbound, so that one will do for every such goal."""
-        fit = (rule for rules in self._own_rules for rule, _ in rules.fitting(goal))
+        fit = (rule for goal in goals for own in self._own_rules for rule, _ in own.fitting(goal))
         return filter(self._hand.is_news, (r for r in fit if r.level <= self.needs.weakest))
+
+    def _is_helped(self, rule: Belief, offered: Collection[str]) -> bool:
+        """Whether others have records for one of its premises, and for each that it lacks."""
+        helped = [p for p in self._unsettled(rule) if any(b in offered for b in self._below(p))]
+        return bool(helped) and all(p in helped or self._pooled.first(p) for p in rule.body)
 
     def _unsettled(self, rule: Belief) -> Iterator[str]:
         return (p for p in rule.body if not (is_ground(p) and self._pooled.first(p)))
 
     def _below(self, premise: str) -> list[str]:
         """Its predicate, and those from which the agent's own and the public rules derive it."""
-        patterns = [_blurred(premise)]
+        patterns, seen = [first := _blurred(premise)], {first}
         for pattern in patterns:
             for rule in self.needs.fitting(pattern, [*self._own_rules, *self.needs.sources]):
-                patterns += sorted({*map(_blurred, rule.body)}.difference(patterns))
+                patterns += sorted(new := {*map(_blurred, rule.body)} - seen)
+                seen |= new
         return patterns
 
     def _instances(self, rule: Belief) -> Iterator[Belief]:

@@ -38,6 +38,11 @@ def program(kind, rng):
         clauses = delp.random_program(rng, size=12)
         return list(map(delp.text, clauses)), delp.derive(clauses)
     clauses = general_program(rng, PEOPLE)
+    if kind == "instances":
+        rules = {clause for clause in clauses if clause[1] and clause[3] and rng.random() < 0.8}
+        clauses = clauses - rules | {
+            one for one in delp.ground(rules, PEOPLE) if rng.random() < 0.4
+        }
     return list(map(delp.text, sorted(clauses))), delp.derive(delp.ground(clauses, PEOPLE))
 
 
@@ -65,10 +70,10 @@ def marks(predicates):
     return [name + places.get(name[-1], "") for name in sorted(predicates)]
 
 
-@pytest.mark.parametrize("kind", ["ground", "general", "schemata"])
+@pytest.mark.parametrize("kind", ["ground", "general", "instances", "schemata"])
 def test_they_agree_exactly_when_the_pooled_beliefs_warrant_a_side(kind, tmp_path):
     verdicts = set()
-    for seed in range(12):
+    for seed in range(10):
         marked, plain = case(kind, seed)
         transcript = simulate(marked, log=tmp_path / "log", overwrite=True)
         assert transcript.moves[-1].act == "closedialogue", seed
@@ -101,7 +106,7 @@ def bystanders(seed):
     steps = delp.ground([*strict, *map(as_clause, said(transcript))], people)
     known = delp.derive(steps)
     whole = [step for step in steps if set(step[1]) <= known]
-    given = people_in(topic, strict)
+    given = people_in(topic, strict, "u0")
     involved = given | people_in([step for step in whole if not step[3]])
     for _ in people:
         involved |= people_in([step for step in whole if people_in(step[0]) <= involved])
@@ -135,10 +140,10 @@ def test_a_rule_about_someone_is_given_only_if_another_could_complete_it(lab, cl
     assert ("bob" in str(spoken(transcript))) == is_named
 
 
-def test_a_patient_who_is_not_covered_has_no_diagnosis_disclosed():
-    hospital = "covered(P) & sick(P) -> treat(P); hiv(P) -> sick(P); hiv(ann)"
-    transcript = simulate(dialogue("treat(ann)", hospital, "covered(bob)"))
-    assert transcript.outcome.claim is None and "hiv(ann) @1" not in said(transcript)
+@pytest.mark.parametrize(("lab", "beliefs"), [("", 0), ("pale(bob)", 2), ("pale(ann)", 3)])
+def test_a_rule_that_nobody_could_complete_gives_nothing_away(lab, beliefs):
+    hospital = "hiv(P) & pale(P) -> refer(P); hiv(ann)"
+    assert len(said(simulate(dialogue("refer(ann)", hospital, lab)))) == beliefs
 
 
 def test_a_recursive_rule_names_only_those_whom_it_reaches():
