@@ -113,9 +113,7 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
         public, name, onward = self._public, self._mind.name, lull > Lull.ANY_LIST
         lull -= onward * Lull.ANY_LIST
         asked, offered = self._from_others(public.asked), set(self._from_others(public.adverts))
-        held = self._held_up(last)
-        for records in held:
-            records.needs.update(onward)
+        held, asking = self._held_up(last, onward), self._from_self(public.asked)
 
         def each(choices: Callable[[Records], Iterable[list[Belief]]]) -> Iterator[Move]:
             return self._justifying(chain.from_iterable(map(choices, held)), willing)
@@ -124,21 +122,24 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
         if lull >= Lull.QUESTION:
             yield from each(lambda records: records.questions(asked, offered))
         if lull == Lull.ADVERTISE or lull > Lull.ANY_LIST:
-            before = {pattern for pattern, names in public.adverts.items() if name in names}
+            before = self._from_self(public.adverts)
             now = {pattern for records in held for pattern in records.patterns(asked)}
             now.update(filter(self._has_records, before - now))
             if (before ^ now).intersection(chain(asked, *(one.needs.open for one in held))):
                 yield Move(name, "advertise", Patterns(now))
-            lacking = chain.from_iterable(map(Records.lacking, held))
-            if unasked := Patterns(p for p in lacking if name not in public.asked.get(p, ())):
-                yield Move(name, "ask", unasked)
+            if lacking := _lacking(held) - asking:
+                yield Move(name, "ask", Patterns(asking | lacking))
         if lull >= Lull.SHORT_LIST:
             longest = inf if lull >= Lull.ANY_LIST else 2 ** (lull - Lull.SHORT_LIST)
             yield from each(lambda records: records.lists(longest))
         if lull >= Lull.ANY_LIST:
             yield from each(lambda records: records.loose_ends(offered))
+        if lull == Lull.ANY_LIST and asking:
+            # A question that no longer matters must not draw out what another says last.
+            still = _lacking([*self._held_up(False, True), *self._held_up(True, True)])
+            yield from [Move(name, "ask", Patterns(asking & still))] if asking - still else ()
 
-    def _held_up(self, last: bool) -> list[Records]:
+    def _held_up(self, last: bool, onward: bool) -> list[Records]:
         """The agent's beliefs against what the grounds that stand still need."""
         mind, public, workings = self._mind, self._public, self._workings
         if workings.heard != (heard := len(mind.heard) + len(mind.elsewhere)):
@@ -158,7 +159,12 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
             hand = Hand(own, is_news, self._names_anyone)
             needs = needs_of(public, grounds, self._budget) if any(own) else ()
             workings[last] = [Records(each, hand, self._budget) for each in needs]
+        for records in workings[last]:
+            records.needs.update(onward)
         return workings[last]
+
+    def _from_self(self, table: dict[str, dict[str, None]]) -> set[str]:
+        return {pattern for pattern, names in table.items() if self._mind.name in names}
 
     def _from_others(self, table: dict[str, dict[str, None]]) -> list[str]:
         return [pattern for pattern, names in table.items() if names.keys() - {self._mind.name}]
@@ -168,3 +174,7 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
         own, grounds = (self._mind.own, self._mind.carried), self._public.grounds
         fitting = (b.bound(binding) for source in own for b, binding in source.fitting(pattern))
         return not all(belief.is_void or grounds.holds(belief) for belief in fitting)
+
+
+def _lacking(held: Iterable[Records]) -> set[str]:
+    return {pattern for records in held for pattern in records.lacking()}

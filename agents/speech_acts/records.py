@@ -16,6 +16,7 @@ from .needs import Needs
 
 _MANY = 1000
 _RULES = WeakKeyDictionary[Index, Index]()
+"""Many dialogues may share one belief base, so it is sifted once."""
 
 
 class Hand(NamedTuple):

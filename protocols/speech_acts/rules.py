@@ -88,7 +88,7 @@ class SpeechActs(
         self.adverts: dict[str, dict[str, None]] = {}
         """For each pattern, who says that they have records that fit it."""
         self.asked: dict[str, dict[str, None]] = {}
-        """For each pattern, who has asked whether the others have such records."""
+        """For each pattern, who is asking whether the others have such records."""
         self.named = set(constants_in(self.topic))
         """The individuals in the topic and in the grounds so far."""
         self._is_format_1 = in_first_edition()
@@ -207,15 +207,13 @@ class SpeechActs(
                 self.finished = len(self.members) < 2
         elif act == "closedialogue":
             self.finished = True
-        elif act == "advertise":
-            for names in self.adverts.values():
+        elif act in ("ask", "advertise"):
+            table = self.asked if act == "ask" else self.adverts
+            for names in table.values():
                 names.pop(speaker, None)
             for pattern in content:
-                self.adverts.setdefault(pattern, {})[speaker] = None
-        elif act == "ask":
-            self._unscoped += content
-            for pattern in content:
-                self.asked.setdefault(pattern, {})[speaker] = None
+                table.setdefault(pattern, {})[speaker] = None
+            self._unscoped += content if act == "ask" else ()
         elif act == "justify":
             self.justified |= dict.fromkeys(
                 _conclusions(content, self.ground, self.setup.limits.steps)

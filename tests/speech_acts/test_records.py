@@ -216,6 +216,13 @@ def test_what_is_said_last_is_said_only_if_it_could_still_turn_the_verdict(
     assert ("hiv @1" in said(transcript)) == is_said
 
 
+def test_a_question_that_no_longer_matters_draws_out_nothing():
+    lab = {"beliefs": "fit(ann); tested(P) -> hiv(P)", "say_last": ["hiv(_)"]}
+    transcript = simulate(dialogue("give(ann)", "hiv(P) -> give(P); fit(P) -> give(P)", lab))
+    assert transcript.outcome.claim == "give(ann)"
+    assert not any("hiv" in line for line in spoken(transcript) if line.startswith("a2"))
+
+
 @pytest.mark.parametrize(("boss", "is_said"), [("hiv -> p", True), ("hiv -> p; p", False)])
 def test_hearsay_is_said_last_too(boss, is_said):
     first = {"topic": "hiv", "participants": ["a1", "a2"], "may_repeat": True}
