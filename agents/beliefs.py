@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 from ..protocols import BadInput, Limits, Tree
 from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
-from ..protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer
+from ..protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer, Theory
 from .cells import Cells
-from .files import Fetched, StrPath, read_text
+from .files import Fetched, StrPath, fetch
 from .marks import matching
 from .tables import from_rows
 
@@ -60,7 +60,7 @@ class BeliefBase(Frozen, Collection[str]):
         cls, path: StrPath | Fetched, logic: str | None = None, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
         """Without a `logic`, the file is in the one that has registered its suffix, if any has."""
-        name, text = path if isinstance(path, Fetched) else (str(path), read_text(path, limits))
+        name, text = file = fetch(path, limits)
         suffix = Path(name).suffix.lower()
         if logic is None:
             logic = SUFFIXES[suffix[1:]].name if suffix[1:] in SUFFIXES else DEFAULT_LOGIC
@@ -70,7 +70,7 @@ class BeliefBase(Frozen, Collection[str]):
         except BadInput as error:
             error.file = name
             raise
-        base.files = (Fetched(name, text),)
+        base.files = (file,)
         return base
 
     @classmethod
@@ -118,7 +118,7 @@ class BeliefBase(Frozen, Collection[str]):
 
     def query(self, question: str, **options: Any) -> Answer:
         """`options`, such as `semantics`, are for the logics that offer a choice."""
-        answer = (self.theory.with_options(options) if options else self.theory).query(question)
+        answer = self._under(options).query(question)
         answer.logic = logic = LOGICS[self.logic]
         answer.near_miss = partial(logic.near_miss, answer.question, self.theory)
         return answer
@@ -133,13 +133,13 @@ class BeliefBase(Frozen, Collection[str]):
 
     def labelling(self, **options: Any) -> dict[str, str]:
         """Every claim that has an argument, as `in`, `out` or `undecided`."""
-        return (self.theory.with_options(options) if options else self.theory).labelling()
+        return self._under(options).labelling()
 
     def framework(self, **options: Any) -> "Framework":
         """Every argument, with the defeats among them. The options are those of `query`."""
         from .framework import Framework
 
-        built, graph = (self.theory.with_options(options) if options else self.theory).defeats()
+        built, graph = self._under(options).defeats()
         framework = Framework.numbered(built, graph, self.limits)
         framework.built = built
         return framework
@@ -163,10 +163,13 @@ class BeliefBase(Frozen, Collection[str]):
             self._unmarked[marks] = self._without(matching(self.logic, marks))
         return self._unmarked.get(marks, self)
 
+    def _under(self, options: dict[str, Any]) -> Theory:
+        return self.theory.with_options(options) if options else self.theory
+
     def _base(self, given: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
-        return (
-            given if isinstance(given, BeliefBase) else self.parse(given, self.logic, self.limits)
-        )
+        if isinstance(given, BeliefBase):
+            return given
+        return self.parse(given, self.logic, self.limits)
 
     def _without(self, unwanted: Callable[[str], bool]) -> "BeliefBase":
         kept = self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])

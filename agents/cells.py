@@ -98,14 +98,14 @@ class Cells:
         if self._decimal == "," and re.fullmatch(r"-?[0-9]+,[0-9]+[eE][-+][0-9]+", number):
             return number.replace(",", ".")
         if not self._decimal and _MARKED.fullmatch(number):
-            plain = number.removeprefix("-").replace(".", "", 1).isdigit()
-            if self._semicolons and _THOUSANDS.fullmatch(number) if plain else _is_number(number):
+            if number.removeprefix("-").replace(".", "", 1).isdigit():
+                # Semicolons suggest a country in which `1.234` is over a thousand.
+                ambiguous = self._semicolons and _THOUSANDS.fullmatch(number)
+            else:
+                ambiguous = any(form.fullmatch(number) for form in _GROUPED.values())
+            if ambiguous:
                 raise BadInput(
                     f'`{cell}` can be read in two ways: set `decimal = ","` or `decimal = "."`; '
                     + _AS_TEXT
                 )
         return cell if number == cell or constant(number)[0] == '"' else number
-
-
-def _is_number(text: str) -> bool:
-    return any(form.fullmatch(text) for form in _GROUPED.values())

@@ -21,6 +21,11 @@ class Fetched(NamedTuple):
     text: str
 
 
+def fetch(path: StrPath | Fetched, limits: Limits) -> Fetched:
+    """Read a file, unless it has been read already."""
+    return path if isinstance(path, Fetched) else Fetched(str(path), read_text(path, limits))
+
+
 def read_text(path: StrPath, limits: Limits) -> str:
     try:
         with Path(path).open("rb") as file:

@@ -28,7 +28,7 @@ from .files import Fetched
 from .hearsay import Hearsay, standing
 from .marks import matching
 from .tables import Table
-from .validation import validated
+from .validation import given_keys, validated
 
 
 class Origin(NamedTuple):
@@ -112,7 +112,7 @@ class Profile(Model):
 
     def given(self) -> dict[str, Any]:
         """The keys that it was given, with its files read."""
-        keys = {key: value for key, value in self if key in self.model_fields_set}
+        keys = given_keys(self)
         if self.tables and self.tables.pooled is self.beliefs:
             return keys | {"beliefs": self.tables.others}
         keys.pop("tables", None)
@@ -157,7 +157,7 @@ class Profile(Model):
             for place, keys in enumerate(cast(Sequence[object], tables)):
                 with under(place):
                     table = validated(Table, keys)
-                    facts += (*table.read(origin.folder, LOGICS[others.logic], origin.limits),)
+                    facts += tuple(table.read(origin.folder, LOGICS[others.logic], origin.limits))
         else:
             raise BadInput('expected a list, as in [{ file = "a.csv", facts = ["p({id})"] }]')
         return Tabled(facts, others, others.rebuilt(chain(others.statements(), facts)))

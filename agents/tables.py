@@ -18,7 +18,7 @@ from ..protocols.errors import suggestion, under
 from ..protocols.logic import Logic
 from ..protocols.logic.templates import Template
 from .cells import Cells
-from .files import Fetched, read_text
+from .files import Fetched, fetch
 
 Rows = Iterator[tuple[int, Sequence[object]]]
 """The cells of each row, after the number by which an error names it."""
@@ -53,8 +53,7 @@ class Table(Model):
         """The beliefs that the file's rows give."""
         with under("facts"):
             templates = [logic.template(fact, limits) for fact in self.facts]
-        if not isinstance(file := self.file, Fetched):
-            file = Fetched(str(folder / file), read_text(folder / file, limits))
+        file = fetch(folder / self.file if isinstance(self.file, Path) else self.file, limits)
         try:
             header, rows, delimiter = _csv(file.text, _columns(templates))
             cells = Cells(self.decimal, self.missing, semicolons=delimiter == ";")
@@ -87,7 +86,9 @@ def from_rows(source: Any, templates: Sequence[Template], cells: Cells) -> list[
     try:
         return list(_beliefs(list(map(str, names)), enumerate(rows, 1), templates, cells))
     except BadInput as error:
-        raise BadInput(f"row {error.line}: {error.reason}") if error.line else error from None
+        if not error.line:
+            raise
+        raise BadInput(f"row {error.line}: {error.reason}") from None
 
 
 def _values(column: Any) -> Iterable[object]:
@@ -121,18 +122,18 @@ def _beliefs(
 def _csv(text: str, wanted: Sequence[str]) -> tuple[list[str], Rows, str]:
     """The header is the first row that has the wanted columns, so nothing is guessed."""
     data, names = text.encode(), set(map(_folded, wanted))
-    nearest: tuple[tuple[int, int], int | None, list[str]] = (0, 0), None, []
+    # For the error, keep the row that has the most of those columns, and then the most cells.
+    best, nearest, line = (0, 0), list[str](), None
     for delimiter in ",;\t|":
         with suppress(BadInput):  # With the wrong delimiter, quotes seem to be misplaced.
             rows = _rows(data, delimiter)
             for number, row in islice(rows, _TITLE_ROWS):
                 if (found := len(names.intersection(map(_folded, row)))) == len(names):
                     return row, _below(row, rows), delimiter
-                if (found, len(row)) > nearest[0]:
-                    nearest = (found, len(row)), number, row
-    _, number, row = nearest
-    absent = next(name for name in wanted if _folded(name) not in map(_folded, row))
-    raise _no_column(absent, row, number)
+                if (found, len(row)) > best:
+                    best, nearest, line = (found, len(row)), row, number
+    absent = next(name for name in wanted if _folded(name) not in map(_folded, nearest))
+    raise _no_column(absent, nearest, line)
 
 
 def _rows(data: bytes, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -149,7 +150,8 @@ def _rows(data: bytes, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 def _below(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Rows:
     """Each row at the header's width. Files that were joined repeat their header."""
-    width, last = len(header), (0, "")
+    width = len(header)
+    last_line, last_label = 0, ""
     for line, row in rows:
         if len(row) < width:
             row += [""] * (width - len(row))
@@ -157,11 +159,12 @@ def _below(header: list[str], rows: Iterator[tuple[int, list[str]]]) -> Rows:
             reason = f"this row has {len(row)} cells, and the header has {width}"
             raise BadInput(f"{reason} (a cell that holds the delimiter needs quotes)", line=line)
         if row != header:
-            last = (line, row[0]) if row[0] else last
+            if row[0]:
+                last_line, last_label = line, row[0]
             yield line, row
-    if _TOTAL.fullmatch(last[1].strip()):
+    if _TOTAL.fullmatch(last_label.strip()):
         reason = "this row looks like a total; delete it, or move it up if it is a record"
-        raise BadInput(reason, line=last[0])
+        raise BadInput(reason, line=last_line)
 
 
 def _columns(templates: Iterable[Template]) -> list[str]:

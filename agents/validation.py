@@ -21,6 +21,11 @@ def validated(
         raise bad_input(error, model, also) from None
 
 
+def given_keys(model: BaseModel) -> dict[str, Any]:
+    """The keys that a model was given, without those that it has by default."""
+    return {key: value for key, value in model if key in model.model_fields_set}
+
+
 def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str] = ()) -> BadInput:
     problems = error.errors(include_url=False)
     # A misspelt key also shows as a missing one, and the spelling is the cause.
@@ -28,7 +33,7 @@ def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str
     key = first["loc"]
     if first["type"] == "extra_forbidden":
         beside = [name for owner in _owners(model, key[:-1]) for name in _own_keys(owner)]
-        known = dict.fromkeys([*(beside or _keys(model, set())), *(() if key[1:] else also)])
+        known = dict.fromkeys([*(beside or _keys(model, set())), *(also if len(key) == 1 else ())])
         return BadInput(f"unknown key{suggestion(str(key[-1]), known)}", key=key)
     if first["type"] == "missing":
         return BadInput("this key is required", key=key)
@@ -44,7 +49,7 @@ def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str
 
 
 def misspelt(data: object, error: ValidationError, model: type[BaseModel]) -> BadInput | None:
-    """In a model that allows further keys, a required one that is missing as it was misspelt."""
+    """A model that allows further keys takes a misspelt one, and then misses the one meant."""
     missing = [str(p["loc"][0]) for p in error.errors() if p["type"] == "missing"]
     for key in cast(Mapping[object, object], data) if isinstance(data, Mapping) else ():
         hint = suggestion(str(key), missing)
@@ -68,9 +73,8 @@ def _owners(annotation: Any, key: Key) -> Iterator[type[BaseModel]]:
 
 
 def _is_container(annotation: Any) -> bool:
-    return get_origin(annotation) in (dict, list, tuple) or any(
-        map(_is_container, get_args(annotation))
-    )
+    parts = get_args(annotation)
+    return get_origin(annotation) in (dict, list, tuple) or any(map(_is_container, parts))
 
 
 def _own_keys(model: type[BaseModel]) -> list[str]:

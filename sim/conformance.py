@@ -115,9 +115,7 @@ def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
             _check_content(probed.state, move)
             with _promise("fork", f"before move {move.number}, a fork goes wrong:"):
                 forked = probed.fork()
-                _demand(
-                    continuations(forked, True) == continuations(probed, True), "options differ"
-                )
+                _demand(_same_options(forked, probed), "options differ")
             with _promise("pure", f"{_IMPURE} by `{move}`:"):
                 _demand(_step(probed, move) == _step(plain, move) == move, "its effect differs")
             with _promise("fork", f"a fork does not go on by itself with `{move}`:"):
@@ -125,7 +123,11 @@ def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
                 _demand(_check_outcome(forked) == _check_outcome(probed), "the outcome differs")
         with _promise("pure", f"{_IMPURE}:"):
             _demand(_check_outcome(probed) == _check_outcome(plain), "the outcome differs")
-            _demand(continuations(probed, True) == continuations(plain, True), "the options differ")
+            _demand(_same_options(probed, plain), "the options differ")
+
+
+def _same_options(one: Playthrough, other: Playthrough) -> bool:
+    return continuations(one, withholding=True) == continuations(other, withholding=True)
 
 
 def _step(branch: Playthrough, move: Move) -> Move:
@@ -143,9 +145,7 @@ def _check_outcome(branch: Playthrough) -> Outcome:
 
 def _probe(branch: Playthrough, due: Move) -> None:
     with _promise("options", f"before move {due.number}:"):
-        _demand(
-            continuations(branch, True) == continuations(branch, True), "asked twice, they differ"
-        )
+        _demand(_same_options(branch, branch), "asked twice, they differ")
     for move in _variants(branch, due):
         with (
             _promise("refusal", f"`{move}` gets neither a refusal nor a pass from `check`:"),
@@ -175,7 +175,8 @@ def _check_content(state: Protocol, move: Move) -> None:
 
 def _check_positions(scenario: Scenario) -> None:
     with _promise("position", "positions that are equal have different futures:"):
-        longest, size, result = 0, 0, scenario.family.protocol.result_of
+        result = scenario.family.protocol.result_of
+        longest = size = 0
         while longest < 8 and size < _COMPARED // 4:
             longest += 1
             found = explore(scenario, withholding=True, moves=longest, branches=_COMPARED)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import cast
 
 from ..moves import shown
-from .interface import Logic, Step
+from .interface import Logic
 
 
 def laid_out(content: object, logic: Logic, caption: Callable[[str], str]) -> list[tuple[str, str]]:
@@ -14,9 +14,14 @@ def laid_out(content: object, logic: Logic, caption: Callable[[str], str]) -> li
     """
     steps, text = logic.steps(content), shown(content)
     if steps and not any(step.premises for step in steps):
-        return [(fact := next(iter(steps[0].beliefs), steps[0].claim), fact)]
+        fact = next(iter(steps[0].beliefs), steps[0].claim)
+        return [(fact, fact)]
     if steps:
-        words = {item: word for step in steps[::-1] for item, word in _uses(step)}
+        words: dict[str, str] = {}
+        for step in reversed(steps):
+            words |= dict.fromkeys(step.beliefs, "from")
+            if step.rule:
+                words[step.rule] = "by"
         return [(steps[0].claim, ""), *((f"{word} {item}", item) for item, word in words.items())]
     # A set of grounds is a tuple with a class of its own. A user's list or record is left whole.
     if isinstance(content, tuple) and type(cast(object, content)) is not tuple:
@@ -25,10 +30,3 @@ def laid_out(content: object, logic: Logic, caption: Callable[[str], str]) -> li
             lines = [(str(item), str(item)) for item in items]
             return [("", ""), *lines] if len(lines) > 1 else [(text, lines[0][1])]
     return [(caption(text), text)]
-
-
-def _uses(step: Step) -> list[tuple[str, str]]:
-    return [
-        *((belief, "from") for belief in step.beliefs),
-        *[(step.rule or "", "by")] * bool(step.rule),
-    ]

@@ -54,9 +54,8 @@ def text_constant(text: str) -> str:
     """One spelling for each text: bare where that is safe, else in double quotes on one line."""
     if not text.isascii():
         text = normalize("NFC", text)
-    if (is_name(text) and _NAME.fullmatch(text) and not is_variable(text)) or PADDED.fullmatch(
-        text
-    ):
+    bare = is_name(text) and _NAME.fullmatch(text) and not is_variable(text)
+    if bare or PADDED.fullmatch(text):
         return text
     text = text.replace("\r\n", " ").replace("\r", " ").replace("\n", " ")
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

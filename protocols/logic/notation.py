@@ -40,11 +40,8 @@ class BeliefNotation(Prose):
         if re.fullmatch(LITERAL, claim):
             return complement(claim)
         formula = formula_in(claim) if claim.startswith("~(") else None
-        return (
-            claim[2:-1]
-            if isinstance(formula, Compound) and formula.operator == "~"
-            else f"~({claim})"
-        )
+        negated = isinstance(formula, Compound) and formula.operator == "~"
+        return claim[2:-1] if negated else f"~({claim})"
 
     def split(self, belief: str) -> tuple[str, str]:
         level = "@" in belief and _LEVEL.search(belief)

@@ -61,8 +61,9 @@ class Prose(Logic):
             return super().clause(bare, glossary)
         words: dict[str, str] = {}
         for literal in _literals(formula):
-            atom, words[literal] = atom_of(literal), worded(literal, glossary)
-            if words[literal] == worded(literal, {}):
+            words[literal] = worded(literal, glossary)
+            if words[literal] == worded(literal, {}):  # The glossary has no words for it.
+                atom = atom_of(literal)
                 words[literal] = f"`{atom}` {'holds' if atom == literal else 'does not hold'}"
         return worded(formula, words)
 
@@ -106,7 +107,7 @@ class Prose(Logic):
                 seen.update(premises)
         return steps if steps and used.issuperset(argument.support) else super().steps(content)
 
-    # A chain of rules is asserted anew at each link. A logic lives as long as the program does.
+    # Cached, since arguments repeat their rules. The cache holds `self`, which is never freed.
     @lru_cache(maxsize=4096)  # noqa: B019
     def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
         """A rule's conclusion and premises. Any other belief is its statement, with none."""
@@ -116,8 +117,9 @@ class Prose(Logic):
             formula = formula.parts[1]
         match formula:
             case Compound("->", (body, str(head)), _):
-                joined = isinstance(body, Compound) and body.operator == "&"
-                parts = body.parts if joined and isinstance(body, Compound) else (body,)
+                parts = (body,)
+                if isinstance(body, Compound) and body.operator == "&":
+                    parts = body.parts
                 premises = tuple(map(_premise, parts))
                 return (head, premises) if all(premises) else (statement, ())
             case _:

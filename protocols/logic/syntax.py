@@ -113,12 +113,13 @@ class Reader:
         tokens = self.tokens
         left = self.operand(depth)
         if tokens[self.at] == ":" and self.RULES and binding == 1:
-            token, self.at = self.at, self.at + 1
+            token = self.at
+            self.at += 1
             return Compound(":", (left, self.formula(1, depth + 1)), token)
         while _BINDING.get(operator := tokens[self.at], 0) >= binding:
             token, parts = self.at, [left]
             # Arrows group to the right, so they take the rest as their one other part.
-            tighter = _BINDING[operator] + (operator in "&|")
+            tighter = _BINDING[operator] + (1 if operator in ("&", "|") else 0)
             while tokens[self.at] == operator:
                 self.at += 1
                 parts.append(self.formula(tighter, depth + 1))
@@ -174,7 +175,8 @@ class Reader:
         text = self._text
         matches = self.TOKEN.finditer(text)
         match = next(islice(matches, self.at if token is None else token, None), None)
-        offset = match.span(1)[after] if match else len(text)
+        first, last = match.span(1) if match else (len(text), len(text))
+        offset = last if after else first
         start = text.rfind("\n", 0, offset) + 1
         excerpt = text[start:].partition("\n")[0]
         line = text.count("\n", 0, offset) + 1
@@ -269,8 +271,10 @@ class Reader:
             raise self.unexpected("a name, a number or quoted text")
         elif _NUMBER.match(token):
             token = token if in_first_edition() else constant(token)
-        elif (token := text_constant(unquoted(token)))[0] == "0" and in_first_edition():
-            token = f'"{token}"'
+        else:
+            token = text_constant(unquoted(token))
+            if token[0] == "0" and in_first_edition():  # There `"007"` is not `007`.
+                token = f'"{token}"'
         self.at += 1
         return token
 

@@ -96,7 +96,8 @@ class Answer(ABC):
         shown = () if self.bindings else self.trees[:NOTEBOOK_TREES]
         trees = [tree._repr_html_(self.logic) for tree in shown]  # pyright: ignore[reportPrivateUsage]
         text = [self.reason] if self.bindings else self.explain().split("\n")
-        text += [f"hint: {hint}"] if (hint := self.hint) else []
+        if hint := self.hint:
+            text.append(f"hint: {hint}")
         table = table_html(self.table()) if self.bindings else ""
         return block_html(paragraphs_html(text), table, *trees)
 

@@ -65,6 +65,7 @@ class Metrics:
                 self._claimed[name].update(naming[name](move.content))
         self.moves, self.turns = counts.total(), sum(turns.values())
         self.outcome = run.outcome
+        """How the run came out."""
         self.finished, self.rules_checked = run.finished, run.rules_checked
         for (agent, act), count in counts.items():
             self.by_agent[agent] += count
@@ -74,7 +75,7 @@ class Metrics:
         else:
             self._outcomes = {name or "": outcome for name, outcome in run.outcomes.items()}
 
-    # `Any` stands for None, as in typeshed, so that a caller with a whole log need not test for it.
+    # Typed `Any` rather than `None`, so that a caller with a whole log need not test for it.
     @cached_property
     def disclosed(self) -> dict[str, list[str]] | Any:
         """The beliefs that each agent was the first to utter, with the rules that it opened."""

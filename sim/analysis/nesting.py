@@ -16,8 +16,8 @@ def nests(moves: Sequence[Move]) -> dict[int, int]:
     last: dict[int, int] = {}
     starts: list[Move] = []
     for move in moves:
-        afresh = bool(move.target and move.act in openers and depths[move.target] != move.depth)
-        while starts and starts[-1].depth > move.depth - afresh:
+        sibling = move.target and move.act in openers and depths[move.target] != move.depth
+        while starts and starts[-1].depth > (move.depth - 1 if sibling else move.depth):
             last[starts.pop().number] = move.number - 1
         if move.depth > (starts[-1].depth if starts else 0):
             starts.append(move)

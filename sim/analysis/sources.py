@@ -19,7 +19,7 @@ Source = Transcript | StrPath
 
 
 def warn_if_partial(transcript: Transcript) -> None:
-    """Warn the caller of a function whose own result may not show what it falls short of."""
+    """For a function whose result cannot carry the caveats: give them to its caller."""
     if notes := caveats(transcript):
         warnings.warn(" ".join(notes), PartialWarning, stacklevel=3)
 
@@ -44,7 +44,6 @@ def dialogues_of(transcript: Transcript) -> dict[str, Transcript]:
 
 def chosen_dialogue(transcript: Transcript, name: str | None) -> Transcript:
     """The dialogue of that name, or with no name the whole run."""
-    name = composed(name)
-    if name is not None:
-        check_known(name, transcript.dialogues, "dialogue")
-    return transcript if name is None else transcript.dialogues[name]
+    if name is None:
+        return transcript
+    return transcript.dialogues[check_known(composed(name), transcript.dialogues, "dialogue")]

@@ -14,7 +14,6 @@ import typer
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ..scenario.blame import blaming_users_code
 from ..scenario.hints import SlipWarning
-from ..views.text import printable
 from . import commands
 
 
@@ -39,14 +38,13 @@ def main(args: list[str] | None = None) -> None:
         finally:
             sys.stdout.flush()
     except ArgusimError as error:
-        print(f"argusim: {printable(str(error))}", file=sys.stderr)
+        commands.tell(str(error))
         sys.exit(2 if isinstance(error, BadInput) else 3 if isinstance(error, LimitReached) else 1)
     except OSError as error:
         # Python flushes again at exit, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
-            reason = str(error) if error.filename else error.strerror or str(error)
-            print(f"argusim: {printable(reason)}", file=sys.stderr)
+            commands.tell(str(error) if error.filename else error.strerror or str(error))
         sys.exit(1)
 
 
@@ -60,7 +58,9 @@ def _app(first: str | None) -> typer.Typer:
         rich_markup_mode=None,
     )
     app.callback()(_argusim)
-    for name in [first] if first in names else [] if first == "--version" else names:
+    if first in (*names, "--version"):
+        names = [name for name in names if name == first]
+    for name in names:
         app.command(name)(import_module(f"{commands.__name__}.{name}").command)
     return app
 

@@ -11,9 +11,8 @@ from ...agents.files import StrPath, unusable
 from ...protocols import BadInput
 from .cells import Row, Run
 from .experiment import Experiment
-from .extras import extra
 from .journal import Journal, journal_for
-from .pools import carried_out
+from .pools import carried_out, cores
 from .runs import Result
 from .summary import Summary
 from .tables import columns_of, filled
@@ -65,7 +64,8 @@ def completed(
     """As `batch`, but the rows stay on disk. `tell` gets what the user should know of them."""
     if workers is not None and (workers < 1 or scheduler is not None):
         raise BadInput("give a number of workers from 1, or a scheduler, but not both")
-    job, folder = experiment.job, None if logs is None else Path(logs)
+    job = experiment.job
+    folder = None if logs is None else Path(logs)
 
     def log_of(run: Run) -> Path | None:
         return folder and folder / f"{job.cells[run.cell].id}-{run.repetition}.jsonl"
@@ -76,7 +76,7 @@ def completed(
                 failed = journal.failed(run)
                 if failed and journal.other_release:
                     continue
-                if failed is not False or ((log := log_of(run)) and not log.exists()):
+                if failed is None or failed or ((log := log_of(run)) and not log.exists()):
                     yield run
 
     def save(results: list[Result]) -> None:
@@ -104,13 +104,13 @@ def completed(
                     "its runs may differ. Finish with that release, or name another file"
                 )
             left = 0
-        cores: int = workers or extra("loky").cpu_count()
         # Even a lone run gets a process of its own, in case it is the one that crashes.
-        width = min(cores, max(left, 2))
+        width = min(workers or cores(), max(left, 2))
         results = carried_out(job, missing(), folder is not None, width, scheduler)
         due = monotonic() + 1
         try:
             with closing(results), _progress(total, total - left) as advance:
+                # With nothing left, no pool of workers is started.
                 for some in results if left else ():
                     save(some)
                     advance(len(some))

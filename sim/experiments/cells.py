@@ -112,7 +112,9 @@ def described(labels: Row) -> str:
 
 
 def shown(value: Scalar) -> str:
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
 
 
 def cell_of(seed: int, scenario: Keys, settings: Keys, labels: Row) -> Cell:
@@ -124,7 +126,8 @@ def cell_of(seed: int, scenario: Keys, settings: Keys, labels: Row) -> Cell:
 
 
 def _source(seed: int, keys: Keys, drawing: Keys) -> Source:
-    deal, spec, generator, name, options = None, None, None, None, Keys()
+    deal = spec = generator = name = None
+    options: Keys = {}
     if drawing.get("deal") not in (None, False):
         with under("deal"):
             deal = validated(Deal, drawing["deal"])
@@ -133,7 +136,8 @@ def _source(seed: int, keys: Keys, drawing: Keys) -> Source:
             if keys:
                 raise BadInput("this experiment has a scenario, not a generator")
             given = table_of(drawing["generator"]) or {"use": drawing["generator"]}
-            name, generator, options = chosen(spec := given.pop("use", None), given)
+            spec = given.pop("use", None)
+            name, generator, options = chosen(spec, given)
     identity = _hashed([seed, name, options, deal])
     return Source(identity, keys, generator, options, deal, isinstance(spec, str))
 

@@ -5,7 +5,7 @@ from random import Random
 
 from ...agents import BeliefBase
 from ...agents.dealing import Agents, Share, hands
-from ...agents.validation import validated
+from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, under
 from ..scenario import Scenario
@@ -24,9 +24,8 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
         raise BadInput("a society or a script fixes who says what", key=("deal",))
     seated = [*scenario.agents] if scenario.population else scenario.setup.participants
     if not seated:
-        raise BadInput(
-            "only the beliefs under `agents` are dealt, and there are none", key=("deal",)
-        )
+        reason = "only the beliefs under `agents` are dealt, and there are none"
+        raise BadInput(reason, key=("deal",))
     profiles = [scenario.agents[name] for name in seated]
     size = deal.agents or len(seated)
     newcomers = (name for n in count(len(seated) + 1) if (name := f"a{n}") not in seated)
@@ -36,12 +35,12 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
     # Sorted, so that neither the order of a file nor who held a belief affects the deal.
     dealt = hands(sorted({belief for base in bases for belief in base}), size, deal.overlap, seed)
     agents = {
-        name: (table_of(profile) or {})
+        name: profile.given()
         | {"beliefs": BeliefBase([*declared, *hand], bases[0].logic, scenario.limits)}
         | ({"tables": None} if profile.tables else {})
         for name, profile, hand in zip(names, cycle(profiles), dealt)
     }
-    return (table_of(scenario) or {}) | {"agents": agents, "participants": None}
+    return given_keys(scenario) | {"agents": agents, "participants": None}
 
 
 class Draw(Model):

@@ -22,14 +22,14 @@ from pydantic import (
 from ...agents.files import StrPath
 from ...agents.profile import Origin
 from ...agents.registry import is_registered
-from ...agents.validation import bad_input
+from ...agents.validation import bad_input, given_keys
 from ...protocols import BadInput, Model
 from ...protocols.errors import known_name, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ..scenario import Scenario
 from ..scenario.bundled import example_paths
 from ..scenario.documents import document
-from ..scenario.loading import load
+from ..scenario.loading import loaded
 from ..scenario.spelling import composed
 from .cells import Cell, Row, Source, cell_of, described
 from .measures import Measure
@@ -72,7 +72,7 @@ class Experiment(Model):
     def __init__(self, /, **keys: Any) -> None:
         super().__init__(**keys)
 
-    # As for `Scenario`: unmarked, this would make pydantic drop the `Origin`.
+    # That `__init__` is only for type checkers. Without this mark, pydantic drops the `Origin`.
     __init__.__pydantic_base_init__ = True  # pyright: ignore[reportFunctionMemberAccess]
 
     @classmethod
@@ -83,7 +83,7 @@ class Experiment(Model):
 
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
-        return self.model_validate((table_of(self) or {}) | keys, context=self.origin)
+        return self.model_validate(given_keys(self) | keys, context=self.origin)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         return self.replace(**update or {})
@@ -130,7 +130,8 @@ class Experiment(Model):
                 _check_same(cell.source, sources.setdefault(cell.source.id, cell.source))
                 verdicts = _try_out(cell)
             except BadInput as error:
-                error.reason += f" (with {described(labels)})" if labels else ""
+                if labels:
+                    error.reason += f" (with {described(labels)})"
                 raise
             yield cell, verdicts
 
@@ -148,7 +149,7 @@ class Experiment(Model):
             scenario = Scenario.load(path, allow_code=self.origin.allow_code)
         elif not isinstance(scenario, Scenario):
             scenario = Scenario.model_validate(scenario, context=self.origin)
-        return portable(table_of(scenario) or {}, scenario.origin)
+        return portable(given_keys(scenario), scenario.origin)
 
     def _axes(self) -> list[list[_Choice]]:
         with under("grid"):
@@ -168,7 +169,8 @@ class Experiment(Model):
         if not isinstance(values, list | tuple | range) or not values:
             raise BadInput("expected a list with at least one value", key=(key,))
         # The class of turns is a setting, and the number of turns a result.
-        column, seen = "scenario.turns" if key == "turns" else key, set[object]()
+        column = "scenario.turns" if key == "turns" else key
+        seen: set[object] = set()
         for place, value in enumerate(map(native, cast(list[object], values)), 1):
             if (name := label(value)) in seen:
                 if isinstance(value, str | int | float):
@@ -181,7 +183,7 @@ class Experiment(Model):
         with under("metrics", name):
             if name in (*COLUMNS, *self.grid) or "." in name:
                 raise BadInput("this name is kept for a column of our own")
-            metric = load(spec, self.origin) if isinstance(spec, str) and ":" in spec else spec
+            metric = loaded(spec, self.origin)
             try:
                 signature(cast(Metric, metric)).bind("transcript", "scenario")
             except (TypeError, ValueError):

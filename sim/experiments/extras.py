@@ -1,4 +1,4 @@
-"""Libraries that are imported only when they are used."""
+"""The libraries that only one of argusim's extras installs."""
 
 from importlib import import_module
 from typing import Any
@@ -6,10 +6,9 @@ from typing import Any
 from ...protocols import BadInput
 
 
-def extra(module: str, name: str | None = None) -> Any:
-    """`name` is the extra that installs it, if argusim alone does not."""
+def extra(module: str, name: str) -> Any:
+    """Import a module, or say that the extra of this name installs it."""
     try:
         return import_module(module)
     except ModuleNotFoundError as error:
-        install = f'"argusim[{name}]"' if name else module
-        raise BadInput(f"this needs {error.name}: pip install {install}") from None
+        raise BadInput(f'this needs {error.name}: pip install "argusim[{name}]"') from None

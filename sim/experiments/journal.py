@@ -111,10 +111,8 @@ class Journal:
         yield "version", _RELEASE, "argusim's version"
         yield "metrics", fingerprint(self._experiment.job.metrics), "the code of a metric"
         for source in {cell.source.id: cell.source for cell in self._cells}.values():
-            what = (
-                "the generator" if source.generator else "the scenario, a belief file or its code"
-            )
-            yield source.id, source.digest, what
+            scenario = "the scenario, a belief file or its code"
+            yield source.id, source.digest, "the generator" if source.generator else scenario
         for cell in self._cells:
             what = f"a setting, belief file or code{f' behind {cell}' if cell.labels else ''}"
             yield cell.id, fingerprint(dict(sorted(cell.settings.items()))), what
@@ -149,7 +147,8 @@ class Journal:
 
     def publish(self) -> None:
         """Bring the results file up to date. A reader never finds it half written."""
-        if not (output := self._output) or not (columns := columns_of(self)):
+        output = self._output
+        if output is None or not (columns := columns_of(self)):
             return
         target = output.resolve()
         draft = Path(f"{target}.journal-draft")

@@ -24,15 +24,15 @@ class Measure:
         self._matching: Collection[str] = ()
         known = [*COLUMNS, *OF_A_POPULATION, *job.metrics, *job.cells[0].labels]
         with under("measures"):
-            listed = self.column.partition(".")[0] not in _COUNTS or self.column == "acts"
-            if listed and self.column.partition(".")[0] not in ("won", *OF_A_POPULATION):
+            # Only the rows can say whether there is such a column as `moves.ann`.
+            stem = self.column.partition(".")[0]
+            if self.column == "acts" or stem not in (*_COUNTS, "won", *OF_A_POPULATION):
                 check_known(self.column, known, "column")
             if self.column in ("status", "error", "limit"):
                 reason = "measures are over finished runs, and the others are counted beside them"
                 raise BadInput(f"`{self.column}` cannot be measured: {reason}")
-            self._values: dict[str, Scalar] = {
-                shown(v): v for v in self._possible() if v is not None
-            }
+            possible = (value for value in self._possible() if value is not None)
+            self._values: dict[str, Scalar] = {shown(value): value for value in possible}
             self._listed = bool(self._values)
             self._check()
 
@@ -80,9 +80,8 @@ class Measure:
             raise BadInput(never + suggestion(wanted, filter(None, values)))
         if kinds == {bool} and meant not in ("true", "false"):
             raise BadInput(f"{never}; expected true or false")
-        if column.partition(".")[0] in _COUNTS and (
-            isinstance(meant, str) or meant < 0 or meant % 1
-        ):
+        whole = not isinstance(meant, str) and meant >= 0 and meant % 1 == 0
+        if column.partition(".")[0] in _COUNTS and not whole:
             raise BadInput(f"{never}; expected a whole number from 0")
         numeric = column in ("seed", "seconds") or (kinds and kinds <= {int, float})
         if numeric and isinstance(meant, str):

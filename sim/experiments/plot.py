@@ -22,11 +22,13 @@ def figure_of(
     `courses` has such lines by round, for the measures of a population.
     """
     across, down = min(_ACROSS, max(1, len(measures))), max(1, ceil(len(measures) / _ACROSS))
-    size = (3 + 2.6 * across, min(200, 0.6 + down * (1.1 + 0.3 * len(cells))))
-    whole = figure = _figure(max(8, size[0]), size[1] + 3.2) if courses else _figure(*size)
+    width, height = 3 + 2.6 * across, min(200, 0.6 + down * (1.1 + 0.3 * len(cells)))
     if courses:
-        figure, below = whole.subfigures(2, height_ratios=(size[1], 3.2))
+        whole = _figure(max(8, width), height + 3.2)
+        figure, below = whole.subfigures(2, height_ratios=(height, 3.2))
         _draw_courses(below, cells, courses)
+    else:
+        whole = figure = _figure(width, height)
     panels = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
     for panel, (measure, share, lines) in zip(panels, measures, strict=False):
         for place, line in enumerate(lines):
@@ -34,14 +36,8 @@ def figure_of(
                 panel.plot([line["low"], line["high"]], [place, place], color="C0")
             if line["mean"] is not None:
                 panel.plot(line["mean"], place, "o", color="C0")
-        names = [
-            ", ".join(map(shown, cell.labels.values()))
-            + bool(line["failed"] or line["cut_off"])
-            * f" ({line['failed']} failed, {line['cut_off']} cut off)"
-            for cell, line in zip(cells, lines, strict=True)
-        ]
         # Without `parse_math`, text between dollar signs would be typeset.
-        panel.set_yticks(range(len(cells)), map(printable, names), parse_math=False)
+        panel.set_yticks(range(len(cells)), map(_name, cells, lines), parse_math=False)
         panel.set_ylim(len(cells) - 0.5, -0.5)
         panel.set_title(printable(measure), parse_math=False)
         panel.set_xlabel(f"{'share' if share else 'mean'}, 95% interval")
@@ -51,6 +47,13 @@ def figure_of(
     figure.supylabel(printable(", ".join(cells[0].labels)), parse_math=False, size="medium")
     figure.suptitle(printable(title), parse_math=False)
     return whole
+
+
+def _name(cell: Cell, line: Row) -> str:
+    name = ", ".join(map(shown, cell.labels.values()))
+    if line["failed"] or line["cut_off"]:
+        name += f" ({line['failed']} failed, {line['cut_off']} cut off)"
+    return printable(name)
 
 
 def trajectories(

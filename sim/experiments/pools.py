@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import closing, suppress
+from importlib import import_module
 from importlib.metadata import version
 from itertools import islice
 from multiprocessing import Pipe
@@ -21,8 +22,10 @@ from .runs import Job, Result
 from .user_code import packed
 
 VERSION = version("argusim")
-_CHUNK_SECONDS, _CHUNK_RUNS, _PATIENCE = 0.2, 1_000, 30
-# Large belief bases are slow to unpickle, and their reasoners are not to be shared by threads.
+_CHUNK_SECONDS, _CHUNK_RUNS = 0.2, 1_000
+_PATIENCE = 30
+"""The seconds to wait for a cluster's first worker."""
+# Each thread keeps its last job: beliefs are slow to unpickle, and threads may not share them.
 _latest = local()
 
 
@@ -30,6 +33,14 @@ class Chunk(NamedTuple):
     results: list[Result]
     next_size: int
     """How many such runs would make the cost of a task negligible."""
+
+
+def cores() -> int:
+    return _loky().cpu_count()
+
+
+def _loky() -> Any:
+    return import_module("loky")  # On first use, to keep start-up short.
 
 
 def carried_out(
@@ -124,17 +135,17 @@ class _Processes(_Pool):
 
     def _start(self) -> None:
         self._lifeline = Pipe(duplex=False)
-        self._loky = extra("loky").ProcessPoolExecutor(
+        self._pool = _loky().ProcessPoolExecutor(
             self.width, initializer=_serve, initargs=(self._lifeline[0],)
         )
-        self.executor = self._loky
+        self.executor = self._pool
 
     def recover(self) -> None:
         self.close()
         self._start()
 
     def close(self) -> None:
-        self._loky.shutdown(kill_workers=True)
+        self._pool.shutdown(kill_workers=True)
         for end in self._lifeline:
             end.close()
 

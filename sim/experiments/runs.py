@@ -66,6 +66,7 @@ class Job:
 
     def _blank(self, run: Run) -> Row:
         about = self.cells[run.cell].about(run.repetition)
+        # `about` comes first for the order of the columns, and again so that its values win.
         return about | _BLANK | about | dict.fromkeys(self.metrics)
 
     def _row(self, run: Run, drawn: dict[str, Keys], log: Path | None) -> Row:
@@ -91,10 +92,11 @@ class Job:
 
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:
     outcome, header = transcript.outcome, transcript.header
-    # The flags of a log add nothing: `status` says whether a run finished, and its rules were run.
     opinions = transcript.opinions
     figures = _course(transcript, opinions) if opinions else metrics(transcript).row()
-    row = {k: v for k, v in figures.items() if k in (*_BLANK, *OF_A_POPULATION) or "." in k} | {
+    # This drops `finished`, which `status` covers, and `rules_checked`, which is always true here.
+    row = {k: v for k, v in figures.items() if k in (*_BLANK, *OF_A_POPULATION) or "." in k}
+    row |= {
         "protocol": header.protocol,
         "topic": header.topic,
         "status": "finished" if transcript.finished else "cut-off",

@@ -12,16 +12,18 @@ from pydantic import BaseModel
 from ...agents.command import Command
 from ...agents.files import Fetched, read_text
 from ...agents.profile import Origin, Profile
+from ...agents.validation import given_keys
 from ...protocols import BadInput
 from ...protocols.errors import check_known, under
 from ..analysis.measuring import Scalar
-from ..scenario.loading import load
+from ..scenario.loading import loaded
 from ..scenario.population import Group, Population
 from ..scenario.society import Meeting
 
 Keys = dict[str, Any]
 _NAMING_CODE = ("strategy", "protocol", "generator", "use", "partner", "learn")
 _NAMED_PARTS = ("agents", "dialogues")
+_TABLES = (dict, Profile, Meeting, Population, Group)
 
 
 def table_of(value: object) -> Keys | None:
@@ -29,7 +31,7 @@ def table_of(value: object) -> Keys | None:
     if isinstance(value, Profile):
         return value.given()
     if isinstance(value, BaseModel):
-        return {key: item for key, item in value if key in value.model_fields_set}
+        return given_keys(value)
     return dict(cast(Keys, value)) if isinstance(value, Mapping) else None
 
 
@@ -83,23 +85,23 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
     """The same keys with every file that they name read in, since a worker may not have it."""
     read = dict(keys)
     for key, value in keys.items():
-        *above, last = (path := f"{within}.{key}").split(".")
+        path = f"{within}.{key}"
+        *above, last = path.split(".")
         with under(key):
             if last == "beliefs_file":
                 if not isinstance(read.pop(key), str | PathLike):
                     raise BadInput("expected the name of a file")
-                listed = keys.get(beside := key.removesuffix("_file"), [])
+                beside = key.removesuffix("_file")
+                listed = keys.get(beside, [])
                 file = Fetched(str(value), read_text(origin.folder / value, origin.limits))
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
             elif last == "tables" and isinstance(value, list | tuple):
                 read[key] = [_with_text(table, origin) for table in cast(list[object], value)]
             elif last == "command" and "agents" in above and isinstance(value, list):
                 read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
-            elif last in _NAMING_CODE and isinstance(value, str) and ":" in value:
-                read[key] = load(value, origin)
-            elif last != "glossary" and isinstance(
-                value, dict | Profile | Meeting | Population | Group
-            ):
+            elif last in _NAMING_CODE and isinstance(value, str):
+                read[key] = loaded(value, origin)
+            elif last != "glossary" and isinstance(value, _TABLES):
                 read[key] = portable(table_of(cast(object, value)) or {}, origin, path)
     return read
 

@@ -1,5 +1,6 @@
 """An experiment's rows, grouped by setting and compared on the same instances."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -14,6 +15,7 @@ from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
 from .measures import Measure
 from .plot import figure_of
+from .runs import Job
 from .tables import columns_of
 
 METHODS = (
@@ -24,7 +26,7 @@ METHODS = (
 
 
 class Summary:
-    """It goes through the rows, in their usual order, more than once, and keeps none of them."""
+    """An experiment's measures, by setting. It reads the rows several times, and keeps none."""
 
     def __init__(
         self, experiment: Experiment, rows: Iterable[Row], measures: Sequence[str] = ()
@@ -54,17 +56,12 @@ class Summary:
         for row in _finished(rows):
             for reading in readings:
                 reading.note(row)
-        for reading in readings if self.count("finished") else ():
-            reading.settle(columns)
+        if self.count("finished"):
+            for reading in readings:
+                reading.settle(columns)
         self.rows = list(self._lines(rows, self.measures, readings))
         """A flat row for each measure and each combination of settings."""
-        by_round = [c for c in columns if c.partition(".")[0] in {*MEASURES} & {*self.measures}]
-        by_round = [column for column in by_round if column.partition(".")[2].isdecimal()]
-        readings = [Measure(column, experiment.job) for column in by_round]
-        self._courses: dict[str, dict[int, list[Row]]] = {}
-        for line in self._lines(rows, by_round, readings) if by_round else ():
-            measure, _, number = str(line["measure"]).partition(".")
-            self._courses.setdefault(measure, {}).setdefault(int(number), []).append(line)
+        self._courses = self._by_round(rows, columns, experiment.job)
 
     def count(self, status: str) -> int:
         """How many runs are `finished`, `failed` or `cut-off`."""
@@ -88,6 +85,19 @@ class Summary:
                 verdicts.add(str(row["verdict"]))
         self.first_fault = firsts.get("failed") or firsts.get("cut-off")
         return sorted(verdicts)
+
+    def _by_round(
+        self, rows: Iterable[Row], columns: Iterable[str], job: Job
+    ) -> dict[str, dict[int, list[Row]]]:
+        """For each measure of a population, the lines of its columns such as `consensus.5`."""
+        stems = "|".join(measure for measure in MEASURES if measure in self.measures)
+        wanted = [column for column in columns if re.fullmatch(rf"({stems})\.\d+", column)]
+        courses: dict[str, dict[int, list[Row]]] = {}
+        if wanted:
+            for line in self._lines(rows, wanted, [Measure(column, job) for column in wanted]):
+                measure, _, number = str(line["measure"]).partition(".")
+                courses.setdefault(measure, {}).setdefault(int(number), []).append(line)
+        return courses
 
     def _lines(
         self, rows: Iterable[Row], measures: Sequence[str], readings: Sequence[Measure]
@@ -137,22 +147,22 @@ class Summary:
         counts = ["n", *(status.replace("-", "_") for status in faults)]
         for measure in self.measures:
             lines, share = self.lines_of(measure), self.is_share(measure)
-            compared = any(line["pairs"] for line in lines)
-            columns = [
-                *titles,
-                *(c.replace("_", " ") for c in counts),
-                "share" if share else "mean",
-            ]
+            columns = [*titles, *(name.replace("_", " ") for name in counts)]
+            columns.append("share" if share else "mean")
             rows = [
                 [
                     *(shown(line[setting]) for setting in settings),
                     *(f"{line[count]:,}" for count in counts),
                     _interval(share, "", line["mean"], line["low"], line["high"]),
-                    *[_difference(share, line)] * compared,
                 ]
                 for line in lines
             ]
-            yield Table(measure, columns + ["difference"] * compared, rows)
+            if any(line["pairs"] for line in lines):
+                columns.append("difference")
+                for row, line in zip(rows, lines, strict=True):
+                    ends = line["difference_low"], line["difference_high"]
+                    row.append(_interval(share, "+", line["difference"], *ends))
+            yield Table(measure, columns, rows)
 
     def plot(self) -> Any:
         """A matplotlib figure, with a panel for each measure."""
@@ -174,7 +184,7 @@ class Summary:
         return as_text(self.tables(), *self._notes())
 
     def _notes(self) -> list[str]:
-        return [*[METHODS] * bool(self.measures), f"{self.tally}."]
+        return [METHODS, f"{self.tally}."] if self.measures else [f"{self.tally}."]
 
     @property
     def tally(self) -> str:
@@ -182,7 +192,7 @@ class Summary:
         counts = {status: self.count(status) for status in ("finished", "failed", "cut-off")}
         parts = (f"{count:,} {status.replace('-', ' ')}" for status, count in counts.items())
         total = sum(counts.values())
-        lacking = f". This is partial: it lacks {self.missing:,} more" * (self.missing > 0)
+        lacking = f". This is partial: it lacks {self.missing:,} more" if self.missing > 0 else ""
         return f"{counted(total, 'run')}: {', '.join(parts)}{lacking}"
 
     def __repr__(self) -> str:
@@ -191,11 +201,6 @@ class Summary:
 
 def _finished(rows: Iterable[Row]) -> Iterator[Row]:
     return (row for row in rows if row["status"] == "finished")
-
-
-def _difference(share: bool, line: Row) -> str:
-    figures = (line[f"difference{part}"] for part in ("", "_low", "_high"))
-    return _interval(share, "+", *figures)
 
 
 def _interval(share: bool, sign: str, *figures: Any) -> str:

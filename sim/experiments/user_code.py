@@ -30,7 +30,7 @@ def fingerprint(value: object) -> str:
     """
     text = "\n".join(token for token, _ in _walk(value))
     digest = blake2b(text.encode("utf-8", "surrogatepass"), digest_size=16).hexdigest()
-    return NO_SOURCE * (NO_SOURCE in text) + digest
+    return NO_SOURCE + digest if NO_SOURCE in text else digest
 
 
 def _walk(value: object) -> Iterator[tuple[str, object]]:
@@ -48,7 +48,8 @@ def _walk(value: object) -> Iterator[tuple[str, object]]:
             # Whether two equal tuples are one object is an accident.
             if not isinstance(item, tuple | frozenset):
                 seen[id(item)] = len(seen), item
-            waiting += (parts := list(_parts(item)))
+            parts = list(_parts(item))
+            waiting += parts
             yield f"{len(parts)} parts", item
 
 
@@ -83,7 +84,8 @@ def _parts(item: Any) -> Iterator[object]:
 def _definition(item: FunctionType | type) -> Iterator[object]:
     yield from (item.__module__, item.__qualname__)
     # Even a library's function may be a wrapper around the user's.
-    for cell in item.__closure__ or () if isinstance(item, FunctionType) else ():
+    closure = item.__closure__ if isinstance(item, FunctionType) else None
+    for cell in closure or ():
         with suppress(ValueError):
             yield cell.cell_contents
     if is_installed(item.__module__):
@@ -129,7 +131,8 @@ def _source(code: CodeType, optional: bool) -> str:
             else:
                 first = (node.decorator_list or [node])[0].lineno
                 ours = (node.name, first) == (code.co_name, code.co_firstlineno)
-            found += [ast.unparse(node)] if ours else []
+            if ours:
+                found.append(ast.unparse(node))
     return "\n".join(found) if found or optional else f"{NO_SOURCE}{uuid4()}"
 
 

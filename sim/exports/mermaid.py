@@ -41,7 +41,8 @@ def _dialogue(name: str, part: Transcript, ids: dict[str, str]) -> Iterator[str]
             yield "rect rgba(128, 128, 128, 0.12)"
         speaker, hearers = ids[move.speaker], [ids[hearer] for hearer in move.hearers]
         said = _text(f"{move.number}. {move.act} {shown(move.content)}".rstrip())
-        said += f" ({_text(fate)})" if (fate := mishap(move, part.losses)) else ""
+        if fate := mishap(move, part.losses):
+            said += f" ({_text(fate)})"
         if len(hearers) > _ARROWS:
             whom = "all" if len(hearers) == len(seats) - 1 else _text(", ".join(move.hearers))
             yield f"{speaker}->>{speaker}: {said} (to {whom})"

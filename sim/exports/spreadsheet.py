@@ -13,7 +13,7 @@ def to_csv(transcript: Transcript) -> str:
     writer = csv.writer(text, lineterminator="\n")
     # CSV has no comments, so the mark is a column.
     marks = [mark] if (mark := caveat_mark(transcript)) else []
-    writer.writerow([*MOVE_COLUMNS, *["caveat"] * len(marks)])
+    writer.writerow([*MOVE_COLUMNS, "caveat"] if marks else MOVE_COLUMNS)
     writer.writerows([*map(inert, row), *marks] for row in move_values(transcript))
     return text.getvalue()
 
@@ -22,4 +22,5 @@ def inert(value: object) -> object:
     if not isinstance(value, str):
         return value
     # A spreadsheet would run a cell that begins like a formula, quoted or not.
-    return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
+    quote = "'" if value.lstrip().startswith(("=", "+", "-", "@")) else ""
+    return quote + printable(value)

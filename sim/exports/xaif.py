@@ -58,10 +58,12 @@ class _Graph:
         return self._people.setdefault(agent, len(self._people) + 1)
 
     def locution(self, agent: str, words: str, fate: str = "") -> str:
-        node = self._node("L", f"{' '.join(_name(agent))}: {words}".rstrip())
+        text = f"{' '.join(_name(agent))}: {words}".rstrip()
+        node = self._node("L", text)
         self._locutions.append({"nodeID": node, "personID": self.person(agent)})
-        self._lines.append(self._nodes[-1]["text"] + (fate and f" ({fate})"))
-        self._locutions[-1] |= {"delivery": fate} if fate else {}
+        self._lines.append(f"{text} ({fate})" if fate else text)
+        if fate:
+            self._locutions[-1]["delivery"] = fate
         return node
 
     def proposition(self, text: str) -> str:
@@ -140,7 +142,8 @@ class _Anchoring:
 
     def _add_move(self, move: Move) -> None:
         words, fate = f"{move.act} {shown(move.content)}", mishap(move, self._part.losses)
-        self._spoken.append(locution := self._graph.locution(move.speaker, words, fate))
+        locution = self._graph.locution(move.speaker, words, fate)
+        self._spoken.append(locution)
         target = self._part.moves[move.target - 1] if move.target else None
         if target:
             self._transition(move.number)
@@ -160,7 +163,8 @@ class _Anchoring:
             self._infer(argument, move.number, shown(move.content))
 
     def _argument_in(self, move: Move, target: Move | None) -> Case | None:
-        """Content that is no bare set of beliefs, but holds some, rests on them."""
+        """The argument that a move makes. Content that holds beliefs is a claim resting on them,
+        unless it is a bare set."""
         text, inside = shown(move.content), tuple(self._said.inside(move.content))
         if argument := self._logic.argument(move.content):
             return argument
@@ -171,7 +175,7 @@ class _Anchoring:
         return Case(text, inside) if inside and text not in self._sets else None
 
     def _attack_graph(self) -> AttackGraph:
-        """A set of beliefs may bear only on a tree that does not decide, so we try for all."""
+        """Whole trees if sets of beliefs were uttered, since the deciding ones may omit a set."""
         if self._sets:
             with suppress(LimitReached):
                 if len((whole := graph_of(self._part)).arguments) <= _WHOLE:

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from traceback import walk_tb
-from types import FrameType
+from types import CodeType
 
 from ...protocols import AgentFailed, ArgusimError, BadInput
 
@@ -18,25 +18,26 @@ def blaming_users_code() -> Generator[None]:
         yield
     except ArgusimError as error:
         if isinstance(error, AgentFailed | BadInput) and (place := _place(error.__cause__)):
-            code, line = place[0].f_code, place[1]
+            code, line = place
             if (spot := f"{Path(code.co_filename).name}:{line}") not in str(error):
                 error.reason += f" (in {code.co_qualname}, {spot})"
         raise
     except Exception as error:
         if not (place := _place(error)):
             raise
-        code, line = place[0].f_code, place[1]
+        code, line = place
         reason = f"`{code.co_qualname}` raised {type(error).__name__}: {error}"
         raise BadInput(reason, code.co_filename, line) from error
 
 
-def _place(error: BaseException | None) -> tuple[FrameType, int] | None:
+def _place(error: BaseException | None) -> tuple[CodeType, int] | None:
     """The last line of the user's code that the error passed through."""
     if error is None:
         return None
-    frames = reversed(list(walk_tb(error.__traceback__)))
-    own = (at for at in frames if not is_installed(at[0].f_globals.get("__name__")))
-    return next(own, None) or _place(error.__cause__)
+    for frame, line in reversed(list(walk_tb(error.__traceback__))):
+        if not is_installed(frame.f_globals.get("__name__")):
+            return frame.f_code, line
+    return _place(error.__cause__)
 
 
 @cache

@@ -16,7 +16,7 @@ from ...protocols.logic import LOGICS, logic_named
 from ...protocols.logic.near_misses import Lines
 from ...protocols.logic.slips import Slip
 from .blame import blaming_users_code
-from .documents import line_of
+from .places import line_of
 
 if TYPE_CHECKING:
     from .model import Scenario
@@ -153,9 +153,8 @@ def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
                 found = is_held(profile.beliefs.logic, mark, None if passes_on else name)
                 matched[name, mark] = found or matched.get((name, mark), False)
         for name, mark in (seat for seat, found in matched.items() if not found):
-            yield Slip(
-                f"`{mark}` matches none of {name}'s beliefs", mark, key=("agents", name, key)
-            )
+            reason = f"`{mark}` matches none of {name}'s beliefs"
+            yield Slip(reason, mark, key=("agents", name, key))
 
 
 def _text(profile: Profile) -> str:
@@ -178,7 +177,7 @@ def _placed(slip: Slip, files: Sequence[Fetched], scenario: Fetched | None) -> s
     for file, key in searched:
         if line := line_of(file.text, key, slip.excerpt):
             return str(BadInput(slip.reason, file.name, line, key=slip.key))
-    return str(BadInput(slip.reason, searched[0][0].name if files else None, key=slip.key))
+    return str(BadInput(slip.reason, files[0].name if files else None, key=slip.key))
 
 
 def warn_of_slips(scenario: "Scenario") -> None:

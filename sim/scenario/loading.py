@@ -8,11 +8,11 @@ from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isroutine, signature
 from typing import Any, NamedTuple, cast
 
-from ...agents import Family, Strategy
+from ...agents import Family, Profile, Strategy
 from ...agents.profile import Origin
 from ...agents.registry import family_of
 from ...agents.strategies import GENERIC
-from ...protocols import BadInput, Protocol
+from ...protocols import BadInput, Protocol, Setup
 from ...protocols.errors import known_name, under
 
 
@@ -33,7 +33,25 @@ def _apart() -> Strategy:
 APART = Choice("command", _apart, False)
 
 
+def strategies_of(
+    profiles: Mapping[str, Profile], family: Family, setup: Setup, origin: Origin, shared: bool
+) -> dict[str, Choice]:
+    """With `shared`, agents that have one and the same `strategy` key run its file only once."""
+    choices: dict[str, Choice] = {}
+    made: dict[int, Choice] = {}
+    for name, profile in profiles.items():
+        spec = family.strategy_of(profile, setup.as_published)
+        if not (shared and id(spec) in made):
+            with under("agents", name, "strategy"):
+                made[id(spec)] = choice = APART if profile.command else choose(spec, family, origin)
+                if choice.ours and (check := getattr(choice.fresh(), "check", None)):
+                    check(family, setup)
+        choices[name] = made[id(spec)]
+    return choices
+
+
 def choose(spec: Any, family: Family, origin: Origin) -> Choice:
+    # The family's own come first, since the first is the default.
     built_in = {**family.strategies, **GENERIC, **family.strategies}
     options: dict[str, object] = {}
     if isinstance(spec, Mapping):
@@ -45,9 +63,10 @@ def choose(spec: Any, family: Family, origin: Origin) -> Choice:
     if not isinstance(spec, str):
         name = next((name for name, known in built_in.items() if known is spec), None)
     elif ":" in spec:
-        name, spec = spec.replace("\\", "/").split("/")[-1], load(spec, origin)
+        name, spec = spec.replace("\\", "/").split("/")[-1], loaded(spec, origin)
     else:
-        spec = built_in[name := known_name(spec, built_in, "strategy")]
+        name = known_name(spec, built_in, "strategy")
+        spec = built_in[name]
     ours = any(known is spec for known in built_in.values())
     ours = ours and str(getattr(spec, "__module__", "")).startswith("argusim.")
     name = name or getattr(spec, "__name__", type(spec).__name__)
@@ -56,8 +75,7 @@ def choose(spec: Any, family: Family, origin: Origin) -> Choice:
 
 def family_named(protocol: object, origin: Origin) -> Family:
     with under("protocol"):
-        if isinstance(protocol, str) and ":" in protocol:
-            protocol = load(protocol, origin)
+        protocol = loaded(protocol, origin)
         if isinstance(protocol, str | Family) or (
             isinstance(protocol, type) and issubclass(protocol, Protocol)
         ):
@@ -65,8 +83,10 @@ def family_named(protocol: object, origin: Origin) -> Family:
         raise BadInput("expected the name of a protocol, or in Python a Protocol subclass")
 
 
-def load(spec: str, origin: Origin) -> object:
-    """The object named by `file.py:Name`. This runs the file, so the user must allow it."""
+def loaded(spec: object, origin: Origin) -> object:
+    """The object that `file.py:Name` names, if the user allows code. Anything else is as given."""
+    if not (isinstance(spec, str) and ":" in spec):
+        return spec
     file, _, name = spec.rpartition(":")
     if not origin.allow_code:
         raise BadInput(

@@ -1,6 +1,6 @@
 """A scenario: who argues, about what, and under which rules."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,22 +20,13 @@ from pydantic import (
 )
 
 from ...agents import Family, Profile
-from ...agents.files import Fetched, StrPath, read_text
+from ...agents.files import StrPath, fetch
 from ...agents.playthrough import Start
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
 from ...agents.seat import Role
-from ...agents.validation import bad_input, misspelt, validated
-from ...protocols import (
-    BadInput,
-    Dialogue,
-    Limits,
-    Model,
-    Move,
-    Outcome,
-    Setup,
-    Turns,
-)
+from ...agents.validation import bad_input, given_keys, misspelt, validated
+from ...protocols import BadInput, Dialogue, Limits, Model, Move, Outcome, Setup, Turns
 from ...protocols.errors import check_known, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import logic_named
@@ -44,19 +35,12 @@ from .documents import document
 from .glossary import by_atom
 from .hints import scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
-from .loading import APART, Choice, choose, family_named
+from .loading import Choice, family_named, strategies_of
 from .network import Network
 from .pooling import judged, merged
 from .population import Crowd, Population, crowd_of
-from .society import (
-    Meeting,
-    Member,
-    check_keys_are_used,
-    check_order,
-    keys_for,
-    member_logics,
-    society_keys,
-)
+from .profiles import profiles_of
+from .society import Meeting, check_keys_are_used, check_order, keys_for, society_keys
 from .spelling import composed
 
 Name = Annotated[str, Field(min_length=1)]
@@ -120,7 +104,7 @@ class Scenario(Model):
     def __init__(self, /, **keys: Any) -> None:
         super().__init__(**keys)
 
-    # This only widens the signature. Unmarked, it would make pydantic drop the `Origin`.
+    # That `__init__` is only for type checkers. Without this mark, pydantic drops the `Origin`.
     __init__.__pydantic_base_init__ = True  # pyright: ignore[reportFunctionMemberAccess]
 
     @classmethod
@@ -128,19 +112,14 @@ class Scenario(Model):
         cls, path: StrPath, *, allow_code: bool = False, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
         """Read a TOML or JSON file. Any limit that `limits` sets replaces the file's."""
-        file = Fetched(str(path), read_text(path, limits))
+        file = fetch(path, limits)
         with document(file, limits) as data:
-            chosen = limits.model_dump(exclude_unset=True) if limits.model_fields_set else None
-            match data:
-                case {"limits": dict()} if chosen:
-                    data["limits"] |= chosen
-                case dict() if chosen:
-                    cast(dict[str, object], data).setdefault("limits", chosen)
-                case _:
-                    pass
-            return cls.model_validate(
-                data, context=Origin(Path(path).parent, allow_code, file=file)
-            )
+            if limits.model_fields_set and isinstance(data, dict):
+                own = cast(dict[str, Any], data).setdefault("limits", {})
+                if isinstance(own, dict):  # Anything else is left for validation to report.
+                    cast(dict[str, Any], own).update(limits.model_dump(exclude_unset=True))
+            origin = Origin(Path(path).parent, allow_code, file=file)
+            return cls.model_validate(data, context=origin)
 
     @overload
     def replace(self, **keys: Unpack[ScenarioKeys]) -> Self: ...
@@ -148,14 +127,13 @@ class Scenario(Model):
     def replace(self, *, protocol: Rules, **keys: Any) -> Self: ...
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
-        given = {key: value for key, value in self if key in self.model_fields_set}
-        return self.model_validate(given | keys, context=self.origin)
+        return self.model_validate(given_keys(self) | keys, context=self.origin)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         # pydantic's copy skips validation, and would keep what was derived from the old keys.
         return self.replace(**dict[str, Any](update or {}))
 
-    # `Any` stands for None, as in typeshed: a caller knows from the protocol which it will be.
+    # Typed `Any` rather than `None`, so that a caller who knows the protocol need not test for it.
     def judge(self, *agents: str) -> Outcome | Any:
         """What these agents' beliefs conclude when pooled (by default, all the participants').
 
@@ -163,9 +141,8 @@ class Scenario(Model):
         no such notion, or if one of these agents keeps its beliefs in another process.
         """
         with under("agents"):
-            profiles = [
-                self.members[self._agent(name)] for name in composed(agents) or self.taking_part
-            ]
+            names = composed(agents) or self.taking_part
+            profiles = [self.members[self._agent(name)] for name in names]
         profiles = [merged(profiles)] if self.population else profiles
         if any(profile.command for profile in profiles):
             return None
@@ -245,9 +222,8 @@ class Scenario(Model):
                 origin = self.origin._replace(is_part=True)
                 parts[name] = part = Scenario.model_validate(keys, context=origin)
                 if meeting.on_demand and not part.family.protocol.opens_on_demand:
-                    raise BadInput(
-                        "no agent can open a dialogue of this protocol", key=("on_demand",)
-                    )
+                    reason = "no agent can open a dialogue of this protocol"
+                    raise BadInput(reason, key=("on_demand",))
         return parts
 
     @cached_property
@@ -274,32 +250,14 @@ class Scenario(Model):
         order = (*names[first:], *names[:first])
         if self.population:
             order = order[: self.population.size]
-            habits = self.crowd.habits
-            lying = {
-                n: p.changed(beliefs=p.beliefs | habits[n].lies)
-                for n, p in seated.items()
-                if habits[n].lies
-            }
-            self.family.settled(settings, lying, self.as_published)
+            self.family.settled(settings, self.crowd.liars(), self.as_published)  # Only to check.
         return Setup(self.topic, order, self.as_published, settings, self.limits)
 
     @cached_property
     def strategies(self) -> dict[str, Choice]:
         """The strategy that is chosen for each agent."""
-        choices: dict[str, Choice] = {}
-        made: dict[int, Choice] = {}  # The agents of a group share one, and its file is run once.
-        for name, profile in self.members.items():
-            given = self.family.strategy_of(profile, self.as_published)
-            if self.population and id(given) in made:
-                choices[name] = made[id(given)]
-                continue
-            with under("agents", name, "strategy"):
-                spec = given, self.family, self.origin
-                choices[name] = choice = APART if profile.command else choose(*spec)
-                made[id(given)] = choice
-                if choice.ours and (check := getattr(choice.fresh(), "check", None)):
-                    check(self.family, self.setup)
-        return choices
+        shared = self.population is not None
+        return strategies_of(self.members, self.family, self.setup, self.origin, shared)
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()
@@ -324,23 +282,10 @@ class Scenario(Model):
             return {}
         if not isinstance(agents, Mapping):
             return agents
-        given = cast(Mapping[str, object], agents)
         origin: Origin = info.context or Origin()
         origin = origin._replace(limits=info.data.get("limits", DEFAULT_LIMITS))
-        meetings: dict[str, Meeting] = info.data["dialogues"]
-        family = None if meetings else family_named(info.data["protocol"], origin)
-        profile = family.profile if family else Member
-        logics = member_logics(_logics(meetings, origin), given)
-        read: dict[str, Profile] = {}
-        for name, keys in given.items():
-            context = origin._replace(logic=family.logic if family else logics.get(name))
-            if isinstance(keys, Profile) and (
-                type(keys) is not profile or keys.beliefs.logic != context.logic
-            ):
-                keys = keys.given()
-            with under("agents", name):
-                read[name] = validated(profile, keys, context)
-        return read
+        given = cast(Mapping[str, object], agents)
+        return profiles_of(given, info.data["protocol"], info.data["dialogues"], origin)
 
     @field_validator("glossary")
     @classmethod
@@ -367,27 +312,22 @@ class Scenario(Model):
             raise misspelt(data, error, cls) or bad_input(error, cls) from None
         if info.context:
             cast(dict[str, Any], scenario.__dict__).setdefault("origin", info.context)
-        # Whatever would stop the run before its first move is an error now.
-        if scenario.dialogues:
-            seats = [seat for part in scenario.parts.values() for seat in part.agents.items()]
-            check_keys_are_used(scenario.agents, seats)
-            check_order(scenario.dialogues)
-        elif not scenario.topic:
-            raise BadInput("the topic is blank", key=("topic",))
-        else:
-            with blaming_users_code():
-                state = scenario.dialogue().state
-            marked = (p.never_say or p.say_last for p in scenario.agents.values())
-            if scenario.script is not None and any(marked):
-                raise BadInput("a script fixes what is said, so no mark can hold", key=("script",))
-            if scenario.network:
-                scenario.network.check(state)
-            _ = scenario.strategies
+        scenario._check_can_start()
         return scenario
 
-
-def _logics(meetings: Mapping[str, Meeting], origin: Origin) -> Iterator[tuple[Meeting, str]]:
-    for name, meeting in meetings.items():
-        with under("dialogues", name):
-            logic = family_named(meeting.protocol, origin).logic
-        yield meeting, logic
+    def _check_can_start(self) -> None:
+        """Whatever would stop the run before its first move is an error now."""
+        if self.dialogues:
+            seats = [seat for part in self.parts.values() for seat in part.agents.items()]
+            check_keys_are_used(self.agents, seats)
+            check_order(self.dialogues)
+            return
+        if not self.topic:
+            raise BadInput("the topic is blank", key=("topic",))
+        with blaming_users_code():
+            state = self.dialogue().state
+        if self.script is not None and any(p.never_say or p.say_last for p in self.agents.values()):
+            raise BadInput("a script fixes what is said, so no mark can hold", key=("script",))
+        if self.network:
+            self.network.check(state)
+        _ = self.strategies

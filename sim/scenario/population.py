@@ -11,10 +11,10 @@ from ...agents.dealing import Share
 from ...agents.lasting import Habits
 from ...agents.learning import LEARNING
 from ...agents.profile import Origin
-from ...agents.validation import validated
+from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, known_name, under
-from .loading import load
+from .loading import loaded
 
 MOST_AGENTS = 100_000
 _Count = Annotated[int, Field(ge=0, le=MOST_AGENTS, strict=True)]
@@ -87,6 +87,11 @@ class Crowd(NamedTuple):
     network: Model | Neighbours
     partner: Model | Callable[..., Any]
 
+    def liars(self) -> dict[str, Profile]:
+        """The agents that have `lies`, with those among their beliefs."""
+        lies = {name: habits.lies for name, habits in self.habits.items() if habits.lies}
+        return {name: _with(self.profiles[name], told) for name, told in lies.items()}
+
 
 def crowd_of(
     population: Population,
@@ -98,16 +103,14 @@ def crowd_of(
     """`kind` is the family's class of profile, and `origin` names its logic."""
     with under("population"):
         common = _beliefs(population.common, "common", origin)
-        usual = Habits(*_learning(population, origin), common, _beliefs("", "lies", origin))
+        usual = _habits(population, common, "", origin)
         profiles = {name: _with(profile, common) for name, profile in agents.items()}
-        habits, free = dict.fromkeys(agents, usual), dict.fromkeys(agents)
+        habits = dict.fromkeys(agents, usual)
+        free = dict.fromkeys(agents)
         for title, group in population.groups.items():
             with under("groups", title):
-                given = {key: getattr(group, key) for key in group.model_fields_set}
-                learner = _Learner.model_construct(**dict(population) | given)
-                own = Habits(
-                    *_learning(learner, origin), common, _beliefs(group.lies, "lies", origin)
-                )
+                learner = _Learner.model_construct(**dict(population) | given_keys(group))
+                own = _habits(learner, common, group.lies, origin)
                 keys = {"sincere": False} if own.lies else {}
                 keys |= group.model_extra or {}
                 if own.lies and keys["sincere"] is True:
@@ -126,8 +129,8 @@ def crowd_of(
         with under("network"):
             network = _network(population.network, list(profiles))
         with under("partner"):
-            partner = _function(population.partner, origin)
-            partner = partner or _chosen(population.partner, _PARTNERS, "way to choose a partner")
+            if not callable(partner := loaded(population.partner, origin)):
+                partner = _chosen(population.partner, _PARTNERS, "way to choose a partner")
     for name, profile in profiles.items():
         if profile.command:
             reason = "an agent of a population learns in this process, so it takes no `command`"
@@ -159,11 +162,12 @@ def _members(
     return names
 
 
-def _learning(learner: _Learner, origin: Origin) -> tuple[Any, int | None, float]:
+def _habits(learner: _Learner, common: BeliefBase, lies: object, origin: Origin) -> Habits:
     with under("learn"):
-        learn = _function(learner.learn, origin)
-        learn = learn or LEARNING[known_name(str(learner.learn), LEARNING, "way to learn")]
-    return learn, learner.memory, learner.stubbornness
+        if not callable(learn := loaded(learner.learn, origin)):
+            learn = LEARNING[known_name(str(learner.learn), LEARNING, "way to learn")]
+    lies = _beliefs(lies, "lies", origin)
+    return Habits(learn, learner.memory, learner.stubbornness, common, lies)
 
 
 def _beliefs(given: object, key: str, origin: Origin) -> BeliefBase:
@@ -174,13 +178,8 @@ def _beliefs(given: object, key: str, origin: Origin) -> BeliefBase:
         raise
 
 
-def _with(profile: Profile, common: BeliefBase) -> Profile:
-    return profile.changed(beliefs=profile.beliefs | common) if common else profile
-
-
-def _function(spec: object, origin: Origin) -> Callable[..., Any] | None:
-    spec = load(spec, origin) if isinstance(spec, str) and ":" in spec else spec
-    return spec if callable(spec) else None
+def _with(profile: Profile, more: BeliefBase) -> Profile:
+    return profile.changed(beliefs=profile.beliefs | more) if more else profile
 
 
 def _chosen(spec: object, known: Mapping[str, type[Model]], kind: str) -> Model:

@@ -10,7 +10,6 @@ from pydantic import ConfigDict, Field, StrictBool, field_validator
 from ...agents import Family, Profile
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, suggestion, under
-from ...protocols.logic import DEFAULT_LOGIC
 
 _SHARED = (
     "agents",
@@ -23,12 +22,6 @@ _SHARED = (
     "protocol",
     "network",
 )
-
-
-class Member(Profile):
-    """An agent in a society. Each dialogue takes those of its keys that its protocol knows."""
-
-    model_config = ConfigDict(extra="allow")
 
 
 class Meeting(Model):
@@ -75,17 +68,6 @@ def society_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
     return {**keys, "protocol": None, "topic": "", "dialogues": dialogues}
 
 
-def member_logics(logics: Iterable[tuple[Meeting, str]], names: Iterable[str]) -> dict[str, str]:
-    """The logic to read each agent's beliefs in: the default one if any dialogue needs that."""
-    found: dict[str, str] = {}
-    for meeting, logic in logics:
-        for name in meeting.participants or names:
-            shares = not meeting.agents.get(name, {}).keys() & {"beliefs", "beliefs_file"}
-            if shares and (name not in found or logic == DEFAULT_LOGIC):
-                found[name] = logic
-    return found
-
-
 def keys_for(
     name: str, meeting: Meeting, family: Family, society: Mapping[str, Any]
 ) -> dict[str, Any]:
@@ -97,10 +79,8 @@ def keys_for(
         if key in (meeting.model_extra or ()):
             raise BadInput("this key belongs at the top of the scenario", key=(key,))
     for key in meeting.model_extra or ():
-        if (
-            "did you mean" in (hint := suggestion(key, Meeting.model_fields))
-            and key not in settings
-        ):
+        hint = suggestion(key, Meeting.model_fields)
+        if "did you mean" in hint and key not in settings:
             raise BadInput(f"unknown key{hint}", key=(key,))
     _check_names("participants", names, members, "agent")
     _check_names("agents", meeting.agents, names, "participant")

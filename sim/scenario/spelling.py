@@ -37,9 +37,8 @@ def composed(data: Any, path: tuple[str, ...] = (), depth: int = 0) -> Any:
     table: dict[object, object] = {}
     for key, value in data.items():
         if (name := composed(key)) in table:
-            raise BadInput(
-                "this key is given twice, with its accents typed in two ways", key=(*path, name)
-            )
+            reason = "this key is given twice, with its accents typed in two ways"
+            raise BadInput(reason, key=(*path, name))
         typed = str(name).rpartition(".")[2] in _AS_TYPED
         table[name] = value if typed else composed(value, (*path, name), depth + 1)
     return table

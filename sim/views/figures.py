@@ -35,9 +35,9 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
         out.line(f"Individuals named beyond the topic: {len(found.individuals):,}")
         out.line(("Lies are counted only in a live run.", "dim"))
     if changes is None and said:
-        out.paragraph(iter([[("--all also finds the moves that changed the verdict.", "dim")]]))
+        out.note("--all also finds the moves that changed the verdict.")
     elif changes:
-        rows = [[f"{c.dialogue} {c.number}".lstrip(), *c[1:4]] for c in changes]
+        rows = [[f"{name} {n}".lstrip(), who, old, new] for n, who, old, new, name in changes]
         out.titled(Table("The provisional verdict", ["move", "speaker", "from", "to"], rows))
     if found.rests_on:
         rows = [[str(number), speaker, belief] for belief, speaker, number in found.rests_on]

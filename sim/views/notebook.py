@@ -1,14 +1,15 @@
 """Transcripts in a notebook: plain HTML, which also shows where scripts do not run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 from itertools import islice
 
+from ...protocols import Move, Protocol
 from ...protocols.details import NOTEBOOK_ROWS, Table, block_html, paragraphs_html, table_html
 from ...protocols.logic import logic_named
 from ...protocols.narration import counted
 from ..analysis.explanation import paragraphs, speaking_state
-from ..logs.transcript import Transcript
+from ..logs.transcript import Losses, Transcript
 from .text import caveats, heading, mishap, signed_lines, telling
 
 _DIALOGUES = 20
@@ -41,23 +42,24 @@ def _folded(summary: str, html: str) -> str:
 
 
 def _moves(transcript: Transcript) -> Iterator[str]:
-    state, others = speaking_state(transcript), len(transcript.header.participants) - 1
-    logic, every = logic_named(state.logic), transcript.moves
-    kept = telling(every, state)
-    for moves in (kept, every) if len(kept) < len(every) else (every,):
-        rows: list[tuple[str, ...]] = []
-        for move in moves[:NOTEBOOK_ROWS]:
-            to = f" to {', '.join(move.hearers)}" if len(move.hearers) < others else ""
-            to += f" ({fate})" if (fate := mishap(move, transcript.losses)) else ""
-            lines = [
-                f"{line} ({s})" if s else line
-                for s, line in signed_lines(move, logic, state.caption)
-            ]
-            indent = "\N{EM SPACE}" * 2 * min(move.depth, 8)
-            said = indent + f"\n{indent}\N{EM SPACE}".join(lines)
-            rows.append((str(move.number), move.speaker + to, said))
-        # The rows that are not drawn are still counted.
-        rows += [()] * (len(moves) - len(rows))
-        html = table_html(Table("", ("#", "speaker", "move (+ commits, - withdraws)"), rows))
-        whole = moves is every and len(kept) < len(every)
-        yield _folded(f"All {counted(len(every), 'move')}", html) if whole else html
+    state, moves = speaking_state(transcript), transcript.moves
+    kept = telling(moves, state)
+    yield _table(kept, state, transcript.losses)
+    if len(kept) < len(moves):
+        yield _folded(f"All {counted(len(moves), 'move')}", _table(moves, state, transcript.losses))
+
+
+def _table(moves: Sequence[Move], state: Protocol, losses: Mapping[int, Losses]) -> str:
+    rows: list[tuple[str, ...]] = []
+    for move in moves[:NOTEBOOK_ROWS]:
+        speaker = move.speaker
+        if len(move.hearers) < len(state.participants) - 1:
+            speaker += f" to {', '.join(move.hearers)}"
+        if fate := mishap(move, losses):
+            speaker += f" ({fate})"
+        signed = signed_lines(move, logic_named(state.logic), state.caption)
+        lines = [f"{line} ({sign})" if sign else line for sign, line in signed]
+        indent = "\N{EM SPACE}" * 2 * min(move.depth, 8)
+        rows.append((str(move.number), speaker, indent + f"\n{indent}\N{EM SPACE}".join(lines)))
+    rows += [()] * (len(moves) - len(rows))  # Those that are not drawn are still counted.
+    return table_html(Table("", ("#", "speaker", "move (+ commits, - withdraws)"), rows))

@@ -55,9 +55,9 @@ def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, An
     for agent, own in spoken.items():
         held = holdings(profiles[agent])
         beliefs = [fate(belief, own) for belief in held.pop("beliefs", ())]
-        # Its strategy learnt these or lied, or else the scenario has been edited since the run.
         mind = scenario.family.mind(agent, profiles[agent], part.state_after(0))
         firsts = [belief for belief in own if (f := said.of(belief)) and f.speaker == agent]
+        # Its strategy learnt these or lied, or else the scenario has been edited since the run.
         if unheld := [belief for belief in firsts if not mind.knows(belief)]:
             held["said, though the scenario does not give it"] = unheld
         alone = _judged(scenario, profiles[agent])

@@ -15,7 +15,10 @@ from .text import printable
 
 Span = tuple[str, str]
 """Some text and its style."""
-_GAP, _NARROWEST, _HANGING, _BATCH = "  ", 8, 4, 2000
+_GAP = "  "
+_NARROWEST, _HANGING = 8, 4
+_BATCH = 2000
+"""The lines that are printed at once."""
 _WORD = re.compile(" *[^ ]+")
 # Where there is room, a name stays on a line with the brackets and the level that follow it.
 _UNIT = re.compile(r" *(?:(?<=\w)\([^()]{0,200}\)|[^ ])+(?: @\w+)?")
@@ -36,9 +39,7 @@ class Screen:
     """
 
     def __init__(self, file: TextIO | None = None) -> None:
-        styling: dict[str, Any] = (
-            {} if file is None else {"color_system": None, "force_jupyter": False}
-        )
+        styling: dict[str, Any] = {"color_system": None, "force_jupyter": False} if file else {}
         self._console = Console(file=file, markup=False, emoji=False, highlight=False, **styling)
         self._width = self._console.width
 
@@ -96,10 +97,8 @@ def _size(text: str) -> int:
 
 
 def _widest_word(column: Iterable[Cell]) -> int:
-    return max(
-        map(_size, {w for cell in column for line in cell.lines for w in line.split(" ")}),
-        default=0,
-    )
+    words = {word for cell in column for line in cell.lines for word in line.split(" ")}
+    return max(map(_size, words), default=0)
 
 
 def _shared(wanted: list[int], least: list[int], room: int) -> list[int]:
@@ -162,6 +161,6 @@ def _wrapped(line: str, width: int, hanging: int) -> list[str]:
             else:
                 word = word.lstrip(" ")
                 # A long name may use the room of the indent.
-                wanted = indent + hanging * bool(pieces)
+                wanted = indent + hanging if pieces else indent
                 pieces.append(" " * max(min(wanted, width - _size(word)), 0) + word)
     return pieces

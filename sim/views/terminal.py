@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from io import StringIO
-from itertools import islice
+from itertools import chain, islice
 from typing import TextIO, TypeVar
 
 from ...protocols import Move, Outcome, Protocol, Tree
@@ -16,7 +16,15 @@ from ..logs.transcript import Losses, Transcript
 from .screen import Cell, Screen, Span
 from .text import Result, caveats, heading, mishap, signed_lines, telling
 
-_MOVES, _NODES, _ITEMS, _INDENT, _LENGTH, _DIALOGUES, _WHOLE_TREES = 40, 60, 8, 6, 600, 8, 120
+# Without `everything`: the most moves, rows, lines in one move, and dialogues of a society.
+_MOVES, _NODES, _ITEMS, _DIALOGUES = 40, 60, 8, 8
+_LENGTH = 600
+"""The most characters in one line of content."""
+_INDENT = 6
+"""The deepest nesting that is shown by indenting."""
+_WHOLE_TREES = 120
+"""A dialogue of more moves shows only its deciding trees."""
+_BLANK = Cell(())
 _T = TypeVar("_T")
 
 
@@ -31,11 +39,8 @@ def show_transcript(transcript: Transcript, everything: bool = False) -> None:
         out.grounds(transcript.outcome, ())
     else:
         out.dialogue(transcript, ending=False)
-    if (
-        everything
-        and (transcript.dialogues or not transcript.header.population)
-        and (terms := legend(transcript))
-    ):
+    no_dialogue = transcript.header.population and not transcript.dialogues
+    if everything and not no_dialogue and (terms := legend(transcript)):
         out.titled(Table("Terms", (), list(terms.items())))
     out.verdict(transcript.outcome.verdict, transcript.outcome.reason)
 
@@ -63,7 +68,8 @@ def show_answer(answer: Answer, everything: bool = False) -> None:
 
 def as_text(tables: Iterable[Table], *notes: str) -> str:
     """Tables and the notes that follow them, as `print` should show them."""
-    out = Terminal(everything=True, file=(text := StringIO()))
+    text = StringIO()
+    out = Terminal(everything=True, file=text)
     for table in tables:
         out.titled(table)
     out.lines([(note, "")] for note in notes)
@@ -81,11 +87,9 @@ class Terminal(Screen):
 
     def follow(self, state: Protocol) -> None:
         """Show what comes next in this protocol's logic and terms."""
-        self.logic, self._marks, self._caption = (
-            logic_named(state.logic),
-            {**Protocol.marks, **state.marks},
-            state.caption,
-        )
+        self.logic = logic_named(state.logic)
+        self._marks = {**Protocol.marks, **state.marks}
+        self._caption = state.caption
 
     def explanation(self, transcript: Transcript) -> None:
         self.line((heading(transcript.header), "bold"))
@@ -102,7 +106,10 @@ class Terminal(Screen):
             self.prose(paragraphs(part))
             yield part
         if not self._everything and len(parts) > _DIALOGUES:
-            self.lines([[(_left_out(len(parts) - _DIALOGUES, "dialogue"), "dim")], []])
+            self.note(_left_out(len(parts) - _DIALOGUES, "dialogue"))
+
+    def note(self, text: str, style: str = "dim") -> None:
+        self.lines([[(text, style)], []])
 
     def prose(self, paragraphs: Iterable[str]) -> None:
         for paragraph in paragraphs:
@@ -129,37 +136,47 @@ class Terminal(Screen):
         losses: Mapping[int, Losses] | None = None,
     ) -> None:
         """`hidden` counts the moves that were left out because they say nothing."""
-        stores = any(move.gained or move.lost for move in moves)
-        digits, blank = len(str(moves[-1].number)) if moves else 1, Cell(())
+        digits = len(str(moves[-1].number)) if moves else 1
 
-        def rows(move: Move) -> Iterator[list[Cell]]:
-            (sign, said), *rest = signed_lines(move, self.logic, self._caption)
-            if len(move.hearers) < len(participants) - 1:
-                said += f" (to {', '.join(move.hearers)})"
-            indent = 2 * min(max(move.depth, 0), _INDENT)
-            first = Cell([self._short(said)], "", indent, len(move.act))
-            number = Cell([str(move.number).rjust(digits)], "dim")
-            yield [number, Cell([move.speaker]), *[Cell([sign])] * stores, first]
-            new = [line for line in rest if line[0]]
-            if not self._everything and len(rest) > _ITEMS and len(rest) > len(new) + 1 > 1:
-                rest = [("", f"... {len(rest) - len(new):,} more, none of them new"), *new]
-            for sign, line in self._few(rest, lambda note: ("", note)):
-                cell = Cell([self._short(line)], "", indent + 2)
-                yield [blank, blank, *[Cell([sign])] * stores, cell]
-            if losses and (fate := mishap(move, losses)):
-                yield [*[blank] * (2 + stores), Cell([self._short(f"({fate})")], "", indent + 2)]
+        def rows(some: Iterable[Move]) -> list[list[Cell]]:
+            each = (self._rows(move, digits, len(participants), losses or {}) for move in some)
+            return list(chain.from_iterable(each))
 
         if self._everything or len(moves) <= _MOVES:
-            table = [row for move in moves for row in rows(move)]
+            table = rows(moves)
         else:
-            half, note = _MOVES // 2, Cell([_left_out(len(moves) - _MOVES, "move")], "dim")
-            table = [row for move in moves[:half] for row in rows(move)]
-            table.append([*[blank] * (2 + stores), note])
-            table += (row for move in moves[-half:] for row in rows(move))
-        self.table(["#".rjust(digits), "speaker", *["+"] * stores, "move"], table, stacking=False)
-        notes = ["+ marks what the speaker commits to, and - what it withdraws."] * stores
-        notes += [_left_out(hidden, "procedural move")] * bool(hidden)
-        self.lines([*([(note, "dim")] for note in notes), []])
+            gap = [_BLANK, _BLANK, _BLANK, Cell([_left_out(len(moves) - _MOVES, "move")], "dim")]
+            table = [*rows(moves[: _MOVES // 2]), gap, *rows(moves[-_MOVES // 2 :])]
+        columns = ["#".rjust(digits), "speaker", "+", "move"]
+        if not (signed := any(move.gained or move.lost for move in moves)):
+            for row in (columns, *table):
+                del row[2]
+        self.table(columns, table, stacking=False)
+        if signed:
+            self.line(("+ marks what the speaker commits to, and - what it withdraws.", "dim"))
+        if hidden:
+            self.line((_left_out(hidden, "procedural move"), "dim"))
+        self.line()
+
+    def _rows(
+        self, move: Move, digits: int, participants: int, losses: Mapping[int, Losses]
+    ) -> Iterator[list[Cell]]:
+        """One move in four columns: its number, its speaker, a sign and what was said."""
+        (sign, said), *rest = signed_lines(move, self.logic, self._caption)
+        if len(move.hearers) < participants - 1:
+            said += f" (to {', '.join(move.hearers)})"
+        indent = 2 * min(max(move.depth, 0), _INDENT)
+        first = Cell([self._short(said)], "", indent, len(move.act))
+        number = Cell([str(move.number).rjust(digits)], "dim")
+        yield [number, Cell([move.speaker]), Cell([sign]), first]
+        new = [(sign, line) for sign, line in rest if sign]
+        if not self._everything and len(rest) > _ITEMS and 0 < len(new) < len(rest) - 1:
+            rest = [("", f"... {len(rest) - len(new):,} more, none of them new"), *new]
+        rest = self._few(rest, lambda note: ("", note))
+        if fate := mishap(move, losses):
+            rest.append(("", f"({fate})"))
+        for sign, line in rest:
+            yield [_BLANK, _BLANK, Cell([sign]), Cell([self._short(line)], "", indent + 2)]
 
     def grounds(
         self, outcome: Outcome, trees: Sequence[Tree], tables: Iterable[Table] | None = None
@@ -178,7 +195,8 @@ class Terminal(Screen):
         columns = table.columns
         if table.chosen is not None:
             columns = ["", *columns]
-            cells = [[Cell(["chosen"] * (n == table.chosen)), *row] for n, row in enumerate(cells)]
+            for place, row in enumerate(cells):
+                row.insert(0, Cell(["chosen"]) if place == table.chosen else _BLANK)
         self.table(columns, cells)
         if len(rows) < len(table.rows):
             self.line((_left_out(len(table.rows) - len(rows), "row"), "dim"))
@@ -203,15 +221,12 @@ class Terminal(Screen):
         self, depth: int, content: object, mark: str = "", relation: str = ""
     ) -> Iterator[list[Span]]:
         (head, _), *steps = laid_out(content, self.logic, self._caption)
-        indent, label = "  " * min(depth, 2 * _INDENT), f"[{mark}] " if mark else ""
+        indent = "  " * min(depth, 2 * _INDENT)
+        label = f"[{mark}] " if mark else ""
         colour = {True: "bold green", False: "bold red", None: "bold"}[self._marks.get(mark)]
         note = f" ({relation})" if relation else ""
-        yield [
-            (indent, ""),
-            (label, colour),
-            (self._short(head or shown(content)), ""),
-            (note, "dim"),
-        ]
+        text = self._short(head or shown(content))
+        yield [(indent, ""), (label, colour), (text, ""), (note, "dim")]
         for line in self._few([line for line, _ in steps] if head else [], str):
             yield [(indent + " " * 4, ""), (self._short(line), "")]
 

@@ -77,6 +77,10 @@ def check_apart(source: str | Path, output: Path | None) -> None:
         raise BadInput("this is the command's own input; name another file", str(output))
 
 
+def tell(message: str) -> None:
+    print(f"argusim: {printable(message)}", file=sys.stderr)
+
+
 def print_json(data: object) -> None:
     sys.stdout.write(json.dumps(data) + "\n")
 
@@ -88,7 +92,7 @@ def showing(*results: Result) -> Generator[None]:
         yield
     if notes := caveats(*results):
         sys.stdout.flush()
-        print("argusim:", *notes, file=sys.stderr)
+        tell(" ".join(notes))
     if not all(result.finished for result in results):
         raise typer.Exit(3)
 

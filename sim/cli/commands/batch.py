@@ -1,5 +1,4 @@
 import shlex
-import sys
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Annotated
@@ -15,7 +14,7 @@ from ...experiments.extras import extra
 from ...experiments.summary import METHODS
 from ...runtime.running import simulate
 from ...views.text import printable
-from . import AsJson, Everything, find_file, finish, print_json
+from . import AsJson, Everything, find_file, finish, print_json, tell
 
 _PICTURES = (".png", ".svg", ".pdf")
 _NAME = f"A TOML or JSON file, or one of {', '.join(experiment_paths())}."
@@ -61,9 +60,8 @@ def command(
     everything: Everything = False,
 ) -> None:
     """Run an experiment: many seeded dialogues, and a summary of them."""
-    experiment = Experiment.load(
-        find_file(name, experiment_paths(), "experiment"), allow_code=allow_code
-    )
+    path = find_file(name, experiment_paths(), "experiment")
+    experiment = Experiment.load(path, allow_code=allow_code)
     if repetitions is not None:
         experiment = experiment.replace(repetitions=repetitions)
     if measure:
@@ -81,19 +79,18 @@ def command(
             raise BadInput("--latex needs a file of its own", str(latex))
         _check_free(latex, overwrite)
     try:
-        with completed(experiment, output, workers, scheduler, logs, overwrite, _tell) as rows:
+        with completed(experiment, output, workers, scheduler, logs, overwrite, tell) as rows:
             summary = Summary(experiment, rows)
     except KeyboardInterrupt:
-        advice = f"; run it again{' without --overwrite' * overwrite} to finish" if output else ""
-        _tell(f"interrupted{advice}")
+        again = "run it again without --overwrite" if overwrite else "run it again"
+        tell(f"interrupted; {again} to finish" if output else "interrupted")
         raise typer.Exit(130) from None
     if as_json:
         counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
         print_json({"runs": counts, "missing": summary.missing, "summary": summary.rows})
     else:
-        _show(
-            summary, f"argusim batch {shlex.quote(name)}{' --allow-code' * allow_code}", everything
-        )
+        option = " --allow-code" if allow_code else ""
+        _show(summary, f"argusim batch {shlex.quote(name)}{option}", everything)
     if latex:
         save(summary.to_latex(), latex, overwrite)
     if plot:
@@ -103,10 +100,6 @@ def command(
             raise unusable(plot, error) from None
     partial = summary.count("cut-off") or summary.missing
     raise typer.Exit(1 if summary.count("failed") else 3 if partial else 0)
-
-
-def _tell(message: str) -> None:
-    print(f"argusim: {printable(message)}", file=sys.stderr)
 
 
 def _check_picture(path: Path, overwrite: bool) -> None:
@@ -132,11 +125,11 @@ def _show(summary: Summary, command: str, everything: bool) -> None:
 
     out = Terminal(everything)
     if summary.title:
-        out.paragraph(iter([[(summary.title, "bold")]]))
+        out.note(summary.title, "bold")
     for table in summary.tables():
         out.titled(table)
     if summary.measures:
-        out.paragraph(iter([[(METHODS, "dim")]]))
+        out.note(METHODS)
     out.line((f"{summary.tally}.", "bold"))
     if fault := summary.first_fault:
         cause = fault["error"] or f"cut off by `{fault['limit']}`"

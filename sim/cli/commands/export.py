@@ -23,9 +23,9 @@ def command(
 ) -> None:
     """Check a log, and print it in another tool's format."""
     check_apart(log, output)
-    transcript = replay(log, limits=limits_of(limit))
-    with showing(chosen_dialogue(transcript, dialogue)):
-        text = export(transcript, to, dialogue=dialogue)
+    transcript = chosen_dialogue(replay(log, limits=limits_of(limit)), dialogue)
+    with showing(transcript):
+        text = export(transcript, to)
         if output is None:
             sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
         else:

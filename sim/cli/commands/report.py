@@ -33,10 +33,12 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Check a log, and write one web page that steps through it."""
-    check_apart(log, path := output or log.with_suffix(".html"))
+    path = output or log.with_suffix(".html")
+    check_apart(log, path)
     chosen = None if scenario is None else find_scenario(scenario, allow_code, limit=limit)
     limits = limits_of(limit)
-    with showing(transcript := transcript_of(log, limits, chosen)):
+    transcript = transcript_of(log, limits, chosen)
+    with showing(transcript):
         save(report(transcript, chosen, limits), path, overwrite)
         private = "" if scenario is None else " It holds private beliefs."
         typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)

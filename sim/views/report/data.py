@@ -33,10 +33,12 @@ def dialogue_data(name: str, part: Transcript, kept: int) -> dict[str, Any]:
             *(list(map(page.text, items)) for items in (move.gained, move.lost)),
         ]
 
-    moves, frames = list(map(move_data, part.moves)), list(page.frames())
+    moves = list(map(move_data, part.moves))
+    frames = list(page.frames())
+    protocol = f"{header.protocol} as published" if header.as_published else header.protocol
     return {
         "name": name,
-        "about": f"{header.protocol}{' as published' * header.as_published} on {header.topic}",
+        "about": f"{protocol} on {header.topic}",
         "kind": part.outcome.verdict,
         "verdict": verdict_label(part.outcome),
         "why": list(map(printable, paragraphs(part))),
@@ -63,7 +65,7 @@ class _Page:
         self.texts: list[list[Any]] = []
         """Each text, its words, the move that disclosed it, and any claim and support."""
         self.sampled: list[int] = []
-        """The moves at which the outcome was worked out, unless it was wherever it might change."""
+        """If the outcome was worked out after only some of the telling moves, their numbers."""
 
     def text(self, content: object) -> int:
         if (text := shown(content)) not in self._places:
@@ -124,7 +126,8 @@ class _Page:
         size = len(self.texts) + len(end.arguments) + sum(map(len, end.trees))
         wanted = sample(telling, len(part.moves), size)
         for number, dialogue, outcome in moments(part, telling, wanted):
-            self.sampled += [number] * (len(wanted) < len(telling))
+            if len(wanted) < len(telling):
+                self.sampled.append(number)
             yield number, self._frame(dialogue.state, outcome, self._trees(dialogue.state, outcome))
             if number == len(part.moves):
                 # Filling this cached property spares the explanation a replay of its own.

@@ -25,20 +25,24 @@ def moments(
 ) -> Iterator[tuple[int, Dialogue, Outcome]]:
     """The start, each wanted move and the end, and between them each change of verdict."""
     dialogue, moves, at = part.restart(), part.moves, 0
-    yield 0, dialogue, (outcome := dialogue.outcome() if moves else part.outcome)
+    outcome = dialogue.outcome() if moves else part.outcome
+    yield 0, dialogue, outcome
     skipped = set(telling).difference(wanted)
     for number in sorted({*wanted, len(moves)} - {0}):
         gap = not skipped.isdisjoint(range(at + 1, number))
-        before, verdict = dialogue.fork() if gap else None, verdict_label(outcome)
+        before = dialogue.fork() if gap else None
+        verdict = verdict_label(outcome)
         _advance(dialogue, moves[at:number])
         outcome = part.outcome if part.finished and number == len(moves) else dialogue.outcome()
         while before and verdict != verdict_label(outcome):
             at, before = _change(before, verdict, moves, at, number)
             if at == number:
                 break
-            verdict = verdict_label(between := before.outcome())
+            between = before.outcome()
+            verdict = verdict_label(between)
             yield at, before, between
-        yield (at := number), dialogue, outcome
+        at = number
+        yield at, dialogue, outcome
 
 
 def _change(

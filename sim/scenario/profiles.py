@@ -1,0 +1,53 @@
+"""The scenario's `agents` key: each agent's profile, read in the logic of its dialogues."""
+
+from collections.abc import Iterable, Mapping
+
+from pydantic import ConfigDict
+
+from ...agents import Profile
+from ...agents.profile import Origin
+from ...agents.validation import validated
+from ...protocols.errors import under
+from ...protocols.logic import DEFAULT_LOGIC
+from .loading import family_named
+from .society import Meeting
+
+
+class Member(Profile):
+    """An agent in a society. Each dialogue takes those of its keys that its protocol knows."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+def profiles_of(
+    agents: Mapping[str, object], protocol: object, meetings: Mapping[str, Meeting], origin: Origin
+) -> dict[str, Profile]:
+    """A society has `meetings`, and any other scenario has a `protocol`."""
+    if meetings:
+        kind, logics = Member, _logics(meetings, agents, origin)
+    else:
+        family = family_named(protocol, origin)
+        kind, logics = family.profile, dict.fromkeys(agents, family.logic)
+    profiles: dict[str, Profile] = {}
+    for name, keys in agents.items():
+        logic = logics.get(name)
+        if isinstance(keys, Profile) and (type(keys) is not kind or keys.beliefs.logic != logic):
+            keys = keys.given()
+        with under("agents", name):
+            profiles[name] = validated(kind, keys, origin._replace(logic=logic))
+    return profiles
+
+
+def _logics(
+    meetings: Mapping[str, Meeting], names: Iterable[str], origin: Origin
+) -> dict[str, str]:
+    """The logic to read each agent's beliefs in: the default one if any dialogue needs that."""
+    found: dict[str, str] = {}
+    for title, meeting in meetings.items():
+        with under("dialogues", title):
+            logic = family_named(meeting.protocol, origin).logic
+        for name in meeting.participants or names:
+            shares = not meeting.agents.get(name, {}).keys() & {"beliefs", "beliefs_file"}
+            if shares and (name not in found or logic == DEFAULT_LOGIC):
+                found[name] = logic
+    return found
