@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from math import inf
 from typing import TYPE_CHECKING, Any
+from weakref import proxy
 
 from ...protocols import Move
 from ...protocols.forking import Forkable
@@ -33,11 +34,12 @@ class _Workings(dict[bool, list[Records]]):
         return _Workings()
 
 
-class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
+class Disclosure(Forkable, shared="_read _mind", shallow="_issues _pending"):
     """All of it follows from the mind's beliefs and from what that has heard."""
 
     def __init__(self, mind: "SpeechActMind") -> None:
-        self._mind, self._public = mind, mind.public
+        self.serve(mind)
+        self._public = mind.public
         self._budget = Budget(mind.public.setup.limits)
         self._workings = _Workings()
         self._issues: dict[str, None] = {}
@@ -46,6 +48,10 @@ class Disclosure(Forkable, shared="_read", shallow="_issues _pending"):
         """The agent's beliefs for and against those, which may be unsaid."""
         self._read = (len(mind.heard), len(mind.elsewhere))
         self._raise([mind.public.topic])
+
+    def serve(self, mind: "SpeechActMind") -> None:
+        """The mind owns this. With a cycle, each discarded fork would wait for the collector."""
+        self._mind: SpeechActMind = proxy(mind)
 
     def moves(self, willing: Willing) -> Iterator[Move]:
         """The least revealing come first."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cached_property
 from itertools import filterfalse
 from types import MappingProxyType
-from typing import Literal, NamedTuple, Self, cast, get_args
+from typing import Any, Literal, NamedTuple, Self, cast, get_args
 
 from pydantic import StrictBool
 
@@ -70,6 +70,12 @@ class SpeechActMind(
         self.stated: set[str] = set()
         self._borrowed: dict[str, set[tuple[Tag, int]]] = {}
         self._read = (0, 0)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        other = super().__deepcopy__(memo)
+        if "_disclosure" in vars(other):
+            other._disclosure.serve(other)
+        return other
 
     def revised(self, profile: Profile, make: object) -> Self:
         """It keeps its mail and its annotations, so that no event is raised twice."""
