@@ -73,9 +73,9 @@ class Index(Frozen):
     def fitting(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
         """The beliefs that could conclude a goal, each with what the goal binds in it."""
         if is_ground(goal):
-            heads = [goal]
+            heads: Iterable[str] = [goal]
         else:
-            heads = [head for head in self._candidates(goal) if match(goal, head) is not None]
+            heads = (head for head in self._candidates(goal) if match(goal, head) is not None)
         yield from ((belief, {}) for head in heads for belief in self.about(head))
         if self.general:
             yield from self.general_for(goal)

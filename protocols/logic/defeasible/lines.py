@@ -115,14 +115,28 @@ class Line:
         program, point = self.program, opening.point
         if program.plain or opening.relation is ASSUMPTION:
             return ()
-        # In another argument, a blocking defeater may find a weaker target or an assumption.
-        reassessed = program.ground.has_rules or opening.claim.literal in program.assumed
-        if not opening.targets or (opening.blocking and reassessed):
+        if not opening.targets or (opening.blocking and self._may_do_more_than_block(winner)):
             return loser.keys()
-        by_level = program.ground.criterion == "levels" and point in loser
-        if by_level and point and (opening.blocking or winner[opening.claim][0] < loser[point][0]):
-            return ()
+        if point and point in loser and program.ground.criterion == "levels":
+            theirs, ours = winner[opening.claim][0], loser[point][0]
+            if theirs == ours if opening.blocking else theirs < ours:
+                return ()
         return [node for target in opening.targets for node in target if node in loser]
+
+    def _may_do_more_than_block(self, blocker: Derivation) -> bool:
+        """In another argument, it may find an assumption, or by strict rules a weaker target."""
+        program, (claim, (level, _)) = self.program, next(iter(blocker.items()))
+        if claim.literal in program.assumed:
+            return True
+        if not program.ground.has_rules:
+            return False
+        weakest = max(point.levels for point in self._disagreeing_with(claim))
+        return program.ground.criterion != "levels" or weakest >= 2 * level
+
+    def _disagreeing_with(self, point: Node) -> list[Node]:
+        if point not in self._disagreeing:
+            self._disagreeing[point] = disagreeing(self.program, point)
+        return self._disagreeing[point]
 
     def _openings_in_full(self, derivation: Derivation, blocking: bool) -> Iterator[Opening]:
         """With strict rules, default negation, or another criterion than levels."""
@@ -132,9 +146,7 @@ class Line:
         points = closure(program, derivation)
         attacks: dict[Node, list[Derivation]] = {}
         for point in reversed(points) if clashes_above(program, points) else ():
-            if point not in self._disagreeing:
-                self._disagreeing[point] = disagreeing(program, point)
-            if claims := [claim for claim in self._disagreeing[point] if claim not in assumed]:
+            if claims := [claim for claim in self._disagreeing_with(point) if claim not in assumed]:
                 targets = list(Derivations(program, point, ANY_LEVEL, within=argument.support))
                 for claim in claims:
                     attacks.setdefault(claim, []).extend(targets)

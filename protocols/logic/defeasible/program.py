@@ -5,7 +5,7 @@ arguments can have, which lets a search ask for a level and not try what cannot 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from copy import deepcopy
 from functools import cached_property
 from operator import attrgetter
@@ -58,7 +58,8 @@ _LEVELS = attrgetter("levels")
 
 class Program(
     Forkable,
-    shared="sources constants limits ground _levels _bits _lookups _nodes _compiled _followed",
+    shared="sources constants limits ground _levels _bits _lookups _nodes _compiled _followed"
+    " _reached",
     shallow="assumed",
 ):
     """Compiles beliefs from its sources only when a goal needs them."""
@@ -87,6 +88,7 @@ class Program(
         self._lookups = self._find_lookups()
         self._compiled: dict[Belief, Clause] = {}
         self._followed: set[Node] = set()
+        self._reached: dict[object, dict[Node, int]] = {}
         self._levels = [STRICT, *sorted(set[int]().union(*[source.levels for source in sources]))]
         self._bits = {level: 1 << rank for rank, level in enumerate(self._levels)}
 
@@ -94,7 +96,7 @@ class Program(
         """Nodes and clauses link up too deeply for recursion, so they are copied in two passes."""
         other = super().__deepcopy__(memo)
         other.sources = tuple([deepcopy(source, memo) for source in self.sources])
-        other._lookups = other._find_lookups()
+        other._lookups, other._reached = other._find_lookups(), {}
         other._nodes = nodes = {literal: Node(literal) for literal in self._nodes}
         other._followed = {nodes[node.literal] for node in self._followed}
         other._compiled = clauses = {}
@@ -175,9 +177,13 @@ class Program(
         return (1 << bisect_right(self._levels, level)) - 1
 
     def levels_without(
-        self, goal: Node, left_out: Container[Node], ruled_out: Mapping[Node, int]
+        self, goal: Node, left_out: Collection[Node], ruled_out: Mapping[Node, int]
     ) -> dict[Node, int]:
         """The levels left to the literals below a goal, if some literals and levels are barred."""
+        self.budget.spend(len(left_out) + len(ruled_out))
+        # Among a few literals with many rules, the same question comes up in line after line.
+        if (key := (goal, frozenset(left_out), frozenset(ruled_out.items()))) in self._reached:
+            return self._reached[key]
         levels, below = {goal: 0}, [goal]
         for node in below:
             for premise in (premise for clause in node.clauses for premise in clause.body):
@@ -192,6 +198,7 @@ class Program(
                 levels[head] |= reached
                 pending += [use for use in head.uses if use.head in levels and use.head is not goal]
         self.budget.spend(len(pending))
+        self._reached[key] = levels
         return levels
 
     def admits(self, beliefs: Iterable[Belief]) -> bool:
@@ -208,6 +215,7 @@ class Program(
         """Take in beliefs that a source has gained. Return the clauses with new derivations."""
         wanted = [b for b in beliefs if b not in self._compiled and b.head in self._nodes]
         self._compile(wanted[:])
+        self._reached = {}
         clauses = [clause for clause in map(self._compiled.get, wanted) if clause and clause.levels]
         heads: set[Node] = set()
         for clause in clauses:
