@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.index import Index
 from ..view import View
 from .mind import InquiryMind

@@ -13,7 +13,7 @@ from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.index import Index, instances_as
 from ...protocols.logic.defeasible.unification import (
     is_ground,

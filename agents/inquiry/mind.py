@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 from ...protocols import Move
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.derivations import Derivations, argument_of
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.defeasible.program import Clause, Program

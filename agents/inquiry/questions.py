@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Belief, Rule
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.unification import is_ground, pattern_of
 from .mind import InquiryMind
 from .tables import ANYONE, Key, Partial

@@ -7,7 +7,7 @@ from ...protocols.inquiry import Inquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.index import GrowingIndex, Index
 from .tables import Individuals, Tables
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from ...protocols import Move
 from ...protocols.inquiry import WarrantInquiry
 from ...protocols.logic.defeasible import Rule
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.unification import is_ground, signature
 from ...protocols.logic.literals import complement
 from ..view import View

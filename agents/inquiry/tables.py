@@ -12,7 +12,7 @@ from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.beliefs import NOT
-from ...protocols.logic.defeasible.decisions import Bound
+from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.defeasible.unification import (
     Binding,

@@ -7,7 +7,7 @@ from typing import TypeAlias
 from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Belief, Rule
-from ...protocols.logic.defeasible.decisions import UNBOUNDED, Bound
+from ...protocols.logic.defeasible.bounds import UNBOUNDED, Bound
 from ...protocols.logic.defeasible.unification import is_ground, match
 from ...protocols.logic.literals import complement
 from .searches import Searches, supposed

@@ -12,7 +12,7 @@ from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.beliefs import NOT
-from ...protocols.logic.defeasible.decisions import UNBOUNDED, Bound
+from ...protocols.logic.defeasible.bounds import UNBOUNDED, Bound
 from ...protocols.logic.defeasible.lines import ASSUMPTION
 from ...protocols.logic.defeasible.program import Program
 from ...protocols.logic.literals import atom_of, complement

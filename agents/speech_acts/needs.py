@@ -4,12 +4,12 @@ All of it follows from public moves, so every agent works out the same needs.
 """
 
 from collections.abc import Iterable, Iterator
-from math import inf
 from typing import NamedTuple
 
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
+from ...protocols.logic.defeasible.bounds import UNBOUNDED, Bound
 from ...protocols.logic.defeasible.grounding import FirstInstances
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.defeasible.program import Program
@@ -38,11 +38,10 @@ class _Below(NamedTuple):
 class Needs:
     """The goals that a new argument for some weak points could draw on."""
 
-    def __init__(self, state: SpeechActs, grounds: Index, weakest: float, budget: Budget) -> None:
-        """A belief whose level is above `weakest` is of no use."""
-        self.sources, self.weakest = [grounds, state.ground.strict], weakest
+    def __init__(self, state: SpeechActs, grounds: Index, bound: Bound, budget: Budget) -> None:
+        self.sources, self.bound = [grounds, state.ground.strict], bound
         self.constants = constants_in(state.topic)
-        self.known = FirstInstances(self.sources, budget, self.constants, weakest)
+        self.known = FirstInstances(self.sources, budget, self.constants, bound)
         self.points: list[str] = []
         """Literals, and rules whose premises together would make an attack."""
         self._state, self._budget = state, budget
@@ -85,8 +84,10 @@ class Needs:
         for source in sources:
             for belief, binding in source.fitting(goal):
                 self._budget.spend()
-                if belief.level <= self.weakest and not (bound := belief.bound(binding)).is_void:
-                    yield bound
+                if belief.level <= self.bound.level:
+                    instance = belief.bound(binding)
+                    if not (instance.is_void or self.bound.bars(instance)):
+                        yield instance
 
     def _follow(self, first: Belief, every: bool, onward: bool) -> None:
         """A rule's records are asked for only while it is in doubt who holds them."""
@@ -101,8 +102,9 @@ class Needs:
                 premise, is_split, is_whole = self._choose(rule, unbound, is_asked)
                 goes_on = (is_whole or onward) if is_split else every
                 for answer in list(self.known.answers(premise)) if goes_on else ():
-                    if not (bound := rule.bound(match(premise, answer) or {})).is_void:
-                        rules.append((bound, is_split))
+                    instance = rule.bound(match(premise, answer) or {})
+                    if not (instance.is_void or self.bound.bars(instance)):
+                        rules.append((instance, is_split))
             elif every:
                 self._agenda += [(premise, True) for premise in rule.body]
 
@@ -143,23 +145,23 @@ def needs_of(state: SpeechActs, grounds: Index, budget: Budget) -> list[Needs]:
     """The weak points of the verdict that these grounds give, with the strongest needs first."""
     ground, limits = state.ground, state.setup.limits
     program = Program(grounds, limits=limits, ground=ground, budget=budget, about=state.topic)
-    needs = {inf: Needs(state, grounds, inf, budget)}
+    needs = {UNBOUNDED: (widest := Needs(state, grounds, UNBOUNDED, budget))}
     for side in (state.topic, complement(state.topic)):
-        if not needs[inf].known.first(side):
-            needs[inf].points.append(side)
+        if not widest.known.first(side):
+            widest.points.append(side)
             continue
         # The short cut leaves out the strict rules, through which an attack could come.
         decision = semantics_of(ground).decide(program, side, every_instance=ground.has_rules)
-        for point, (level, _) in decision.weak_points():
-            if level not in needs:
-                needs[level] = Needs(state, grounds, level, budget)
-            needs[level].points.append(point)
+        for point, bound in decision.weak_points():
+            if bound not in needs:
+                needs[bound] = Needs(state, grounds, bound, budget)
+            needs[bound].points.append(point)
         if decision.won:
             break
     if ground.criterion == "specificity" and ground.has_rules:
         # A new argument for a premise of a strict rule can change which is more specific.
-        needs[inf].points += filter(ground.mentions, program.literals())
-    return [needs[level] for level in sorted(needs)]
+        widest.points += filter(ground.mentions, program.literals())
+    return sorted(needs.values(), key=lambda one: one.bound.level)
 
 
 def _ranges(rule: Belief) -> bool:

@@ -35,7 +35,7 @@ class Records:
         self.needs, self._hand, self._budget = needs, hand, budget
         sources = [*hand.beliefs, *needs.sources]
         self._own_rules = list(map(_rules_in, hand.beliefs))
-        self._pooled = FirstInstances(sources, budget, needs.constants, needs.weakest)
+        self._pooled = FirstInstances(sources, budget, needs.constants, needs.bound)
 
     def completions(self) -> Iterator[list[Belief]]:
         """For each rule or fact for a closed goal, what one new and whole instance needs."""
@@ -58,11 +58,7 @@ class Records:
 
     def patterns(self, asked: Iterable[str]) -> Iterator[str]:
         """The open premises that it has records for."""
-        public = sum(map(len, self.needs.sources))
-        for pattern in (*self.needs.open, *asked):
-            is_table = pattern == _blurred(pattern) and self._size(pattern) > public + _MANY
-            if is_table or any(self._unsaid(pattern)):  # Reading a whole table is slow.
-                yield pattern
+        return (pattern for pattern in (*self.needs.open, *asked) if any(self._unsaid(pattern)))
 
     def lists(self, longest: float) -> Iterator[list[Belief]]:
         """The grounds for all its new answers to a premise, with the shortest list first."""
@@ -98,7 +94,7 @@ class Records:
     def _open_rules(self, goals: Iterable[str]) -> Iterator[Belief]:
         """They are left unbound, so that one will do for every such goal."""
         fit = (rule for goal in goals for own in self._own_rules for rule, _ in own.fitting(goal))
-        return filter(self._hand.is_news, (r for r in fit if r.level <= self.needs.weakest))
+        return filter(self._hand.is_news, (r for r in fit if r.level <= self.needs.bound.level))
 
     def _is_helped(self, rule: Belief, offered: Collection[str]) -> bool:
         """Whether others have records for one of its premises, and for each that it lacks."""
@@ -126,7 +122,9 @@ class Records:
                 continue
             self._budget.spend(len(rule.body))
             unbound = [premise for premise in bound.body if not is_ground(premise)]
-            if bound.is_void or not all(map(self._pooled.first, filter(is_ground, bound.body))):
+            if bound.is_void or self.needs.bound.bars(bound):
+                continue
+            if not all(map(self._pooled.first, filter(is_ground, bound.body))):
                 continue
             if not unbound:
                 yield bound

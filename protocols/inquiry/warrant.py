@@ -106,7 +106,7 @@ class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _chang
         if self.root:
             decision = Marking(decide(program, self._roots(program, claim)), program)
         else:
-            decision = self.semantics.decide(program, claim)
+            decision = self.semantics.decide(program, claim, every_instance=not self.extended)
         program.close()
         warrant = tuple(filter(None, [decision.warrant]))
         won = claim if decision.won else None

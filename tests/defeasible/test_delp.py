@@ -129,6 +129,15 @@ def test_one_defeat_rules_out_many_arguments_under_default_negation_too(trouble)
     assert base.query("p40").answer == "undecided"
 
 
+@pytest.mark.parametrize("semantics", ["delp", "grounded"])
+@pytest.mark.parametrize(("detour", "answer"), [("", "undecided"), ("link(c28, c32)", "yes")])
+def test_a_broken_link_is_judged_without_every_instance(detour, answer, semantics):
+    rules = "link(X, Y) -> path(X, Y); path(X, Y) & path(Y, Z) -> path(X, Z); ~link(c30, c31)"
+    links = [f"link(c{n}, c{n + 1}); link(c{n + 1}, c{n})" for n in range(60)]
+    base = BeliefBase.parse([rules, detour, *links], limits=Limits(steps=1_000_000))
+    assert base.query("path(c0, c60)", semantics=semantics).answer == answer
+
+
 def test_transitive_rules_end():
     links = [f"link(n{i}, n{i + 1})" for i in range(30)] + ["link(n30, n0)"]
     base = BeliefBase.parse(

@@ -1,17 +1,19 @@
 """Grounded ASPIC+ as a `Semantics`."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from ...limits import Budget, Limits
 from ...trees import Row, Tree
 from ..defeasible.beliefs import NOT, Argument
+from ..defeasible.bounds import Bound
 from ..defeasible.common_ground import CommonGround
 from ..defeasible.consequences import clashes_above
-from ..defeasible.decisions import Bound, Decision, Semantics
+from ..defeasible.decisions import Decision, Semantics
 from ..defeasible.index import Index
 from ..defeasible.lines import ASSUMPTION, PROPER
 from ..defeasible.program import CERTAIN, Clause, Node, Program
-from ..defeasible.witnesses import narrowed
+from ..defeasible.witnesses import shortcut
 from ..literals import atom_of, complement
 from .disputes import TIE, UNRESOLVED, Disputes, Play
 from .labelling import Labelling
@@ -129,7 +131,8 @@ class Grounded(Semantics):
     """An argument is any finite proof tree: it need not be consistent or minimal."""
 
     def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
-        return Justification(program if every_instance else narrowed(program, claim), claim)
+        justify = partial(Justification, claim=claim)
+        return justify(program) if every_instance else shortcut(program, claim, justify)
 
     def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
         """Each belief must take part in some proof of the claim."""

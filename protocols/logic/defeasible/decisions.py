@@ -1,36 +1,15 @@
 """What queries and dialogues ask of a semantics, whichever it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from math import inf
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from ...forking import Frozen
 from ...limits import Limits
 from ...trees import Tree
-from .beliefs import NOT, Argument, Rule
+from .beliefs import Argument
+from .bounds import Bound
 from .common_ground import CommonGround
 from .program import Clause, Program
-
-
-class Bound(NamedTuple):
-    """What a new argument must keep within, if it is to be of any use."""
-
-    level: float = inf
-    """The weakest level that its beliefs may have."""
-    barred: frozenset[str] = frozenset()
-    """The literals that it must do without, and the assumptions, each written with its `not`."""
-
-    def bars(self, rule: Rule) -> bool:
-        """Whether a rule has a premise or an assumption that is barred."""
-        needs = (*rule.body, *(NOT + one for one in rule.absent)) if self.barred else ()
-        return not self.barred.isdisjoint(needs)
-
-    def without(self, literals: Iterable[str]) -> "Bound":
-        return Bound(self.level, self.barred.union(literals))
-
-
-UNBOUNDED = Bound()
 
 
 class Decision(Frozen, ABC):

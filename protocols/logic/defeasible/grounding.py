@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from ...limits import Budget
 from ..literals import is_variable, take_apart
 from .beliefs import Belief
+from .bounds import UNBOUNDED, Bound
 from .index import Index
 from .unification import (
     Binding,
@@ -186,11 +187,10 @@ class FirstInstances(Instances):
         sources: Sequence[Index],
         budget: Budget,
         constants: Iterable[str] = (),
-        weakest: float = inf,
+        bound: Bound = UNBOUNDED,
     ) -> None:
-        """Beliefs of a level above `weakest` are left out."""
         super().__init__(sources, budget, constants)
-        self._weakest = weakest
+        self._bound = bound
         self._seen: dict[tuple[_Table, Belief, tuple[str, ...]], set[object]] = {}
 
     def first(self, goal: str) -> Belief | None:
@@ -205,14 +205,19 @@ class FirstInstances(Instances):
     def _advance(self, rule: _Partial) -> None:
         belief, binding, _, table = rule
         known = table.answers and substitute(belief.head, binding) in table.answers
-        if belief.level <= self._weakest and not known:
+        if belief.level <= self._bound.level and not known:
             super()._advance(rule)
+
+    def _conclude(self, instance: Belief, table: _Table) -> None:
+        if not self._bound.bars(instance):
+            super()._conclude(instance, table)
 
     def _waiting(self, goal: str, rule: _Partial) -> _Resume:
         if is_ground(goal):
             return super()._waiting(goal, rule)
         belief, binding, premises, table = rule
-        names = [name for literal in (belief.head, *premises) for name in variables(literal)]
+        literals = (belief.head, *premises, *(belief.absent if self._bound.barred else ()))
+        names = [name for literal in literals for name in variables(literal)]
         names += [name for comparison in belief.comparisons for name in comparison.variables]
         terms, asked = ("", *(binding.get(name, name) for name in names)), take_apart(goal)[1]
         # A term that the answer binds is read from the answer, which is put after the terms.

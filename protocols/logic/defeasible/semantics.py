@@ -8,9 +8,10 @@ from ...trees import Tree
 from ..aspic.semantics import Grounded
 from ..literals import complement
 from .beliefs import NOT, Argument
+from .bounds import Bound
 from .common_ground import CommonGround
 from .consequences import closure
-from .decisions import Bound, Decision, Semantics
+from .decisions import Decision, Semantics
 from .derivations import Derivation, Derivations, argument_of, flaw_of
 from .follow_ups import threats
 from .forest import whole_forest
@@ -18,7 +19,7 @@ from .lines import ASSUMPTION, PROPER, Opening
 from .program import ANY_LEVEL, Clause, Node, Program
 from .verdicts import reason_for
 from .warrant import Attempt, decide
-from .witnesses import narrowed
+from .witnesses import shortcut
 
 
 class Marking(Decision):
@@ -125,8 +126,10 @@ class Delp(Semantics):
     has_lines = True
 
     def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
-        program = program if every_instance else narrowed(program, claim)
-        return Marking(decide(program, Opening(program.node(claim))), program)
+        def marking(program: Program) -> Marking:
+            return Marking(decide(program, Opening(program.node(claim))), program)
+
+        return marking(program) if every_instance else shortcut(program, claim, marking)
 
     def caveat(self, program: Program, claim: str) -> str:
         return ""

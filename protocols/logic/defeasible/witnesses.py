@@ -1,14 +1,17 @@
-"""Deciding a claim that has very many instances, where one argument settles it.
+"""Deciding a claim that has very many instances, from the few that settle it.
 
-An argument that nothing can attack is undefeated under every criterion. Finding one takes a single
-instance for each literal, where the marking game takes them all.
+We decide it on one strong derivation, and add a derivation for each weak point of that decision,
+until none has any. That takes one instance for each literal, where the marking game takes them all.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
 
 from ..literals import complement, put_together
 from .beliefs import STRICT, Belief
+from .bounds import UNBOUNDED, Bound
 from .common_ground import CommonGround
+from .decisions import Decision
 from .grounding import FirstInstances
 from .index import Index
 from .program import Program
@@ -18,44 +21,83 @@ from .unification import signature
 _FEW = 20_000
 
 
-def narrowed(program: Program, claim: str) -> Program:
-    """The program, or a far smaller one that decides the claim in the same way."""
-    if program.general and not program.instances.done_within(claim, _FEW):
-        beliefs = _witness(program, claim)
-        if not (beliefs and _may_be_attacked(program, beliefs)):
-            ground = program.ground
-            strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
-            ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)
-            return Program(Index(beliefs), limits=program.limits, ground=ground)
-    return program
+def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]) -> Decision:
+    """The decision on a claim, taken on a far smaller program if that is sure to give the same."""
+    if not program.general or program.instances.done_within(claim, _FEW):
+        return decide(program)
+    beliefs = _strongest(program, claim)
+    if not (beliefs and _may_be_attacked(program, beliefs)):
+        return decide(_confined(program, beliefs))
+    # Strict rules can lead from a belief to conflicts that are outside the smaller program.
+    decision = None if program.ground.strict else _grown(program, set(beliefs), decide)
+    return decision or decide(program)
 
 
-def _witness(program: Program, claim: str) -> list[Belief]:
+def _grown(
+    program: Program, beliefs: set[Belief], decide: Callable[[Program], Decision]
+) -> Decision | None:
+    """None if a weak point has a derivation already, since it may then have others."""
+    search = cache(partial(_search, program))
+    while True:
+        decision = decide(_confined(program, beliefs))
+        bar_ties = all(_holds(program, *tie) for tie in decision.ties())
+        points = decision.weak_points(bar_ties)
+        found = {one for point, bound in points for one in _derivation(point, search(bound))}
+        if not found:
+            return decision
+        if found <= beliefs:
+            return None
+        beliefs |= found
+
+
+def _holds(program: Program, literal: str, level: int) -> bool:
+    """Whether no belief at all could break a tie's condition."""
+    denial = signature(complement(literal))
+    return not any(max(s.levels, default=0) > level or denial in s.assumed for s in program.sources)
+
+
+def _confined(program: Program, beliefs: Collection[Belief]) -> Program:
+    ground = program.ground
+    strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
+    ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)
+    program.budget.spend(10 * len(beliefs))
+    return Program(Index(beliefs), limits=program.limits, ground=ground, budget=program.budget)
+
+
+def _search(program: Program, bound: Bound = UNBOUNDED) -> FirstInstances:
+    return FirstInstances(program.sources, program.budget, program.constants, bound)
+
+
+def _strongest(program: Program, claim: str) -> list[Belief]:
     """The instances in one of the strongest derivations of a claim, if it has any."""
     certain = FirstInstances([program.ground.strict], program.budget, program.constants)
     best: list[Belief] = []
     levels = sorted({level for source in program.sources for level in source.levels})
     weakest = levels[-1]
     while weakest >= levels[0]:
-        search = FirstInstances(program.sources, program.budget, program.constants, weakest)
-        if not search.first(claim):
+        if not (found := _derivation(claim, certain, _search(program, Bound(weakest)))):
             break
-        used: dict[str, Belief] = {}
-        needed = [claim]
-        for literal in needed:
-            if literal not in used and (belief := certain.first(literal) or search.first(literal)):
-                used[literal] = belief
-                needed += belief.body
-        best = list(used.values())
-        weakest = max(belief.level for belief in best) - 1
+        best, weakest = found, max(belief.level for belief in found) - 1
     return best
+
+
+def _derivation(goal: str, *searches: FirstInstances) -> list[Belief]:
+    """The instances in one derivation, each from the first search that has one."""
+    used: dict[str, Belief] = {}
+    needed = [goal]
+    for literal in needed:
+        found = (search.first(literal) for search in searches)
+        if literal not in used and (belief := next(filter(None, found), None)):
+            used[literal] = belief
+            needed += belief.body
+    return list(used.values())
 
 
 def _may_be_attacked(program: Program, beliefs: list[Belief]) -> bool:
     """False only if nothing derivable denies these beliefs, or what strict rules make of them."""
     denials = [d for belief in beliefs for d in (complement(belief.head), *belief.absent)]
     denials += map(complement, _strict_goals(program.ground, beliefs))
-    search = FirstInstances(program.sources, program.budget, program.constants)
+    search = _search(program)
     return any(
         any(source.fitting(denial)) and search.first(denial)
         for denial in denials
