@@ -122,6 +122,9 @@ class Playthrough:
         offer, conduct = self._open_offer(), self.run.current
         if not isinstance(typing.cast(object, move), Move | None):
             raise BadInput(f"expected a Move or None, not {type(move).__name__}")
+        if move and conduct.name and move.dialogue not in (None, conduct.name):
+            reason = f"it is the turn of the dialogue {conduct.name}, not of {move.dialogue}"
+            raise IllegalMove("society.elsewhere", reason)
         if move and move.speaker == offer.speaker and not move.turn:
             move = move._replace(turn=offer.turn)
         try:

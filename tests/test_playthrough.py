@@ -310,3 +310,10 @@ def test_models_are_drawn_from_paired_instances():
     assert not none and len(half) == 8 and half < whole == {*usual.agents["a2"].beliefs}
     with pytest.raises(BadInput, match=r"model\.draw"):
         study.replace(variants=[{"agents.a1.strategy": {"use": "lookahead", "model": {"draw": 2}}}])
+
+
+def test_a_move_of_another_dialogue_is_refused():
+    game = Playthrough(example("care-home"))
+    with pytest.raises(IllegalMove, match="turn of the dialogue ward, not of outing"):
+        game.play(game.options()[0]._replace(dialogue="outing"))
+    assert not game.moves

@@ -63,6 +63,12 @@ def test_a_log_that_exists_is_named(play):
     assert status == 2 and "run.jsonl" in shown
 
 
+def test_the_log_never_replaces_the_scenario(play):
+    status, shown = play(TWO_ROOMS, "manager", [], "--log", "case.json", "--overwrite")
+    assert status == 2 and "own input" in shown
+    assert json.loads(Path("case.json").read_text()) == TWO_ROOMS
+
+
 def test_nothing_of_a_whisper(play):
     code = "def tell(view): return None if view.state.moves else view.move('say', 'hiv', None, 'b')"
     keys = {"protocol": "custom", "topic": "x", "replies": {"say": []}, "commits": ["say"]}

@@ -20,6 +20,7 @@ from . import (
     LogOption,
     Overwrite,
     ScenarioArgument,
+    check_apart,
     find_scenario,
     minding_children,
 )
@@ -38,6 +39,7 @@ def command(
     limit: LimitOption = None,
 ) -> None:
     """Take one agent's part: pick from the legal moves, or type your own."""
+    check_apart(scenario, log)
     chosen = find_scenario(scenario, allow_code, limit=limit)
     if after:
         chosen = chosen.replace(seed=Replay(after, limits=chosen.limits).header.seed)
