@@ -1,9 +1,14 @@
 """What an agent hears in one dialogue of a society and is free to repeat in another."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-from ..protocols import Move, Protocol
+from ..protocols import BadInput, Limits, Move, Protocol
+from ..protocols.logic import LOGICS
+
+_DEEPEST = Limits(nesting=200)
+"""What was uttered has already passed the limits of its run, which may be above the defaults."""
 
 
 class Hearsay(NamedTuple):
@@ -15,10 +20,22 @@ class Hearsay(NamedTuple):
 
 
 def hearsay_in(move: Move, state: Protocol, logic: str) -> list[Hearsay]:
-    """Only a belief with its level travels: a bare claim or an opened rule is not a premise."""
-    stated = [Hearsay(belief, logic, move, False) for belief in sorted(state.beliefs_in(move))]
-    withdrawn = [Hearsay(belief, logic, move, True) for belief in move.lost]
-    return [item for item in (*stated, *withdrawn) if hasattr(item.belief, "level")]
+    """Only what a belief base can hold travels, so a bare claim or an opened rule does not."""
+    return [
+        Hearsay(belief, logic, move, withdrawn)
+        for texts, withdrawn in ((sorted(state.beliefs_in(move)), False), (move.lost, True))
+        for text in texts
+        if (belief := as_belief(text, logic))
+    ]
+
+
+@lru_cache(maxsize=4096)
+def as_belief(text: str, logic: str) -> Any:
+    """None for what no belief base holds just so, such as a rule that was opened with no level."""
+    try:
+        return next((b for b in LOGICS[logic].read(text, _DEEPEST) if b == text), None)
+    except BadInput:
+        return None
 
 
 def standing(hearsay: Iterable[Hearsay], logic: str) -> list[str]:

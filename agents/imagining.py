@@ -1,7 +1,6 @@
 """A playthrough that is built from what one agent knows, and what it assumes of the others."""
 
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, cast
 
@@ -83,8 +82,7 @@ class Assumptions:
         role, family = self.role, self.role.family
         profiles = assumed(self.beliefs, family, role.setup)
         for name, stated in self._stated().items():
-            with suppress(BadInput):  # A protocol may state things that no belief base holds.
-                profiles[name] = profiles[name].having_heard(stated)
+            profiles[name] = profiles[name].having_heard(stated)
         if role.name not in self.beliefs:
             own = self.mind.profile.having_heard(self.mind.elsewhere)
             profiles[role.name] = own.model_copy(update={"strategy": None})

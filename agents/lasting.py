@@ -142,9 +142,8 @@ class LastingAgent(Agent):
             beliefs = (b for b in dict.fromkeys([*base, *learnt]) if b not in dropped)
             base = base.rebuilt([*base.theory.declarations, *beliefs])
         if base is not profile.beliefs:
-            profile = profile.changed(beliefs=base)
+            profile = profile.believing(base)
             role.family.settled(role.setup.settings, {role.name: profile})
-            _ = profile.held
             # A logic may keep only one of two beliefs, such as the stronger.
             recent = [belief for belief in recent if belief in base]
         self.profile, self._recent = profile, recent

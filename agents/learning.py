@@ -1,13 +1,12 @@
 """What an agent of a population takes away from a dialogue, and what it then forgets."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import lru_cache
 from typing import Any
 
-from ..protocols import BadInput, Protocol
-from ..protocols.limits import DEFAULT_LIMITS
-from ..protocols.logic import LOGICS, logic_named
+from ..protocols import Protocol
+from ..protocols.logic import logic_named
 from ..protocols.moves import shown
+from .hearsay import as_belief
 from .view import View
 
 Learn = Callable[[View, list[str]], Any]
@@ -20,16 +19,7 @@ def heard_in(view: View) -> list[str]:
     moves = (m for m in state.moves if m.speaker != view.name and m.content is not None)
     uttered = dict.fromkeys(str(item) for move in moves for item in sorted(state.beliefs_in(move)))
     logic, given = view.beliefs.logic, set(state.given())
-    return [b for text in uttered if text not in given and (b := _as_belief(text, logic))]
-
-
-@lru_cache(maxsize=4096)
-def _as_belief(text: str, logic: str) -> Any:
-    """None for what no belief base holds just so, such as a rule that was opened with no level."""
-    try:
-        return next((b for b in LOGICS[logic].read(text, DEFAULT_LIMITS) if b == text), None)
-    except BadInput:
-        return None
+    return [b for text in uttered if text not in given and (b := as_belief(text, logic))]
 
 
 def accepted(view: View, heard: list[str]) -> list[str]:

@@ -1,6 +1,7 @@
 """An agent as a scenario describes it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -119,10 +120,24 @@ class Profile(Model):
         return keys
 
     def having_heard(self, hearsay: Iterable[Hearsay]) -> Self:
-        """A copy that also holds what it has heard in other dialogues."""
-        logic = self.beliefs.logic
-        heard = BeliefBase(standing(hearsay, logic), logic, self.beliefs.limits)
-        return self.changed(beliefs=self.beliefs | heard) if heard else self
+        """A copy that also holds what it has heard elsewhere, but for what it could not hold."""
+        profile, heard = self, standing(hearsay, self.beliefs.logic)
+        with suppress(BadInput):
+            return self._with(heard) if heard else self
+        for belief in heard:
+            with suppress(BadInput):
+                profile = profile._with([belief])
+        return profile
+
+    def _with(self, beliefs: Iterable[str]) -> Self:
+        own = self.beliefs
+        return self.believing(own | BeliefBase(beliefs, own.logic, own.limits))
+
+    def believing(self, beliefs: BeliefBase) -> Self:
+        """A copy with these beliefs. Raises `BadInput` if they do not suit its other keys."""
+        profile = self.changed(beliefs=beliefs)
+        _ = profile.held
+        return profile
 
     @model_validator(mode="before")
     @classmethod

@@ -162,6 +162,6 @@ class View(Forkable, Generic[State], shared="_floor _whole _role _forgotten", sh
 
     def _believe(self, beliefs: BeliefBase) -> None:
         """Beliefs that a scenario would refuse raise `BadInput`, and change nothing."""
-        family, whole = self._role.family, self._whole.changed(beliefs=beliefs)
+        family, whole = self._role.family, self._whole.believing(beliefs)
         family.settled(self._role.setup.settings, {self.name: whole})
         self._mind, self._whole = self._mind.revised(whole.sayable(), family.mind), whole

@@ -253,8 +253,8 @@ class Protocol(Forkable, shared="setup participants"):
     def _two_agents(self) -> tuple[str, str]:
         """The opener and the other participant, in a protocol that allows no more."""
         if len(self.participants) != 2:
-            reason = f"{self.name} is between two agents; name them under `participants`"
-            raise BadInput(reason, key=("participants",))
+            advice = "name them under `participants`, or leave a population's `size` at 2"
+            raise BadInput(f"{self.name} is between two agents; {advice}", key=("participants",))
         return self.participants
 
 

@@ -12,7 +12,16 @@ from argusim.agents.inquiry import exhaustive, frugal
 from argusim.agents.parsons import by_attitude
 from argusim.agents.planning import Critic
 from argusim.agents.speech_acts import BasicProtocol
-from argusim.sim import AgentFailed, IllegalMove, Playthrough, Scenario, example, replay, simulate
+from argusim.sim import (
+    AgentFailed,
+    BadInput,
+    IllegalMove,
+    Playthrough,
+    Scenario,
+    example,
+    replay,
+    simulate,
+)
 
 
 def changing(base, learn=(), forget=(), when=lambda view: True, held=None):
@@ -82,6 +91,14 @@ def test_what_is_forgotten_cannot_be_said_sincerely():
 def test_a_bad_change_is_refused(keys, why):
     with pytest.raises(AgentFailed, match=why):
         simulate(inquiry("a", "", {"beliefs": "pain @2", "strategy": changing(exhaustive, **keys)}))
+
+
+def test_a_planner_cannot_learn_the_opposite_of_a_fact_that_it_never_says():
+    agents = {"ann": {"beliefs": "dry", "never_say": "dry"}, "bob": {}}
+    agents["ann"] |= {"actions": {"go": {"effects": "there"}}, "plans": {"p": {"actions": "go"}}}
+    game = Playthrough(Scenario(protocol="plan-critique", topic="there", agents=agents))
+    with pytest.raises(BadInput, match="complement"):
+        game.view.learn("~dry")
 
 
 def test_a_persuaded_agent_uses_what_it_learns():

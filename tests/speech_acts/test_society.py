@@ -64,6 +64,32 @@ def test_repeating_needs_leave(protocol, verdict, may_repeat):
     assert ("x @1" in second.commitments["bob"]) == allowed
 
 
+@pytest.mark.parametrize("game", ["grounded-game", "preferred-game"])
+def test_an_attack_travels_from_one_game_to_another(game):
+    keys = {"protocol": game, "topic": "a", "may_repeat": True}
+    scenario = grapevine(keys | {"opener": "bob"}, keys, ann="a; b; b attacks a", bob="a", cy="a")
+    assert simulate(scenario).dialogues["second"].outcome.verdict == "lost"
+
+
+@pytest.mark.parametrize("protocol", ["speech-acts", "warrant-inquiry"])
+def test_facts_travel_from_a_plan_critique_and_into_one(protocol):
+    plans = {"actions": {"go": {"preconditions": "dry", "effects": "there"}}}
+    plans |= {"plans": {"walk": {"actions": ["go"]}}}
+    critique = {"protocol": "plan-critique", "topic": "there", "agents": {"ann": plans}}
+    critique |= {"participants": ["ann", "bob"], "may_repeat": True}
+    talk = {"protocol": protocol, "topic": "y", "participants": ["cy", "bob"], "may_repeat": True}
+
+    dialogues = {"critique": critique, "talk": talk | {"after": ["critique"]}}
+    out = simulate(society(dialogues, ann="dry", bob="~dry @3", cy="dry -> y"))
+    assert out.dialogues["talk"].outcome.claim == "y"
+
+    # A planner can hold neither a rule nor the opposite of its own fact.
+    dialogues = {"talk": talk, "critique": critique | {"after": ["talk"]}}
+    cy = "~dry; ~calm; ~dry & ~calm -> y"
+    into = simulate(society(dialogues, ann="dry", bob="calm @2", cy=cy))
+    assert sorted(into.private["bob"].beliefs) == ["calm @2", "~dry @1"]
+
+
 def test_a_program_cannot_repeat_without_leave():
     sources = []
     gossip = BasicProtocol()
