@@ -3,8 +3,12 @@
 import asyncio
 import weakref
 from collections.abc import Awaitable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future
 from functools import cached_property
+from threading import Thread
+
+_GRACE = 1.0
+"""Seconds to wait for a strategy that has been told to stop."""
 
 
 class Waiter:
@@ -13,16 +17,25 @@ class Waiter:
     @cached_property
     def _loop(self) -> asyncio.AbstractEventLoop:
         loop = asyncio.new_event_loop()
-        weakref.finalize(self, loop.close)
+        weakref.finalize(self, loop.close).atexit = False  # A strategy may still be blocking it.
         return loop
 
     def result_of(self, pending: Awaitable[object]) -> object:
         """The loop gets a thread meanwhile, as the caller's may have a loop of its own running."""
-        loop = self._loop
-        with ThreadPoolExecutor(1) as pool:
+        loop, done = self._loop, Future[object]()
+
+        def work() -> None:
             try:
-                return pool.submit(loop.run_until_complete, pending).result()
-            except KeyboardInterrupt:
-                for task in asyncio.all_tasks(loop):
-                    loop.call_soon_threadsafe(task.cancel)
-                raise
+                done.set_result(self._loop.run_until_complete(pending))
+            except BaseException as error:
+                done.set_exception(error)
+
+        (worker := Thread(target=work, daemon=True)).start()
+        try:
+            return done.result()
+        except KeyboardInterrupt:
+            for task in asyncio.all_tasks(loop):
+                loop.call_soon_threadsafe(task.cancel)
+            raise
+        finally:
+            worker.join(_GRACE)

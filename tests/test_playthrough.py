@@ -2,8 +2,9 @@
 
 import asyncio
 import gc
+import signal
 from copy import deepcopy
-from threading import Lock
+from threading import Event, Lock, main_thread
 
 import anyio
 import pytest
@@ -317,3 +318,24 @@ def test_a_move_of_another_dialogue_is_refused():
     with pytest.raises(IllegalMove, match="turn of the dialogue ward, not of outing"):
         game.play(game.options()[0]._replace(dialogue="outing"))
     assert not game.moves
+
+
+@pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
+def test_ctrl_c_does_not_wait_for_an_async_strategy_that_blocks(monkeypatch):
+    monkeypatch.setattr("argusim.agents.waiting._GRACE", 0)
+    released, returned = Event(), Event()
+
+    async def blocking(view):
+        released.wait(0.05)  # By then the caller is waiting.
+        signal.pthread_kill(main_thread().ident, signal.SIGINT)
+        released.wait(10)
+        returned.set()
+
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            Playthrough(inquiry("a", {"strategy": blocking}, "a")).step()
+        assert not returned.is_set()
+    finally:
+        released.set()
+        signal.signal(signal.SIGINT, before)
