@@ -4,6 +4,8 @@ from contextlib import ExitStack, suppress
 from typing import Any, NamedTuple, cast
 
 from ...agents.files import StrPath
+from ...agents.messages import Question, Reply
+from ...agents.player import Player
 from ...agents.playthrough import Playthrough
 from ..logs.lines import LogWriter
 from ..logs.transcript import Transcript
@@ -23,6 +25,13 @@ class _Before(NamedTuple):
     said: str
 
 
+class _Timed(Player):
+    """It thinks as an agent does in a run, so `thinking_time` holds."""
+
+    def reply(self, asked: Question) -> Reply:
+        return cast(Reply, self.waiter.result_of(self._reply(asked)))
+
+
 def play(
     scenario: Scenario, agent: str, desk: Desk, kept: Kept | None, path: StrPath | None, anew: bool
 ) -> Transcript:
@@ -36,6 +45,8 @@ def play(
             if any(role.profile.command for role in player.roles.values()):
                 players[name] = child = ChildPlayer(name, player, referee.sessions)
                 stack.callback(child.process.close)
+            elif name != agent and not all(role.inline for role in player.roles.values()):
+                players[name] = _Timed(player.roles, player.waiter)
         game = Playthrough(start._replace(players=players))
         while not game.finished:
             if game.speaker != agent:

@@ -57,6 +57,14 @@ def test_nothing_of_another_agents_failure(play, fault):
     assert status == 1 and "failed" in shown and "hiv" not in shown and "ward" not in shown
 
 
+@pytest.mark.parametrize("code", ["def slow(view): time", "async def slow(view): await anyio"])
+def test_thinking_time_holds_for_the_others(play, code):
+    agents = TWO_ROOMS["agents"] | {"clerk": {"strategy": "mine.py:slow"}}
+    keys = TWO_ROOMS | {"agents": agents, "limits": {"thinking_time": 0.05}}
+    status, shown = play(keys, "manager", ["1"] * 20, code=f"import anyio, time\n{code}.sleep(2)")
+    assert status == 3 and "limit on thinking_time" in shown
+
+
 def test_a_log_that_exists_is_named(play):
     Path("run.jsonl").write_text("kept")
     status, shown = play(TWO_ROOMS, "manager", [], "--log", "run.jsonl")
