@@ -464,3 +464,12 @@ def test_lossy_links_replay_and_resume(tmp_path):
     run = simulate(scenario, log=tmp_path / "log")
     assert any(part.losses for part in run.dialogues.values())
     assert simulate(scenario, after=tmp_path / "log", at=len(run.moves) // 2) == run
+
+
+def test_a_list_of_moves_resumes_past_a_dialogue_that_was_cut_off():
+    scenario = pair("a; b; c; a & b & c -> p", "d; d -> ~p", rounds=2).replace(limits={"moves": 7})
+    run = simulate(scenario)
+    assert not run.dialogues["1.ann"].finished
+    again = simulate(scenario, after=list(run.moves))
+    assert again.dialogues["1.ann"].outcome == run.dialogues["1.ann"].outcome
+    assert held(again, "bob") == held(run, "bob")

@@ -115,7 +115,7 @@ class Resuming(Referee, shared="kept", shallow="pending left"):
         self.pending = deque(kept.moves)
         self.left = Counter(move.dialogue for move in kept.moves)
         self.waited = 0
-        """For how many turns of the rotation no kept move has been made."""
+        """For how many turns of the rotation no kept move has been made, and nothing has ended."""
         super().__init__(scenario, record, rounds, partial(_Resumed, self))
         self.header = self.header.model_copy(update={"resumed": len(kept.moves)})
         if whole := rounds or self.sessions.get(None):
@@ -229,6 +229,7 @@ class _Resumed(Session, shared="_earlier _recalled", shallow="_rehearsing"):
 
     def end(self, outcome: Outcome) -> None:
         super().end(outcome)
+        self._run.waited = 0
         if len(self._run.rotation.going) == 1:
             self._run.wake()
 
@@ -246,6 +247,9 @@ class _Resumed(Session, shared="_earlier _recalled", shallow="_rehearsing"):
         run, log, over = self._run, self._earlier, self.dialogue.state.finished
         if log and self.scenario.population and not log.finished:
             return self.end(log.outcome)
+        if not (log or run.left[self.name]) and self.script is None:
+            # A population's dialogues come one by one, and agents that rehearse have all passed.
+            over |= bool(self.scenario.population) or self._rehearsing >= self.seated.keys()
         if log and not run.left[self.name] and len(log.moves) == len(self.moves):
             over = log.finished or self.script is not None
             if not over and log.outcome.limit not in ("unfinished", "moves"):
@@ -255,7 +259,10 @@ class _Resumed(Session, shared="_earlier _recalled", shallow="_rehearsing"):
             run.wake()
             over = run.waited > 2 * len(run.rotation.going) + 2
             if over and (log or run.left[self.name]):
-                raise run.misfit("its dialogue is not going on")
+                # With no log to say so, one that has no more kept moves is taken to have ended.
+                if log or all(run.left[other.name] for other in run.rotation.going):
+                    raise run.misfit("its dialogue is not going on")
+                over = False
         return self.adjourn() if over else self.new_round()
 
     def _fits(self, move: Move) -> bool:
@@ -263,7 +270,8 @@ class _Resumed(Session, shared="_earlier _recalled", shallow="_rehearsing"):
         if move.dialogue not in (None, self.name):
             return True
         if not (due := self._due()):
-            return False
+            # A population goes on after the move that a dialogue's limit has kept out.
+            return bool(self.scenario.population) and not self.budget.left
         try:
             made = self.dialogue.check(move._replace(turn=self.offered.turn))
         except IllegalMove:

@@ -136,3 +136,15 @@ def test_the_command_takes_the_logs_seed_and_never_replaces_the_log(cli):
         status, _, error = cli("run", "care-team", *words)
         assert status == 2 and why in error
     assert Path("old").read_bytes() == before
+
+
+@pytest.mark.parametrize("strategy", [None, lambda view: next(iter(view.options()), None)])
+def test_a_list_of_moves_resumes_past_a_dialogue_that_ended_in_silence(strategy):
+    chain = "; ".join(f"c{n}; c{n + 1}; c{n + 1} attacks c{n}" for n in range(4))
+    beliefs = {"beliefs": f"a; b; b attacks a; {chain}", "strategy": strategy}
+    dialogues = {"short": {"topic": "a"}, "next": {"topic": "c0", "after": ["short"]}}
+    dialogues["long"] = {"topic": "c0"}
+    agents = {"ann": beliefs, "bob": beliefs}
+    scenario = Scenario(protocol="grounded-game", agents=agents, dialogues=dialogues)
+    run = simulate(scenario)
+    assert simulate(scenario, after=list(run.moves)).moves == run.moves
