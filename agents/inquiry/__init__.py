@@ -9,9 +9,8 @@ from ...protocols.logic.slips import Slip
 from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile
-from .exhaustive import exhaustive
-from .frugal import frugal
 from .mind import InquiryMind
+from .strategies import exhaustive, frugal
 
 __all__ = ["ARGUMENT_INQUIRY", "WARRANT_INQUIRY", "exhaustive", "frugal"]
 

@@ -25,7 +25,7 @@ from ...protocols.logic.literals import put_together
 from ..view import View
 from .mind import InquiryMind
 from .questions import Lead, OpenQuestions
-from .tables import ANYONE, Partial, Tables
+from .tabling import ANYONE, Partial, Tables
 
 _Plan: TypeAlias = list[Rule]
 """The facts to assert and the rules to open, the first last."""

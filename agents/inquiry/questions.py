@@ -9,7 +9,7 @@ from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.unification import is_ground, pattern_of
 from .mind import InquiryMind
-from .tables import ANYONE, Key, Partial
+from .tabling import ANYONE, Key, Partial
 
 Lead: TypeAlias = tuple[Belief, Bound]
 """A wanted rule that has variables, with the bound on its instances."""

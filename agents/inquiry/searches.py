@@ -9,7 +9,7 @@ from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.beliefs import STRICT
 from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.index import GrowingIndex, Index
-from .tables import Individuals, Tables
+from .tabling import Individuals, Tables
 
 
 def supposed(rule: Rule) -> Belief:

@@ -1,12 +1,8 @@
-"""The order in which an agent gives things away: closed questions, open ones, then `say_last`."""
-
-from collections.abc import Callable, Sequence
+"""The order in which an agent gives things away: closed questions first, and then open ones."""
 
 from ...protocols import Move
 from ...protocols.inquiry import WarrantInquiry
-from ...protocols.logic.defeasible import Rule
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.unification import is_ground, signature
+from ...protocols.logic.defeasible.unification import signature
 from ...protocols.logic.literals import complement
 from ..view import View
 from .agenda import Agenda
@@ -15,23 +11,6 @@ from .mind import InquiryMind
 from .questions import OpenQuestions
 from .wants import Everything, Wants
 from .weak_points import WeakPoints
-
-
-def take_turn(view: View, choose: Callable[[View, InquiryMind], Move | None]) -> Move | None:
-    """The move that a strategy chooses from what the agent says freely, else a last word."""
-    mind = InquiryMind.of(view)
-    inquiry = mind.inquiry
-    if not inquiry.nest:
-        return view.move("open", inquiry.topic)
-    if not view.may_reply_to(inquiry.nest[-1].opened):
-        return None
-    move = choose(view, mind) or (mind.unreserved and _last_word(view, mind.unreserved))
-    if not move or move.act == "close":
-        return None if view.name in inquiry.closers else view.move("close", inquiry.nest[-1].topic)
-    # Where turns are long, an offer must still leave the floor to the others.
-    latest = inquiry.lull.latest
-    repeats = move.act == "offer" and next(reversed(latest), None) == view.name
-    return None if repeats and latest[view.name].act == "offer" else move
 
 
 def seek(view: View, mind: InquiryMind, agenda: Agenda) -> Move | None:
@@ -44,7 +23,7 @@ def seek(view: View, mind: InquiryMind, agenda: Agenda) -> Move | None:
     if not move and mind.inquiry.at_top and agenda.wants.stop_waiting():
         agenda.catch_up()
         move = agenda.assertion(view)
-    return move or agenda.opening(view) or _join(view, mind, agenda.wants)
+    return move or agenda.opening(view) or join(view, mind, agenda.wants)
 
 
 def press(view: View, mind: InquiryMind) -> Move | None:
@@ -66,7 +45,8 @@ def everything(mind: InquiryMind) -> Agenda:
     return Agenda(mind, Everything(mind.inquiry, mind.searches))
 
 
-def _join(view: View, mind: InquiryMind, wants: Wants) -> Move | None:
+def join(view: View, mind: InquiryMind, wants: Wants) -> Move | None:
+    """A move on the wanted rules that have variables."""
     if not mind.inquiry.general:
         return None
     joins = mind.kept(Joins)
@@ -85,51 +65,3 @@ def _look_beneath_ties(view: View, mind: InquiryMind, wants: Wants) -> Move | No
             helps = belief.level <= level and not questions.unnamed(belief.individuals)
             return move if helps and view.allows(move) else press(view, mind)
     return None
-
-
-def _last_word(view: View, mind: InquiryMind) -> Move | None:
-    """An agent with marks waits whether or not they match, so that its waiting tells nothing."""
-    inquiry, lull = mind.inquiry, mind.inquiry.lull
-    if not inquiry.at_top:
-        return None
-    others = (name for name in inquiry.participants if name != view.name)
-    if view.name not in lull.holding_back or not lull.spent.issuperset(others):
-        return view.move("offer")
-    agenda = mind.kept(weak_points)
-    agenda.catch_up()
-    move = None
-    if isinstance(inquiry, WarrantInquiry):
-        promising = Agenda(mind, _Promising(inquiry, mind.searches))
-        promising.catch_up()
-        move = promising.assertion(view)
-    # If another agent holds something back too, nobody can tell whether the two would fit.
-    if not move and (len(lull.holding_back) > 1 or not isinstance(inquiry, WarrantInquiry)):
-        move = agenda.assertion(view)
-    return move or agenda.opening(view) or _join(view, mind, agenda.wants)
-
-
-class _Promising(WeakPoints):
-    """Only through the rules whose premises this agent could all supply."""
-
-    def _worth_asking(self, premises: Sequence[str], rule: Rule, bound: Bound) -> Sequence[str]:
-        closed = set(filter(is_ground, rule.body))
-        return premises if closed <= self._could_follow(closed, bound) else ()
-
-    def _could_follow(self, literals: set[str], bound: Bound) -> set[str]:
-        """A join that waits for a closed premise has not been tried, so it may yet succeed."""
-        hoped, shared = self._searches.hoped(bound), self._searches.shared(bound)
-        goals, seen, met = sorted(literals), set(literals), set[str]()
-        ways: list[tuple[str, set[str]]] = []
-        for goal in goals:
-            if hoped.answers(goal):
-                met.add(goal)
-                continue
-            for rule in self._general_rules(goal):
-                closed = set(filter(is_ground, rule.body))
-                if not all(map(shared.answers, closed)):
-                    ways.append((goal, closed))
-                    goals += sorted(closed - seen)
-                    seen |= closed
-        while new := {head for head, closed in ways if head not in met and closed <= met}:
-            met |= new
-        return met
