@@ -1,67 +1,36 @@
-"""Open questions: finding the individuals for whom a wanted rule holds, and naming few others.
-
-Every rule that could serve is opened first. Then an agent that can complete an instance says the
-records in it. Failing that, the records of several agents are needed, and one must list some.
-"""
+"""Private joins: an agent that can complete an instance of a wanted rule says just its records."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from math import inf
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.beliefs import STRICT
 from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.index import Index, instances_as
-from ...protocols.logic.defeasible.unification import (
-    is_ground,
-    pattern_of,
-    signature,
-    variables,
-)
-from ...protocols.logic.literals import put_together
 from ..view import View
 from .mind import InquiryMind
 from .questions import Lead, OpenQuestions
-from .tabling import ANYONE, Partial, Tables
+from .tabling import Tables
 
 _Plan: TypeAlias = list[Rule]
 """The facts to assert and the rules to open, the first last."""
 
-_LATE = 10
 
-
-class _List(NamedTuple):
-    """Answers to one premise that an agent could give."""
-
-    size: int
-    join: Belief
-    """The premise, as the head of a rule whose body is all that this agent can check."""
-    bound: Bound
-    needs: frozenset[str]
-    """The premises from which others would go on."""
-
-
-class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak"):
-    """One agent's part in the joins."""
+class Joins(Forkable, shallow="_plan _void _weak"):
+    """The instances that one agent can complete, and how far it has come in saying one."""
 
     def __init__(self, mind: InquiryMind) -> None:
         self._mind = mind
         self._inquiry = mind.inquiry
         self._searches = mind.searches
         self._questions = mind.kept(OpenQuestions)
-        self._leads: Sequence[Lead] = ()
         self._plan: _Plan = []
         self._weak: set[Lead] = set()
-        self._joint = False
-        """Whether another agent has made an offer."""
         self._void: set[str] = set()
         """Own facts that cannot be asserted, since the strict knowledge denies them."""
-        self._list: tuple[_List, int] | None = None
-        """The list that the agent has begun to give, and how far it has come."""
-        self._lists: tuple[object, Sequence[_List]] = (None, ())
 
     def continuation(self, view: View) -> Move | None:
         """The next record of the instance that the agent has begun to say."""
@@ -83,58 +52,19 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
             self._plan = []
         return None
 
-    def move(self, view: View, leads: Sequence[Lead], fallen: frozenset[str]) -> Move | None:
-        """An open, a record or an offer. None if the agent has no more part to play."""
-        if leads != self._leads:
-            self._leads, self._list = leads, None
-        if not leads:
-            return None
-        if rule := self._questions.unopened(leads):
-            return view.move("open", rule)
-        if not self._inquiry.at_top:
-            return None
-        lull, me = self._inquiry.lull, view.name
-        others = [name for name in self._inquiry.participants if name != me]
-        quiet = all(name in lull.latest for name in others)
+    def worth_joining(self, leads: Sequence[Lead]) -> list[Lead]:
+        """The leads that may be strong enough, each searched as far as the public records go."""
         leads = [lead for lead in leads if not self._is_too_weak(*lead)]
         for lead, bound in leads:
             self._searches.shared(bound).finish(lead)
-        for plan in self._completions(leads, fallen):
-            if not quiet:
-                return view.move("offer", self._inquiry.topic.head)
-            if move := self._begin(view, plan):
-                return move
-        alone = quiet and all(lull.latest[name].act == "close" for name in others)
-        theirs = frozenset[str]().union(*(lull.offered.get(name, ()) for name in others))
-        begun = quiet and self._list and self._list[0].needs <= theirs and self._list
-        if begun and (move := self._give(view, *begun)):
-            return move
-        mine = self._offers(leads)
-        self._joint = self._joint or bool(theirs)
-        # Which premises it could speak to is nobody's business, until another has records too.
-        mine = mine if self._joint or not mine else {self._inquiry.topic.head}
-        # If all the others have closed without an offer, nobody would act on this one.
-        news = (theirs or not alone) and mine - lull.offered.get(me, set())
-        if not mine:
-            return None
-        if news or not quiet:
-            return view.move("offer", tuple(sorted(mine)))
-        return self._last_resort(view, leads, theirs, alone, mine)
+        return leads
 
-    def _last_resort(
-        self, view: View, leads: Sequence[Lead], theirs: frozenset[str], alone: bool, mine: set[str]
-    ) -> Move | None:
-        """Each round of offers admits longer lists, so that the shortest is given first."""
-        lull = self._inquiry.lull
-        rounds = lull.rounds.get(view.name, 0)
-        if self._lists[0] != (key := (lull.number, theirs, leads)):
-            self._lists = key, sorted(self._useful_lists(leads, theirs), key=lambda one: one.size)
-        for one in self._lists[1]:
-            if alone and one.join.level:
-                continue  # It could only have spared another agent's list.
-            if not alone and (rounds < 2 or one.size > 1.5 ** (rounds - 1)):
-                return view.move("offer", tuple(sorted(mine)))
-            if move := self._give(view, one, 0):
+    def completion(self, view: View, leads: Sequence[Lead], fallen: frozenset[str]) -> Move | None:
+        """The first record of an instance that it can complete, once the others have had a turn."""
+        for plan in self._completions(leads, fallen):
+            if not self._inquiry.lull.has_heard(self._mind.others):
+                return view.move("offer", self._inquiry.topic.head)
+            if move := self.begin(view, plan):
                 return move
         return None
 
@@ -163,10 +93,10 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
         for barred in dict.fromkeys([fallen, frozenset[str]()]):
             for lead, bound in leads:
                 tables = self._searches.hoped(bound.without(barred))
-                plan_for = partial(self._plan_for, tables=tables, bound=bound)
-                yield from map(plan_for, tables.remaining(lead, lambda i, of=plan_for: not of(i)))
+                plan = partial(self.plan_for, tables=tables, bound=bound)
+                yield from map(plan, tables.remaining(lead, lambda one, plan=plan: not plan(one)))
 
-    def _plan_for(self, instance: Belief, tables: Tables, bound: Bound) -> _Plan:
+    def plan_for(self, instance: Belief, tables: Tables, bound: Bound) -> _Plan:
         """What this agent must say before everyone can derive the premises of an instance."""
         used = tables.derivation(instance.body, self._searches.shared(bound).reasons)
         unsaid = [belief for belief in used if self._mind.is_unsaid(belief)]
@@ -184,76 +114,11 @@ class Joins(Forkable, shared="_leads _list _lists", shallow="_plan _void _weak")
                 named |= new
         return plan
 
-    def _begin(self, view: View, plan: _Plan) -> Move | None:
+    def begin(self, view: View, plan: _Plan) -> Move | None:
+        """The first step of a plan. `continuation` gives the rest."""
         self._plan = plan
         return self.continuation(view)
-
-    def _give(self, view: View, one: _List, place: int) -> Move | None:
-        """The next record of a list."""
-        tables = self._searches.hoped(one.bound)
-        if not one.join.body:
-            return self._begin(view, self._questions.loose_ends(one.join.head, one.bound)[:1])
-        answers = tables.conclusions(one.join)
-        while place < len(answers):
-            answer, place = answers[place], place + 1
-            self._list = one, place
-            plan = self._plan_for(Belief(answer, [answer]), tables, one.bound)
-            if move := self._begin(view, plan):
-                return move
-        self._list = None
-        return None
-
-    def _offers(self, leads: Sequence[Lead]) -> set[str]:
-        """The premises on which this agent has something unsaid."""
-        offers: set[str] = set()
-        for fork, bound in self._questions.forks(leads):
-            first, *later = fork.premises
-            shared, hoped = self._searches.shared(bound), self._searches.hoped(bound)
-            if len(hoped.answers(first)) > len(shared.answers(first)):
-                offers.add(_as_offered(first))
-            offers.update(_as_offered(p) for p in later if self._questions.unsaid(p, bound))
-        stranded = (goal for goal, _ in self._questions.stranded(leads))
-        topic = self._inquiry.topic.head
-        return offers | {topic if goal == ANYONE else _as_offered(goal) for goal in stranded}
-
-    def _useful_lists(self, leads: Sequence[Lead], theirs: frozenset[str]) -> Iterator[_List]:
-        """The lists from which another agent could go on, as far as its offers show."""
-        for fork, bound in self._questions.forks(leads):
-            first, *later = fork.premises
-            offered = {premise for premise in fork.premises if _as_offered(premise) in theirs}
-            # A rule about one individual might give a premise too, with another agent's help.
-            hopeful = {
-                premise for premise in later if self._questions.has_loose_end(premise, bound)
-            }
-            if (others := offered - {first}) or hopeful:
-                join = _join(first, fork, others | hopeful, STRICT)
-                public = self._searches.shared(bound).reasons
-                answers = self._searches.hoped(bound).conclusions(join)
-                self._searches.budget.spend(len(answers))
-                if size := sum(answer not in public for answer in answers):
-                    yield _List(size, join, bound, frozenset(map(_as_offered, others)))
-            for premise in later if first in offered and not is_ground(first) else ():
-                if size := self._questions.unsaid(premise, bound):
-                    join = _join(premise, fork, offered - {premise}, 1)
-                    yield _List(size, join, bound, frozenset([_as_offered(first)]))
-        for goal, bound in self._questions.stranded(leads):
-            size = len(self._questions.loose_ends(goal, bound))
-            yield _List(size * _LATE, Belief(goal, level=STRICT), bound, frozenset())
-
-
-def _join(premise: str, fork: Partial, skipped: set[str], level: int) -> Belief:
-    kept = [other for other in fork.premises if other not in skipped]
-    bound = {name for other in kept for name in variables(other)}
-    tests = (test.bound(fork.binding) for test in fork.rule.comparisons)
-    return Belief(premise, kept, level, [t for t in tests if bound.issuperset(t.variables)])
 
 
 def _is_instance(belief: Belief, lead: Belief) -> bool:
     return any(True for _ in instances_as(lead, belief, {}))
-
-
-def _as_offered(premise: str) -> str:
-    """To offer a premise that has no variables would be to state it."""
-    predicate, arity = signature(premise)
-    blurred = put_together(predicate, [f"_{place}" for place in range(arity)])
-    return blurred if is_ground(premise) else pattern_of(premise)

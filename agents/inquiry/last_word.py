@@ -19,8 +19,7 @@ def last_word(view: View, mind: InquiryMind) -> Move | None:
     inquiry, lull = mind.inquiry, mind.inquiry.lull
     if not inquiry.at_top:
         return None
-    others = (name for name in inquiry.participants if name != view.name)
-    if view.name not in lull.holding_back or not lull.spent.issuperset(others):
+    if view.name not in lull.holding_back or not lull.spent.issuperset(mind.others):
         return view.move("offer")
     agenda = mind.kept(weak_points)
     agenda.catch_up()

@@ -47,6 +47,10 @@ class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _con
         self._kept: dict[object, object] = {}
         self._read = (0, 0, 0, 0)
 
+    @property
+    def others(self) -> list[str]:
+        return [name for name in self.inquiry.participants if name != self.name]
+
     @cached_property
     def unsaid(self) -> NewArguments:
         return NewArguments(self.own, self.inquiry, self.order)

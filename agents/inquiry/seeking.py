@@ -7,6 +7,7 @@ from ...protocols.logic.literals import complement
 from ..view import View
 from .agenda import Agenda
 from .joins import Joins
+from .lists import Lists
 from .mind import InquiryMind
 from .questions import OpenQuestions
 from .wants import Everything, Wants
@@ -49,9 +50,16 @@ def join(view: View, mind: InquiryMind, wants: Wants) -> Move | None:
     """A move on the wanted rules that have variables."""
     if not mind.inquiry.general:
         return None
-    joins = mind.kept(Joins)
-    move = joins.continuation(view) or _look_beneath_ties(view, mind, wants)
-    return move or joins.move(view, wants.joins(), wants.fallen)
+    joins, leads = mind.kept(Joins), wants.joins()
+    if move := joins.continuation(view) or _look_beneath_ties(view, mind, wants):
+        return move
+    # Every rule that could serve is opened first, so that each agent knows what its records give.
+    if rule := mind.kept(OpenQuestions).unopened(leads):
+        return view.move("open", rule)
+    if not (leads and mind.inquiry.at_top):
+        return None
+    leads = joins.worth_joining(leads)
+    return joins.completion(view, leads, wants.fallen) or mind.kept(Lists).move(view, leads)
 
 
 def _look_beneath_ties(view: View, mind: InquiryMind, wants: Wants) -> Move | None:

@@ -1,6 +1,6 @@
 """The closes and offers since anything was last opened or asserted."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 
 from ..forking import Forkable
 from ..moves import Move
@@ -23,7 +23,7 @@ class Lull(Forkable, shallow="latest rounds offered spent holding_back"):
         self.holding_back: set[str] = set()
         """Who has ever made an offer of nothing. This outlasts a lull."""
         self.pressed = False
-        """Whether anyone has ever offered the topic's complement. So does this."""
+        """Whether anyone has offered the topic's complement. This outlasts a lull too."""
 
     def note(self, move: Move) -> None:
         """Take in a close or an offer in the outermost dialogue."""
@@ -39,6 +39,10 @@ class Lull(Forkable, shallow="latest rounds offered spent holding_back"):
             self.spent.add(speaker)
         self.latest.pop(speaker, None)
         self.latest[speaker] = move
+
+    def has_heard(self, agents: Iterable[str]) -> bool:
+        """Whether each of these has closed or made an offer in it."""
+        return all(name in self.latest for name in agents)
 
     def end(self) -> None:
         """Something has been said."""
