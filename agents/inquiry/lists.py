@@ -115,17 +115,24 @@ class Lists(Forkable, shared="_leads _begun _ranked"):
             first, *later = fork.premises
             shared, hoped = self._searches.shared(bound), self._searches.hoped(bound)
             if len(hoped.answers(first)) > len(shared.answers(first)):
-                offers.add(_as_offered(first))
-            offers.update(_as_offered(p) for p in later if self._questions.unsaid(p, bound))
+                offers.add(self._as_offered(first))
+            offers.update(self._as_offered(p) for p in later if self._questions.unsaid(p, bound))
         stranded = (goal for goal, _ in self._questions.stranded(leads))
-        topic = self._inquiry.topic.head
-        return offers | {topic if goal == ANYONE else _as_offered(goal) for goal in stranded}
+        return offers.union(map(self._as_offered, stranded))
+
+    def _as_offered(self, premise: str) -> str:
+        """To offer a premise that has no variables would be to state it."""
+        predicate, arity = signature(premise)
+        blurred = put_together(predicate, [f"_{place}" for place in range(arity)])
+        if blurred == ANYONE:
+            return self._inquiry.topic.head
+        return blurred if is_ground(premise) else pattern_of(premise)
 
     def _useful_lists(self, leads: Sequence[Lead], theirs: frozenset[str]) -> Iterator[_List]:
         """The lists from which another agent could go on, as far as its offers show."""
         for fork, bound in self._questions.forks(leads):
             first, *later = fork.premises
-            offered = {premise for premise in fork.premises if _as_offered(premise) in theirs}
+            offered = {premise for premise in fork.premises if self._as_offered(premise) in theirs}
             # A rule about one individual might give a premise too, with another agent's help.
             hopeful = {
                 premise for premise in later if self._questions.has_loose_end(premise, bound)
@@ -136,11 +143,12 @@ class Lists(Forkable, shared="_leads _begun _ranked"):
                 answers = self._searches.hoped(bound).conclusions(join)
                 self._searches.budget.spend(len(answers))
                 if size := sum(answer not in public for answer in answers):
-                    yield _List(size, join, bound, frozenset(map(_as_offered, others)))
+                    yield _List(size, join, bound, frozenset(map(self._as_offered, others)))
             for premise in later if first in offered and not is_ground(first) else ():
-                if size := self._questions.unsaid(premise, bound):
+                if premise != ANYONE and (size := self._questions.unsaid(premise, bound)):
                     join = _join(premise, fork, offered - {premise})
-                    yield _List(size, join, bound, frozenset([_as_offered(first)]), optional=True)
+                    needs = frozenset([self._as_offered(first)])
+                    yield _List(size, join, bound, needs, optional=True)
         for goal, bound in self._questions.stranded(leads):
             size = len(self._questions.loose_ends(goal, bound))
             yield _List(size * _LATE, Belief(goal), bound, frozenset())
@@ -151,10 +159,3 @@ def _join(premise: str, fork: Partial, skipped: set[str]) -> Belief:
     bound = {name for other in kept for name in variables(other)}
     tests = (test.bound(fork.binding) for test in fork.rule.comparisons)
     return Belief(premise, kept, STRICT, [t for t in tests if bound.issuperset(t.variables)])
-
-
-def _as_offered(premise: str) -> str:
-    """To offer a premise that has no variables would be to state it."""
-    predicate, arity = signature(premise)
-    blurred = put_together(predicate, [f"_{place}" for place in range(arity)])
-    return blurred if is_ground(premise) else pattern_of(premise)

@@ -35,8 +35,13 @@ class _Reach(Forkable, shallow="goals forks _dormant"):
             if partial.table not in self.goals:
                 self._dormant.setdefault(partial.table, []).append(partial)
                 continue
-            self.forks += [partial] * (len(partial.premises) > 1)
-            if (goal := pattern_of(partial.premises[0])) not in self.goals:
+            goal = pattern_of(partial.premises[0])
+            # One agent may have the records, and only another know of any individual.
+            if partial.unbound and goal != ANYONE:
+                partial = partial._replace(premises=[*partial.premises, ANYONE])
+            if len(partial.premises) > 1:
+                self.forks.append(partial)
+            if goal not in self.goals:
                 self.goals[goal] = None
                 reached.append(goal)
                 pending += self._dormant.pop(goal, ())

@@ -368,6 +368,11 @@ def test_the_complement_is_sought_when_a_strict_rule_about_everyone_gives_the_to
     assert simulate(scenario).outcome.verdict == scenario.judge().verdict == "defeated"
 
 
+def test_one_agent_may_have_the_record_and_another_the_individuals():
+    scenario = inquiry("t", "p(X) & q(X) -> t; q(c1)", "r", strict="r -> p(_X)")
+    assert simulate(scenario).outcome.verdict == "warranted"
+
+
 def test_a_fact_with_a_variable_can_be_one_record_of_a_join():
     scenario = inquiry("a", "r(Y, Y) & s(Y) -> a; s(c1)", "r(_Z, c1)")
     assert simulate(scenario).outcome.verdict == "warranted"
