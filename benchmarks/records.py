@@ -30,13 +30,15 @@ def team(size: int) -> Scenario:
     return inquiry("team", ["cook(C) & pilot(P) & medic(M) -> team"], staff)
 
 
-def trust(size: int, joined: bool = True) -> Scenario:
+def trust(size: int, joined: bool = True, quarrel: bool = False) -> Scenario:
     """Trust is transitive along a row of mutual friends. The last may be a stranger to them."""
     rng = Random(size)
     people = [f"p{n}" for n in rng.sample(range(size), size)]
     hands = ["friend(A, B) -> trusts(A, B)", "trusts(A, B) & trusts(B, C) -> trusts(A, C)"], []
     for a, b in pairwise(people if joined else people[:-1]):
         rng.choice(hands).append(f"friend({a}, {b}); friend({b}, {a})")
+    if quarrel:
+        hands[1].append(f"~trusts({people[size // 2]}, {people[size // 2 + 1]})")
     return inquiry(f"trusts({people[0]}, {people[-1]})", *hands)
 
 
@@ -56,6 +58,7 @@ def _dialogue(scenario: Scenario) -> str:
 def measure() -> Iterator[tuple[str, str]]:
     scenarios = {f"team, {size:,} in each trade": team(size) for size in (1_000, 10_000)}
     scenarios |= {"trust, 100 people": trust(100), "trust, one a stranger": trust(100, False)}
+    scenarios["trust, one link denied"] = trust(100, quarrel=True)
     for name, scenario in scenarios.items():
         try:
             took, outcome = timed(scenario.judge)
@@ -65,6 +68,7 @@ def measure() -> Iterator[tuple[str, str]]:
     yield "a dialogue, ledger of 100,000", _dialogue(ledger(100_000))
     yield "a dialogue, team, 1,000 in each trade", _dialogue(team(1_000))
     yield "a dialogue, trust, 30 people", _dialogue(trust(30))
+    yield "a dialogue, trust, 30 people, one link denied", _dialogue(trust(30, quarrel=True))
     yield "a dialogue, a chain of 10,000 rules", _dialogue(chain(10_000))
     for size in (100, 900):
         yield (
