@@ -36,8 +36,8 @@ def _inquiry(moves: int) -> Scenario:
     """Many rules for one topic, each opened and closed. A hundredth of them apply."""
     rules = range(moves // 4)
     agents = {
-        "rules": {"beliefs": [f"x{n} -> goal" for n in rules]},
-        "facts": {"beliefs": [f"x{n}" for n in rules[::100]]},
+        "rules": {"beliefs": [f"x{n} -> goal" for n in rules], "strategy": "exhaustive"},
+        "facts": {"beliefs": [f"x{n}" for n in rules[::100]], "strategy": "exhaustive"},
     }
     return Scenario(protocol="warrant-inquiry", topic="goal", agents=agents)
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import chain, combinations, compress
+from itertools import chain, compress
+from operator import not_
 from string import ascii_lowercase
 
 from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
@@ -83,19 +84,33 @@ class Spellings:
 
     def twins(self) -> list[list[str]]:
         """The groups of names that differ only in case, quotes or joints."""
-        if len(set(self._forms)) >= len(self._names):
+        if not self._has_twins:
             return []
         return [names for names in self._plain.values() if len(names) > 1]
 
-    def doubtful(self) -> set[str]:
-        """Every name that is near another, and perhaps more. This is far quicker than asking."""
-        pairs = (pair for words in self._words.values() for pair in combinations(words, 2))
-        words = {word for pair in pairs if _mistyped(*pair) for word in pair}
-        found = set(chain.from_iterable(self.twins()))
+    def doubtful(self, used: Iterable[str]) -> set[str]:
+        """The names in each near pair that has one of `used`, and perhaps more.
+
+        This is far quicker than asking about each.
+        """
+        ours, words = Spellings(used), set[str]()
+        keys = ours._words
+        for word in set(_LONG_WORD.findall(self._text)) if keys else ():
+            for key in keys.keys() & _shortened(word):
+                if like := [other for other in keys[key] if _mistyped(word, other)]:
+                    words.update([word, *like])
+        found = set[str]()
+        if self._has_twins:
+            alike = compress(self._names, map(set(ours._forms).__contains__, self._forms))
+            found.update(chain.from_iterable(Spellings(alike).twins()))
         if words:
-            lines = map(re.compile("|".join(words)).search, self._text.split("\n"))
-            found.update(compress(self._names, lines))
+            clear = map(words.isdisjoint, map(_LONG_WORD.findall, self._text.split("\n")))
+            found.update(compress(self._names, map(not_, clear)))
         return found
+
+    @property
+    def _has_twins(self) -> bool:
+        return len(set(self._forms)) < len(self._names)
 
     @cached_property
     def _text(self) -> str:

@@ -54,7 +54,9 @@ def _add_doubtful(pool: "_Pool", propositional: dict[int | None, list[str]]) -> 
     if not (names := set(text.translate(_SYMBOLS).split())):
         return
     with_arguments = pool.names()
-    doubtful = Spellings(names | with_arguments).doubtful() | (names & with_arguments)
+    rules = "\n".join(one for beliefs in propositional.values() for one in beliefs if "->" in one)
+    used = pool.names_in_rules().union(rules.translate(_SYMBOLS).split())
+    doubtful = Spellings(names | with_arguments).doubtful(used) | (names & with_arguments)
     for denied in set(_SHORT_DENIAL.findall(text)):
         if like := names.intersection(short_names_like(denied)):
             doubtful |= {denied, *like}
@@ -94,9 +96,13 @@ class _Pool:
 
     def names(self) -> set[str]:
         """Every name so far, without its sign."""
-        rules = (literal for heads, body, _ in self._rules for literal in (*heads, *body))
-        names = {literal.partition("(")[0] for literal in (*self._facts, *rules)}
-        return set(map(atom_of, names))
+        stated = {fact.partition("(")[0] for fact in self._facts}
+        return self.names_in_rules().union(map(atom_of, stated))
+
+    def names_in_rules(self) -> set[str]:
+        """Every slip is in one of these."""
+        literals = (literal for heads, body, _ in self._rules for literal in (*heads, *body))
+        return set(map(atom_of, {literal.partition("(")[0] for literal in literals}))
 
     def slips(self) -> Iterator[Slip]:
         """Each literal of a rule that seems mistyped. Of two reasons, the later is the likelier."""
@@ -318,7 +324,7 @@ class _Pool:
 
     @cached_property
     def _doubtful(self) -> set[str]:
-        return self._spellings.doubtful()
+        return self._spellings.doubtful(self.names_in_rules())
 
     @cached_property
     def _using(self) -> dict[str, list[_Rule]]:
