@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import compress, islice, permutations
+from itertools import chain, compress, islice, permutations
 from operator import not_
 from typing import Any
 
@@ -50,14 +50,16 @@ def premise_slips(theories: Sequence[Iterable[str]], given: Iterable[str]) -> It
 
 def _add_doubtful(pool: "_Pool", propositional: dict[int | None, list[str]]) -> None:
     """Without arguments, a slip takes two names that are nearly alike. Few beliefs have one."""
-    text = "\n".join(map("\n".join, propositional.values()))
-    if not (names := set(text.translate(_SYMBOLS).split())):
+    every = list(chain.from_iterable(propositional.values()))
+    rules = "\n".join([belief for belief in every if "->" in belief])
+    facts = "\n".join([belief for belief in every if "->" not in belief])
+    used = set(rules.translate(_SYMBOLS).split())
+    if not (names := used.union(facts.translate(_SYMBOLS).split())):
         return
     with_arguments = pool.names()
-    rules = "\n".join(one for beliefs in propositional.values() for one in beliefs if "->" in one)
-    used = pool.names_in_rules().union(rules.translate(_SYMBOLS).split())
+    used |= pool.names_in_rules()
     doubtful = Spellings(names | with_arguments).doubtful(used) | (names & with_arguments)
-    for denied in set(_SHORT_DENIAL.findall(text)):
+    for denied in set(_SHORT_DENIAL.findall(rules)):
         if like := names.intersection(short_names_like(denied)):
             doubtful |= {denied, *like}
     if doubtful:

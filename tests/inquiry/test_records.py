@@ -86,6 +86,32 @@ def test_with_one_holder_of_records_only_complete_arguments_name_anyone(strategy
     assert 10 < complete < 50
 
 
+def random_proof(rng, goal, depth):
+    """The beliefs in one derivation, with some of each rule's individuals made variables."""
+    if not depth:
+        return [goal]
+    premises = [
+        f"p{rng.getrandbits(30)}({', '.join(rng.choices(['c1', 'c2', 'c3'], k=rng.randint(1, 2)))})"
+        for _ in range(rng.randint(1, 3))
+    ]
+    rule = f"{' & '.join(premises)} -> {goal}"
+    for name, variable in rng.sample([("c1", "X"), ("c2", "Y"), ("c3", "Z")], rng.randint(0, 3)):
+        rule = rule.replace(name, variable)
+    below = (random_proof(rng, premise, rng.randrange(depth)) for premise in premises)
+    return [rule, *(belief for beliefs in below for belief in beliefs)]
+
+
+@pytest.mark.parametrize(("protocol", "cases"), [("warrant-inquiry", 100), ("speech-acts", 20)])
+def test_the_only_argument_is_found_however_it_is_dealt_and_marked(protocol, cases):
+    rng = Random(0)
+    for _ in range(cases):
+        agents = [
+            {"beliefs": hand, "say_last": [b for b in hand if "->" not in b and rng.random() < 0.2]}
+            for hand in deal(random_proof(rng, "t", 3), rng.randint(2, 4), rng)
+        ]
+        assert simulate(inquiry("t", *agents, protocol=protocol)).outcome.claim == "t", agents
+
+
 def test_a_ward_is_not_published_for_no_argument():
     rule = "ward(P, W) & ward(Q, W) & mrsa(Q) -> isolate(P)"
     wards = "ward(ann, w1); ward(bob, w1); ward(cy, w1); ward(di, w2); mrsa(di)"
