@@ -1,7 +1,7 @@
 """Names that may be misspelt."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import chain, compress
@@ -88,16 +88,19 @@ class Spellings:
             return []
         return [names for names in self._plain.values() if len(names) > 1]
 
-    def doubtful(self, used: Iterable[str]) -> set[str]:
+    def doubtful(self, used: Collection[str]) -> set[str]:
         """The names in each near pair that has one of `used`, and perhaps more.
 
         This is far quicker than asking about each.
         """
-        ours, words = Spellings(used), set[str]()
-        keys = ours._words
-        for word in set(_LONG_WORD.findall(self._text)) if keys else ():
+        # Narrowing the search costs more than it saves, if most of the names are used.
+        ours = Spellings(used) if 2 * len(used) < len(self._names) else self
+        keys, words = ours._words, set[str]()
+        for word in self._long_words:
             for key in keys.keys() & _shortened(word):
-                if like := [other for other in keys[key] if _mistyped(word, other)]:
+                if like := [
+                    other for other in keys[key] if other != word and _mistyped(word, other)
+                ]:
                     words.update([word, *like])
         found = set[str]()
         if self._has_twins:
@@ -128,10 +131,14 @@ class Spellings:
         return plain
 
     @cached_property
+    def _long_words(self) -> set[str]:
+        return set(_LONG_WORD.findall(self._text))
+
+    @cached_property
     def _words(self) -> dict[str, list[str]]:
         """Two words that are one slip apart are equal once each has lost at most one letter."""
         words: dict[str, list[str]] = {}
-        for word in set(_LONG_WORD.findall(self._text)):
+        for word in self._long_words:
             for key in _shortened(word):
                 words.setdefault(key, []).append(word)
         return words
