@@ -8,6 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import sysconfig
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -92,6 +93,8 @@ def test_the_manuals_examples_run(page, cli, monkeypatch):
     """Python runs, and so do `argusim` commands, which print what the page says that they do."""
     monkeypatch.setenv("COLUMNS", "80")
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # Worker processes have tests of their own.
+    # An agent's `command` must find `argusim`, even if the environment is not activated.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     names = {"__name__": "__main__"}
     for language, code in examples(page):
         if language == "python":
