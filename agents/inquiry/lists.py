@@ -13,11 +13,11 @@ from ...protocols.logic.defeasible.beliefs import STRICT
 from ...protocols.logic.defeasible.bounds import Bound
 from ...protocols.logic.defeasible.unification import (
     is_ground,
+    most_general,
     pattern_of,
     signature,
     variables,
 )
-from ...protocols.logic.literals import put_together
 from ..view import View
 from .joins import Joins
 from .mind import InquiryMind
@@ -122,8 +122,7 @@ class Lists(Forkable, shared="_leads _begun _ranked"):
 
     def _as_offered(self, premise: str) -> str:
         """To offer a premise that has no variables would be to state it."""
-        predicate, arity = signature(premise)
-        blurred = put_together(predicate, [f"_{place}" for place in range(arity)])
+        blurred = most_general(signature(premise))
         if blurred == ANYONE:
             return self._inquiry.topic.head
         return blurred if is_ground(premise) else pattern_of(premise)

@@ -54,11 +54,8 @@ class WeakPoints(Wants, shared="_looked_at"):
                     yield literal, Bound(bound.level)
                 elif literal not in bound.barred:
                     yield literal, bound
-            ties += (
-                decision.ties()
-                if (inquiry.general or inquiry.named) and not inquiry.lull.pressed
-                else ()
-            )
+            if (inquiry.general or inquiry.named) and not inquiry.lull.pressed:
+                ties += decision.ties()
             for row in (row for tree in decision.trees for row in tree) if inquiry.named else ():
                 if row.mark == "U" and row.depth:
                     rival = row.content.claim

@@ -12,7 +12,7 @@ from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.index import Index
 from ...protocols.logic.literals import atom_of, complement
-from ...protocols.speech_acts.content import Grounds, Patterns, individuals_in
+from ...protocols.speech_acts.content import Grounds, Patterns
 from .lulls import Lull, has_lulls
 from .needs import needs_of
 from .records import Hand, Records
@@ -106,7 +106,7 @@ class Disclosure(Forkable, shared="_read _mind", shallow="_issues _pending"):
         return not self._names_anyone(belief) or (not has_rules and all(map(warrants, belief.body)))
 
     def _names_anyone(self, belief: Belief) -> bool:
-        strangers = set(individuals_in(belief)).difference(self._public.named)
+        strangers = set(belief.individuals).difference(self._public.named)
         return bool(strangers and strangers.difference(self._public.ground.strict.constants))
 
     def _justifying(self, choices: Iterable[list[Belief]], willing: Willing) -> Iterator[Move]:

@@ -8,10 +8,16 @@ from weakref import WeakKeyDictionary
 
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.grounding import FirstInstances
+from ...protocols.logic.defeasible.grounding import FirstInstances, derivation
 from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.unification import is_ground, match, next_premise, signature
-from ...protocols.logic.literals import put_together, take_apart
+from ...protocols.logic.defeasible.unification import (
+    is_ground,
+    match,
+    most_general,
+    next_premise,
+    signature,
+)
+from ...protocols.logic.literals import take_apart
 from .needs import Needs
 
 _MANY = 1000
@@ -144,14 +150,11 @@ class Records:
 
     def _news(self, literals: Iterable[str], last: Iterable[Belief] = ()) -> list[Belief]:
         """The unsaid beliefs in one derivation of each literal that the public grounds lack."""
-        used: dict[str, Belief] = {}
-        needed = list(literals)
-        for literal in needed:
-            is_needed = literal not in used and not self.needs.known.first(literal)
-            if is_needed and (belief := self._pooled.first(literal)):
-                used[literal] = belief
-                needed += belief.body
-        return list(filter(self._hand.is_news, [*used.values(), *last]))
+
+        def lacking(literal: str) -> Belief | None:
+            return None if self.needs.known.first(literal) else self._pooled.first(literal)
+
+        return list(filter(self._hand.is_news, [*derivation(literals, lacking), *last]))
 
 
 def _rules_in(index: Index) -> Index:
@@ -162,5 +165,4 @@ def _rules_in(index: Index) -> Index:
 
 
 def _blurred(literal: str) -> str:
-    predicate, arity = signature(literal)
-    return put_together(predicate, [f"_{place}" for place in range(arity)])
+    return most_general(signature(literal))

@@ -111,7 +111,7 @@ class Spellings:
             found.update(compress(self._names, map(not_, clear)))
         return found
 
-    @property
+    @cached_property
     def _has_twins(self) -> bool:
         return len(set(self._forms)) < len(self._names)
 

@@ -56,8 +56,9 @@ def _add_doubtful(pool: "_Pool", propositional: dict[int | None, list[str]]) -> 
     used = set(rules.translate(_SYMBOLS).split())
     if not (names := used.union(facts.translate(_SYMBOLS).split())):
         return
-    with_arguments = pool.names()
-    used |= pool.names_in_rules()
+    in_rules = pool.names_in_rules()
+    with_arguments = in_rules | pool.names_in_facts()
+    used |= in_rules
     doubtful = Spellings(names | with_arguments).doubtful(used) | (names & with_arguments)
     for denied in set(_SHORT_DENIAL.findall(rules)):
         if like := names.intersection(short_names_like(denied)):
@@ -96,10 +97,9 @@ class _Pool:
             else:
                 self._facts.append(head)
 
-    def names(self) -> set[str]:
-        """Every name so far, without its sign."""
-        stated = {fact.partition("(")[0] for fact in self._facts}
-        return self.names_in_rules().union(map(atom_of, stated))
+    def names_in_facts(self) -> set[str]:
+        """Those so far, without their signs."""
+        return set(map(atom_of, {fact.partition("(")[0] for fact in self._facts}))
 
     def names_in_rules(self) -> set[str]:
         """Every slip is in one of these."""

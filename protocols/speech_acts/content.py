@@ -7,7 +7,7 @@ from ..errors import BadInput
 from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
-from ..logic.defeasible.unification import constants_in, pattern_of
+from ..logic.defeasible.unification import pattern_of
 from ..logic.editions import remembering
 
 # Agents say the same few claims again and again.
@@ -36,11 +36,6 @@ class Patterns(Frozen, tuple[str, ...]):
 
     def __str__(self) -> str:
         return f"{{{'; '.join(self)}}}"
-
-
-def individuals_in(belief: Belief) -> list[str]:
-    literals = (belief.head, *belief.body, *belief.absent) if "(" in belief else ()
-    return [name for literal in literals for name in constants_in(literal)]
 
 
 def read_patterns(act: str, content: object, limits: Limits) -> Patterns:

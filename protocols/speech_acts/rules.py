@@ -24,7 +24,6 @@ from . import explaining
 from .content import (
     Grounds,
     Patterns,
-    individuals_in,
     read_claim,
     read_commitment,
     read_grounds,
@@ -225,7 +224,7 @@ class SpeechActs(
                 self.holders[item] = {}
                 if isinstance(item, Belief):
                     new.append(item)
-                    self.named.update(individuals_in(item))
+                    self.named.update(item.individuals)
                 else:
                     self.claims.append(item)
             self.holders[item].setdefault(speaker, move.number)

@@ -72,7 +72,8 @@ class Rule(Frozen, str):
     @property
     def individuals(self) -> list[str]:
         """Each occurrence of a constant in its literals."""
-        return [name for one in (self.head, *self.body, *self.absent) for name in constants_in(one)]
+        literals = (self.head, *self.body, *self.absent) if "(" in self else ()
+        return [name for literal in literals for name in constants_in(literal)]
 
     @property
     def unbound(self) -> tuple[str, ...]:

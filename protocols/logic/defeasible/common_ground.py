@@ -8,11 +8,11 @@ from typing import NamedTuple
 from ...errors import BadInput, known_name
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
-from ..literals import atom_of, complement, put_together
+from ..literals import atom_of, complement
 from .beliefs import STRICT, Argument, Belief, Rule
 from .grounding import Instances
 from .index import Index
-from .unification import Binding, Signature, is_ground, match, signature, specialise
+from .unification import Binding, Signature, is_ground, match, most_general, signature, specialise
 from .variables import well_formed
 
 Criterion = str | Callable[[Argument, Argument], bool]
@@ -119,7 +119,7 @@ class CommonGround(Frozen):
     def _check(self, certain: Instances) -> None:
         for predicate, arity in sorted(self._signatures):
             if predicate[0] == "~" and (atom_of(predicate), arity) in self._signatures:
-                goal = put_together(predicate, [f"_{place}" for place in range(arity)])
+                goal = most_general((predicate, arity))
                 for literal in list(certain.answers(goal)):
                     if certain.answers(atom := complement(literal)):
                         raise BadInput(

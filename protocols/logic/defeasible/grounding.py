@@ -234,3 +234,14 @@ class FirstInstances(Instances):
                 self._resume(goal, rule, answer)
 
         return resume
+
+
+def derivation(goals: Iterable[str], first: Callable[[str], Belief | None]) -> list[Belief]:
+    """The instance that `first` gives for each goal, and in turn for each premise of those."""
+    used: dict[str, Belief] = {}
+    needed = list(goals)
+    for literal in needed:
+        if literal not in used and (belief := first(literal)):
+            used[literal] = belief
+            needed += belief.body
+    return list(used.values())

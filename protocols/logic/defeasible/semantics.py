@@ -75,7 +75,7 @@ class Marking(Decision):
         """What would bring down any argument in the place of these losers."""
         for opening, point, _ in self._sweeping_defeats(lost):
             if ties or not opening.blocking:
-                yield NOT * (opening.relation is ASSUMPTION) + point.literal
+                yield NOT + point.literal if opening.relation is ASSUMPTION else point.literal
 
     def _sweeping_defeats(self, lost: Attempt) -> Iterator[tuple[Opening, Node, int]]:
         """Those that any public argument for the point would suffer, with the winner's level.

@@ -44,6 +44,12 @@ def pattern_of(literal: str) -> str:
     return substitute(literal, {name: f"_{place}" for place, name in enumerate(names)})
 
 
+def most_general(signature: Signature) -> str:
+    """The pattern that every literal with this predicate and number of arguments fits."""
+    predicate, arity = signature
+    return put_together(predicate, [f"_{place}" for place in range(arity)])
+
+
 def match(pattern: str, literal: str, binding: Binding | None = None) -> Binding | None:
     """Extend a binding so that the pattern becomes the literal, if that can be done."""
     if signature(pattern) != signature(literal):

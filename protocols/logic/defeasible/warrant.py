@@ -73,8 +73,9 @@ def attempt_at(opening: Opening, line: Line) -> Recursion[Attempt]:
         defeat = replies[-1]
         losers.append((derivation, [defeat]))
         obstacles |= defeat.obstacles
-        if (is_assumed := defeat.opening.relation is ASSUMPTION) or defeat.denied:
-            denied |= defeat.denied.union([defeat.opening.claim] * is_assumed)
+        denied |= defeat.denied
+        if defeat.opening.relation is ASSUMPTION:
+            denied |= {defeat.opening.claim}
         _learn_from(defeat, derivation, candidates, line)
     return Attempt(opening, False, losers, obstacles and obstacles & line.side.keys(), denied)
 

@@ -7,15 +7,15 @@ until none has any. That takes one instance for each literal, where the marking 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
 
-from ..literals import complement, put_together
+from ..literals import complement
 from .beliefs import STRICT, Belief
 from .bounds import UNBOUNDED, Bound
 from .common_ground import CommonGround
 from .decisions import Decision
-from .grounding import FirstInstances
+from .grounding import FirstInstances, derivation
 from .index import Index
 from .program import Program
-from .unification import signature
+from .unification import most_general, signature
 
 # Up to this many steps, making every instance is quicker than looking for a way round it.
 _FEW = 20_000
@@ -42,7 +42,7 @@ def _grown(
         decision = decide(_confined(program, beliefs))
         bar_ties = all(_holds(program, *tie) for tie in decision.ties())
         points = decision.weak_points(bar_ties)
-        found = {one for point, bound in points for one in _derivation(point, search(bound))}
+        found = {one for point, bound in points for one in derivation([point], search(bound).first)}
         if not found:
             return decision
         if found <= beliefs:
@@ -75,22 +75,15 @@ def _strongest(program: Program, claim: str) -> list[Belief]:
     levels = sorted({level for source in program.sources for level in source.levels})
     weakest = levels[-1]
     while weakest >= levels[0]:
-        if not (found := _derivation(claim, certain, _search(program, Bound(weakest)))):
+        search = _search(program, Bound(weakest))
+        if not (found := derivation([claim], partial(_certain_if_possible, certain, search))):
             break
         best, weakest = found, max(belief.level for belief in found) - 1
     return best
 
 
-def _derivation(goal: str, *searches: FirstInstances) -> list[Belief]:
-    """The instances in one derivation, each from the first search that has one."""
-    used: dict[str, Belief] = {}
-    needed = [goal]
-    for literal in needed:
-        found = (search.first(literal) for search in searches)
-        if literal not in used and (belief := next(filter(None, found), None)):
-            used[literal] = belief
-            needed += belief.body
-    return list(used.values())
+def _certain_if_possible(certain: FirstInstances, rest: FirstInstances, goal: str) -> Belief | None:
+    return certain.first(goal) or rest.first(goal)
 
 
 def _may_be_attacked(program: Program, beliefs: list[Belief]) -> bool:
@@ -111,7 +104,7 @@ def _strict_goals(ground: CommonGround, beliefs: Iterable[Belief]) -> list[str]:
     rules = {rule for rule in ground.strict if rule.body}
     while used := sorted(r for r in rules if not reached.isdisjoint(map(signature, r.body))):
         rules.difference_update(used)
-        for predicate, arity in (signature(rule.head) for rule in used):
-            reached.add((predicate, arity))
-            goals.append(put_together(predicate, [f"_{place}" for place in range(arity)]))
+        heads = [signature(rule.head) for rule in used]
+        reached.update(heads)
+        goals += map(most_general, heads)
     return goals
