@@ -7,27 +7,14 @@ from random import Random
 
 import delp_oracle as delp
 import pytest
-from helpers import deal, inquiry, spoken
+from helpers import deal, inquiry
+from ledgers import AUDIT, named, playing, records
 
 from argusim.agents import BeliefBase
 from argusim.protocols import Move
-from argusim.sim import BadInput, IllegalMove, Playthrough, example, explain, replay, simulate
-from argusim.sim.exports import export
+from argusim.sim import BadInput, IllegalMove, Playthrough, example, replay, simulate
 
-AUDIT = "billed(X) & flagged(X) -> audit"
 pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
-
-
-def records(predicate, numbers):
-    return [f"{predicate}(c{number})" for number in numbers]
-
-
-def named(transcript):
-    return set(re.findall(r"\bc\d+\b", str(transcript.moves)))
-
-
-def playing(strategy, *hands):
-    return [{"beliefs": hand, "strategy": strategy} for hand in hands]
 
 
 @pytest.mark.parametrize("semantics", ["delp", "grounded"])
@@ -120,26 +107,6 @@ def test_a_ward_is_not_published_for_no_argument():
     assert [move.content for move in transcript.moves if move.act == "offer"] == [("isolate(ann)",)]
 
 
-@pytest.mark.parametrize("apart", [False, True])
-def test_one_instance_is_enough_until_it_falls(apart):
-    rule = "nurse(X) & doctor(Y) & porter(Z) -> team @2"
-    staff = [*records("nurse", range(300)), *records("doctor", range(300, 600))]
-    staff += records("porter", range(600, 900))
-    hands = [[rule], staff] if apart else [[], [rule, *staff]]
-    first = named(simulate(inquiry("team", *hands)))
-    assert len(first) == 3
-    for name in first:
-        denials = [f"~{job}({name})" for job in ("nurse", "doctor", "porter")]
-        transcript = simulate(inquiry("team", *hands, denials))
-        assert transcript.outcome.verdict == "warranted" and len(named(transcript)) == 4
-
-
-def test_nobody_more_is_named_once_the_rule_itself_is_too_weak():
-    bank = [*records("billed", range(50)), *records("flagged", range(50))]
-    transcript = simulate(inquiry("audit", f"{AUDIT} @2", bank, "~audit"))
-    assert transcript.outcome.verdict == "defeated" and len(named(transcript)) == 1
-
-
 @pytest.mark.parametrize("short", ["billed", "flagged"])
 @pytest.mark.parametrize("seats", [(0, 1), (1, 0)])
 def test_the_shorter_list_is_given(short, seats):
@@ -162,57 +129,6 @@ def test_a_transitive_rule_names_no_stranger():
     transcript = simulate(inquiry("trusts(c0, c8)", [*rules, *links[::2]], links[1::2]))
     assert transcript.outcome.verdict == "warranted"
     assert named(transcript) == {f"c{n}" for n in range(9)}
-
-
-@pytest.mark.parametrize("semantics", ["delp", "grounded"])
-@pytest.mark.parametrize(
-    ("link", "level", "trouble"),
-    [
-        ("friend(X, Y)", 2, "~friend(c5, c6)"),
-        ("friend(X, Y)", 1, "~trusts(c5, c6)"),
-        ("friend(X, Y)", 1, "~trusts(c0, c11)"),
-        ("friend(X, Y) & not quarrel(X, Y)", 1, "quarrel(c5, c6)"),
-    ],
-)
-def test_no_other_way_through_a_fallen_link_is_tried(link, level, trouble, semantics):
-    rules = [f"{link} -> trusts(X, Y)", "trusts(X, Y) & trusts(Y, Z) -> trusts(X, Z)"]
-    links = [f"friend(c{n}, c{n + 1}) @{level}; friend(c{n + 1}, c{n})" for n in range(11)]
-    hands = [*rules, *links[::2]], [*links[1::2], trouble]
-    transcript = simulate(inquiry("trusts(c0, c11)", *hands, semantics=semantics))
-    assert transcript.outcome.verdict == "defeated" and len(transcript.state.public) < 50
-
-
-@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
-@pytest.mark.parametrize(
-    ("one", "other", "verdict"),
-    [
-        ("", "", "defeated"),
-        ("q(X) -> p(X) @2", "q(c1)", "warranted"),
-        ("q(X) -> p(X); u(X) -> q(X)", "u(c1) @2", "warranted"),
-        ("p(X) & not ~p(X) & q(X) -> t; q(X) -> p(X)", "q(c1); u(c1); u(X) -> p(X)", "warranted"),
-    ],
-)
-def test_a_tie_is_reopened_only_if_someone_could_get_round_it(one, other, verdict, strategy):
-    hands = [*playing(strategy, f"p(X) -> t; {one}"), f"p(c1); ~p(c1); {other}"]
-    scenario = inquiry("t", *hands)
-    transcript = simulate(scenario)
-    assert transcript.outcome.verdict == scenario.judge().verdict == verdict
-    assert transcript.state.lull.pressed == bool(one or strategy == "exhaustive")
-
-
-def test_nothing_more_is_asked_about_a_rule_whose_premise_has_fallen():
-    hospital = "fit & paid -> give @3; fit @2; pregnant; pregnant -> ~fit; young -> fit @2"
-    insurer = "paid @2; member; member -> paid @2"
-    transcript = simulate(inquiry("give", hospital, insurer))
-    assert transcript.outcome.verdict == "defeated"
-    assert not re.search("member|young", str(transcript.moves))
-
-
-def test_a_new_level_may_be_heard_just_as_someone_holds_back():
-    first = {"beliefs": "a & e -> ~d @2; d & e -> d @2; e -> b @3", "say_last": "b"}
-    last = {"beliefs": "b & e -> d @3; d & ~b -> a; ~d @2", "say_last": "c"}
-    hands = first, "d @3; e", last
-    assert simulate(inquiry("a", *hands)).outcome.verdict == "no-argument"
 
 
 def test_argument_inquiry_joins_in_private_too():
@@ -283,92 +199,6 @@ def test_a_join_goes_on_alike_in_a_fork_and_under_other_turns(turns):
         assert fork.moves == game.moves
 
 
-@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
-@pytest.mark.parametrize(
-    ("other", "verdict", "told"),
-    [
-        ("low", "defeated", True),
-        ("low; ~give", "defeated", False),
-        ("", "warranted", False),
-        ({"beliefs": "low", "say_last": "low"}, "defeated", True),
-    ],
-)
-def test_say_last_is_said_only_if_it_could_still_turn_the_verdict(strategy, other, verdict, told):
-    hospital = {"beliefs": "hiv", "say_last": "hiv", "strategy": strategy}
-    transcript = simulate(inquiry("give", "give @2; hiv & low -> ~give", hospital, other))
-    assert transcript.outcome.verdict == verdict
-    assert ("hiv @1" in transcript.state.public) == told
-
-
-@pytest.mark.parametrize(
-    ("rules", "verdict"),
-    [
-        ("hiv & takes(X) -> risk; risk -> ~give", "defeated"),
-        ("hiv & risk -> ~give; takes(X) & toxic(X) -> risk", "warranted"),
-    ],
-)
-def test_say_last_is_said_for_a_join_that_waits_on_it_but_not_for_one_that_failed(rules, verdict):
-    hospital = {"beliefs": f"hiv; {rules}", "say_last": "hiv"}
-    transcript = simulate(inquiry("give", hospital, "give @2; takes(c1)"))
-    assert transcript.outcome.verdict == verdict
-    assert ("hiv @1" in transcript.state.public) == (verdict == "defeated")
-
-
-def test_waiting_does_not_show_whether_a_mark_matches():
-    def moves(held):
-        hospital = {"beliefs": held, "say_last": "hiv(_)"}
-        return spoken(simulate(inquiry("give", "give @2; hiv(c1) & low -> ~give", hospital)))
-
-    assert moves("hiv(c1)") == moves("hiv(c2)")
-
-
-@pytest.mark.parametrize(
-    ("other", "verdict", "claim"),
-    [
-        ("", "no-argument", None),
-        ("bad", "no-argument", "~give"),
-        ("good", "warranted", "give"),
-        ("good; bad", "defeated", None),
-    ],
-)
-def test_both_sides(other, verdict, claim):
-    scenario = inquiry("give", "good -> give; bad -> ~give", other, both_sides=True)
-    transcript = simulate(scenario)
-    for outcome in (transcript.outcome, scenario.judge()):
-        assert (outcome.verdict, outcome.claim) == (verdict, claim)
-    assert ("neither is the opposite" in explain(transcript)) == (claim is None)
-    assert ("but ~give holds" in export(transcript, "mermaid")) == (claim == "~give")
-    with pytest.raises(BadInput, match="both_sides: as published"):
-        scenario.replace(as_published=True)
-
-
-@pytest.mark.parametrize("term", ["", "(X)"])
-def test_a_long_chain_is_not_repeated_at_each_link(term, tmp_path):
-    rules, ground = [f"p{n}{term} -> p{n + 1}{term}" for n in range(150)], term.replace("X", "k")
-    scenario = inquiry(f"p150{ground}", rules[::2], [*rules[1::2], f"p0{ground}"])
-    transcript = simulate(scenario, log=tmp_path / "log")
-    assert transcript.outcome.verdict == "warranted" and replay(tmp_path / "log") == transcript
-    assert max(len(m.content.support) for m in transcript.moves if m.act == "assert") < 110
-
-
-@pytest.mark.parametrize(
-    "keys",
-    [
-        {"strict": "away & b -> ~a"},
-        {"criterion": "specificity"},
-        {"semantics": "grounded"},
-        {"semantics": "grounded", "criterion": "last-link"},
-    ],
-)
-def test_frugal_saves_beyond_the_papers_fragment(keys):
-    hands = ["b & not c -> a; spare -> a", "b; spare"]
-    said = {
-        strategy: len(simulate(inquiry("a", *playing(strategy, *hands), **keys)).state.public)
-        for strategy in ("frugal", "exhaustive")
-    }
-    assert said == {"frugal": 2, "exhaustive": 4}
-
-
 def test_one_individuals_records_are_found_among_very_many():
     rows = [f"takes(c{n}, d{n % 7}); takes(c{n}, e{n % 5})" for n in range(1200)]
     rules = ["takes(P, X) & risky(X) -> warn(P)", "risky(d1)", "takes(c0, X) -> takes(c12, d1)"]
@@ -385,13 +215,6 @@ def test_one_individuals_records_are_found_among_very_many():
 )
 def test_a_rule_about_one_individual_can_be_part_of_a_join(hands):
     assert simulate(inquiry("a(c1)", *hands)).outcome.verdict == "warranted"
-
-
-@pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
-def test_the_complement_is_sought_when_a_strict_rule_about_everyone_gives_the_topic(strategy):
-    keys = {"strict": "p(Y) -> t(_X); q(Y, X) -> ~t(X)", "semantics": "grounded"}
-    scenario = inquiry("t(c0)", *playing(strategy, "p(c1)", "q(c1, c0)"), **keys)
-    assert simulate(scenario).outcome.verdict == scenario.judge().verdict == "defeated"
 
 
 def test_one_agent_may_have_the_record_and_another_the_individuals():
