@@ -1,11 +1,12 @@
 """Logs of each format, which every release must replay. Add to them, but never write them again."""
 
+import json
 from pathlib import Path
 
 import pytest
 
 from argusim.agents.registry import FAMILIES
-from argusim.sim import replay
+from argusim.sim import explain, replay
 from argusim.sim.analysis import diff
 
 FOLDER = Path(__file__).parents[1] / "fixtures"
@@ -50,3 +51,23 @@ def test_a_log_of_each_format_replays(name, version):
 def test_the_format_is_no_part_of_a_run(name):
     old, new = (replay(folder / f"{name}.jsonl") for folder in FORMATS.values())
     assert old == new and not diff(old, new)
+
+
+FEATURES = FOLDER / "format-2-features"
+RESULTS = json.loads((FEATURES / "results.json").read_text())
+
+
+@pytest.mark.parametrize("name", RESULTS)
+def test_each_feature_of_format_2_replays_with_the_results_of_its_release(name):
+    transcript = replay(FEATURES / f"{name}.jsonl")
+    assert transcript.header.version == 2 and transcript.rules_checked
+    assert RESULTS[name] == {
+        "verdict": transcript.outcome.verdict,
+        "moves": len(transcript.moves),
+        "dialogues": {n: part.outcome.verdict for n, part in transcript.dialogues.items()},
+        "commitments": sum(map(len, transcript.commitments.values())),
+        "losses": len(transcript.losses),
+        "resumed": transcript.header.resumed,
+    }
+    for part in transcript.dialogues.values() or [transcript]:
+        assert str(explain(part)) and part.state.outcome().verdict == part.outcome.verdict
