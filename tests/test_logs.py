@@ -98,7 +98,7 @@ def test_replay_stops_at_the_first_bad_record(log, line, changes, rule):
 @pytest.mark.parametrize(
     ("line", "changes", "words"),
     [
-        (1, {"version": 3}, "format version 3"),
+        (1, {"version": 4}, "format version 4"),
         (1, {"protocol": "os:system"}, "no protocol"),
         (2, {"event": "gossip"}, "not a log record"),
         (2, {"hearers": 3}, "hearers"),

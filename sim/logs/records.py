@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue, model_validator
 from ...protocols import IllegalMove, Limits, Model
 from ..scenario.network import Network
 
-VERSION = 2
+VERSION = 3
 OF_A_DIALOGUE = {
     "protocol",
     "built_in",
@@ -54,7 +54,7 @@ class Header(Record):
     event: Literal["header"]
     format: Literal["argusim-log"]
     # What wrote a log is no part of the run, so it is left out of dumps and comparisons.
-    version: Literal[1, 2] = Field(exclude=True)
+    version: Literal[1, 2, 3] = Field(exclude=True)
     """The format of the log."""
     argusim: str | None = Field(default=None, exclude=True)
     """The release that wrote the log. Format 1 does not say."""

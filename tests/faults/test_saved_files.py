@@ -170,7 +170,7 @@ def test_a_damaged_log_says_what_is_wrong(cli):
     cli("run", "mammogram", "--log", "log")
     text = Path("log").read_text("utf-8")
     for damaged, words in [
-        (text.replace('"version":2', '"version":"1"'), "log:1: this log has format version '1',"),
+        (text.replace('"version":3', '"version":"1"'), "log:1: this log has format version '1',"),
         (
             f"[\n{text}]",
             "log:1:1: not a log record: each record takes one line, as `jq -c` writes it\n",
