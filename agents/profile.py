@@ -23,6 +23,7 @@ from ..protocols.errors import under
 from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic import DEFAULT_LOGIC, LOGICS
+from ..protocols.logic.editions import LATEST
 from .beliefs import BeliefBase
 from .command import Command
 from .files import Fetched
@@ -44,6 +45,8 @@ class Origin(NamedTuple):
     """The scenario's own file, in which hints find their lines."""
     is_part: bool = False
     """Whether the scenario is one dialogue of a society, whose glossary serves the others too."""
+    edition: int = LATEST
+    """The edition of the belief syntax, which is an earlier one for an old log's header."""
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         if any(kind in ("belief", "argument") for kind in self.settings.content.values()):
             self.logic = "defeasible"
         if "argument" in self.settings.content.values():
-            self.topic = read_literal(setup.topic)
+            self.topic = read_literal(setup.topic, edition=setup.edition)
         elif not self.topic.strip():
             raise BadInput("the topic is blank")
 
@@ -90,9 +90,9 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
     def read(self, act: str, content: object) -> Any:
         kind = self.settings.content.get(act)
         if kind == "argument" or (kind == "target" and self._is_argument(content)):
-            return read_argument(content)
+            return read_argument(content, self.setup.edition)
         if kind == "belief":
-            return content if type(content) is Belief else _read_belief(act, content)
+            return content if type(content) is Belief else _read_belief(act, content, self.setup)
         if kind == "topic" and content in (None, self.setup.topic):
             return self.topic
         return super().read(act, content)
@@ -259,8 +259,8 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         return frozenset(said.items()), stores, self.finished, self.outcome().claim
 
 
-def _read_belief(act: str, content: object) -> Belief:
-    beliefs = read_beliefs(content) if isinstance(content, str) else []
+def _read_belief(act: str, content: object, setup: Setup) -> Belief:
+    beliefs = read_beliefs(content, edition=setup.edition) if isinstance(content, str) else []
     if len(beliefs) != 1:
         raise BadInput(f"`{act}` takes one belief")
     return beliefs[0]

@@ -12,6 +12,7 @@ from .details import Table, tables_of
 from .errors import BadInput
 from .forking import Forkable, Frozen
 from .limits import DEFAULT_LIMITS, Limits, Model
+from .logic.editions import LATEST
 from .moves import Effect, Move
 from .narration import Narrator
 from .outcomes import Outcome
@@ -36,6 +37,8 @@ class Setup(Frozen):
     """An instance of the protocol's `Settings`."""
     limits: Limits = DEFAULT_LIMITS
     """The bounds on the dialogue's work."""
+    edition: int = LATEST
+    """The edition of the belief syntax, for our readers. In a replay it is the log's format."""
 
 
 class Protocol(Forkable, shared="setup participants"):

@@ -9,6 +9,7 @@ from ...protocols import BadInput, IllegalMove, Move
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.unification import Binding, match, match_all, specialise
+from ...protocols.logic.editions import LATEST
 from ...protocols.logic.literals import take_apart
 from ...protocols.speech_acts import Grounds
 from ...protocols.speech_acts.content import read_commitment
@@ -232,7 +233,7 @@ class AgentProgram:
 
 
 def _item(text: str) -> str:
-    return read_commitment("a pattern", text, DEFAULT_LIMITS)
+    return read_commitment("a pattern", text, DEFAULT_LIMITS, LATEST)
 
 
 def _pattern(text: str) -> str:

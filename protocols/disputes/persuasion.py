@@ -55,7 +55,7 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
             raise BadInput(f"{self.name} plays out grounded semantics", key=("semantics",))
         self.last_link = self.ground.criterion == "last-link"
         """Whether arguments are compared by their last links."""
-        self.topic = read_literal(setup.topic)
+        self.topic = read_literal(setup.topic, edition=setup.edition)
         self.reply_tree = ReplyTree()
         """The moves so far, each of which is in or out."""
         self.made: dict[int, Move] = {}
@@ -74,12 +74,12 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
 
     def read(self, act: str, content: object) -> Any:
         if act == "since":
-            return read_since(content)
+            return read_since(content, self.setup.edition)
         if content is None and act == "claim":
             return self.topic
         if not isinstance(content, str):
             raise BadInput(f"`{act}` takes a literal")
-        return read_literal(content)
+        return read_literal(content, edition=self.setup.edition)
 
     def write(self, content: Any) -> JsonValue:
         return content.to_dict() if isinstance(content, Since) else str(content)

@@ -48,7 +48,7 @@ class Since(Frozen):
         return f"<{{{self.belief}}}, {self.claim}>{weaker}"
 
 
-def read_since(content: object) -> Since:
+def read_since(content: object, edition: int) -> Since:
     """From `a -> b @1`, from `<{a -> b @1}, b> @2` if a premise is weaker, or from a log."""
     level: object = None
     if isinstance(content, Since):
@@ -61,9 +61,9 @@ def read_since(content: object) -> Since:
     if type(content) is Belief:
         beliefs, claim = [content], None
     elif isinstance(content, str) and not content.startswith("<"):
-        beliefs, claim = read_beliefs(content), None
+        beliefs, claim = read_beliefs(content, edition=edition), None
     else:
-        argument = read_argument(content)
+        argument = read_argument(content, edition)
         beliefs, claim = argument.beliefs, argument.claim
     if len(beliefs) != 1 or beliefs[0].general or claim not in (None, beliefs[0].head):
         raise BadInput("`since` takes one rule or fact for its claim, without variables")

@@ -19,7 +19,7 @@ class ArgumentInquiry(Inquiry):
     verdicts = ("found", "no-argument")
 
     def __init__(self, setup: Setup) -> None:
-        self.rule = ground(read_rule(setup.topic))
+        self.rule = ground(read_rule(setup.topic, setup.edition))
         """The topic, as a rule."""
         if self.rule.is_fact:
             raise BadInput(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from ..logic.defeasible import read_beliefs
+from ..logic.defeasible import Belief
 from ..logic.defeasible.explaining import missing, ties
 from ..logic.defeasible.index import Index
 from ..logic.defeasible.unification import pattern_of
@@ -57,7 +57,9 @@ def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str
     yield from ties(outcome.trees)
     # A rule enters a store only once it applies. To see why one did not, suppose that it is there.
     rules = (rule for rule in state.opened if rule.general or rule.comparisons)
-    supposed = Index(belief for rule in rules for belief in read_beliefs(rule, pattern=True))
+    supposed = Index(
+        Belief(rule.head, rule.premises, 1, rule.comparisons, rule.name) for rule in rules
+    )
     yield from missing(
         state.opened,
         state.program(state.public, supposed),

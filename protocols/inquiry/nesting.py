@@ -18,7 +18,6 @@ from ..logic.defeasible.semantics import semantics_of
 from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.theory import all_arguments
 from ..logic.defeasible.unification import constants_in, is_ground, pattern_of
-from ..logic.editions import in_first_edition
 from ..logic.literals import complement
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
@@ -88,7 +87,7 @@ class Inquiry(
         self.topic = topic
         self.repaired = not setup.as_published
         """False if the dialogue runs as published."""
-        self.extended = self.repaired and not in_first_edition()
+        self.extended = self.repaired and setup.edition > 1
         """Whether it has the moves that dialogues over records need. Format 1 logs have none."""
         if self.extended:
             self.replies = {**self.replies, "open": (*self.replies["open"], "offer"), "offer": ()}
@@ -145,14 +144,15 @@ class Inquiry(
         return None
 
     def read(self, act: str, content: object) -> Any:
+        edition = self.setup.edition
         if act == "assert":
-            return self._with_strict_steps(read_argument(content))
+            return self._with_strict_steps(read_argument(content, edition))
         if act == "offer":
-            return _read_offer(content)
+            return _read_offer(content, edition)
         if type(content) is Rule:
             return content
         if isinstance(content, str):
-            return read_rule(content)
+            return read_rule(content, edition)
         if content is None and (act == "close") == bool(self.nest):
             return self.nest[-1].topic if self.nest else self.topic
         raise BadInput(f"`{act}` takes the topic of a dialogue: a rule, or a literal")
@@ -283,7 +283,7 @@ class Inquiry(
 
     def arguments_found(self, topic: str) -> Sequence[Argument]:
         """The outcome of the argument inquiry on a rule (Def. 26), as it stood when that closed."""
-        dialogue = self.opened.get(read_rule(topic))
+        dialogue = self.opened.get(read_rule(topic, self.setup.edition))
         if dialogue is None:
             raise BadInput(f"no dialogue was opened on `{topic}`")
         public = Index(islice(self.disclosures, dialogue.public))
@@ -356,9 +356,10 @@ class Inquiry(
         self.finished = not self.nest
 
 
-def _read_offer(content: object) -> tuple[str, ...] | None:
+def _read_offer(content: object, edition: int) -> tuple[str, ...] | None:
     listed = cast(Sequence[object], content) if isinstance(content, list | tuple) else [content]
     premises = [premise for premise in listed if isinstance(premise, str)]
     if content is not None and len(premises) < len(listed):
         raise BadInput("`offer` takes a list of literals, which may have variables, or nothing")
-    return tuple(sorted({pattern_of(read_literal(p, general=True)) for p in premises})) or None
+    literals = (read_literal(premise, general=True, edition=edition) for premise in premises)
+    return tuple(sorted(set(map(pattern_of, literals)))) or None

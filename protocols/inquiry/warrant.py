@@ -37,7 +37,7 @@ class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _chang
     verdicts = ("warranted", "defeated", "no-argument")
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup, Rule(read_literal(setup.topic)))
+        super().__init__(setup, Rule(read_literal(setup.topic, edition=setup.edition)))
         self.claim = str(self.topic)
         """The topic, as a literal."""
         self.root: Argument | None = None

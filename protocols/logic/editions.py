@@ -1,40 +1,15 @@
-"""The belief syntax as format 1 logs use it.
+"""The editions of the belief syntax. A log is read in the one that has its format's number.
 
-There `4.0` is another constant than `4`, `true` is an atom, and a fact may have variables. Like
-`decimal`'s context, the choice holds for a block, since text is read in many protocols' own code.
+1. `4.0` is another constant than `4`, `true` is an atom, and a fact may have variables.
+2. A variable may occur only under `not`, and a premise may have the name of a variable.
+3. The syntax that the manual describes.
+
+Only readers know of editions. What they give means the same wherever it came from.
 """
 
-from collections.abc import Callable, Generator, Hashable
-from contextlib import contextmanager
-from contextvars import ContextVar
-from functools import lru_cache, wraps
-from typing import TypeVar
-
-_T = TypeVar("_T")
-_FIRST = ContextVar("first_edition", default=False)
-
-in_first_edition = _FIRST.get
+LATEST = 3
 
 
-@contextmanager
-def first_edition() -> Generator[None]:
-    """Within the block, text means what it means in a format 1 log."""
-    token = _FIRST.set(True)
-    try:
-        yield
-    finally:
-        _FIRST.reset(token)
-
-
-def remembering(read: Callable[[str], _T]) -> Callable[[str], _T]:
-    """Cache a function that reads text, keeping the editions apart."""
-
-    @lru_cache(maxsize=1 << 14)
-    def cached(text: str, _edition: Hashable) -> _T:
-        return read(text)
-
-    @wraps(read)
-    def remembered(text: str) -> _T:
-        return cached(text, _FIRST.get())
-
-    return remembered
+def edition_in(context: object) -> int:
+    """The edition that a context of validation names, if it names one."""
+    return getattr(context, "edition", LATEST)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
 from ..errors import BadInput
 from ..limits import DEFAULT_LIMITS, Limits
@@ -58,6 +58,10 @@ class Logic:
     """For a legend: what each of its symbols and technical words means."""
     relations: Mapping[str, str] = {}
     """Plain words for an argument in each `Row.relation`, such as "a stronger argument"."""
+
+    def in_edition(self, edition: int) -> Self:
+        """The logic as it reads and words the text of a log in this format."""
+        return self
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> Collection[object]:
         """Parse beliefs, or raise `BadInput`. `suffix` is that of their file, such as `.delp`."""

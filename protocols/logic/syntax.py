@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from ..errors import BadInput
 from ..limits import DEFAULT_LIMITS, Limits
-from .editions import first_edition, in_first_edition
+from .editions import LATEST
 from .literals import (
     NAME,
     NUMBER,
@@ -87,7 +87,7 @@ class Reader:
     DEFAULT_LEVEL: ClassVar[int] = 1
     WORD_LEVELS: ClassVar[dict[str, int]] = {}
 
-    def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS) -> None:
+    def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> None:
         text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
         self._text = normalize("NFC", text)
         self.tokens: list[str] = self.TOKEN.findall(self._text)
@@ -95,6 +95,7 @@ class Reader:
             self.tokens = [_SYMBOLS.get(token, token) for token in self.tokens]
         self.tokens += ["", ""]
         self.at: int = 0
+        self.edition = edition
         self._nesting = limits.nesting
 
     def beliefs(self) -> Iterator[tuple[Formula, int, int]]:
@@ -270,10 +271,10 @@ class Reader:
         elif not _is_term(token):
             raise self.unexpected("a name, a number or quoted text")
         elif _NUMBER.match(token):
-            token = token if in_first_edition() else constant(token)
+            token = token if self.edition == 1 else constant(token)
         else:
             token = text_constant(unquoted(token))
-            if token[0] == "0" and in_first_edition():  # There `"007"` is not `007`.
+            if token[0] == "0" and self.edition == 1:  # There `"007"` is not `007`.
                 token = f'"{token}"'
         self.at += 1
         return token
@@ -296,9 +297,8 @@ def formula_in(text: str) -> Formula | None:
     None where the text, or any of it, is outside the syntax.
     """
     try:
-        reader = _AnyReader(text)
-        with first_edition():
-            formula = reader.formula()
+        reader = _AnyReader(text, edition=1)
+        formula = reader.formula()
         reader.end()
     except BadInput:
         return None

@@ -140,7 +140,7 @@ class Game(Public, shared="cues _stack", shallow="_moves _last"):
         cued = [cue.content for cue in self.cues if cue.act == act and not cue.gives_up]
         fixed = [other for other in cued if not isinstance(other, type)]
         if content is not None:
-            return read_content(content, fixed, self.setup.limits)
+            return read_content(content, fixed, self.setup)
         if len(cued) == 1 and fixed:
             return fixed[0]
         raise BadInput(f"`{act}` needs its content here")

@@ -7,8 +7,8 @@ from typing import cast
 from pydantic import JsonValue
 
 from ..errors import BadInput
-from ..limits import Limits
 from ..logic.classical import Belief, Formula, Support, read_belief, read_beliefs
+from ..protocol import Setup
 
 
 class Silence(StrEnum):
@@ -26,9 +26,9 @@ def formula_of(content: Formula | Belief) -> Formula:
     return content.formula if isinstance(content, Belief) else content
 
 
-def read_content(typed: object, expected: Iterable[Content], limits: Limits) -> Content:
+def read_content(typed: object, expected: Iterable[Content], setup: Setup) -> Content:
     """Content that is typed without levels takes those of the expected content that it matches."""
-    content = _read(typed, limits)
+    content = _read(typed, setup)
     if isinstance(content, Formula):
         matches = (e for e in expected if isinstance(e, Belief) and e.formula == content)
     elif isinstance(content, Support) and not _has_level(str(typed), content):
@@ -45,19 +45,21 @@ def write_content(content: object) -> JsonValue:
     return "(U)" if content == "U" and content is not U else str(content)
 
 
-def _read(typed: object, limits: Limits) -> Content:
+def _read(typed: object, setup: Setup) -> Content:
     if isinstance(typed, Content):
         return typed
     if isinstance(typed, list | tuple | set | frozenset):
         lines = cast(Collection[object], typed)
         if all(isinstance(line, str) for line in lines):
-            return Support(read_beliefs("\n".join(sorted(map(str, lines))), limits))
+            return Support(
+                read_beliefs("\n".join(sorted(map(str, lines))), setup.limits, setup.edition)
+            )
     elif isinstance(typed, str):
         if (text := typed.strip()) in ("U", "𝒰"):
             return U
         if text.startswith("{"):
-            return Support(read_beliefs(text, limits))
-        belief = read_belief(text, limits)
+            return Support(read_beliefs(text, setup.limits, setup.edition))
+        belief = read_belief(text, setup.limits, setup.edition)
         return belief if _has_level(text, [belief]) else belief.formula
     raise BadInput("content is a formula, a list of formulas, or U")
 

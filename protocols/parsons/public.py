@@ -37,7 +37,7 @@ class Public(
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.opener, self.partner = self._two_agents()
-        self.topic = self.subject = read_formula(setup.topic, setup.limits)
+        self.topic = self.subject = read_formula(setup.topic, setup.limits, setup.edition)
         """The topic, as a formula."""
         self.assertions: list[Assertion] = []
         """Every claim and ground that has been asserted, in order."""
@@ -100,7 +100,7 @@ class Public(
         """Whether it is an agreed conclusion (section 5.2): it follows, and is no tautology."""
         limits = self.setup.limits
         agreed = ClassicalTheory(map(Belief, self.acceptance_outcomes), limits)
-        return bool(agreed.knowledge().support(read_formula(formula, limits)))
+        return bool(agreed.knowledge().support(read_formula(formula, limits, self.setup.edition)))
 
     def proof_trees(self) -> tuple[Tree, ...]:
         """Each claim, over the grounds that were given for it and the verdicts on them."""

@@ -1,15 +1,15 @@
 """Beliefs about a planning problem. Each is its text, such as `coach requires {ticket} @2`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import inf
 from typing import Annotated, Self
 
-from pydantic import AfterValidator
+from pydantic import AfterValidator, ValidationInfo
 
 from ..errors import BadInput, suggestion
 from ..forking import Frozen
-from ..logic.editions import remembering
+from ..logic.editions import LATEST, edition_in
 from ..logic.literals import atom_of, is_variable, take_apart
 from ..logic.syntax import Reader
 
@@ -117,9 +117,9 @@ class World(Frozen):
         return f"<World of {len(self)} beliefs>"
 
 
-@remembering
-def read_belief(text: str) -> Belief:
-    reader = Reader(text)
+@lru_cache(maxsize=1 << 14)
+def read_belief(text: str, edition: int = LATEST) -> Belief:
+    reader = Reader(text, edition=edition)
     subject, verb, level = _literal(reader), "", None
     items: list[str] = []
     if (word := reader.tokens[reader.at])[:1].isalpha():
@@ -141,10 +141,10 @@ def read_belief(text: str) -> Belief:
     return Belief(subject, verb, items, level)
 
 
-@remembering
-def read_conditions(text: str) -> tuple[str, ...]:
+@lru_cache(maxsize=1 << 14)
+def read_conditions(text: str, edition: int = LATEST) -> tuple[str, ...]:
     """Literals joined by `&`."""
-    reader = Reader(text)
+    reader = Reader(text, edition=edition)
     literals = [_literal(reader)]
     while reader.accept("&"):
         literals.append(_literal(reader))
@@ -159,10 +159,10 @@ def _literal(reader: Reader) -> str:
     return literal
 
 
-def _condition(text: str) -> str:
+def _condition(text: str, info: ValidationInfo) -> str:
     # pydantic adds the key to a ValueError.
     try:
-        first, *rest = read_conditions(text)
+        first, *rest = read_conditions(text, edition_in(info.context))
     except BadInput as error:
         raise ValueError(error.reason) from None
     if rest:
@@ -170,8 +170,8 @@ def _condition(text: str) -> str:
     return first
 
 
-def _name(text: str) -> str:
-    if (name := _condition(text))[0] == "~":
+def _name(text: str, info: ValidationInfo) -> str:
+    if (name := _condition(text, info))[0] == "~":
         raise ValueError("expected a name, which cannot be negated")
     return name
 

@@ -51,7 +51,7 @@ class PlanCritique(
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._two_agents()
-        self.goal = tuple(dict.fromkeys(read_conditions(setup.topic)))
+        self.goal = tuple(dict.fromkeys(read_conditions(setup.topic, setup.edition)))
         """The topic, as the literals that both agents want."""
         if literal := contradictory(self.goal):
             raise BadInput(f"the goal holds both `{literal}` and its complement")
@@ -105,11 +105,11 @@ class PlanCritique(
 
     def read(self, act: str, content: object) -> Any:
         if act == "propose":
-            return read_proposal(content)
+            return read_proposal(content, self.setup)
         if act == "answer":
-            return read_evidence(content)
+            return read_evidence(content, self.setup)
         if act == "question":
-            query = read_query(content)
+            query = read_query(content, self.setup)
             question = self.catalogue.get(query.question)
             return replace(query, wording=question.wording) if question else query
         if content is not None and act in ("concede", "swap"):

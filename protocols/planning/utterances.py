@@ -9,6 +9,7 @@ from pydantic import Field, JsonValue, ValidationError
 from ..errors import BadInput
 from ..forking import Frozen
 from ..limits import Model
+from ..protocol import Setup
 from .beliefs import Belief, Condition, Name, read_belief
 from .proposal import Proposal
 
@@ -64,9 +65,9 @@ class _QueryData(Model):
 _M = TypeVar("_M", bound=Model)
 
 
-def _table(model: type[_M], content: object) -> _M:
+def _table(model: type[_M], content: object, setup: Setup) -> _M:
     try:
-        return model.model_validate(content)
+        return model.model_validate(content, context=setup)
     except ValidationError as error:
         problem = error.errors()[0]
         if not problem["loc"]:
@@ -74,13 +75,13 @@ def _table(model: type[_M], content: object) -> _M:
         raise BadInput(f"`{'.'.join(map(str, problem['loc']))}`: {problem['msg']}") from None
 
 
-def _beliefs(content: object, levels: bool) -> list[Belief]:
+def _beliefs(content: object, setup: Setup, levels: bool) -> list[Belief]:
     texts = cast(Iterable[object], content if isinstance(content, list | tuple) else [content])
     beliefs: dict[object, Belief] = {}
     for text in texts:
         if not isinstance(text, str):
             raise BadInput("expected a list with one belief in each string")
-        belief = text if isinstance(text, Belief) else read_belief(text)
+        belief = text if isinstance(text, Belief) else read_belief(text, setup.edition)
         if (belief.level is not None) != levels:
             raise BadInput(f"`{belief}` {'needs a' if levels else 'is a premise, so has no'} level")
         if (other := beliefs.setdefault(belief.key, belief)) != belief:
@@ -88,25 +89,25 @@ def _beliefs(content: object, levels: bool) -> list[Belief]:
     return list(beliefs.values())
 
 
-def read_evidence(content: object) -> Evidence:
-    return Evidence(() if content is None else _beliefs(content, levels=True))
+def read_evidence(content: object, setup: Setup) -> Evidence:
+    return Evidence(() if content is None else _beliefs(content, setup, levels=True))
 
 
-def read_proposal(content: object) -> Proposal:
+def read_proposal(content: object, setup: Setup) -> Proposal:
     given = content if isinstance(content, Proposal) else None
-    data = _table(_ProposalData, write(given) if given else content)
+    data = _table(_ProposalData, write(given) if given else content, setup)
     goal, promotes, demotes = (
         tuple(dict.fromkeys(part)) for part in (data.goal, data.promotes, data.demotes)
     )
-    premises = tuple(_beliefs(given.premises if given else data.premises, levels=False))
+    premises = tuple(_beliefs(given.premises if given else data.premises, setup, levels=False))
     proposal = Proposal(data.plan, data.actions, goal, promotes, demotes, premises)
     # The one that was given may have its simulation cached.
     return given if given and given == proposal else proposal
 
 
-def read_query(content: object) -> Query:
-    data = _table(_QueryData, write(content))
-    return Query(data.question, data.element, data.fault, read_evidence(data.grounds))
+def read_query(content: object, setup: Setup) -> Query:
+    data = _table(_QueryData, write(content), setup)
+    return Query(data.question, data.element, data.fault, read_evidence(data.grounds, setup))
 
 
 def write(content: Any) -> JsonValue:

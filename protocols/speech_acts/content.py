@@ -1,6 +1,7 @@
 """What the performatives carry. A literal is a claim, and a belief with its level is a ground."""
 
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import Any, Self, cast
 
 from ..errors import BadInput
@@ -8,10 +9,9 @@ from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
 from ..logic.defeasible.unification import pattern_of
-from ..logic.editions import remembering
 
 # Agents say the same few claims again and again.
-_literal = remembering(read_literal)
+_literal = lru_cache(maxsize=1 << 14)(read_literal)
 
 
 class Grounds(Frozen, tuple[Belief, ...]):
@@ -38,11 +38,13 @@ class Patterns(Frozen, tuple[str, ...]):
         return f"{{{'; '.join(self)}}}"
 
 
-def read_patterns(act: str, content: object, limits: Limits) -> Patterns:
+def read_patterns(act: str, content: object, limits: Limits, edition: int) -> Patterns:
     if type(content) is Patterns:
         return content
     lines = _lines(() if content is None else content)
-    facts = [b for line in lines or () for b in read_beliefs(line, limits, pattern=True)]
+    facts = [
+        b for line in lines or () for b in read_beliefs(line, limits, pattern=True, edition=edition)
+    ]
     if lines is None or not all(fact.is_fact for fact in facts):
         raise BadInput(f"`{act}` takes literals, such as `{{ward(ann, _); mrsa(_)}}`")
     return Patterns(fact.head for fact in facts)
@@ -54,13 +56,15 @@ def _lines(content: object) -> Sequence[str] | None:
     return lines if all(isinstance(line, str) for line in lines) else None
 
 
-def read_grounds(content: object, limits: Limits) -> Grounds:
+def read_grounds(content: object, limits: Limits, edition: int) -> Grounds:
     if type(content) is Grounds and content and all(b.level or not b.body for b in content):
         return content
     if lines := _lines(content):
         beliefs: list[Belief] = []
         for line in lines:
-            beliefs += [line] if isinstance(line, Belief) else read_beliefs(str(line), limits)
+            beliefs += (
+                [line] if isinstance(line, Belief) else read_beliefs(line, limits, edition=edition)
+            )
         if strict := [belief for belief in beliefs if belief.body and not belief.level]:
             raise BadInput(f"`{strict[0].rule}` is strict, and only the scenario can state those")
         if beliefs:
@@ -68,22 +72,22 @@ def read_grounds(content: object, limits: Limits) -> Grounds:
     raise BadInput("`justify` takes one or more beliefs, such as `{a; a -> b @2}`")
 
 
-def read_commitment(act: str, content: object, limits: Limits) -> str:
+def read_commitment(act: str, content: object, limits: Limits, edition: int) -> str:
     """A claim, or else a ground."""
     if isinstance(content, Belief):
         return content
     if isinstance(content, str):
         try:
-            return _literal(content)
+            return _literal(content, edition=edition)
         except BadInput:
-            if len(beliefs := read_beliefs(content, limits, pattern=True)) == 1:
+            if len(beliefs := read_beliefs(content, limits, pattern=True, edition=edition)) == 1:
                 return beliefs[0]
     raise BadInput(f"`{act}` takes one literal or belief")
 
 
-def read_claim(act: str, content: object, limits: Limits) -> str:
+def read_claim(act: str, content: object, limits: Limits, edition: int) -> str:
     """A literal. To doubt a fact is to doubt its literal, whatever the level."""
-    item = read_commitment(act, content, limits)
+    item = read_commitment(act, content, limits, edition)
     if not isinstance(item, Belief):
         return item
     if not item.is_fact or act == "assert":

@@ -13,7 +13,6 @@ from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.index import GrowingIndex, Index
 from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.unification import constants_in
-from ..logic.editions import in_first_edition
 from ..logic.literals import complement
 from ..moves import Effect, Move
 from ..outcomes import Outcome
@@ -65,7 +64,7 @@ class SpeechActs(
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
-        self.topic = read_literal(setup.topic)
+        self.topic = read_literal(setup.topic, edition=setup.edition)
         self.opener = setup.participants[0]
         """The agent that opens and closes the dialogue."""
         self.opened = False
@@ -90,8 +89,7 @@ class SpeechActs(
         """For each pattern, who is asking whether the others have such records."""
         self.named = set(constants_in(self.topic))
         """The individuals in the topic and in the grounds so far."""
-        self._is_format_1 = in_first_edition()
-        if not (setup.as_published or self._is_format_1):
+        if setup.edition > 1 and not setup.as_published:
             opening = (*self.replies["opendialogue"], "ask", "advertise")
             self.replies = {**self.replies, "opendialogue": opening, "ask": (), "advertise": ()}
         self._scope: Scope | None = None
@@ -116,17 +114,17 @@ class SpeechActs(
         return None
 
     def read(self, act: str, content: object) -> Any:
-        limits = self.setup.limits
+        limits, edition = self.setup.limits, self.setup.edition
         if act == "justify":
-            return read_grounds(content, limits)
+            return read_grounds(content, limits, edition)
         if act in ("ask", "advertise"):
-            return read_patterns(act, content, limits)
+            return read_patterns(act, content, limits, edition)
         if act in ("accept", "retract"):
-            return read_commitment(act, content, limits)
+            return read_commitment(act, content, limits, edition)
         if act in ("assert", "question", "challenge"):
-            return read_claim(act, content, limits)
+            return read_claim(act, content, limits, edition)
         if act == "opendialogue":
-            return self.topic if content is None else read_claim(act, content, limits)
+            return self.topic if content is None else read_claim(act, content, limits, edition)
         if content is not None:
             raise BadInput(f"`{act}` takes no content")
         return None
@@ -269,7 +267,7 @@ class SpeechActs(
     def reasoner(self, *beliefs: Index, budget: Budget | None = None) -> Reasoner:
         """These beliefs on the dialogue's common ground. It has its own budget unless given one."""
         limits = self.setup.limits
-        return Reasoner(beliefs, self.ground, limits, self.topic, self._is_format_1, budget)
+        return Reasoner(beliefs, self.ground, limits, self.topic, self.setup.edition == 1, budget)
 
     def standing(self) -> Reasoner:
         """The grounds that someone is still committed to."""

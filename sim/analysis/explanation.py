@@ -2,11 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import nullcontext
 
 from ...protocols import LimitReached, Protocol
 from ...protocols.logic import Answer
-from ...protocols.logic.editions import first_edition
 from ...protocols.moves import shown
 from ...protocols.narration import Narrator, counted, few
 from ...protocols.trees import MARKS
@@ -77,8 +75,7 @@ def _told_by_protocol(transcript: Transcript) -> list[str]:
     words = Narrator(logic, transcript.glossary, transcript.moves, speaker, title=header.title)
     said: list[str] = []
     try:
-        with first_edition() if header.version == 1 else nullcontext():
-            said += state.explain(outcome, words)
+        said += state.explain(outcome, words)
     except LimitReached as limit:
         said.append(f"{outcome} The rest is left out, because the explanation {limit}.")
     return said

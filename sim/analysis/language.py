@@ -15,4 +15,5 @@ def protocol_of(transcript: Transcript) -> type[Protocol]:
 
 def logic_of(transcript: Transcript) -> Logic:
     """The logic that one dialogue's content is written in."""
-    return logic_named(protocol_of(transcript).logic or transcript.state_after(0).logic)
+    name = protocol_of(transcript).logic or transcript.state_after(0).logic
+    return logic_named(name).in_edition(transcript.header.version)

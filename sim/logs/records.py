@@ -5,9 +5,10 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 from pydantic import Field, JsonValue, model_validator
 
 from ...protocols import IllegalMove, Limits, Model
+from ...protocols.logic.editions import LATEST
 from ..scenario.network import Network
 
-VERSION = 3
+VERSION = LATEST
 OF_A_DIALOGUE = {
     "protocol",
     "built_in",

@@ -1,7 +1,6 @@
 """A dialogue as it went. A live run and a replay of its log give equal transcripts."""
 
 from collections.abc import Iterable, Mapping
-from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -22,7 +21,6 @@ from ...protocols import (
     Setup,
     Tree,
 )
-from ...protocols.logic.editions import first_edition
 from ...protocols.protocol import FUNCTION
 from ..populations import Opinions
 from ..views.text import flags, heading
@@ -55,12 +53,6 @@ def function_settings(header: Header) -> list[str]:
     return [k for k, v in header.settings.items() if isinstance(v, str) and v.startswith(FUNCTION)]
 
 
-class _Format1Dialogue(Dialogue):
-    def check(self, move: Move) -> Move:
-        with first_edition():
-            return super().check(move)
-
-
 def dialogue_of(
     header: Header, rules: type[Protocol], functions: Mapping[str, object], limits: Limits
 ) -> Dialogue:
@@ -74,15 +66,15 @@ def dialogue_of(
     limits = header.limits.model_copy(
         update={key: min(getattr(limits, key), getattr(header.limits, key)) for key in work}
     )
-    old = header.version == 1
-    with first_edition() if old else nullcontext():
-        if rules is Recorded:
-            settings = header.replies, header.logic
-        else:
-            given = {key: functions[key] for key in function_settings(header) if key in functions}
-            settings = validated(rules.Settings, header.settings | given, Origin(limits=limits))
-        setup = Setup(header.topic, header.participants, header.as_published, settings, limits)
-        return (_Format1Dialogue if old else Dialogue)(rules, setup, turns_of(header.turns))
+    edition = header.version
+    if rules is Recorded:
+        settings = header.replies, header.logic
+    else:
+        given = {key: functions[key] for key in function_settings(header) if key in functions}
+        origin = Origin(limits=limits, edition=edition)
+        settings = validated(rules.Settings, header.settings | given, origin)
+    setup = Setup(header.topic, header.participants, header.as_published, settings, limits, edition)
+    return Dialogue(rules, setup, turns_of(header.turns))
 
 
 def step_again(dialogue: Dialogue, move: Move) -> Move:

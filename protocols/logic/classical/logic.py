@@ -1,13 +1,15 @@
 """Stratified classical logic as a `Logic`."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from copy import copy
 from functools import cache, reduce
 from random import Random
+from typing import Self
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
 from ..defeasible.marks import matcher as literal_matcher
-from ..editions import in_first_edition
+from ..editions import LATEST
 from ..interface import Attack, Case
 from ..notation import BeliefNotation
 from ..syntax import formula_in
@@ -25,27 +27,33 @@ class ClassicalLogic(BeliefNotation):
         "defender": "an argument that is at least as strong",
         "defeater, in a stand-off": "an argument that is in a stand-off, so neither is accepted",
     }
+    _edition = LATEST
+
+    def in_edition(self, edition: int) -> Self:
+        earlier = copy(self)
+        earlier._edition = edition
+        return earlier
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> list[Belief]:
-        return read_beliefs(text, limits)
+        return read_beliefs(text, limits, self._edition)
 
     def theory(self, beliefs: Iterable[str], limits: Limits) -> ClassicalTheory:
         return ClassicalTheory(beliefs, limits)
 
     def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> Formula:
-        return read_formula(text, limits)
+        return read_formula(text, limits, self._edition)
 
     def contrary(self, claim: str) -> Formula:
-        return ~_formula(claim)
+        return ~self._formula(claim)
 
     def equivalent(self, one: str, other: str) -> bool:
         if one == other:
             return True
-        both = Formula.of("<->", _formula(one), _formula(other))
+        both = Formula.of("<->", self._formula(one), self._formula(other))
         return ClassicalTheory().knowledge().support(both) is not None
 
     def clause(self, text: str, glossary: Mapping[str, str]) -> str:
-        if in_first_edition() or not ("true" in text or "false" in text):
+        if self._edition == 1 or not ("true" in text or "false" in text):
             return super().clause(text, glossary)
         words = {"true": "a tautology holds", "false": "a contradiction follows", **glossary}
         if (bare := self.statement(text)).startswith("true -> ") and bare not in glossary:
@@ -63,7 +71,7 @@ class ClassicalLogic(BeliefNotation):
 
         def matches(text: str) -> bool:
             try:
-                formula = text.formula if isinstance(text, Belief) else _formula(text)
+                formula = text.formula if isinstance(text, Belief) else self._formula(text)
             except BadInput:
                 return False
             if not isinstance(wanted, Formula):
@@ -82,17 +90,16 @@ class ClassicalLogic(BeliefNotation):
         sample, equivalent = cache(_sample), cache(self.equivalent)
         alike: dict[int, list[int]] = {}
         for place, argument in enumerate(arguments):
-            alike.setdefault(sample(_formula(argument.claim)), []).append(place)
+            alike.setdefault(sample(self._formula(argument.claim)), []).append(place)
         for target, argument in enumerate(arguments):
             for denial, point in self.weak_points(argument):
                 for place in alike.get(sample(denial), ()):
                     if equivalent(arguments[place].claim, denial):
                         yield Attack(place, target, point)
 
-
-def _formula(text: str) -> Formula:
-    """Canonical text has passed the limits of its own run, which may be above the defaults."""
-    return text if isinstance(text, Formula) else read_formula(text, _DEEPEST)
+    def _formula(self, text: str) -> Formula:
+        """Canonical text has passed the limits of its own run, which may be above the defaults."""
+        return text if isinstance(text, Formula) else self.claim(text, _DEEPEST)
 
 
 def _affirmed(formula: Formula, positive: bool = True) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
-from ..editions import in_first_edition
+from ..editions import LATEST
 from ..syntax import Compound, Reader
 from .formulas import CONSTANTS, Belief, Formula
 
@@ -14,26 +14,26 @@ class _ClassicalReader(Reader):
     )
 
 
-def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS) -> list[Belief]:
+def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> list[Belief]:
     """Formulas with their levels, one to a line or between semicolons."""
-    reader = _ClassicalReader(text, limits)
+    reader = _ClassicalReader(text, limits, edition)
     return [
         Belief(_checked(parsed, reader, start, limits), level)
         for parsed, level, start in reader.beliefs()
     ]
 
 
-def read_belief(text: str, limits: Limits = DEFAULT_LIMITS) -> Belief:
+def read_belief(text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> Belief:
     """One formula with its level, such as `a | b @2`. Raises `BadInput` for anything else."""
-    beliefs = read_beliefs(text, limits)
+    beliefs = read_beliefs(text, limits, edition)
     if len(beliefs) != 1:
         raise BadInput(f"expected one formula but found {len(beliefs)}")
     return beliefs[0]
 
 
-def read_formula(text: str, limits: Limits = DEFAULT_LIMITS) -> Formula:
+def read_formula(text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> Formula:
     """A formula without a level."""
-    reader = _ClassicalReader(text, limits)
+    reader = _ClassicalReader(text, limits, edition)
     reader.skip_separators()
     parsed = reader.formula()
     reader.end()
@@ -42,7 +42,7 @@ def read_formula(text: str, limits: Limits = DEFAULT_LIMITS) -> Formula:
 
 def _checked(parsed: Compound | str, reader: Reader, start: int, limits: Limits) -> Formula:
     """Sorting or negating a formula can deepen it, and a log must be able to hold both."""
-    formula = _canonical(parsed)
+    formula = _canonical(parsed, reader.edition)
     if len(formula) + 2 > limits.nesting:
         try:
             Reader(max(formula, ~formula, key=len), limits).formula()
@@ -51,8 +51,7 @@ def _checked(parsed: Compound | str, reader: Reader, start: int, limits: Limits)
     return formula
 
 
-def _canonical(parsed: Compound | str) -> Formula:
+def _canonical(parsed: Compound | str, edition: int) -> Formula:
     if isinstance(parsed, str):
-        is_constant = parsed in CONSTANTS and not in_first_edition()
-        return CONSTANTS[parsed] if is_constant else Formula(parsed)
-    return Formula.of(parsed.operator, *map(_canonical, parsed.parts))
+        return CONSTANTS[parsed] if parsed in CONSTANTS and edition > 1 else Formula(parsed)
+    return Formula.of(parsed.operator, *(_canonical(part, edition) for part in parsed.parts))

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import cast
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
-from ..editions import in_first_edition, remembering
+from ..editions import LATEST
 from ..syntax import COMPARISONS, Formula, Reader
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .common_ground import Priority, criterion_named
@@ -52,8 +53,8 @@ class DefeasibleReader(Reader):
     COMPARISONS = COMPARISONS
     WORD_LEVELS = {"strict": STRICT}  # noqa: RUF012
 
-    def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS) -> None:
-        super().__init__(text, limits)
+    def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> None:
+        super().__init__(text, limits, edition)
         self._priorities: list[Priority] = []
 
     def statements(self) -> list[Statement]:
@@ -80,7 +81,7 @@ class DefeasibleReader(Reader):
 
     def doubted(self, belief: Belief) -> Belief:
         """Deal with the variables that may have been meant as constants."""
-        return belief if in_first_edition() else refuse_doubtful(belief)
+        return belief if self.edition == 1 else refuse_doubtful(belief)
 
     def belief(self, formula: Formula, level: int = 1) -> Belief:
         name = None
@@ -161,9 +162,11 @@ class _PatternReader(DefeasibleReader):
         return belief
 
 
-def read_beliefs(text: str, limits: Limits = DEFAULT_LIMITS, pattern: bool = False) -> list[Belief]:
+def read_beliefs(
+    text: str, limits: Limits = DEFAULT_LIMITS, pattern: bool = False, edition: int = LATEST
+) -> list[Belief]:
     """A `pattern` is matched against beliefs, so it may have variables anywhere."""
-    read = (_PatternReader if pattern else DefeasibleReader)(text, limits).statements()
+    read = (_PatternReader if pattern else DefeasibleReader)(text, limits, edition).statements()
     beliefs = [statement for statement in read if isinstance(statement, Belief)]
     if len(beliefs) < len(read):
         raise BadInput("a criterion or a priority cannot be declared here")
@@ -174,28 +177,28 @@ class _StrictReader(DefeasibleReader):
     DEFAULT_LEVEL = STRICT
 
 
-def read_strict(text: str) -> list[Belief]:
+def read_strict(text: str, edition: int = LATEST) -> list[Belief]:
     """Strict rules and facts. They need no `@strict`, and can have no other level."""
-    read = _StrictReader(text).statements()
+    read = _StrictReader(text, edition=edition).statements()
     for statement in read:
         if not isinstance(statement, Belief) or statement.level != STRICT:
             raise BadInput(f"`{statement}` is not a strict rule or a fact")
     return cast(list[Belief], read)
 
 
-def read_rule(text: str) -> Rule:
+def read_rule(text: str, edition: int = LATEST) -> Rule:
     """A rule or a fact, without a level."""
-    reader = DefeasibleReader(text)
+    reader = DefeasibleReader(text, edition=edition)
     rule = reader.bare_rule()
     reader.end()
     return rule
 
 
-def read_literal(text: str, general: bool = False) -> str:
+def read_literal(text: str, general: bool = False, edition: int = LATEST) -> str:
     """A literal, which may have variables only if `general`."""
     if text.isascii() and text.removeprefix("~").isidentifier():
         return text
-    rule = read_rule(text)
+    rule = read_rule(text, edition)
     if not rule.is_fact:
         raise BadInput(f"`{rule}` is a rule, and a literal is needed here, such as `{rule.head}`")
     return rule.head if general else ground(rule).head
@@ -209,7 +212,7 @@ def ground(rule: Rule) -> Rule:
     return rule
 
 
-def read_argument(content: object) -> Argument:
+def read_argument(content: object, edition: int = LATEST) -> Argument:
     """An argument from `<{a; a -> b}, b>`, or from a table with `support` and `claim`."""
     match content:
         case Argument(support=frozenset(), claim=str()) if all(
@@ -217,37 +220,39 @@ def read_argument(content: object) -> Argument:
         ):
             return content
         case Argument():
-            return read_argument({"support": list(content.support), "claim": content.claim})
+            return read_argument(
+                {"support": list(content.support), "claim": content.claim}, edition
+            )
         case str():
-            reader = DefeasibleReader(content)
+            reader = DefeasibleReader(content, edition=edition)
             reader.expect("<")
             support = [reader.belief(f, level) for f, level, _ in reader.belief_set()]
             reader.expect(",")
             claim = reader.literal(reader.formula())
             reader.expect(">")
             reader.end()
-            return _argument(support, claim)
+            return _argument(support, claim, edition)
         case {"support": object(), "claim": str()}:
             table = cast(Mapping[str, object], content)
             lines = table["support"]
             lines = cast(Sequence[object], lines) if isinstance(lines, list | tuple) else [lines]
             if len(table) == 2 and all(isinstance(line, str) for line in lines):
-                support = [belief for line in lines for belief in _support_line(str(line))]
-                return _argument(support, str(table["claim"]))
+                support = [b for line in lines for b in _support_line(str(line), edition)]
+                return _argument(support, str(table["claim"]), edition)
         case _:
             pass
     raise BadInput("an argument is written `<{a; a -> b}, b>`, or given as `support` and `claim`")
 
 
-@remembering
-def _support_line(text: str) -> tuple[Belief, ...]:
+@lru_cache(maxsize=1 << 14)
+def _support_line(text: str, edition: int) -> tuple[Belief, ...]:
     """A log repeats a belief in each argument that builds on it."""
-    return tuple(read_beliefs(text, pattern=True))
+    return tuple(read_beliefs(text, pattern=True, edition=edition))
 
 
-def _argument(support: list[Belief], claim: str) -> Argument:
+def _argument(support: list[Belief], claim: str, edition: int) -> Argument:
     for belief in support:
         ground(belief)
         if belief.comparisons:
             well_formed(belief)
-    return Argument(frozenset(support), read_literal(claim))
+    return Argument(frozenset(support), read_literal(claim, edition=edition))

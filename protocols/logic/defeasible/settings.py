@@ -7,6 +7,7 @@ from typing import Any, cast
 from pydantic import (
     SerializerFunctionWrapHandler,
     StrictBool,
+    ValidationInfo,
     field_serializer,
     field_validator,
     model_serializer,
@@ -15,6 +16,7 @@ from pydantic import (
 from ...errors import BadInput, under
 from ...limits import DEFAULT_LIMITS, Limits, Model
 from ...protocol import FUNCTION
+from ..editions import LATEST, edition_in
 from .beliefs import Belief
 from .common_ground import CommonGround, Priority, criterion_named, semantics_named
 from .reading import read_rule, read_strict
@@ -32,8 +34,13 @@ class GroundSettings(Model):
     """Whether the strict rules are joined by their transpositions."""
 
     def model_post_init(self, context: Any, /) -> None:
-        """The context of validation brings the limits under which `strict` is checked."""
-        cast(dict[str, Any], self.__dict__)["limits"] = getattr(context, "limits", DEFAULT_LIMITS)
+        """The context of validation brings the limits and the edition for reading the rules."""
+        limits = getattr(context, "limits", DEFAULT_LIMITS)
+        cast(dict[str, Any], self.__dict__).update(limits=limits, edition=edition_in(context))
+
+    @cached_property
+    def edition(self) -> int:
+        return LATEST
 
     @cached_property
     def limits(self) -> Limits:
@@ -42,7 +49,10 @@ class GroundSettings(Model):
     @cached_property
     def ground(self) -> CommonGround:
         with under("priorities"):
-            priorities = [Priority(*map(read_rule, pair)) for pair in self.priorities]
+            priorities = [
+                Priority(*(read_rule(rule, self.edition) for rule in pair))
+                for pair in self.priorities
+            ]
             CommonGround((), self.criterion, priorities)
         with under("transpose" if self.semantics == "delp" else "semantics"):
             CommonGround((), self.criterion, (), self.limits, self.semantics, self.transpose)
@@ -53,12 +63,13 @@ class GroundSettings(Model):
 
     @field_validator("strict", mode="before")
     @classmethod
-    def _read_strict(cls, lines: object) -> tuple[Belief, ...]:
+    def _read_strict(cls, lines: object, info: ValidationInfo) -> tuple[Belief, ...]:
         listed = cast(list[object], lines) if isinstance(lines, list | tuple) else [lines]
         with under("strict"):
             if not all(isinstance(line, str) for line in listed):
                 raise BadInput("expected text, or a list with one rule or fact in each string")
-            return tuple(sorted(set(read_strict("\n".join(map(str, listed))))))
+            read = read_strict("\n".join(map(str, listed)), edition_in(info.context))
+            return tuple(sorted(set(read)))
 
     @field_validator("criterion")
     @classmethod
