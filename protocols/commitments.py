@@ -6,7 +6,7 @@ from .forking import Forkable
 from .moves import Effect, Move
 
 
-class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", shallow="_stores"):
+class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", nested="_stores"):
     """Each participant's store. Looking one up gives a snapshot that later moves leave alone."""
 
     def __init__(self, participants: Iterable[str], moves: Iterable[Move] = ()) -> None:

@@ -41,7 +41,7 @@ class Setup(Frozen):
     """The edition of the belief syntax, for our readers. In a replay it is the log's format."""
 
 
-class Protocol(Forkable, shared="setup participants"):
+class Protocol(Forkable, shared="participants"):
     """The rules of one dialogue, together with its public state.
 
     The referee has one instance, and each agent has another, to which it applies the moves that

@@ -74,9 +74,7 @@ def window(turn: int, agents: int) -> int:
 
 
 class TurnManager(
-    Forkable,
-    shared="turns _participants _known _replies",
-    shallow="_next_allowances _turn_of _kind_of _kinds",
+    Forkable, shared="_participants _known _replies", shallow="_turn_of _kind_of _kinds"
 ):
     """Checks who may speak, how often, and in reply to what, in constant time a move."""
 

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 from ..agents.playthrough import Playthrough
 from ..protocols import ArgusimError, BadInput, IllegalMove, LimitReached, Move, Outcome, Protocol
+from ..protocols.forking import check_forking
 from ..protocols.turns import CLASSES
 from .explorer import STUCK, dialogues, explore
 from .logs.encoding import outcome_data
@@ -114,6 +115,7 @@ def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
             _probe(probed, move)
             _check_content(probed.state, move)
             with _promise("fork", f"before move {move.number}, a fork goes wrong:"):
+                check_forking(probed.dialogue)
                 forked = probed.fork()
                 _demand(_same_options(forked, probed), "options differ")
             with _promise("pure", f"{_IMPURE} by `{move}`:"):

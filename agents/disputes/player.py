@@ -13,7 +13,7 @@ from ..profile import Profile
 from ..view import View
 
 
-class Player(Mind, shallow="_untried"):
+class Player(Mind, nested="_untried"):
     """It draws its moves from its own part of the framework.
 
     An attack that the other side has disclosed is of no use to it: the opponent's attacks are on

@@ -12,7 +12,7 @@ from .mind import InquiryMind
 from .wants import Want, Wants
 
 
-class Agenda(Forkable, shared="_read _retried", shallow="_wanted _live _silent"):
+class Agenda(Forkable, shared="_retried", shallow="_wanted _live", nested="_silent"):
     """It answers closed questions: those about one literal, with no variables."""
 
     def __init__(self, mind: InquiryMind, wants: Wants) -> None:

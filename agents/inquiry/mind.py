@@ -23,7 +23,7 @@ from .searches import Searches
 _T = TypeVar("_T")
 
 
-class InquiryMind(Mind, shared="_read", shallow="changed _unopened _lasting _contested _levels"):
+class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
     """Keeps an agenda of the literals it may have something to say on, so a move costs little."""
 
     def __init__(self, name: str, profile: Profile, state: Inquiry) -> None:

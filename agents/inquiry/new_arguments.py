@@ -10,7 +10,7 @@ from ...protocols.logic.defeasible.unification import is_ground
 from .order import Order, Ranked
 
 
-class NewArguments(Forkable, shallow="_lists _patterns"):
+class NewArguments(Forkable, nested="_lists"):
     """Keeps each claim's new arguments, and redoes only those that a heard belief affects."""
 
     def __init__(self, own: Index, inquiry: Inquiry, order: Order) -> None:

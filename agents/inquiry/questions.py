@@ -18,7 +18,7 @@ NOBODY = "something"
 """What a variable stands for if no belief names an individual."""
 
 
-class _Reach(Forkable, shallow="goals forks _dormant"):
+class _Reach(Forkable, shallow="goals forks", nested="_dormant"):
     """How far the public records have taken some leads with one bound."""
 
     def __init__(self, leads: Iterable[Belief]) -> None:
@@ -49,7 +49,10 @@ class _Reach(Forkable, shallow="goals forks _dormant"):
 
 
 class OpenQuestions(
-    Forkable, shared="_leads _settled", shallow="_below _records _stranded _cleared _unopened"
+    Forkable,
+    shared="_leads _settled",
+    shallow="_stranded _cleared",
+    nested="_below _records _unopened",
 ):
     """Each part is worked out when first needed, and kept for as long as it holds."""
 

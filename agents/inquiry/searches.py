@@ -17,7 +17,7 @@ def supposed(rule: Rule) -> Belief:
     return Belief(rule.head, rule.premises, STRICT, rule.comparisons, rule.name)
 
 
-class Searches(Forkable, shared="_read", shallow="_news"):
+class Searches(Forkable, shallow="_news"):
     """One agent's searches. Each is begun when first needed, and then kept up to date."""
 
     def __init__(self, inquiry: Inquiry, own: Index) -> None:

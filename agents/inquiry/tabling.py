@@ -60,8 +60,9 @@ _Task: TypeAlias = tuple[Partial, str, int, int]
 
 class Tables(
     Forkable,
-    shared="_barred _read",
-    shallow="reasons waits _passed _answers _known _goals _waiting _tasks _lazy",
+    shared="_barred",
+    shallow="reasons waits _passed _known _tasks",
+    nested="_answers _goals _waiting _lazy",
 ):
     """What some sources derive within a bound."""
 

@@ -18,8 +18,9 @@ Want: TypeAlias = tuple[str, Bound]
 
 class Wants(
     Forkable,
-    shared="_read _points fallen ties",
-    shallow="wanted ready _leads _reasons _asks _waiting _opened _bounds _deferred",
+    shared="_points fallen ties",
+    shallow="wanted ready _leads _reasons _bounds _deferred",
+    nested="_asks _waiting _opened",
 ):
     """Some points, and the premises of each opened or strict rule for whatever is wanted.
 
@@ -184,7 +185,7 @@ class Wants(
             self.ready.append(rule.head)
             if self._awaits(rule):
                 premises, self._deferred[want, rule] = (), None
-        asks[rule] = premises = self._worth_asking(premises, rule, bound)
+        asks[rule] = premises = tuple(self._worth_asking(premises, rule, bound))
         return [(premise, bound) for premise in premises]
 
     def _awaits(self, rule: Rule) -> bool:

@@ -23,7 +23,7 @@ class Tag(NamedTuple):
 _tag = lru_cache(maxsize=1 << 14)(Tag)
 
 
-class Annotations(Forkable, shallow="_tags _latest _gone _withheld"):
+class Annotations(Forkable, shallow="_latest", nested="_tags"):
     """Keeps a reasoner's premises in step: a ground is one for as long as it has a tag."""
 
     def __init__(self, reasoner: Reasoner) -> None:

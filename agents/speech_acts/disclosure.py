@@ -34,7 +34,7 @@ class _Workings(dict[bool, list[Records]]):
         return _Workings()
 
 
-class Disclosure(Forkable, shared="_read _mind", shallow="_issues _pending"):
+class Disclosure(Forkable, shared="_mind", shallow="_issues"):
     """All of it follows from the mind's beliefs and from what that has heard."""
 
     def __init__(self, mind: "SpeechActMind") -> None:

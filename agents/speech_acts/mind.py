@@ -47,9 +47,7 @@ class Invitee(Profile):
     """Whether it turns the invitation down."""
 
 
-class SpeechActMind(
-    Mind, shallow="inbox events stated _asked _borrowed", shared="invitation _read"
-):
+class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", nested="_borrowed"):
     carried = Index()
     """The grounds that it has heard in other dialogues, even if they have been withdrawn."""
 

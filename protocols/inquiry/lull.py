@@ -6,7 +6,7 @@ from ..forking import Forkable
 from ..moves import Move
 
 
-class Lull(Forkable, shallow="latest rounds offered spent holding_back"):
+class Lull(Forkable, shallow="latest", nested="offered"):
     """How agents find out that nobody has a better move, before one of them says more."""
 
     def __init__(self) -> None:

@@ -71,9 +71,7 @@ class SubDialogue(NamedTuple):
     """How many beliefs were public when it closed."""
 
 
-class Inquiry(
-    Protocol, shared="replies", shallow="disclosures opened nest contested closers named"
-):
+class Inquiry(Protocol, shared="replies", shallow="opened nest"):
     """The argument inquiry rules (Def. 24). They govern every dialogue that has a rule as topic."""
 
     Settings = InquirySettings

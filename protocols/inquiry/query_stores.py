@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ..forking import Forkable
 
 
-class QueryStores(Forkable, shallow="_open settled"):
+class QueryStores(Forkable, shallow="_open"):
     """Tracks, for each literal, how many of the query stores that hold it are still open."""
 
     def __init__(self) -> None:

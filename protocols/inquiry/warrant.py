@@ -29,7 +29,7 @@ class WarrantSettings(InquirySettings):
     """Whether the topic's complement is settled too."""
 
 
-class WarrantInquiry(Inquiry, shared="sides", shallow="threats _attackers _changes"):
+class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
     """`warrant-inquiry`: the agents find out together whether a literal is warranted."""
 
     name = "warrant-inquiry"

@@ -66,7 +66,7 @@ embedded steps and is sent their result. If every cue would be a repetition, it 
 None among the cues lets the dialogue end there in silence."""
 
 
-class Game(Public, shared="cues _stack", shallow="_moves _last"):
+class Game(Public, shared="cues _stack", shallow="_moves"):
     """The base of the protocols. Each gives its `steps`."""
 
     replies = {  # noqa: RUF012

@@ -20,8 +20,8 @@ from .record import Assertion, SubDialogue, embedding, proof_trees, structural_c
 class Public(
     Protocol,
     shared="_flaws",
-    shallow="assertions supports decisions premises sub_dialogues nest "
-    "_said _supports_by_atom _taken_up",
+    shallow="assertions supports decisions sub_dialogues _said _taken_up",
+    nested="premises _supports_by_atom",
 ):
     """What has been said and agreed, and what follows from that."""
 

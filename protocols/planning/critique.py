@@ -24,9 +24,7 @@ from .settings import PlanSettings
 from .utterances import Evidence, Query, read_evidence, read_proposal, read_query, write
 
 
-class PlanCritique(
-    Protocol, shared="goal due catalogue", shallow="proposed conceded answered defeats _latest"
-):
+class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
     """The opener proposes until a plan survives. Then the roles swap, and the other selects."""
 
     name = "plan-critique"

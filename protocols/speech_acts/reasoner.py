@@ -15,9 +15,7 @@ from ..logic.defeasible.unification import is_ground
 from ..trees import Tree
 
 
-class Reasoner(
-    Forkable, shared="_fixed _ground _limits", shallow="_premises _uncompiled _attempts"
-):
+class Reasoner(Forkable, shared="_fixed", shallow="_premises"):
     """Every cache is here. A new premise extends them, and the loss of one discards them."""
 
     _index: GrowingIndex

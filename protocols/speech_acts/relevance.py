@@ -18,7 +18,7 @@ from ..logic.defeasible.unification import (
 from ..logic.literals import atom_of, complement
 
 
-class Scope(Forkable, shallow="_atoms _patterns"):
+class Scope(Forkable, shallow="_atoms", nested="_patterns"):
     """Some goals, and to any depth the premises of each belief or strict rule that bears on one."""
 
     def __init__(self, sources: Iterable[Index], ground: CommonGround, budget: Budget) -> None:

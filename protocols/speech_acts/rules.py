@@ -40,7 +40,8 @@ RESPONSES = ("accept", "question", "challenge")
 class SpeechActs(
     Protocol,
     shared="replies",
-    shallow="members awaited holders claims justified named adverts asked _audiences _unscoped",
+    shallow="members justified _audiences",
+    nested="holders adverts asked",
 ):
     """`speech-acts`: any number of agents assert, question, challenge, justify and retract."""
 

@@ -22,7 +22,7 @@ from .knowledge import Allowed, Knowledge
 _LONG = 8
 
 
-class Acceptability(Forkable, shallow="_refutations _attacks _exposed_from _safe_up_to _accepted"):
+class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
     """Which claims have acceptable arguments. It remembers what it finds on the way."""
 
     def __init__(self, knowledge: Knowledge) -> None:

@@ -20,7 +20,10 @@ def anything(_: Belief) -> bool:
 
 
 class Knowledge(
-    Forkable, shared="_index", shallow="_added _loaded _opened _clauses _occurrences _found"
+    Forkable,
+    shared="_index",
+    shallow="_loaded _opened _clauses _found",
+    nested="_added _occurrences",
 ):
     """One reasoner's working copy of a base. It encodes only what its questions reach."""
 

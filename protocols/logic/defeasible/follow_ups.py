@@ -39,11 +39,7 @@ class _Lead(NamedTuple):
     """Whether a premise was taken as met by a conclusion that holds of any individual."""
 
 
-class FollowUps(
-    Forkable,
-    shared="_ground",
-    shallow="questions _raised _patterns _expanded _followed _supposed _waiting _leads _news",
-):
+class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _supposed _waiting"):
     def __init__(self, ground: CommonGround, budget: Budget, at_once: bool = False) -> None:
         """`at_once` asks about all of a rule's premises together, and not one after another."""
         self._at_once = at_once

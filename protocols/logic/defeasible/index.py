@@ -171,7 +171,8 @@ class GrowingIndex(
     Forkable,
     Index,
     shared="_language _sorted",
-    shallow="_beliefs by_head general levels assumed _by_predicate _by_term _indexed",
+    shallow="_beliefs levels assumed _indexed",
+    nested="by_head general _by_predicate _by_term",
 ):
     """It only grows, so a retraction means a new index."""
 

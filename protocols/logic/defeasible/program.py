@@ -57,10 +57,7 @@ _LEVELS = attrgetter("levels")
 
 
 class Program(
-    Forkable,
-    shared="sources constants limits ground _levels _bits _lookups _nodes _compiled _followed"
-    " _reached",
-    shallow="assumed",
+    Forkable, shared="sources constants _levels _bits _lookups _nodes _compiled _followed _reached"
 ):
     """Compiles beliefs from its sources only when a goal needs them."""
 
