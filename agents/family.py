@@ -54,6 +54,10 @@ class Family(Frozen):
     """Whether its strategies honour an agent's `say_last`. If not, that key is refused."""
     published_strategy: str | None = None
     """The name of the default strategy under `as_published`, if that is not the first."""
+    population_strategy: str | None = None
+    """The name of the default strategy in a population, if the first favours one side."""
+    population_settings: Mapping[str, object] = field(default_factory=dict[str, object])
+    """The defaults in a population that treat both sides alike. `as_published` ignores them."""
 
     def strategy_of(self, profile: Profile, as_published: bool) -> Any:
         """The strategy that an agent names, or else the default. None stands for the first."""

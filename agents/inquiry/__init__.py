@@ -50,6 +50,8 @@ WARRANT_INQUIRY = replace(
     protocol=WarrantInquiry,
     strategies={"frugal": frugal, "exhaustive": exhaustive},
     published_strategy="exhaustive",
+    population_strategy="exhaustive",
+    population_settings={"both_sides": True},
     slips=_slips,
     advise=_advise,
 )
