@@ -111,6 +111,8 @@ class LastingAgent(Agent):
         if (revised := self._held(seat)) is not held:
             self._hold(revised, [])
         if learnt := [belief for belief in learnt if belief not in habits.lies]:
+            # The alphabet orders what is said, and must not decide what is forgotten first.
+            Random(f"{role.seed} learning {role.name}").shuffle(learnt)
             # What a scenario would refuse beside its own beliefs is passed over.
             for belief in () if self._try(learnt) else learnt:
                 self._try([belief])
