@@ -1,10 +1,11 @@
 """Working out each agent's opinion from the beliefs that it reports."""
 
 from collections.abc import Hashable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from ...agents import BeliefBase, Profile
-from ...protocols import BadInput, LimitReached
+from ...protocols import BadInput, LimitReached, Setup
 from ...protocols.logic import LOGICS
 from ..scenario import Scenario
 from ..scenario.pooling import judged, merged
@@ -59,13 +60,18 @@ class Poll:
         base = profile.beliefs | self._given if self._given else profile.beliefs
         contrary = None
         try:
-            verdict, claim, result = self._verdict(profile, base)
+            verdict, claim, result = self._verdict(profile, base, self._setup)
             try:
                 contrary = self._logic.contrary(self._logic.claim(self._topic))
                 sides = (self._topic, contrary) if counting and contrary else ()
                 counts = [len(base.arguments(side)) for side in sides]
             except BadInput:  # The topic is no claim, or the logic lists no arguments.
                 counts = []
+            if contrary and claim is None:
+                # A verdict is on one side, and the topic's sign must not decide who agrees.
+                with suppress(BadInput):
+                    mirrored = self._verdict(profile, base, replace(self._setup, topic=contrary))
+                    result = frozenset([result, mirrored[2]])
         except LimitReached:
             return Stance(None, "cut-off", None, None, None, None)
         if not counts:
@@ -74,10 +80,12 @@ class Poll:
         pro, con = counts
         return Stance((pro - con) / (pro + con or 1), verdict, claim, pro, con, result)
 
-    def _verdict(self, profile: Profile, base: BeliefBase) -> tuple[str, str | None, Hashable]:
+    def _verdict(
+        self, profile: Profile, base: BeliefBase, setup: Setup
+    ) -> tuple[str, str | None, Hashable]:
         """The family's judgement, or if it has none the logic's answer."""
         protocol = self._family.protocol
-        if self._family.judge and (own := judged(self._family, protocol(self._setup), [profile])):
+        if self._family.judge and (own := judged(self._family, protocol(setup), [profile])):
             # Two who conclude the same claim agree, even if only one knows of an argument against.
             gist = replace(own, verdict="") if own.claim else own
             result = None if own.verdict in protocol.inconclusive else protocol.result_of(gist)
