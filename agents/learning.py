@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from ..protocols import Protocol
+from ..protocols import Move, Protocol
 from ..protocols.logic import logic_named
 from ..protocols.moves import shown
 from .hearsay import as_belief
@@ -15,11 +15,24 @@ Learn = Callable[[View, list[str]], Any]
 
 def heard_in(view: View) -> list[str]:
     """The beliefs that others uttered to this agent, in order, but for the common ground."""
+    return _beliefs_in(view, (move for move in view.state.moves if move.speaker != view.name))
+
+
+def uttered(view: View, heard: list[str]) -> list[str]:
+    """Those heard, and those of its own that the agent uttered.
+
+    Of two agents who hold a belief, only one need say it, and spelling may decide which.
+    """
+    said = _beliefs_in(view, (move for move in view.state.moves if move.speaker == view.name))
+    return list(dict.fromkeys([*heard, *(belief for belief in said if belief in view.beliefs)]))
+
+
+def _beliefs_in(view: View, moves: Iterable[Move]) -> list[str]:
     state: Protocol = view.state
-    moves = (m for m in state.moves if m.speaker != view.name and m.content is not None)
-    uttered = dict.fromkeys(str(item) for move in moves for item in sorted(state.beliefs_in(move)))
+    moves = (move for move in moves if move.content is not None)
+    texts = dict.fromkeys(str(item) for move in moves for item in sorted(state.beliefs_in(move)))
     logic, given = view.beliefs.logic, set(state.given())
-    return [b for text in uttered if text not in given and (b := as_belief(text, logic))]
+    return [b for text in texts if text not in given and (b := as_belief(text, logic))]
 
 
 def accepted(view: View, heard: list[str]) -> list[str]:
@@ -45,6 +58,7 @@ def _standing(state: Protocol) -> Iterator[object]:
 
 
 LEARNING: Mapping[str, Learn] = {
+    "uttered": uttered,
     "heard": lambda view, heard: heard,
     "accepted": accepted,
     "nothing": lambda view, heard: (),

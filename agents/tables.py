@@ -91,6 +91,14 @@ def from_rows(source: Any, templates: Sequence[Template], cells: Cells) -> list[
         raise BadInput(f"row {error.line}: {error.reason}") from None
 
 
+def records(text: str, wanted: Sequence[str], optional: Iterable[str] = ()) -> tuple[Rows, str]:
+    """A CSV file's cells in the wanted columns and the optional ones it has, and its delimiter."""
+    header, rows, delimiter = _csv(text, wanted)
+    columns = [*wanted, *(name for name in optional if _folded(name) in map(_folded, header))]
+    places = _places(header, columns)
+    return ((line, [row[places[name]] for name in columns]) for line, row in rows), delimiter
+
+
 def _values(column: Any) -> Iterable[object]:
     """Python would widen a short float, and 0.1 would no longer be 0.1."""
     return column.to_numpy() if str(column.dtype).lower() == "float32" else column

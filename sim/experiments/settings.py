@@ -97,6 +97,8 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
             elif last == "tables" and isinstance(value, list | tuple):
                 read[key] = [_with_text(table, origin) for table in cast(list[object], value)]
+            elif last == "file" and above[-1] == "network" and isinstance(value, str | Path):
+                read[key] = Fetched(str(value), read_text(origin.folder / value, origin.limits))
             elif last == "command" and "agents" in above and isinstance(value, list):
                 read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
             elif last in _NAMING_CODE and isinstance(value, str):

@@ -43,9 +43,11 @@ def arguments(
         raise BadInput(f"there are only {len(sides)} arguments to deal", key=("each",))
     facts, rng = [f"{fact} @{level}" for fact, _, level in sides], Random(f"{seed} deal")
     rules = [f"{fact} -> {claim}" for fact, claim, _ in sides]
+    # One who tells an argument does not renew it, as in Mäs & Flache's model.
+    learn = "uttered" if talk == "inquire" else "heard"
     return {
         **deepcopy(_TALKS[talk]),
         "topic": "p",
         "agents": {f"a{n}": {"beliefs": rng.sample(facts, each)} for n in range(1, agents + 1)},
-        "population": {"rounds": 10, "memory": each, "common": rules},
+        "population": {"rounds": 10, "memory": each, "learn": learn, "common": rules},
     }

@@ -1,6 +1,6 @@
 """Who meets whom, round by round."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from random import Random
 from types import MappingProxyType
 from typing import Any, cast
@@ -8,12 +8,13 @@ from typing import Any, cast
 from ...protocols import BadInput, Model
 from ..logs.records import Encounter
 from ..scenario import Scenario
-from ..scenario.population import Neighbours, Ring, ScaleFree, Similar, SmallWorld
+from ..scenario.edges import Neighbours
+from ..scenario.population import Ring, ScaleFree, Similar, SmallWorld
 from .polling import Poll
 
 _Opinions = Mapping[str, float | None]
-_Camps = dict[float, list[str]]
-"""Agents by their opinion."""
+_Camps = dict[tuple[float, float], list[str]]
+"""Agents by their opinion, and by the weight of the edge that leads to them."""
 
 
 def meetings(scenario: Scenario, poll: Poll) -> Iterator[Iterator[Encounter]]:
@@ -28,11 +29,11 @@ def meetings(scenario: Scenario, poll: Poll) -> Iterator[Iterator[Encounter]]:
         rng = Random(f"{seed} round {number}")
         # Without homophily all are in one camp, so that no opinion bears on who meets.
         leaning = {name: (opinions[name] or 0.0) if strength else 0.0 for name in names}
-        everyone = _camps(names, leaning)
+        everyone = _camps(dict.fromkeys(names, 1), leaning)
         for name in rng.sample(names, len(names)):
             near = None if neighbours is None else neighbours[name]
             if isinstance(partner, Model):
-                camps = everyone if near is None else _camps([name, *near], leaning)
+                camps = everyone if near is None else _camps({name: 1, **near}, leaning)
                 others = _drawn(name, leaning[name], camps, strength, wanted, rng)
             else:
                 near = [other for other in names if other != name] if near is None else near
@@ -57,36 +58,41 @@ def _neighbours(
 
     makers, size = cast(Any, networkx), len(names)
     if isinstance(network, ScaleFree):
+        # The first places are the hubs, and the last are the fringe.
+        names = rng.sample(names, size)
         graph = makers.barabasi_albert_graph(size, min(network.links, size - 1), rng)
     else:
         rewiring = network.rewiring if isinstance(network, SmallWorld) else 0
         graph = makers.watts_strogatz_graph(size, min(network.neighbours, size), rewiring, rng)
-    return {name: [names[int(n)] for n in sorted(graph[place])] for place, name in enumerate(names)}
+    return {name: {names[int(n)]: 1 for n in sorted(graph[at])} for at, name in enumerate(names)}
 
 
-def _camps(names: Iterable[str], leaning: Mapping[str, float]) -> _Camps:
+def _camps(weights: Mapping[str, float], leaning: Mapping[str, float]) -> _Camps:
     camps: _Camps = {}
-    for name in names:
-        camps.setdefault(leaning[name], []).append(name)
+    for name, weight in weights.items():
+        camps.setdefault((leaning[name], weight), []).append(name)
     return camps
 
 
 def _drawn(
     name: str, own: float, camps: _Camps, strength: float, wanted: int, rng: Random
 ) -> list[str]:
-    """Each has a chance in proportion to its similarity raised to `strength`. None, if too few."""
-    left = {opinion: len(camp) - (opinion == own) for opinion, camp in camps.items()}
+    """Chances go by the edge's weight times the similarity raised to `strength`. None, if too few.
+
+    The chooser is itself in `camps`, with a weight of 1.
+    """
+    left = {camp: len(members) - (camp == (own, 1)) for camp, members in camps.items()}
     chosen = [name]
     while len(chosen) <= wanted:
-        alike = {opinion: 1 - abs(opinion - own) / 2 for opinion in left if left[opinion]}
+        alike = {camp: 1 - abs(camp[0] - own) / 2 for camp in left if left[camp]}
         if not (most := max(alike.values(), default=0)):
             return []
-        weights = [left[opinion] * (alike[opinion] / most) ** strength for opinion in alike]
-        (opinion,) = rng.choices(list(alike), weights)
-        while (other := rng.choice(camps[opinion])) in chosen:
+        chances = [left[camp] * camp[1] * (alike[camp] / most) ** strength for camp in alike]
+        (camp,) = rng.choices(list(alike), chances)
+        while (other := rng.choice(camps[camp])) in chosen:
             pass
         chosen.append(other)
-        left[opinion] -= 1
+        left[camp] -= 1
     return chosen[1:]
 
 

@@ -34,14 +34,16 @@ APART = Choice("command", _apart, False)
 
 
 def strategies_of(
-    profiles: Mapping[str, Profile], family: Family, setup: Setup, origin: Origin, shared: bool
+    profiles: Mapping[str, Profile], family: Family, setup: Setup, origin: Origin, population: bool
 ) -> dict[str, Choice]:
-    """With `shared`, agents that have one and the same `strategy` key run its file only once."""
+    """In a population, agents that have one and the same `strategy` key run its file only once."""
     choices: dict[str, Choice] = {}
     made: dict[int, Choice] = {}
     for name, profile in profiles.items():
         spec = family.strategy_of(profile, setup.as_published)
-        if not (shared and id(spec) in made):
+        if spec is None and population:
+            spec = family.population_strategy
+        if not (population and id(spec) in made):
             with under("agents", name, "strategy"):
                 made[id(spec)] = choice = APART if profile.command else choose(spec, family, origin)
                 if choice.ours and (check := getattr(choice.fresh(), "check", None)):

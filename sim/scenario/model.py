@@ -242,9 +242,10 @@ class Scenario(Model):
                 raise BadInput(f"`{self.opener}` is not one of the participants")
         first = names.index(self.opener) if self.opener else 0
         origin = self.origin._replace(limits=self.limits)
-        settings = validated(
-            self.family.protocol.Settings, self.model_extra, origin, also=Scenario.model_fields
-        )
+        keys = self.model_extra or {}
+        if self.population and not self.as_published:
+            keys = {**self.family.population_settings, **keys}
+        settings = validated(self.family.protocol.Settings, keys, origin, Scenario.model_fields)
         seated = {name: members[name] for name in names}
         settings = self.family.settled(settings, seated, self.as_published)
         order = (*names[first:], *names[:first])
@@ -256,8 +257,8 @@ class Scenario(Model):
     @cached_property
     def strategies(self) -> dict[str, Choice]:
         """The strategy that is chosen for each agent."""
-        shared = self.population is not None
-        return strategies_of(self.members, self.family, self.setup, self.origin, shared)
+        population = self.population is not None
+        return strategies_of(self.members, self.family, self.setup, self.origin, population)
 
     def __getstate__(self) -> dict[str, Any]:
         state = super().__getstate__()

@@ -1,6 +1,6 @@
 """The scenario's `population` key: who is in it, who may meet, and what they keep."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from random import Random
 from typing import Annotated, Any, NamedTuple, cast
 
@@ -14,6 +14,7 @@ from ...agents.profile import Origin
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, known_name, under
+from .edges import Neighbours, neighbours_in
 from .loading import loaded
 
 MOST_AGENTS = 100_000
@@ -21,8 +22,8 @@ _Count = Annotated[int, Field(ge=0, le=MOST_AGENTS, strict=True)]
 
 
 class _Learner(Model):
-    learn: Any = "heard"
-    """`heard`, `accepted`, `nothing`, or a function."""
+    learn: Any = "uttered"
+    """`uttered`, `heard`, `accepted`, `nothing`, or a function."""
     memory: StrictInt | None = Field(default=None, gt=0)
     stubbornness: Share = 0.0
 
@@ -44,7 +45,7 @@ class Population(_Learner):
 
     rounds: StrictInt = Field(gt=0, le=1_000_000)
     network: Any = "complete"
-    """A shape's name, a table with `use` and its options, a list of edges or a networkx graph."""
+    """A shape's name, a table with `use` or `file` and its options, a list of edges or a graph."""
     partner: Any = "random"
     """`random`, `similar`, a table with `use` and `strength`, or a function."""
     size: StrictInt = Field(default=2, ge=2)
@@ -74,7 +75,6 @@ class Similar(Model):
     strength: float = Field(default=4, ge=0, allow_inf_nan=False, strict=True)
 
 
-Neighbours = Mapping[str, Sequence[str]]
 _SHAPES = {"complete": Plain, "ring": Ring, "small-world": SmallWorld, "scale-free": ScaleFree}
 _PARTNERS = {"random": Plain, "similar": Similar}
 
@@ -127,7 +127,7 @@ def crowd_of(
             reason = f"expected from {population.size} to {MOST_AGENTS:,} agents"
             raise BadInput(f"{reason}, and there are {len(profiles):,}")
         with under("network"):
-            network = _network(population.network, list(profiles))
+            network = _network(population.network, list(profiles), origin)
         with under("partner"):
             if not callable(partner := loaded(population.partner, origin)):
                 partner = _chosen(population.partner, _PARTNERS, "way to choose a partner")
@@ -189,28 +189,7 @@ def _chosen(spec: object, known: Mapping[str, type[Model]], kind: str) -> Model:
     return validated(known[known_name(str(options.pop("use")), known, kind)], options)
 
 
-def _network(spec: Any, names: Sequence[str]) -> Model | Neighbours:
-    if isinstance(spec, str | Mapping):
+def _network(spec: Any, names: Sequence[str], origin: Origin) -> Model | Neighbours:
+    if isinstance(spec, str) or (isinstance(spec, Mapping) and "file" not in spec):
         return _chosen(cast(object, spec), _SHAPES, "shape")
-    places = {name: place for place, name in enumerate(names)}
-
-    def place_of(node: object) -> int:
-        if type(node) is int and 0 <= node < len(names):
-            return node
-        return places[check_known(str(node), places, "agent")]
-
-    if hasattr(spec, "is_directed"):
-        edges, both_ways = cast(Iterable[object], spec.edges()), not spec.is_directed()
-    elif isinstance(spec, list | tuple):
-        edges, both_ways = cast(Iterable[object], spec), True
-    else:
-        raise BadInput("expected the name of a shape, a list of edges or a networkx graph")
-    linked = [set[int]() for _ in names]
-    for edge in edges:
-        if not isinstance(edge, list | tuple) or len(ends := cast(Sequence[object], edge)) != 2:
-            raise BadInput(f'an edge is two agents, as in ["ann", "bob"], not `{edge}`')
-        one, other = map(place_of, ends)
-        linked[one].add(other)
-        if both_ways:
-            linked[other].add(one)
-    return {name: [names[n] for n in sorted(linked[at] - {at})] for name, at in places.items()}
+    return neighbours_in(spec, names, origin)

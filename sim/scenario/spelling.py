@@ -11,6 +11,7 @@ _AS_TYPED = frozenset(
         "beliefs",
         "beliefs_file",
         "tables",
+        "file",
         "strategy",
         "protocol",
         "scenario",

@@ -23,8 +23,13 @@ def test_with_no_learning_each_dialogue_is_what_it_would_be_alone():
     scenario = crowd(4, "inquire", learn="nothing", rounds=1, size=3)
     for part in simulate(scenario).dialogues.values():
         agents = {name: scenario.members[name] for name in part.header.participants}
+        agents = {name: agent.replace(strategy="exhaustive") for name, agent in agents.items()}
         alone = Scenario(
-            protocol="warrant-inquiry", topic="p", agents=agents, seed=part.header.seed
+            protocol="warrant-inquiry",
+            topic="p",
+            agents=agents,
+            both_sides=True,
+            seed=part.header.seed,
         )
         assert simulate(alone) == part
 
