@@ -44,7 +44,7 @@ class _Edge(NamedTuple):
 def neighbours_in(spec: Any, names: Sequence[str], origin: Origin) -> Neighbours:
     """The neighbours of each of these agents, in the agents' order."""
     if isinstance(spec, Mapping):
-        keys = validated(EdgeFile, spec)
+        keys = validated(EdgeFile, cast(object, spec))
         path = origin.folder / keys.file if isinstance(keys.file, Path) else keys.file
         file = fetch(path, origin.limits)
         try:
@@ -64,7 +64,7 @@ def neighbours_in(spec: Any, names: Sequence[str], origin: Origin) -> Neighbours
 
 
 def _edge(given: object) -> _Edge:
-    parts = cast(Sequence[object], given) if isinstance(given, list | tuple) else ()
+    parts = cast(Sequence[object], given) if isinstance(given, list | tuple) else [given]
     if len(parts) not in (2, 3):
         example = 'as in ["ann", "bob", 2]'
         raise BadInput(f"an edge is two agents and perhaps a weight, {example}, not `{given}`")
