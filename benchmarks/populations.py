@@ -28,6 +28,10 @@ def crowd(agents: int, rounds: int, talk: Any, **keys: Any) -> Scenario:
 
     made = arguments(0, agents, pro=4, con=4, each=2, talk=talk)
     made["population"] |= {"rounds": rounds, "network": "ring", **keys}
+    if talk == "inquire":  # The defaults of the lone dialogues that it is compared with.
+        made["both_sides"] = False
+        for agent in made["agents"].values():
+            agent["strategy"] = "frugal"
     return Scenario(**made)
 
 
