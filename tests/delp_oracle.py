@@ -165,7 +165,7 @@ def random_general_program(rng, constants):
 
 
 def random_schemata(rng, constants):
-    """Triples of a clause, its comparisons and its name. Variables may stand anywhere."""
+    """Triples of a clause, its comparisons and its name. No variable is only under `not`."""
 
     def literal(terms, predicates="pqrr"):
         predicate = rng.choice(predicates)
@@ -182,6 +182,8 @@ def random_schemata(rng, constants):
         name = f"n({rng.choice(terms)})" if level and rng.random() < 0.3 else None
         test = rng.choice(bound), rng.choice([*ORDERS]), rng.choice([*bound, *constants])
         head = "~" + literal(terms, "n").lstrip("~") if rng.random() < 0.2 else literal(terms)
+        if "Z" not in head:
+            absent = tuple(literal.replace("Z", bound[0]) for literal in absent)
         schemata.append(((head, body, absent, level), (test,) * (rng.random() < 0.35), name))
     return schemata
 

@@ -1,6 +1,7 @@
 """Comparisons, numbers, named rules and schemata, against the ground instances they stand for."""
 
 import pickle
+import re
 from pathlib import Path
 from random import Random
 
@@ -194,6 +195,11 @@ def test_answers(text, question, answer):
         ("n: b -> a @strict", "takes no name"),
         ("~n: b -> a", "a name stands before a whole rule"),
         ("% Rain.\nrain\n\n\nwet -< rain.", "line 2, column 5: expected `.`"),
+        ("rule(R) & not R -> a", "`R` is a variable in"),
+        ("a -< rule(R), not ~R.", "`R` is a variable in"),
+        ("rule(R) & R -> a", "cannot be a premise"),
+        ("says(ann, R) -> R", "or a conclusion"),
+        ("b & not _ -> a", "`_` is a variable in"),
         ("b && c -> a", "write `&`"),
         ("defeasible_rule(warm(R),[heated(R)]).\nheated(lab).", r"`heated\(R\) -> warm\(R\)`"),
         ("(a -< b)::7.", "label from 0 to 1"),
@@ -202,6 +208,41 @@ def test_answers(text, question, answer):
 def test_errors(text, words):
     with pytest.raises(BadInput, match=words):
         BeliefBase.parse(text).query("a")
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "patient(P) & not allergy(P, _) -> safe(P)",
+        "patient(P) & not allergy(P, Drug) & P != cy -> safe(P) @3",
+        "usual(P, D): patient(P) & not allergy(P, D) & not ~allergy(D, D) -> safe(P)",
+        "safe(P) -< patient(P), not allergy(P, _).",
+        "(usual(P): safe(P) -< patient(P), not allergy(P, Drug), P \\= cy)::0.7.",
+    ],
+)
+def test_a_variable_only_under_not_is_refused_with_rules_that_say_has_none(rule):
+    with pytest.raises(BadInput, match=r"line 2.*only under `not`") as refusal:
+        BeliefBase.parse(f"\n{rule}")
+    rules = "\n".join(re.findall("`(.*?)`", refusal.value.reason.partition(" write ")[2]))
+    assert ("-<" in rules, "@3" in rules, "::0.7" in rules) == tuple(
+        sign in rule for sign in ("-<", "@3", "::0.7")
+    )
+    facts = ["patient(ann)", "patient(bo)", "allergy(ann, nuts)"]
+    base = BeliefBase.parse("\n".join([rules, *(fact + "." * ("-<" in rule) for fact in facts)]))
+    assert [base.query(f"safe({who})").answer for who in ("ann", "bo")] == ["undecided", "yes"]
+
+
+def test_an_atom_with_a_capital_is_no_variable():
+    assert BeliefBase.parse("p(a); p(X) & not R -> Q(X)").query("Q(a)").answer == "yes"
+
+
+def test_a_new_dialogue_refuses_the_rule_that_a_format_2_log_may_hold():
+    log = Path(__file__).parents[1] / "fixtures/format-2-features"
+    old = replay(log / "wildcard-under-not-in-speech-acts.jsonl").state
+    rule, new = "not allergy(ann, _1) -> safe(ann) @1", inquiry("a", "", "", protocol="speech-acts")
+    assert old.read("justify", rule) == (rule,)
+    with pytest.raises(BadInput, match="only under `not`"):
+        new.dialogue().state.read("justify", rule)
 
 
 def test_classical_slips_and_constants():

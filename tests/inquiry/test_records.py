@@ -156,7 +156,7 @@ def test_as_published_has_only_the_papers_moves():
     ],
 )
 def test_a_variable_that_nothing_binds_ranges_over_everyones_individuals(other, verdict, names):
-    scenario = inquiry("a", "not q(_Z) -> a", other)
+    scenario = inquiry("a", "not q(Z) -> s(Z); s(_) -> a", other)
     transcript = simulate(scenario)
     assert transcript.outcome.verdict == scenario.judge().verdict == verdict
     assert named(transcript) == names

@@ -81,6 +81,12 @@ class _DelpReader(DefeasibleReader):
     def doubted(self, belief: Belief) -> Belief:
         return mark_doubtful(belief)
 
+    def written(self, belief: Belief) -> str:
+        name = f"{belief.name}: " if belief.name else ""
+        premises = ", ".join([*belief.premises, *map(str, belief.comparisons)])
+        clause, label = f"{name}{belief.head} -< {premises}", Decimal(1001 - belief.level) / 1000
+        return f"{clause}." if label == 1 else f"({clause})::{label}."
+
     def ranked_rule(self) -> Rule:
         return self._clause().rule
 

@@ -12,7 +12,12 @@ from ..syntax import COMPARISONS, Formula, Reader
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .common_ground import Priority, criterion_named
 from .comparisons import Comparison
-from .variables import refuse_doubtful, well_formed
+from .variables import (
+    refuse_doubtful,
+    refuse_loose_negation,
+    refuse_variable_as_literal,
+    well_formed,
+)
 
 _NOT_DEFEASIBLE = {
     "|": "a disjunction has no place in defeasible logic; write one rule for each alternative",
@@ -74,14 +79,25 @@ class DefeasibleReader(Reader):
                 name = belief.head.removeprefix("use_criterion(")[:-1]
                 return UseCriterion(criterion_named(name))
             if belief.general or belief.absent or belief.comparisons:
-                return self.doubted(well_formed(belief))
+                return self.vetted(well_formed(belief))
             return belief
         except BadInput as error:
             raise self.error(error.reason, start) from None
 
+    def vetted(self, belief: Belief) -> Belief:
+        """Refuse the variables that would not mean what they seem to."""
+        if self.edition >= 3:
+            refuse_variable_as_literal(belief)
+            refuse_loose_negation(belief, self.written)
+        return self.doubted(belief) if self.edition >= 2 else belief
+
+    def written(self, belief: Belief) -> str:
+        """A defeasible rule in this reader's syntax."""
+        return belief.removesuffix(" @1")
+
     def doubted(self, belief: Belief) -> Belief:
         """Deal with the variables that may have been meant as constants."""
-        return belief if self.edition == 1 else refuse_doubtful(belief)
+        return refuse_doubtful(belief)
 
     def belief(self, formula: Formula, level: int = 1) -> Belief:
         name = None
@@ -158,7 +174,7 @@ class DefeasibleReader(Reader):
 
 
 class _PatternReader(DefeasibleReader):
-    def doubted(self, belief: Belief) -> Belief:
+    def vetted(self, belief: Belief) -> Belief:
         return belief
 
 

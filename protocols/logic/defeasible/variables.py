@@ -1,11 +1,12 @@
 """What a belief's variables must satisfy when it is read."""
 
 from collections import Counter
+from collections.abc import Callable
 from itertools import count
 
 from ...errors import BadInput
-from ..literals import put_together, take_apart
-from .beliefs import STRICT, Belief
+from ..literals import atom_of, put_together, take_apart
+from .beliefs import NOT, STRICT, Belief
 from .unification import variables
 
 
@@ -35,6 +36,58 @@ def well_formed(belief: Belief) -> Belief:
             )
     belief.check_comparisons()
     return belief
+
+
+def refuse_variable_as_literal(belief: Belief) -> None:
+    """Prolog would call what the variable stands for, and here it would be an unrelated atom."""
+    names = {"_", *belief.variables}
+    for name in map(atom_of, (*belief.body, *belief.absent, belief.head)):
+        if name in names:
+            raise BadInput(
+                f"`{name}` is a variable in `{belief.rule}`, so it cannot be a premise or a "
+                f"conclusion: make it an argument, as in `holds({name})`"
+            )
+
+
+def refuse_loose_negation(belief: Belief, written: Callable[[Belief], str]) -> None:
+    """`not allergy(P, _)` reads as "has no allergy", but one allergy that P lacks would meet it."""
+    bound = {name for literal in (*belief.body, belief.head) for name in variables(literal)}
+    premises, helpers, loose = list[str](), list[Belief](), list[str]()
+    for premise in belief.premises:
+        literal = premise.removeprefix(NOT)
+        if unbound := [name for name in variables(literal) if name not in bound]:
+            helpers.append(_helper(literal, unbound, belief + "".join(helpers)))
+            premise, loose = NOT + helpers[-1].head, loose + unbound
+        premises.append(premise)
+    if not loose:
+        return
+    name = belief.name and _without(belief.name, loose)
+    rules = [*helpers, Belief(belief.head, premises, belief.level, belief.comparisons, name)]
+    raise BadInput(
+        f"a variable of `{_with_wildcards(helpers[0]).body[0]}` occurs only under `not`, so any "
+        "one value that is missing would do; to say that there is none, write "
+        + " and ".join(f"`{written(_with_wildcards(rule))}`" for rule in rules)
+        + " (a constant with a capital needs quotes)"
+    )
+
+
+def _helper(literal: str, loose: list[str], taken: str) -> Belief:
+    """A rule that says that the literal holds for some value of its loose variables."""
+    predicate = "has_" + take_apart(literal)[0].replace("~", "no_")
+    while predicate in taken:
+        predicate += "_2"
+    kept = [name for name in dict.fromkeys(variables(literal)) if name not in loose]
+    return Belief(put_together(predicate, kept), [literal])
+
+
+def _without(literal: str, names: list[str]) -> str:
+    predicate, terms = take_apart(literal)
+    return put_together(predicate, [term for term in terms if term not in names])
+
+
+def _with_wildcards(rule: Belief) -> Belief:
+    """With `_` for each variable that occurs only once."""
+    return rule.bound({name: "_" for name, times in Counter(rule.variables).items() if times == 1})
 
 
 def doubtful_variables(belief: Belief) -> list[str]:
