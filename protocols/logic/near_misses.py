@@ -8,11 +8,12 @@ from itertools import chain, compress
 from operator import not_
 from string import ascii_lowercase
 
-from .literals import NAME, QUOTED, atom_of, is_variable, take_apart
+from .literals import NAME, QUOTED, atom_of, is_variable, names_in, take_apart
 
 _WORD = re.compile(rf"{QUOTED}|{NAME}")
 _TERM = re.compile(rf"(?:(?<=\w\()|(?<=, )){NAME}(?=[,)])")
-_LONG_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]{4,40}(?![^\W\d_])")
+_ARGUMENT = rf'(?:{QUOTED}|[^\s,()"]+)'
+_LONG_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]{3,40}(?![^\W\d_])")
 _CAPITAL = r"[^\Wa-z0-9][^\s,()]*"
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _JOINT = re.compile(r"[-_ '’](?<=[^\W\d].)|0(?<!.0)0*(?=[0-9]+$)", re.M)
@@ -31,7 +32,7 @@ class Lines(Iterable[str]):
 
 def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
     """Say so if the question has a name that no belief uses, and one that they use is close."""
-    texts = beliefs.texts if isinstance(beliefs, Lines) else ["\n".join(beliefs)]
+    texts = _texts(beliefs)
     variables = set(filter(is_variable, _TERM.findall(question)))
     for word in dict.fromkeys(_WORD.findall(question)):
         if word in variables or word.isdecimal() or any(_mentions(t, word) for t in texts):
@@ -44,14 +45,42 @@ def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
     return None
 
 
+def unknown_individual(question: str, beliefs: Iterable[str]) -> str | None:
+    """Say so if no belief has an individual of the question, or only another spelling fits."""
+    texts = _texts(beliefs)
+    arguments = (pair for atom in names_in(question) for pair in enumerate(take_apart(atom)[1]))
+    for place, term in arguments:
+        here, anywhere = rf"\((?:{_ARGUMENT}, ){{{place}}}", "[( ]"
+        if is_variable(term) or _stands(term, here, texts):
+            continue
+        # `1` may be known as a dose, while the patient in this place is `00001`.
+        known = _stands(term, anywhere, texts)
+        argument = re.compile(rf"{here if known else anywhere}({_ARGUMENT})(?=[,)])")
+        others = {other for text in texts for other in argument.findall(text)}
+        form = _form(term)
+        twins = [other for other in others if _form(other) == form and not is_variable(other)]
+        if twins or not known:
+            advice = f"; did you mean `{min(twins)}`?" if twins else ""
+            return f"no belief mentions `{term}`{' in that place' * known}{advice}"
+    return None
+
+
+def _texts(beliefs: Iterable[str]) -> list[str]:
+    return beliefs.texts if isinstance(beliefs, Lines) else ["\n".join(beliefs)]
+
+
+def _stands(term: str, after: str, texts: Iterable[str]) -> bool:
+    return any(re.search(rf"{after}{re.escape(term)}[,)]", text) for text in texts)
+
+
 def mentions(text: str, literal: str) -> bool:
     """Whether an atom in some canonical text fits this one. A bare name fits any arguments."""
     predicate, terms = take_apart(atom_of(literal))
     if not (terms and _mentions(text, predicate)):
         return _mentions(text, predicate)
-    name, any_term = re.escape(predicate), rf'(?:{QUOTED}|[^\s,()"]+)'
+    name = re.escape(predicate)
     # A constant fits itself or a variable, which is what no lower-case letter or digit begins.
-    places = (any_term if is_variable(t) else rf"(?:{re.escape(t)}|{_CAPITAL})" for t in terms)
+    places = (_ARGUMENT if is_variable(t) else rf"(?:{re.escape(t)}|{_CAPITAL})" for t in terms)
     return bool(re.search(rf"{name}(?<![^\s(~{{]{name})\({', '.join(places)}\)", text))
 
 
@@ -76,7 +105,7 @@ class Spellings:
         lowered = _lowered(name)
         forms = [lowered]
         for word in _LONG_WORD.finditer(lowered):
-            like = {other for key in _shortened(word[0]) for other in self._words.get(key, ())}
+            like = {other for key in _keys(word[0]) for other in self._words.get(key, ())}
             before, after = lowered[: word.start()], lowered[word.end() :]
             forms += [before + other + after for other in sorted(like) if _mistyped(word[0], other)]
         found = (other for form in forms for other in self._plain.get(_JOINT.sub("", form), ()))
@@ -97,7 +126,7 @@ class Spellings:
         ours = Spellings(used) if 2 * len(used) < len(self._names) else self
         keys, words = ours._words, set[str]()
         for word in self._long_words:
-            for key in keys.keys() & _shortened(word):
+            for key in keys.keys() & _keys(word):
                 if like := [
                     other for other in keys[key] if other != word and _mistyped(word, other)
                 ]:
@@ -136,39 +165,44 @@ class Spellings:
 
     @cached_property
     def _words(self) -> dict[str, list[str]]:
-        """Two words that are one slip apart are equal once each has lost at most one letter."""
+        """Two words that are one slip apart share one of their keys."""
         words: dict[str, list[str]] = {}
         for word in self._long_words:
-            for key in _shortened(word):
+            for key in _keys(word):
                 words.setdefault(key, []).append(word)
         return words
 
 
 def short_names_like(name: str) -> list[str]:
-    """The names of four letters that give this one if a letter is dropped, or two are swapped."""
-    if len(name) not in (3, 4) or not name.isalpha():
+    """The names of four letters that give this one if a letter is dropped."""
+    if len(name) != 3 or not name.isalpha():
         return []
-    if len(name) == 3:
-        return [name[:at] + letter + name[at:] for at in (1, 2, 3) for letter in ascii_lowercase]
-    swapped = (name[:at] + name[at + 1] + name[at] + name[at + 2 :] for at in (1, 2))
-    return [other for other in swapped if other != name]
+    return [name[:at] + letter + name[at:] for at in (1, 2, 3) for letter in ascii_lowercase]
+
+
+def _form(name: str) -> str:
+    return _JOINT.sub("", _lowered(name))
 
 
 def _lowered(text: str) -> str:
     return (text if text.islower() else _HUMP.sub("_", text)).casefold().replace('"', "")
 
 
-def _shortened(word: str) -> set[str]:
-    return {word[:place] + word[place + 1 :] for place in range(1, len(word) + 1)}
+def _keys(word: str) -> set[str]:
+    """It without any one letter but the first, and it with its first two letters in any order."""
+    shortened = {word[:place] + word[place + 1 :] for place in range(1, len(word) + 1)}
+    return shortened | {f"{min(word[:2])}{max(word[:2])} {word[2:]}"}
 
 
 def _mistyped(one: str, other: str) -> bool:
-    """Short words, first letters and most endings are left alone: `cold`, `atypical`, `smoker`."""
+    """Swaps apart, it spares short words, first letters and most endings: `cold`, `smoker`."""
     short, long = sorted((one, other), key=len)
     at = next((place for place, letter in enumerate(short) if letter != long[place]), len(short))
-    if len(long) < 5 or short == long:
+    if short == long or (len(short) < len(long) < 5):
         return False
     if len(short) < len(long):
         return at < len(short) or long[-1] not in "dry" or long[-1] == long[-2]
     swapped = short[at : at + 2] == long[at : at + 2][::-1] and short[at + 2 :] == long[at + 2 :]
-    return swapped or (len(long) > 5 and short[at + 1 :] == long[at + 1 :] != "")
+    if swapped:
+        return at > 0 or len(long) > 3  # `ast` and `sat` are both names of tests.
+    return len(long) > 5 and short[at + 1 :] == long[at + 1 :] != ""

@@ -7,7 +7,7 @@ from typing import Any
 from ..limits import DEFAULT_LIMITS, Limits
 from .interface import Case
 from .literals import LITERAL, QUOTED, complement, is_variable, names_in, take_apart
-from .near_misses import mentions
+from .near_misses import mentions, unknown_individual
 from .premises import premise_slips
 from .prose import Prose
 from .slips import Slip
@@ -55,7 +55,9 @@ class BeliefNotation(Prose):
         return [term for name in names for term in take_apart(name)[1] if not is_variable(term)]
 
     def near_miss(self, question: str, beliefs: Iterable[str]) -> str | None:
-        return super().near_miss(question, beliefs) if formula_in(question) else None
+        if not formula_in(question):
+            return None
+        return super().near_miss(question, beliefs) or unknown_individual(question, beliefs)
 
     def mentions(self, beliefs: str, key: str) -> bool:
         return all(mentions(beliefs, literal) for literal in re.findall(LITERAL, key))

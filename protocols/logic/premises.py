@@ -21,7 +21,7 @@ _LITERAL = re.compile(rf"(?<![\w@]){LITERAL}")
 _TERM = rf'(?:[^",)\n]++|{QUOTED})'
 _ARGUMENTS = re.compile(r"\((?<=[^\s(~]\()")
 _MAYBE_CONSTANT = re.compile(r"[( ][^A-Z_]")
-_SHORT_DENIAL = re.compile(r"-> ~(\w{3,4})\b")
+_SHORT_DENIAL = re.compile(r"-> ~(\w{3})\b")
 _SYMBOLS = str.maketrans("~():", "    ")
 
 _Place = tuple[str, int, int]

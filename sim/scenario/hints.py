@@ -50,7 +50,8 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
     whole = not any(p.command for part in parts.values() for p in part.members.values())
     hints: list[str] = []
     if whole:
-        hints += filter(None, (dialogue.topic_hint() for dialogue in dialogues))
+        texts = dict.fromkeys(text for dialogue in dialogues for text in dialogue.texts)
+        hints += filter(None, (dialogue.topic_hint(texts) for dialogue in dialogues))
     for key, base in holders.values():
         empty = (read.name for read in base.files if not read.text or read.text.isspace())
         hints += (str(BadInput("this file is empty", name, key=key)) for name in empty)
@@ -87,8 +88,9 @@ class _Dialogue:
         self.seated = {name: part.members[name] for name in part.taking_part}
         self.texts = ["\n".join(self.state.given()), *map(_text, self.seated.values())]
 
-    def topic_hint(self) -> str | None:
-        hint = self.logic.near_miss(str(self.state.topic), Lines(self.texts))
+    def topic_hint(self, texts: Iterable[str]) -> str | None:
+        script = _words(self.part.model_dump(include={"script"}).get("script"))
+        hint = self.logic.near_miss(str(self.state.topic), Lines([*texts, *script]))
         return hint and str(BadInput(hint, key=(*self.key, "topic")))
 
     def family_slips(self) -> Iterator[Slip]:

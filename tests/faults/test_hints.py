@@ -50,6 +50,33 @@ def test_no_hint_without_a_near_miss():
     assert not inquiry("birds", "bird", "", strict="bird -> birds").hints()
 
 
+@pytest.mark.parametrize(
+    ("topic", "facts", "hint"),
+    [
+        ("treat(1)", "ill(00001)", "`1`; did you mean `00001`?"),
+        ("treat(1)", "ill(00001); dose(00001, 1)", "`1` in that place; did you mean `00001`?"),
+        ("treat(007)", "takes(tea, 7)", "`007`; did you mean `7`?"),
+        ("treat(2)", "ill(00001); age(P, N) & N > 2 -> old(P)", "`2`"),
+        ("~treat(zoe)", "ill(ann)", "`zoe`"),
+        ("treat(00001)", "ill(00001); dose(00001, 1)", None),
+        ("treat(1)", "ill(1); ward(00001)", None),
+        ('treat("Li, Bo")', 'mother(ann, "Li, Bo")', None),
+    ],
+)
+def test_a_topic_whose_individual_nobody_knows(topic, facts, hint):
+    hints = inquiry(topic, "ill(P) -> treat(P)", facts).hints()
+    assert hints == ([f"topic: no belief mentions {hint}"] if hint else [])
+
+
+def test_in_a_society_anyone_may_know_the_individual():
+    agents = {"a": {"beliefs": "ill(P) -> treat(P)"}, "b": {}, "c": {"beliefs": "ill(zoe)"}}
+    dialogues = {
+        "lab": {"topic": "ill(zoe)", "participants": ["c", "b"]},
+        "ward": {"topic": "treat(zoe)", "participants": ["a", "b"]},
+    }
+    assert not Scenario(protocol="speech-acts", agents=agents, dialogues=dialogues).hints()
+
+
 def test_a_society_names_the_dialogue():
     keys = {"protocol": "speech-acts", "topic": "fevers"}
     scenario = Scenario(agents={"a": {"beliefs": "fever"}, "b": {}}, dialogues={"ward": keys})
@@ -160,6 +187,11 @@ def test_beliefs_are_checked_once_for_all_copies_of_a_scenario(monkeypatch):
         ("ill(P) -> risk(P); well(P) -> ~rik(P)", "", "deny `risk(P)`"),
         ("ill(P) -> risk(P); well(P) -> ~rsik(P)", "", "deny `risk(P)`"),
         ("ill -> give; well -> ~giv", "", "deny `give`"),
+        ("egrf(P, N) & N < 30 -> risk(P)", "egfr(ann, 20)", "`egfr(ann, 20)`"),
+        ("gefr(P) -> risk(P)", "egfr(ann)", "`egfr(ann)`"),
+        ("low_bim(P) -> risk(P)", "low_bmi(ann)", "`low_bmi(ann)`"),
+        ("lab(P, egrf) -> risk(P)", "lab(ann, egfr)", "`lab(ann, egfr)`"),
+        ("hvi -> risk(ann)", "hiv", "`hiv`"),
     ],
 )
 def test_near_misses(rules, facts, word):
@@ -172,6 +204,7 @@ def test_near_misses(rules, facts, word):
     [
         "hypertension(P) -> risk(P); hypotension(ann)",
         "typical(P) -> risk(P); atypical(ann)",
+        "ast(P) & cold(P) & hip(P) -> risk(P); sat(ann); colt(ann); hips(ann)",
         "employer(P) -> risk(P); employee(ann); smoker(P) -> risk(P); smoke(ann)",
         "sign_a(P) & sign1(P) -> risk(P); sign_b(ann); sign2(ann); sign11(ann)",
         "level(P, -5) & ward(P, 10) -> risk(P); level(ann, 5); ward(ann, 100)",
