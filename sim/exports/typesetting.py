@@ -14,7 +14,9 @@ from ..views.text import printable
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "#$%&{}"}
     | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r'\texttt{"}'}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+    # German styles make a command of the quote, and only the typewriter font has a straight one.
+    | {'"': r"\texttt{\symbol{34}}"}
     # These would otherwise join their neighbours in a ligature, or start an optional argument.
     | {char: f"{{{char}}}" for char in "`'[]*"}
     # A long name may break after these, or it would run into the next column.
@@ -29,7 +31,7 @@ def escaped(words: str) -> str:
 
 def width(latex: str) -> int:
     """About how many characters our own LaTeX prints."""
-    return len(re.sub(r"\\[a-zA-Z]+", "x", re.sub(r"\\allowbreak|[{}$]", "", latex)))
+    return len(re.sub(r"\\[a-zA-Z]+", "x", re.sub(r"\\allowbreak|\\symbol\{34|[{}$]", "", latex)))
 
 
 def as_tuple(fields: Iterable[str]) -> str:

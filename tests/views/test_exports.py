@@ -92,8 +92,10 @@ def test_dot(dot, everything, runs, awkward):
 def latex(installed, tmp_path):
     """Gives the text of the typeset tables, without white space. None may run off its page."""
 
-    def typeset(*tables, fits=True):
-        start = r"\documentclass{article}\usepackage{longtable,tikz}\begin{document}"
+    def typeset(*tables, fits=True, preamble=""):
+        start = (
+            rf"\documentclass{{article}}\usepackage{{longtable,tikz}}{preamble}\begin{{document}}"
+        )
         (tmp_path / "t.tex").write_text("\n".join([start, *tables, r"\end{document}"]), "utf-8")
         for command in (
             [installed("pdflatex"), "-halt-on-error", "-interaction=batchmode", "t.tex"],
@@ -116,6 +118,16 @@ def test_latex(latex, everything):
     assert "x29→g" in text
     assert "⟨dealer,assert,{(signed,1),(signed→genuine,3)}⟩" in text
     assert "⟨john,answer,{(¬fog,1)}⟩" in text
+
+
+@pytest.mark.parametrize("preamble", [r"\usepackage[ngerman]{babel}", r"\usepackage{ngerman}"])
+def test_quotes_in_a_german_document(latex, installed, preamble):
+    needed = [installed("kpsewhich"), "ngerman.ldf", "ngerman.sty"]
+    if subprocess.run(needed, capture_output=True, check=False).returncode:
+        pytest.skip("LaTeX has no German")
+    run = simulate(inquiry('p("Anna")', 'q(X, "s s") -> p(X)', 'q("Anna", "s s")'))
+    for form in ("latex", "tikz"):
+        assert 'q("Anna","ss")' in latex(export(run, form), preamble=preamble)
 
 
 def test_a_table_breaks_across_pages_by_its_height(latex, runs):
