@@ -1,11 +1,18 @@
 """Bounds on size and work, so that no input hangs a run or exhausts its memory."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
 
 from .errors import LimitReached
 from .forking import Forkable
+
+Whole = Annotated[
+    int,
+    PlainSerializer(lambda n: n if abs(n) <= 2**53 else str(n), when_used="json"),
+    WithJsonSchema({"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}),
+]
+"""A whole number, which JSON holds as text if tools that use doubles would round it."""
 
 
 class Model(BaseModel):
@@ -18,19 +25,19 @@ class Model(BaseModel):
 class Limits(Model):
     """Bounds on size and work. A run that passes one is cut off, and a query is refused."""
 
-    moves: int = Field(default=1_000_000, gt=0, description="Moves in one run")
+    moves: Whole = Field(default=1_000_000, gt=0, description="Moves in one run")
     """The most moves in one run."""
-    deliveries: int = Field(
+    deliveries: Whole = Field(
         default=500_000,
         gt=0,
         description="Deliveries in one dialogue of moves to several hearers",
     )
     """The most deliveries, in one dialogue, of moves that have several hearers."""
-    steps: int = Field(default=5_000_000, gt=0, description="Steps by one reasoner in one run")
+    steps: Whole = Field(default=5_000_000, gt=0, description="Steps by one reasoner in one run")
     """The most steps that one reasoner takes in one run or query."""
-    arguments: int = Field(default=100_000, gt=0, description="Arguments listed at once")
+    arguments: Whole = Field(default=100_000, gt=0, description="Arguments listed at once")
     """The most arguments that are listed at once."""
-    nodes: int = Field(default=200_000, gt=0, description="Nodes in the trees built at once")
+    nodes: Whole = Field(default=200_000, gt=0, description="Nodes in the trees built at once")
     """The most nodes in the trees that are built at once."""
     nesting: int = Field(default=100, gt=0, le=200, description="Depth of a formula")
     """The greatest depth of a formula."""

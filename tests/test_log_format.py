@@ -39,6 +39,22 @@ def test_the_order_of_keys_makes_no_difference(name, reverse, tmp_path):
     )
 
 
+@pytest.mark.parametrize("name", ["mammogram", "care-home", "population"])
+@pytest.mark.parametrize("seed", [2**53 + 1, -(2**64) - 1])
+def test_a_large_seed_or_limit_survives_a_tool_that_reads_numbers_as_doubles(name, seed, tmp_path):
+    crowd = {"population": {"rounds": 2}, "opener": None}
+    scenario = example(name) if name != "population" else example("mammogram").replace(**crowd)
+    scenario = scenario.replace(seed=seed, limits=Limits(steps=2**63 - 1))
+    live = simulate(scenario, log=(log := tmp_path / "log"))
+    records = [
+        json.loads(line, parse_int=lambda digits: int(float(digits)))
+        for line in log.read_text("utf-8").splitlines()
+    ]
+    (tmp_path / "copy").write_text("".join(json.dumps(record) + "\n" for record in records))
+    again = replay(tmp_path / "copy")
+    assert again == live and again.header.seed == seed
+
+
 def test_the_canonical_form_is_as_the_manual_says():
     record = {"é": [1.0, 1e30, -0.0, 0.1, 1.5e-7, 2**53 + 1], "a": "1.0]\n\x1f"}
     text = f'{{"a":"1.0]\\n\\u001f","é":[1,{10**30},0,0.1,1.5e-07,{2**53 + 1}]}}'

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 from pydantic import Field, JsonValue, model_validator
 
 from ...protocols import IllegalMove, Limits, Model
+from ...protocols.limits import Whole
 from ...protocols.logic.editions import LATEST
 from ..scenario.network import Network
 
@@ -72,7 +73,7 @@ class Header(Record):
     """The agents' names, in speaking order."""
     strategies: dict[str, str] = Field(default_factory=dict[str, str])
     """The name of each agent's strategy."""
-    seed: int
+    seed: Whole
     """The seed of every random choice."""
     as_published: bool
     """Whether the run followed the paper to the letter."""
