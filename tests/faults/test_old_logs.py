@@ -1,6 +1,7 @@
 """Logs of each format, which every release must replay. Add to them, but never write them again."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -71,3 +72,22 @@ def test_each_feature_of_format_2_replays_with_the_results_of_its_release(name):
     }
     for part in transcript.dialogues.values() or [transcript]:
         assert str(explain(part)) and part.state.outcome().verdict == part.outcome.verdict
+
+
+@pytest.mark.parametrize(("version", "literal"), [(1, "p(4.0)"), (2, "p(4)"), (3, "p(4)")])
+def test_settings_topics_and_content_are_read_in_the_edition_of_the_log(version, literal):
+    def state(name, **keys):
+        old = replay(FOLDER / f"{name}.jsonl")
+        keys |= {"version": version, "topic": "p(4.0)"}
+        return replace(old, header=old.header.model_copy(update=keys)).restart().state
+
+    rules = {"strict": ["p(4.0)"], "criterion": "priorities", "priorities": [["a -> p(4.0)", "b"]]}
+    inquiry = state("warrant-inquiry", settings=rules)
+    assert inquiry.topic == inquiry.read("open", "p(4.0)") == literal
+    assert inquiry.setup.settings.strict == (f"{literal} @strict",)
+    assert f"a -> {literal}" in str(inquiry.ground.priorities)
+    plans = state("plan-critique")
+    query = plans.read("question", {"question": "q", "element": "p(4.0)", "grounds": ["p(4.0) @1"]})
+    assert (plans.topic, query.element, query.grounds) == (literal, literal, (f"{literal} @1",))
+    for name in ("speech-acts", "persuasion"):
+        assert (other := state(name)).topic == other.read("assert", "p(4.0)") == literal
