@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from contextlib import suppress
+from importlib.resources.abc import Traversable
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -21,19 +22,23 @@ class Fetched(NamedTuple):
     text: str
 
 
-def fetch(path: StrPath | Fetched, limits: Limits) -> Fetched:
+Readable = StrPath | Traversable | Fetched
+"""A file of the user's, one that comes with argusim and may be in a zip, or one that is read."""
+
+
+def fetch(path: Readable, limits: Limits) -> Fetched:
     """Read a file, unless it has been read already."""
     return path if isinstance(path, Fetched) else Fetched(str(path), read_text(path, limits))
 
 
-def read_text(path: StrPath, limits: Limits) -> str:
+def read_text(path: StrPath | Traversable, limits: Limits) -> str:
     try:
-        with Path(path).open("rb") as file:
+        with (Path(path) if isinstance(path, str | os.PathLike) else path).open("rb") as file:
             # In pieces, since one `read` would set aside as much memory as the limit allows.
             pieces = iter(lambda: file.read(_PIECE), b"")
             data = b"".join(islice(pieces, limits.file_size // _PIECE + 1))
     except (OSError, ValueError) as error:
-        raise unusable(path, error) from None
+        raise unusable(str(path), error) from None
     return decode(data, str(path), limits)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -60,3 +61,24 @@ def test_it_runs_replays_reports_and_batches(tmp_path):
     assert "yes:pool/fun" in read("export")
     rows = map(json.loads, read("rows.jsonl").splitlines())
     assert [(row["protocol"], row["agrees"]) for row in rows] == [("ballot", True)] * 6
+
+
+def test_a_zipped_install_finds_its_own_files(tmp_path):
+    ignored = shutil.ignore_patterns("__pycache__")
+    for package in ("agents", "protocols", "sim", "transport"):
+        source = Path(__file__).parents[1] / package
+        shutil.copytree(source, tmp_path / "site" / "argusim" / package, ignore=ignored)
+    archive = shutil.make_archive(tmp_path / "argusim", "zip", tmp_path / "site")
+    program = """
+import argusim.sim as sim
+from argusim.sim.paris import paris_cases
+from argusim.sim.views.report import report
+from argusim.sim.experiments.experiment import bundled_experiment
+
+assert ".zip" in sim.__file__
+assert "<script" in report(sim.simulate(sim.example("mammogram")))
+assert paris_cases() and bundled_experiment("attitudes").title
+assert sim.Experiment(scenario="mammogram").job.cells
+"""
+    environment = os.environ | {"PYTHONPATH": archive}
+    subprocess.run([sys.executable, "-c", program], env=environment, cwd=tmp_path, check=True)

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterator, Mapping
 from functools import cached_property
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from inspect import signature
 from itertools import product
 from math import prod
@@ -19,7 +21,7 @@ from pydantic import (
     model_validator,
 )
 
-from ...agents.files import StrPath
+from ...agents.files import Readable, fetch
 from ...agents.profile import Origin
 from ...agents.registry import is_registered
 from ...agents.validation import bad_input, given_keys
@@ -27,7 +29,7 @@ from ...protocols import BadInput, Model
 from ...protocols.errors import known_name, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ..scenario import Scenario
-from ..scenario.bundled import example_paths
+from ..scenario.bundled import bundled_in, example_paths
 from ..scenario.documents import document
 from ..scenario.loading import loaded
 from ..scenario.spelling import composed
@@ -36,7 +38,6 @@ from .measures import Measure
 from .runs import COLUMNS, Job, Metric
 from .settings import Keys, dotted, label, native, portable, table_of
 
-FOLDER = Path(__file__).with_name("bundled")
 MOST_CELLS = 100_000
 
 _Choice = tuple[Row, Keys]
@@ -76,10 +77,11 @@ class Experiment(Model):
     __init__.__pydantic_base_init__ = True  # pyright: ignore[reportFunctionMemberAccess]
 
     @classmethod
-    def load(cls, path: StrPath, *, allow_code: bool = False) -> Self:
+    def load(cls, path: Readable, *, allow_code: bool = False) -> Self:
         """Read a TOML or JSON file."""
-        with document(path, DEFAULT_LIMITS) as data:
-            return cls.model_validate(data, context=Origin(Path(path).parent, allow_code))
+        file = fetch(path, DEFAULT_LIMITS)
+        with document(file, DEFAULT_LIMITS) as data:
+            return cls.model_validate(data, context=Origin(Path(file.name).parent, allow_code))
 
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
@@ -258,8 +260,8 @@ def _try_out(cell: Cell) -> Collection[str]:
     return protocol.verdicts if "verdicts" in vars(protocol) or is_registered(protocol) else ()
 
 
-def experiment_paths() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(FOLDER.glob("*.toml"))}
+def experiment_paths() -> dict[str, Traversable]:
+    return bundled_in(files("argusim.sim.experiments") / "bundled")
 
 
 def bundled_experiment(name: str) -> Experiment:

@@ -1,15 +1,22 @@
 """The scenarios that come with argusim."""
 
-from pathlib import Path
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from ...protocols.errors import known_name
 from .model import Scenario
 
-FOLDER = Path(__file__).parents[1] / "examples"
+FOLDER = files("argusim.sim") / "examples"
 
 
-def example_paths() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(FOLDER.glob("*.toml"))}
+def bundled_in(folder: Traversable) -> dict[str, Traversable]:
+    """The TOML files in one of our folders, by name."""
+    paths = sorted(folder.iterdir(), key=lambda path: path.name)
+    return {path.name.removesuffix(".toml"): path for path in paths if path.name.endswith(".toml")}
+
+
+def example_paths() -> dict[str, Traversable]:
+    return bundled_in(FOLDER)
 
 
 def example(name: str) -> Scenario:

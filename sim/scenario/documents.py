@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 from unicodedata import name
 
-from ...agents.files import Fetched, StrPath, fetch
+from ...agents.files import Readable, fetch
 from ...protocols import BadInput, Limits
 from .places import locate
 
@@ -23,7 +23,7 @@ _IN_A_STRING = (
 
 
 @contextmanager
-def document(path: StrPath | Fetched, limits: Limits) -> Generator[Any]:
+def document(path: Readable, limits: Limits) -> Generator[Any]:
     """Give a file's data. Bad input found in the block gains the file, line and column."""
     path, text = fetch(path, limits)
     try:

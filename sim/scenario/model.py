@@ -20,7 +20,7 @@ from pydantic import (
 )
 
 from ...agents import Family, Profile
-from ...agents.files import StrPath, fetch
+from ...agents.files import Readable, fetch
 from ...agents.playthrough import Start
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
@@ -109,7 +109,7 @@ class Scenario(Model):
 
     @classmethod
     def load(
-        cls, path: StrPath, *, allow_code: bool = False, limits: Limits = DEFAULT_LIMITS
+        cls, path: Readable, *, allow_code: bool = False, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
         """Read a TOML or JSON file. Any limit that `limits` sets replaces the file's."""
         file = fetch(path, limits)
@@ -118,7 +118,7 @@ class Scenario(Model):
                 own = cast(dict[str, Any], data).setdefault("limits", {})
                 if isinstance(own, dict):  # Anything else is left for validation to report.
                     cast(dict[str, Any], own).update(limits.model_dump(exclude_unset=True))
-            origin = Origin(Path(path).parent, allow_code, file=file)
+            origin = Origin(Path(file.name).parent, allow_code, file=file)
             return cls.model_validate(data, context=origin)
 
     @overload

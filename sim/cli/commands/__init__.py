@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import ExitStack, contextmanager
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Annotated
 
@@ -54,7 +55,7 @@ def limits_of(options: list[str] | None) -> Limits:
         return validated(Limits, {name.replace("-", "_"): value for name, value in pairs})
 
 
-def find_file(name: str, bundled: Mapping[str, Path], kind: str) -> str | Path:
+def find_file(name: str, bundled: Mapping[str, Traversable], kind: str) -> str | Traversable:
     """A file if there is one of that name, else a bundled one."""
     if os.path.exists(name) and not os.path.isdir(name):
         return name

@@ -3,7 +3,7 @@
 from base64 import b64encode
 from collections import Counter
 from hashlib import sha256
-from pathlib import Path
+from importlib.resources import files
 
 from jinja2 import Environment
 
@@ -18,7 +18,7 @@ from .data import dialogue_data
 
 __all__ = ["report"]
 
-_FOLDER = Path(__file__).parent
+_FOLDER = files(__name__)
 _SCRIPTS = ("parts.js", "timeline.js", "trees.js", "panels.js", "overview.js", "main.js")
 
 
