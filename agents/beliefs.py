@@ -13,7 +13,7 @@ from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer, Theory
 from .cells import Cells
 from .files import Fetched, StrPath, fetch
-from .marks import matching
+from .marks import check_near_misses, matching
 from .tables import from_rows
 
 if TYPE_CHECKING:
@@ -43,6 +43,7 @@ class BeliefBase(Frozen, Collection[str]):
         self.token = object()
         """Stands for this very base in a cache."""
         self._unmarked: dict[tuple[str, ...], BeliefBase] = {}
+        self._checked: set[object] = set()
 
     @classmethod
     def parse(
@@ -162,6 +163,14 @@ class BeliefBase(Frozen, Collection[str]):
         if marks and marks not in self._unmarked:
             self._unmarked[marks] = self._without(matching(self.logic, marks))
         return self._unmarked.get(marks, self)
+
+    def check_marks(
+        self, marks: tuple[str, ...], stricter: tuple[str, ...], names: tuple[str, ...]
+    ) -> None:
+        """Refuse marks that all but match a belief or a name. Copies of a profile check once."""
+        if (marks, stricter, names) not in self._checked:
+            check_near_misses(self.logic, marks, [*self, *names], stricter)
+            self._checked.add((marks, stricter, names))
 
     def _under(self, options: dict[str, Any]) -> Theory:
         return self.theory.with_options(options) if options else self.theory

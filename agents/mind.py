@@ -1,11 +1,12 @@
 """What one agent knows in one dialogue."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Self, cast
+from typing import Any, Self
 
 from ..protocols import BadInput, IllegalMove, Move, Protocol
 from ..protocols.forking import Forkable
 from .hearsay import Hearsay
+from .marks import Discretion
 from .profile import Profile
 
 
@@ -56,8 +57,8 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
         return mind
 
     def knows(self, belief: str) -> bool:
-        """Whether the agent holds this belief or has heard it."""
-        if belief in self.profile.beliefs:
+        """Whether the agent holds this belief or a rule that it is an instance of, or heard it."""
+        if self.profile.beliefs.theory.holds(belief):
             return True
         for move in self.heard[self._taken_in :]:
             # A protocol can keep the content of a move from a hearer.
@@ -67,7 +68,9 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
 
     def vet(self, move: Move) -> None:
         """Refuse to utter what the agent never says or, if it is sincere, does not know."""
-        if self.profile.never_say and self._gives_away(move):
+        if self.profile.never_say and not self._discretion.allows(
+            move, self.knows, self.candidates
+        ):
             # The rule is logged, so one of its own would show that the agent has marks.
             raise IllegalMove("agent.insincere", f"the move matches {self.name}'s `never_say`")
         if self.profile.sincere and (
@@ -82,39 +85,16 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
 
     def _unmarked(self, options: Iterable[Move]) -> Iterable[Move]:
         """A protocol's options may echo a whisper, or list a value that the agent never says."""
+        return (
+            filter(self._discretion.allows_option, options) if self.profile.never_say else options
+        )
 
-        def is_safe(move: Move) -> bool:
-            marked = filter(self.profile.never_says, self._uttered(move))
-            return not any(item != self.state.topic and self._missed(item, move) for item in marked)
-
-        return filter(is_safe, options) if self.profile.never_say else options
+    @property
+    def _discretion(self) -> Discretion:
+        return Discretion(self.profile.never_says, self._uttered, self.state, self.heard)
 
     def _uttered(self, move: Move) -> list[str]:
         """The beliefs and the claims that a move states."""
-        content = cast(object, move.content)
-        parts = cast(tuple[object, ...], content if isinstance(content, tuple) else (content,))
-        beliefs = () if content is None else self.state.beliefs_in(move)
-        return [*beliefs, *(part for part in parts if isinstance(part, str))]
-
-    def _gives_away(self, move: Move) -> bool:
-        """A marked belief may be repeated to those who have heard it from another agent.
-
-        So may a marked claim that this mind arrives at, since it cannot see the marked beliefs.
-        """
-        beliefs = list(self.state.beliefs_in(move))
-        marked = filter(self.profile.never_says, self._uttered(move))
-        if all(item in beliefs and self._is_known_to(move, item) for item in marked):
-            return False
-        alike = (other for other in self.candidates() if other.act == move.act)
-        return all(self.state.read(move.act, other.content) != move.content for other in alike)
-
-    def _is_known_to(self, move: Move, belief: str) -> bool:
-        """Whether the agent knows a belief, and not only from moves that some hearer missed."""
-        move = move._replace(hearers=move.hearers or self.state.address(move)[1])
-        was_told = any(belief in self._uttered(heard) for heard in self.heard)
-        return self.knows(belief) and not (was_told and self._missed(belief, move))
-
-    def _missed(self, item: str, move: Move) -> bool:
-        """Whether the move goes to anyone who, as far as this agent knows, has not heard this."""
-        told = ((m.speaker, *m.hearers) for m in self.heard if item in self._uttered(m))
-        return bool(set(move.hearers or self.state.participants).difference(*told))
+        if move.content is None:
+            return []
+        return [*self.state.beliefs_in(move), *self.state.claims_in(move)]

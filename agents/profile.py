@@ -28,7 +28,7 @@ from .beliefs import BeliefBase
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
-from .marks import matching
+from .marks import MARKS, matching
 from .tables import Table
 from .validation import given_keys, validated
 
@@ -107,6 +107,11 @@ class Profile(Model):
     def held(self) -> Iterable[str]:
         """All that it believes, as it would utter it."""
         return self.beliefs
+
+    @property
+    def named(self) -> tuple[str, ...]:
+        """What a mark could match in its other keys, beside its beliefs."""
+        return ()
 
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed. Files are found from the working directory."""
@@ -206,7 +211,7 @@ class Profile(Model):
                 raise BadInput("the process chooses its own moves, so it takes no `strategy`")
             return Command.read(words, origin.folder, origin.allow_code)
 
-    @field_validator("never_say", "say_last", mode="before")
+    @field_validator(*MARKS, mode="before")
     @classmethod
     def _list_marks(cls, marks: object) -> object:
         return [marks] if isinstance(marks, str) else marks
@@ -218,6 +223,8 @@ class Profile(Model):
                 if marks and self.command:
                     raise BadInput("the process chooses its own moves, so give it the marks")
                 matching(self.beliefs.logic, marks)
+                if marks:
+                    self.beliefs.check_marks(marks, self.never_say, self.named)
         return self
 
     @field_serializer("command")

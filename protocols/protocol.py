@@ -194,6 +194,15 @@ class Protocol(Forkable, shared="participants"):
         """The beliefs that a move discloses. A sincere speaker holds or has heard each."""
         return ()
 
+    def claims_in(self, move: Move) -> Iterable[str]:
+        """What else a move states, beside its beliefs. By default, all the text in its content.
+
+        An agent's marks forbid these. They do not forbid what a move only asks or speaks about.
+        """
+        content = cast(object, move.content)
+        parts = cast(tuple[object, ...], content if isinstance(content, tuple) else (content,))
+        return [part for part in parts if isinstance(part, str)]
+
     def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
         """The claim and support of an argument that a move makes only by what it replies to."""
         return None

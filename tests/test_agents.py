@@ -2,14 +2,25 @@
 
 import asyncio
 import sys
+from contextlib import nullcontext
 
 import anyio
 import pytest
 from helpers import inquiry
 
 from argusim.agents.inquiry import exhaustive
-from argusim.protocols import Move
-from argusim.sim import AgentFailed, BadInput, IllegalMove, asimulate, example, replay, simulate
+from argusim.protocols import Move, Protocol
+from argusim.sim import (
+    AgentFailed,
+    BadInput,
+    IllegalMove,
+    Playthrough,
+    Scenario,
+    asimulate,
+    example,
+    replay,
+    simulate,
+)
 
 
 def against(strategy, **keys):
@@ -161,3 +172,17 @@ def test_a_limit_is_not_a_verdict(limit, tmp_path):
 def test_an_unknown_backend():
     with pytest.raises(BadInput, match="no backend"):
         simulate(example("mammogram"), backend="curio")
+
+
+@pytest.mark.parametrize("said", ["a(c) -> b(c) @1", "a(c) -> b(d) @1"])
+def test_an_instance_of_an_own_rule_is_sincere_under_any_protocol(said):
+    class Telling(Protocol):
+        name, replies = "telling", {"tell": ()}
+
+        def beliefs_in(self, move):
+            return [move.content]
+
+    agents = {"ann": {"beliefs": "a(X) -> b(X)"}, "bob": {}}
+    game = Playthrough(Scenario(protocol=Telling, topic="t", agents=agents))
+    with nullcontext() if "b(c)" in said else pytest.raises(IllegalMove, match="insincere"):
+        game.play(game.view.move("tell", said))

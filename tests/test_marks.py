@@ -43,7 +43,7 @@ def test_the_log_is_that_of_an_agent_without_the_belief(protocol, strategy, tmp_
 @pytest.mark.parametrize(
     ("logic", "mark", "matched", "spared"),
     [
-        ("defeasible", "takes(_, _)", "takes(a, b); takes(a, a) @2", "takes(a); ~takes(a, b)"),
+        ("defeasible", "takes(_, _)", "takes(a, b); takes(a, a) @2", "took(a); ~takes(a, b)"),
         ("defeasible", "knows(X, X)", "knows(a, a)", "knows(a, b)"),
         ("defeasible", "hiv(ann)", "t(P) -> hiv(P)", "hiv(bob); hiv(P) -> ill(P)"),
         ("defeasible", "a(X) -> b(X)", "a(c) -> b(c); a(Y) -> b(Y)", "b(c); a(c) & d -> b(c)"),
@@ -247,8 +247,8 @@ def test_plan_critique_keeps_out_whatever_a_mark_names():
 
 
 def test_a_mark_that_matches_nothing_is_a_slip():
-    scenario = pair("speech-acts", RULES, "hiv(ann); fit(ann)", never_say=["hiv(_)", "hiv(_, _)"])
-    assert scenario.hints() == ["agents.lab.never_say: `hiv(_, _)` matches none of lab's beliefs"]
+    scenario = pair("speech-acts", RULES, "hiv(ann); fit(ann)", never_say=["hiv(_)", "debt(_)"])
+    assert scenario.hints() == ["agents.lab.never_say: `debt(_)` matches none of lab's beliefs"]
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,8 @@ from ...protocols import Move
 from ...protocols.custom import Custom
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
-from ...protocols.logic.defeasible import Argument, Belief
+from ...protocols.logic.defeasible import Argument
 from ..beliefs import BeliefBase
-from ..defeasible import index_of
 from ..family import Family
 from ..mind import Mind
 
@@ -45,11 +44,6 @@ class CustomMind(Mind):
     @cached_property
     def _repertoire(self) -> _Repertoire:
         return _Repertoire(self.profile.beliefs, self._budget)
-
-    def knows(self, belief: str) -> bool:
-        """An argument holds instances of the agent's rules, where those have variables."""
-        own = index_of(self.profile)
-        return super().knows(belief) or (isinstance(belief, Belief) and own.holds(belief))
 
     def candidates(self) -> Iterable[Move]:
         options = list(self.state.options(self.name, self._repertoire, self.heard))

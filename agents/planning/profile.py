@@ -159,6 +159,11 @@ class Planner(Profile):
     def held(self) -> World:
         return self.world
 
+    @property
+    def named(self) -> tuple[str, ...]:
+        names = (self.actions, self.norms, self.conditions, self.plans, self.goal, self.values)
+        return tuple(name for some in names for name in some)
+
     def never_says(self, belief: str) -> bool:
         """A mark matches a fact, and all that is believed of whatever it names."""
         return super().never_says(belief.subject if isinstance(belief, Belief) else belief)

@@ -262,6 +262,10 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
             return move.content.support
         return (move.content,) if move.act == "open" and move.content != self.topic else ()
 
+    def claims_in(self, move: Move) -> Iterable[str]:
+        """An argument's claim follows from its beliefs, and a topic or an offer states nothing."""
+        return ()
+
     def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
         if move.act in ("assert", "offer"):
             return None, {"QS": ()}

@@ -111,6 +111,10 @@ class Theory(Frozen, Collection[str]):
     declarations: tuple[object, ...] = ()
     """What was read with the beliefs and governs them. Each prints as it is written."""
 
+    def holds(self, belief: str) -> bool:
+        """Whether a belief is one of these, or an instance of one."""
+        return belief in self
+
     def with_options(self, options: Mapping[str, Any]) -> "Theory":
         """The same beliefs under a query's options, such as its `semantics`."""
         raise BadInput(f"this logic's queries take no `{min(options)}`")

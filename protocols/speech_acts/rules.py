@@ -251,6 +251,9 @@ class SpeechActs(
     def beliefs_in(self, move: Move) -> Iterable[Belief]:
         return [item for item in stated_in(move) if isinstance(item, Belief)]
 
+    def claims_in(self, move: Move) -> Iterable[str]:
+        return stated_in(move)
+
     def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
         if move.act == "justify" and target and target.act in ("question", "challenge"):
             return target.content, move.content

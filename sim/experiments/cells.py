@@ -10,7 +10,7 @@ from ...protocols import BadInput
 from ...protocols.errors import under
 from ..analysis.measuring import Scalar
 from ..scenario import Scenario
-from .dealing import Deal, redealt, with_models
+from .dealing import Deal, redealt, with_marks_shared, with_models
 from .generators import Generator, chosen
 from .settings import Keys, changed, label, table_of
 from .user_code import fingerprint
@@ -73,7 +73,9 @@ class Cell:
     def scenario(self, instance: Keys) -> Scenario:
         if "protocol" in self.settings and "protocol" in instance:
             instance = _carried_over(instance, self.settings["protocol"])
-        return Scenario.model_validate(with_models(changed(instance, self.settings)))
+        keys = changed(instance, self.settings)
+        keys = with_marks_shared(keys) if self.source.deal else keys
+        return Scenario.model_validate(with_models(keys))
 
     def about(self, repetition: int) -> Row:
         """The first columns of a row."""

@@ -5,6 +5,7 @@ from random import Random
 
 from ...agents import BeliefBase
 from ...agents.dealing import Agents, Share, hands
+from ...agents.marks import all_marks
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, under
@@ -27,6 +28,7 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
         reason = "only the beliefs under `agents` are dealt, and there are none"
         raise BadInput(reason, key=("deal",))
     profiles = [scenario.agents[name] for name in seated]
+    marks = all_marks(profile.given() for profile in profiles)
     size = deal.agents or len(seated)
     newcomers = (name for n in count(len(seated) + 1) if (name := f"a{n}") not in seated)
     names = [*seated[:size], *islice(newcomers, max(0, size - len(seated)))]
@@ -36,11 +38,23 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
     dealt = hands(sorted({belief for base in bases for belief in base}), size, deal.overlap, seed)
     agents = {
         name: profile.given()
+        | marks
         | {"beliefs": BeliefBase([*declared, *hand], bases[0].logic, scenario.limits)}
         | ({"tables": None} if profile.tables else {})
         for name, profile, hand in zip(names, cycle(profiles), dealt)
     }
     return given_keys(scenario) | {"agents": agents, "participants": None}
+
+
+def with_marks_shared(keys: Keys) -> Keys:
+    """The scenario's keys, with every mark given to every agent, as any may be dealt the belief."""
+    agents = {name: table_of(one) for name, one in (table_of(keys.get("agents")) or {}).items()}
+    groups = table_of((table_of(keys.get("population")) or {}).get("groups")) or {}
+    taking = (g for g in map(table_of, groups.values()) if g and g.get("members") is not None)
+    marks = all_marks([*filter(None, agents.values()), *taking])
+    if not marks or None in agents.values():
+        return keys
+    return keys | {"agents": {name: (agent or {}) | marks for name, agent in agents.items()}}
 
 
 class Draw(Model):
@@ -79,10 +93,14 @@ def with_models(keys: Keys) -> Keys:
 
 def _known(scenario: Scenario, agent: str, draw: Draw) -> Keys:
     """A larger share holds all of a smaller one, so the two differ only by what is added."""
-    profile = scenario.agents[agent]
+    profile = scenario.agents[agent].sayable()
     base, beliefs = profile.beliefs, sorted(profile.beliefs)
     Random(f"{scenario.seed} model {agent}").shuffle(beliefs)
     known = [*base.theory.declarations, *beliefs[: round(draw.draw * len(beliefs))]]
     fields = type(profile).model_fields
     copied = {key: getattr(profile, check_known(key, fields, "key")) for key in draw.keys}
-    return copied | {"beliefs": BeliefBase(known, base.logic, base.limits)}
+    return (
+        copied
+        | all_marks([profile.given()])
+        | {"beliefs": BeliefBase(known, base.logic, base.limits)}
+    )

@@ -36,7 +36,7 @@ from ..scenario.spelling import composed
 from .cells import Cell, Row, Source, cell_of, described
 from .measures import Measure
 from .runs import COLUMNS, Job, Metric
-from .settings import Keys, dotted, label, native, portable, table_of
+from .settings import Keys, dotted, label, layered, native, portable, table_of
 
 MOST_CELLS = 100_000
 
@@ -124,7 +124,7 @@ class Experiment(Model):
         sources: dict[str, Source] = {}
         for choices in product(*axes):
             labels = {key: value for shown, _ in choices for key, value in shown.items()}
-            settings = fixed | {key: value for _, keys in choices for key, value in keys.items()}
+            settings = layered(fixed, *(keys for _, keys in choices))
             if not scenario and "generator" not in settings:
                 raise BadInput("an experiment needs a `scenario` or a `generator`")
             try:

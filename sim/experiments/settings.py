@@ -11,6 +11,7 @@ from pydantic import BaseModel
 
 from ...agents.command import Command
 from ...agents.files import Fetched, read_text
+from ...agents.marks import MARKS, overlaid
 from ...agents.profile import Origin, Profile
 from ...agents.validation import given_keys
 from ...protocols import BadInput
@@ -58,7 +59,7 @@ def dotted(table: Mapping[str, Any], prefix: str = "") -> Keys:
 
 
 def changed(keys: Keys, settings: Mapping[str, Any]) -> Keys:
-    """A copy with these settings. The more specific of two that overlap wins."""
+    """A copy with these settings. The more specific of two that overlap wins, but marks add up."""
     for key in sorted(settings, key=lambda key: (key.count("."), -key.count("*"))):
         keys = _set(keys, key.split("."), settings[key], "")
     return keys
@@ -77,8 +78,30 @@ def _set(holder: object, path: list[str], value: object, name: str) -> Keys:
         check_known(key, table, name[:-1])
     for each in list(table) if key == "*" else [key]:
         with under(each):
-            table[each] = _set(table.get(each), rest, value, each) if rest else value
+            if rest:
+                table[each] = _set(table.get(each), rest, value, each)
+            else:
+                table = layered(table, {each: value})
     return table
+
+
+def layered(*layers: Keys) -> Keys:
+    """Each layer replaces the keys before it, dotted or not, but no mark is lost at any depth."""
+    keys: Keys = {}
+    for layer in layers:
+        keys |= {key: _with_marks(key, keys.get(key), value) for key, value in layer.items()}
+    return keys
+
+
+def _with_marks(key: str, old: object, new: object) -> object:
+    """A new value, with the marks of the one that it replaces."""
+    before, after = table_of(old), table_of(new)
+    if before is None or after is None:
+        name = key.rpartition(".")[2]
+        return overlaid({name: old}, {name: new})[name] if name in MARKS else new
+    kept = layered({k: v for k, v in before.items() if k in after or (k in MARKS and v)}, after)
+    is_same = kept.keys() == after.keys() and all(kept[k] is after[k] for k in kept)
+    return new if is_same else kept
 
 
 def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:

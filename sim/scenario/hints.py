@@ -1,18 +1,21 @@
 """A scenario's likely slips, each with its place. They come from private beliefs."""
 
+import re
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import chain
 from typing import TYPE_CHECKING, cast
 from weakref import ref
 
 from ...agents import BeliefBase, Profile
 from ...agents.files import Fetched
-from ...agents.marks import matching
+from ...agents.marks import MARKS, matching
 from ...protocols import BadInput
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, logic_named
+from ...protocols.logic.literals import QUOTED
 from ...protocols.logic.near_misses import Lines
 from ...protocols.logic.slips import Slip
 from .blame import blaming_users_code
@@ -23,6 +26,7 @@ if TYPE_CHECKING:
 
 _Holder = tuple[Key, BeliefBase]
 """A belief base, after the key of the first agent that holds it."""
+_QUOTATION = re.compile(rf"`((?:{QUOTED}|[^`])*)`")
 
 
 @dataclass(frozen=True)
@@ -52,22 +56,36 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
     if whole:
         texts = dict.fromkeys(text for dialogue in dialogues for text in dialogue.texts)
         hints += filter(None, (dialogue.topic_hint(texts) for dialogue in dialogues))
-    for key, base in holders.values():
-        empty = (read.name for read in base.files if not read.text or read.text.isspace())
-        hints += (str(BadInput("this file is empty", name, key=key)) for name in empty)
+    hints += (hint for key, base in holders.values() for hint in _empty_files(key, base))
     if whole:
         hints += (_placed(slip, (), file) for each in dialogues for slip in each.family_slips())
     asked = {name for each in dialogues for name in each.logic.individuals(str(each.state.topic))}
     for slip, files in _belief_slips(dialogues, holders.values()):
         if slip.individual is None or (whole and slip.individual not in asked):
             hints.append(_placed(slip, files, file))
-    hints += (_placed(slip, (), file) for slip in _idle_marks(parts.values()))
+    seats = [seat for part in parts.values() for seat in part.members.items()]
+    hints = _without_secrets(hints, [profile for _, profile in seats])
+    passes_on = len(parts) > 1 or any(part.population for part in parts.values())
+    hints += (_placed(slip, (), file) for slip in _idle_marks(seats, passes_on))
     if whole and not scenario.origin.is_part:
         for key in scenario.glossary:
             if not any(dialogue.may_utter(key) for dialogue in dialogues):
                 slip = Slip(f"no belief mentions `{key}`", key, key=("glossary",))
                 hints.append(_placed(slip, (), file))
     return list(dict.fromkeys(hints))
+
+
+def agent_hints(profile: Profile, file: Fetched) -> list[str]:
+    """The likely slips in one agent's file. What seems to be missing may be another agent's."""
+    base = profile.beliefs
+    slips = (s for s in LOGICS[base.logic].slips([base.theory], ()) if s.individual is None)
+    hints = [_placed(slip._replace(key=("beliefs",)), base.files, file) for slip in slips]
+    idle = (slip._replace(key=slip.key[2:]) for slip in _idle_marks([("the agent", profile)]))
+    return [
+        *_empty_files((), base),
+        *_without_secrets(hints, [profile]),
+        *(_placed(slip, (), file) for slip in idle),
+    ]
 
 
 def base_hints(base: BeliefBase, question: str) -> list[str]:
@@ -138,17 +156,49 @@ def _slips(logic: str, bases: tuple[_Known, ...], given: tuple[str, ...]) -> lis
     return list(LOGICS[logic].slips(theories, given))
 
 
-def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
-    """A mark must match what its agent holds or, in a society, might hear from another."""
-    seats = [seat for part in parts for seat in part.members.items()]
-    passes_on = len(parts) > 1 or any(part.population for part in parts)
+def _empty_files(key: Key, base: BeliefBase) -> Iterator[str]:
+    empty = (read.name for read in base.files if not read.text or read.text.isspace())
+    return (str(BadInput("this file is empty", name, key=key)) for name in empty)
+
+
+def _without_secrets(hints: list[str], profiles: Collection[Profile]) -> list[str]:
+    """Blank each quotation that has an atom or an individual which only marked beliefs have."""
+    if not (hints and any(profile.never_say or profile.say_last for profile in profiles)):
+        return hints
+    logics = [LOGICS[name] for name in {profile.beliefs.logic for profile in profiles}]
+
+    def pieces(texts: Iterable[str]) -> set[str]:
+        found = (
+            (text, *logic.atoms(text), *logic.individuals(text))
+            for text in texts
+            for logic in logics
+        )
+        return set[str]().union(*found)
+
+    marked, free = set[str](), set[str]()
+    for profile in {id(profile): profile for profile in profiles}.values():
+        for belief in _markable(profile):
+            is_marked = profile.never_says(belief) or profile.says_last(belief)
+            (marked if is_marked else free).add(belief)
+    secrets = pieces(marked) - pieces(free)
+
+    def shown(quoted: re.Match[str]) -> str:
+        return quoted[0] if secrets.isdisjoint(pieces([quoted[1]])) else "[marked]"
+
+    return [_QUOTATION.sub(shown, hint) for hint in hints]
+
+
+def _idle_marks(seats: Sequence[tuple[str, Profile]], passes_on: bool = False) -> Iterator[Slip]:
+    """A mark must match what its agent holds or, where beliefs pass on, might hear from another."""
 
     @cache  # All the agents of a population's group have the same marks.
     def is_held(logic: str, mark: str, holder: str | None) -> bool:
         holders = (profile for name, profile in seats if holder in (None, name))
-        return any(one.command or any(map(matching(logic, (mark,)), one.held)) for one in holders)
+        return any(
+            one.command or any(map(matching(logic, (mark,)), _markable(one))) for one in holders
+        )
 
-    for key in ("never_say", "say_last"):
+    for key in MARKS:
         matched: dict[tuple[str, str], bool] = {}
         for name, profile in seats:
             for mark in getattr(profile, key):
@@ -157,6 +207,10 @@ def _idle_marks(parts: Collection["Scenario"]) -> Iterator[Slip]:
         for name, mark in (seat for seat, found in matched.items() if not found):
             reason = f"`{mark}` matches none of {name}'s beliefs"
             yield Slip(reason, mark, key=("agents", name, key))
+
+
+def _markable(profile: Profile) -> Iterable[str]:
+    return chain(profile.beliefs, profile.named)
 
 
 def _text(profile: Profile) -> str:

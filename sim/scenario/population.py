@@ -10,6 +10,7 @@ from ...agents import BeliefBase, Profile
 from ...agents.dealing import Share
 from ...agents.lasting import Habits
 from ...agents.learning import LEARNING
+from ...agents.marks import overlaid
 from ...agents.profile import Origin
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
@@ -122,7 +123,9 @@ def crowd_of(
                         kept = agents[name].given()
                         if "beliefs_file" in keys:
                             kept.pop("beliefs", None)
-                        profiles[name] = _with(validated(kind, kept | keys, origin), common)
+                        profiles[name] = _with(
+                            validated(kind, overlaid(kept, keys), origin), common
+                        )
         if not population.size <= len(profiles) <= MOST_AGENTS:
             reason = f"expected from {population.size} to {MOST_AGENTS:,} agents"
             raise BadInput(f"{reason}, and there are {len(profiles):,}")

@@ -8,6 +8,7 @@ from typing import Any, cast
 from pydantic import ConfigDict, Field, StrictBool, field_validator
 
 from ...agents import Family, Profile
+from ...agents.marks import overlaid
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, suggestion, under
 
@@ -32,7 +33,7 @@ class Meeting(Model):
     protocol: Any
     participants: tuple[str, ...] | None = None
     agents: dict[str, dict[str, Any]] = Field(default_factory=dict[str, dict[str, Any]])
-    """Keys that replace an agent's own, in this dialogue alone."""
+    """Keys that replace an agent's own in this dialogue alone. Marks add to its own."""
     after: tuple[str, ...] = ()
     """The dialogues that must end before this one starts."""
     on_demand: StrictBool = False
@@ -129,7 +130,7 @@ def _profile_keys(member: Profile, profile: type[Profile], own: dict[str, Any]) 
     keys = {key: value for key, value in member.given().items() if key in profile.model_fields}
     if "beliefs_file" in own or not member.beliefs:
         keys.pop("beliefs", None)
-    return keys | own
+    return overlaid(keys, own)
 
 
 def _check_names(key: str, names: Iterable[str], known: Collection[str], kind: str) -> None:

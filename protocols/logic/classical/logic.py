@@ -71,7 +71,8 @@ class ClassicalLogic(BeliefNotation):
 
         def matches(text: str) -> bool:
             try:
-                formula = text.formula if isinstance(text, Belief) else self._formula(text)
+                plain = text.formula if isinstance(text, Belief) else self.statement(text)
+                formula = self._formula(plain)
             except BadInput:
                 return False
             if not isinstance(wanted, Formula):

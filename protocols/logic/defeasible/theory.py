@@ -1,6 +1,7 @@
 """The questions that can be put to a set of defeasible beliefs."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from typing import Any
 
@@ -20,7 +21,7 @@ from .grounding import FirstInstances
 from .index import Index
 from .lines import Opening
 from .program import ANY_LEVEL, Program
-from .reading import Statement, UseCriterion, read_literal
+from .reading import Statement, UseCriterion, read_beliefs, read_literal
 from .unification import constants_in, is_ground
 
 
@@ -50,6 +51,15 @@ class DefeasibleTheory(Theory):
         criterion = self.declared.name if self.declared else "levels"
         self.ground = CommonGround(strict, criterion, priorities, limits)
         self.declarations = (*filter(None, [self.declared]), *self.ground.priorities)
+
+    def holds(self, belief: str) -> bool:
+        """A protocol of the user's own may give a belief as plain text."""
+        if isinstance(belief, Belief):
+            return self.index.holds(belief)
+        with suppress(BadInput):
+            read = read_beliefs(belief, self.limits)
+            return len(read) == 1 and self.index.holds(read[0])
+        return False
 
     def compared_by(self, criterion: Criterion) -> "DefeasibleTheory":
         other = copy(self)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from ...runtime.serving import serve
+from ...scenario.agent_file import keeping_beliefs_private
 from . import AllowCode
 
 
@@ -22,7 +23,8 @@ def command(
         os.dup2(2, 1)  # What a strategy prints must not pass for a reply.
         if sys.platform != "win32":
             Thread(target=_exit_unheard, args=[os.dup(replies.fileno())], daemon=True).start()
-        serve(file, sys.stdin.buffer, replies, allow_code)
+        with keeping_beliefs_private(file):  # The parent reads our standard error.
+            serve(file, sys.stdin.buffer, replies, allow_code)
 
 
 def _exit_unheard(replies: int) -> None:

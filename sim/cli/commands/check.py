@@ -1,30 +1,40 @@
+from typing import Annotated
+
 import typer
 
-from . import (
-    AllowCode,
-    AsJson,
-    LimitOption,
-    ScenarioArgument,
-    find_scenario,
-    print_hints,
-    print_json,
-)
+from ....agents.files import fetch
+from ...scenario import Scenario
+from ...scenario.agent_file import check_agent_file, is_agent_file
+from ...scenario.bundled import example_paths
+from . import AllowCode, AsJson, LimitOption, find_file, limits_of, print_hints, print_json
 
 
 def command(
-    scenario: ScenarioArgument,
+    name: Annotated[
+        str,
+        typer.Argument(metavar="FILE", help="A scenario, a bundled example or one agent's keys."),
+    ],
+    protocol: Annotated[
+        str, typer.Option(metavar="NAME", help="The protocol to read an agent's file for.")
+    ] = "warrant-inquiry",
     allow_code: AllowCode = False,
     as_json: AsJson = False,
     limit: LimitOption = None,
 ) -> None:
-    """Look for slips in a scenario without running it. Exit with 2 if there are any."""
-    chosen = find_scenario(scenario, allow_code, limit=limit)
-    hints, parts = chosen.hints(), chosen.parts.values() or [chosen]
+    """Look for slips in a scenario or an agent's file. Exit with 2 if there are any."""
+    limits, has_child = limits_of(limit), False
+    file = fetch(find_file(name, example_paths(), "example"), limits)
+    if is_agent_file(file, limits):
+        hints = check_agent_file(file, protocol, allow_code, limits)
+    else:
+        scenario = Scenario.load(file, allow_code=allow_code, limits=limits)
+        hints, parts = scenario.hints(), scenario.parts.values() or [scenario]
+        has_child = any(profile.command for part in parts for profile in part.members.values())
     if as_json:
         print_json({"hints": hints})
     elif hints:
         print_hints(hints)
-    elif any(profile.command for part in parts for profile in part.members.values()):
+    elif has_child:
         print("No slips were found, but the beliefs of a child process were not checked.")
     else:
         print("No slips were found.")
