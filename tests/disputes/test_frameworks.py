@@ -80,6 +80,7 @@ def test_a_hard_instance_reaches_the_limit(semantics, cli):
 
 def aif(*edges):
     kinds = {"1": "I", "2": "I", "3": "I", "4": "CA", "5": "CA", "6": "RA", "7": "YA"}
+    kinds |= {"8": "L", "0": "TA"}
     nodes = [{"nodeID": id, "type": kind, "text": id} for id, kind in kinds.items()]
     edges = [{"fromID": start, "toID": end} for start, end in edges]
     return json.dumps({"AIF": {"nodes": nodes, "edges": edges}})
@@ -120,7 +121,10 @@ def test_each_format(name, start, ending, cli):
         ("a.tgf", "a\n#\na", r"a\.tgf:3:1: expected an attacker"),
         ("a.json", "{", "not JSON"),
         ("a.json", "[]", "expected xAIF"),
-        ("a.json", aif("14", "24", "43"), "conflict node 4 must lead from one"),
+        ("a.tgf", 'a\n"go out\n#', r"a\.tgf:2:1: expected an argument"),
+        ("a.tgf", "go out\ngo home\n#", r"a\.tgf:2:1: `go` is declared with two labels"),
+        ("a.json", aif("64", "43"), "conflict node 4 must lead from a proposition"),
+        ("a.json", aif().replace('ID": "2"', 'ID": 1'), "two different nodes have the `nodeID` 1"),
         ("a.json", aif("19"), "the node 9"),
         ("a.txt", "a -> b", "`b attacks a`"),
     ],
@@ -129,6 +133,39 @@ def test_bad_files(name, text, message, cli):
     Path(name).write_text(text)
     with pytest.raises(BadInput, match=message):
         Framework.load(name)
+
+
+def test_quoted_names_in_tgf(cli):
+    Path("a.tgf").write_text('"go out" a label\n"go home"\nrain\n#\n"rain" "go out" "why"')
+    assert Framework.load("a.tgf") == Framework(["go out", "go home", "rain"], [("rain", "go out")])
+
+
+@pytest.mark.parametrize(
+    ("edges", "labels"),
+    [
+        ("24 41 35 54", "in in in"),  # 3 attacks the attack of 2 on 1.
+        ("24 41 35 54 53", "undecided in undecided"),  # It also attacks itself.
+        ("24 41 42 35 54", "in in in"),
+        ("24 48 87 71 80 03", "out in in"),  # 2 attacks the locution that expresses 1.
+        ("84 41 87 72 35 52", "in out in"),  # The locution that attacks 1 falls with 2.
+        ("24 48", "in in in"),
+        ("24 34 41", "out in in"),  # 2 and 3 attack 1 together.
+        ("24 34 41 35 52", "in out in"),
+    ],
+)
+def test_conflicts_with_conflicts_and_locutions(edges, labels, cli):
+    Path("a.json").write_text(aif(*edges.split()))
+    found = Framework.load("a.json").labelling()
+    assert [found[name] for name in "123"] == labels.split()
+
+
+def test_only_a_conflict_free_set_has_a_labelling():
+    graph = Framework(["a", "b", "c", "ac"], ["ab", "ba"])
+    assert graph.labelling({"a", "ac"}) == {"a": "in", "b": "out", "c": "undecided", "ac": "in"}
+    with pytest.raises(BadInput, match=r"not conflict-free.*`b` attacks `a`"):
+        graph.labelling({"a", "b"})
+    with pytest.raises(BadInput, match="not text"):
+        graph.labelling("ac")
 
 
 def test_a_header_cannot_ask_for_all_the_memory(cli):

@@ -52,8 +52,11 @@ class Framework(Frozen):
         return [self.arguments[one] for one in dict.fromkeys(self._graph[self._number(argument)])]
 
     def labelling(self, extension: Iterable[object] | None = None) -> dict[str, str]:
-        """Each argument as `in`, `out` or `undecided`: by default under grounded semantics."""
-        inside = self._settled.accepted if extension is None else set(map(self._number, extension))
+        """Each argument as `in`, `out` or `undecided` under a conflict-free set.
+
+        The default is the grounded extension.
+        """
+        inside = self._settled.accepted if extension is None else self._conflict_free(extension)
         return {
             name: "in" if number in inside else "undecided" if inside.isdisjoint(row) else "out"
             for number, (name, row) in enumerate(zip(self.arguments, self._graph, strict=True))
@@ -161,6 +164,16 @@ class Framework(Frozen):
         if (number := self._numbers.get(name := str(argument))) is None:
             raise BadInput(f"there is no argument `{name}`{suggestion(name, self.arguments)}")
         return number
+
+    def _conflict_free(self, arguments: Iterable[object]) -> set[int]:
+        if isinstance(arguments, str):
+            raise BadInput(f"expected a set of arguments, such as `{{{arguments!r}}}`, not text")
+        inside, names = set(map(self._number, arguments)), self.arguments
+        for target in sorted(inside):
+            if attackers := inside.intersection(self._graph[target]):
+                attack = f"`{names[min(attackers)]}` attacks `{names[target]}`"
+                raise BadInput(f"the set is not conflict-free, so it has no labelling: {attack}")
+        return inside
 
     def _named(self, part: set[int]) -> frozenset[str]:
         return frozenset(map(self.arguments.__getitem__, self._settled.accepted | part))

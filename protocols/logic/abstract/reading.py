@@ -1,15 +1,13 @@
 """The files that frameworks come in."""
 
-import json
 import re
-from collections import Counter
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from ...errors import BadInput, suggestion
 from ...limits import Budget, Limits
+from .aif import read_aif
 from .graphs import Graph
-from .statements import EXPECTED, NAME, STATEMENT, name_in
+from .statements import EXPECTED, NAME, QUOTED, STATEMENT, name_in
 
 Numbered = tuple[Iterable[str], Graph]
 _Attack = tuple[str, str, int]
@@ -21,6 +19,10 @@ _ITEM = re.compile(
 )
 _HEADER = re.compile(r"(?:\s|#.*+)*+(p[ \t]+af[ \t]+([0-9]{1,18})[ \t]*(?:#.*)?$)?", re.M | re.I)
 _PAIRS = re.compile(r"(?:\s++|#.*+|[0-9]{1,18}+[ \t]++[0-9]{1,18}+(?=[ \t]*+(?:#|$)))*+", re.M)
+_TGF_NAME = rf'({QUOTED}(?!\S)|[^\s"#]\S*+)'
+_TGF_ARGUMENT = re.compile(rf"#.*|{_TGF_NAME}(.*)|(?P<other>\S)")
+_TGF_ATTACK = re.compile(rf"#.*|{_TGF_NAME}[^\S\n]++{_TGF_NAME}.*|(?P<other>\S)")
+_QUOTES = "; a name with spaces goes between double quotes"
 
 
 def read_framework(text: str, limits: Limits, suffix: str = "") -> Numbered:
@@ -28,8 +30,10 @@ def read_framework(text: str, limits: Limits, suffix: str = "") -> Numbered:
     text = re.sub(r"\r\n?", "\n", text)
     if suffix in (".af", ".i23"):
         return _iccma(text, limits)
-    readers: dict[str, Callable[[str], Numbered]] = {".tgf": _tgf, ".xaif": _xaif, ".json": _xaif}
-    return readers[suffix](text) if suffix in readers else _statements(text, suffix == ".apx")
+    if suffix in (".xaif", ".json"):
+        names, attacks = read_aif(text, Budget(limits))
+        return _numbered(names, [(*attack, 0) for attack in attacks], text)
+    return _tgf(text) if suffix == ".tgf" else _statements(text, suffix == ".apx")
 
 
 def _statements(text: str, aspartix: bool) -> Numbered:
@@ -53,14 +57,18 @@ def _tgf(text: str) -> Numbered:
     """What follows an argument or an attack on its line is a label, which is not read."""
     if not (divider := re.search(r"^[ \t]*#[ \t]*$", text, re.M)):
         raise BadInput("expected the arguments, then a line with only `#`, then the attacks")
-    attacks: list[_Attack] = []
-    for line in re.compile(r"([^\s#]\S*)[ \t]*(\S*).*|#.*").finditer(text, divider.end()):
-        if line[2]:
-            attacks.append((line[1], line[2], line.start()))
-        elif line[1]:
-            raise _fault("expected an attacker and its target", text, line.start())
-    names = re.findall(r"^[ \t]*([^\s#]\S*)", text[: divider.start()], re.M)
-    return _numbered(names, attacks, text)
+    labels, attacks = dict[str, str](), list[_Attack]()
+    for line in _TGF_ARGUMENT.finditer(text, 0, divider.start()):
+        if line["other"]:
+            raise _fault(f"expected an argument{_QUOTES}", text, line.start())
+        if line[1] and labels.setdefault(name_in(line[1]), line[2].strip()) != line[2].strip():
+            raise _fault(f"`{line[1]}` is declared with two labels{_QUOTES}", text, line.start())
+    for line in _TGF_ATTACK.finditer(text, divider.end()):
+        if line["other"]:
+            raise _fault(f"expected an attacker and its target{_QUOTES}", text, line.start())
+        if line[1]:
+            attacks.append((name_in(line[1]), name_in(line[2]), line.start()))
+    return _numbered(labels, attacks, text)
 
 
 def _iccma(text: str, limits: Limits) -> Numbered:
@@ -83,44 +91,6 @@ def _iccma(text: str, limits: Limits) -> Numbered:
     for attacker, target in zip(numbers[::2], numbers[1::2], strict=True):
         graph[target - 1].append(attacker - 1)
     return map(str, range(1, size + 1)), graph
-
-
-def _xaif(text: str) -> Numbered:
-    """Propositions are the arguments. A conflict with an inference attacks its conclusion."""
-    try:
-        data: Any = json.loads(text)
-        data = data.get("AIF", data)
-        kinds = {str(node["nodeID"]): str(node["type"]) for node in data["nodes"]}
-        propositions = (node for node in data["nodes"] if node["type"] == "I")
-        said = {str(node["nodeID"]): " ".join(node["text"].split()) for node in propositions}
-        edges = [(str(edge["fromID"]), str(edge["toID"])) for edge in data["edges"]]
-    except json.JSONDecodeError as error:
-        raise BadInput(f"this is not JSON: {error.msg}", None, error.lineno, error.colno) from None
-    except (AttributeError, KeyError, TypeError, ValueError, RecursionError):
-        shape = "`nodes` with `nodeID`, `type` and `text`, and `edges` with `fromID` and `toID`"
-        raise BadInput(f"expected xAIF, which has {shape}") from None
-    uses = Counter(said.values())
-    names = {
-        i: words if words and uses[words] == 1 else f"{words}#{i}" for i, words in said.items()
-    }
-    sources, ends = ({node: list[str]() for node in kinds} for _ in range(2))
-    for start, end in dict.fromkeys(edges):
-        if missing := {start, end}.difference(kinds):
-            raise BadInput(f"an edge names the node {min(missing)}, which is not among `nodes`")
-        if kinds[start] != "YA":  # That only ties a node to the locution that expressed it.
-            sources[end].append(start)
-            ends[start].append(end)
-    attacks: list[_Attack] = []
-    for conflict in (node for node, kind in kinds.items() if kind == "CA"):
-        attackers = sources[conflict]
-        targets = [
-            t for end in ends[conflict] for t in (ends[end] if kinds[end] == "RA" else [end])
-        ]
-        if len(attackers) > 1 or not all(node in names for node in (*attackers, *targets)):
-            reason = "must lead from one proposition to propositions or inferences"
-            raise BadInput(f"to be an attack, the conflict node {conflict} {reason}")
-        attacks += [(names[one], names[target], 0) for one in attackers for target in targets]
-    return _numbered(names.values(), attacks, text)
 
 
 def _numbered(names: Iterable[str], attacks: Iterable[_Attack], text: str) -> Numbered:

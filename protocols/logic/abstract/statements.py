@@ -7,9 +7,8 @@ from functools import lru_cache
 from ...errors import BadInput
 
 _BARE = re.compile(r"\w++(?:[-.']\w++)*+")
-NAME = (
-    rf'{_BARE.pattern}|"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{{4}})++"'
-)
+QUOTED = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u(?![dD][89a-fA-F])[0-9a-fA-F]{4})++"'
+NAME = f"{_BARE.pattern}|{QUOTED}"
 STATEMENT = rf"({NAME})(?:[^\S\n]++attacks[^\S\n]++({NAME}))?"
 EXPECTED = (
     "expected an argument, `a`, or an attack, `b attacks a`; put other names in double quotes"
