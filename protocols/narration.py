@@ -135,6 +135,8 @@ class Narrator:
         result = f"On {about}, the verdict is `{outcome.verdict}`"
         if outcome.claim and outcome.claim == self.logic.contrary(topic):
             result += f" for the opposite claim, that {self.clause(outcome.claim)}"
+        elif outcome.claim and outcome.claim != topic:
+            result += f", with the claim {self.argument(outcome.claim)}"
         won = f" The winner is {winner}." if winner else ""
         yield f"{result}.{won} {outcome.reason}"
         yield from self.grounds(outcome)

@@ -240,6 +240,15 @@ class Vote(Protocol):
         return "b"
 
 
+def test_a_protocol_class_is_explained_with_its_claim():
+    class Auction(Vote):
+        def outcome(self):
+            return Outcome("sold", "The hammer fell.", claim="bob pays 3")
+
+    run = simulate(Scenario(protocol=Auction, topic="lamp", agents={"a": {}, "b": {}}))
+    assert explain(run).startswith("On `lamp`, the verdict is `sold`, with the claim `bob pays 3`.")
+
+
 def test_any_protocol_is_explained_and_an_unchecked_log_says_so(tmp_path):
     script = [{"speaker": "a", "act": "say", "content": "p"}]
     keys = {"topic": "p", "agents": {"a": {}, "b": {}}, "glossary": {"p": "we should go"}}
