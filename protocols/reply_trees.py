@@ -1,6 +1,6 @@
 """Reply trees, in which each move is in or out (Prakken 2005)."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from .forking import Forkable
@@ -21,6 +21,17 @@ TERMS = {
 _MOST_TOLD = 12
 Force = Literal["attacks", "surrenders", ""]
 """What a reply does to its target. One that does neither leaves every status as it was."""
+
+
+def without_failures(rows: Iterable[Row]) -> Iterator[Row]:
+    """A tree's rows, less the failed attacks on moves that are out anyway, and their replies."""
+    marks, skipped = list[str](), None
+    for row in rows:
+        if skipped is None or row.depth <= skipped:
+            marks[row.depth :] = [row.mark]
+            skipped = row.depth if marks[-2:] == ["out", "out"] else None
+            if skipped is None:
+                yield row
 
 
 class Reply(NamedTuple):

@@ -40,7 +40,7 @@ def _judge_rules(game: PrakkenPersuasion, profiles: Sequence[Profile]) -> Outcom
     limits, topic = game.setup.limits, game.topic
     pooled = Program(*map(index_of, profiles), limits=limits, ground=game.ground, about=topic)
     found = Justification(pooled, topic)
-    verdict, claim = ("won", topic) if found.justified else ("lost", None)
+    verdict, claim = ("won", topic) if found.won else ("lost", None)
     return Outcome(verdict, found.reason, claim, trees=found.trees)
 
 

@@ -33,7 +33,7 @@ class _Knowledge:
 
 
 class Persuader(Mind):
-    """The proponent needs justified arguments. The opponent needs only ones not overruled."""
+    """With the burden of proof it needs justified arguments, and otherwise ones not overruled."""
 
     def __init__(self, name: str, profile: Profile, state: PrakkenPersuasion) -> None:
         super().__init__(name, profile, state)
@@ -53,13 +53,15 @@ class Persuader(Mind):
     def tenable(self) -> Iterator[Move]:
         """The attacks that succeed on all that the agent knows. If it can force a win, these do."""
         game, known = self.game, self._known()
-        ours, theirs = known.labelling.justified, known.labelling.standing
-        if self.name == game.opponent:
-            ours, theirs = theirs, ours
+        justified, standing = known.labelling.justified, known.labelling.standing
         if not game.made:
             yield Move(self.name, "claim", game.topic)
         for target in self._targets():
-            for claim, bound in game.wanted(target).items():
+            ours = justified if game.burden("since", target.number) == self.name else standing
+            theirs = standing if game.burden("why", target.number) == self.name else justified
+            # A counter-claim takes on the burden, so it waits until `why` would fail.
+            waits = target.act == "claim" and known.node(game.topic) not in justified
+            for claim, bound in () if waits else game.wanted(target).items():
                 proof, found = ours.get(known.node(claim)), list[Proof]()
                 while proof and proof.level <= bound:
                     found.append(proof)

@@ -1,19 +1,12 @@
 """A persuasion dialogue in plain words."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
 
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.program import Program
-from ..logic.defeasible.semantics import semantics_of
 from ..logic.literals import complement
 from ..moves import Move
 from ..narration import Narrator
-from ..outcomes import Outcome
 from ..reply_trees import TERMS as STATUSES
-
-if TYPE_CHECKING:
-    from .persuasion import PrakkenPersuasion
+from ..reply_trees import ReplyTree
 
 TERMS = {
     "claim": "The proponent states the topic, and must defend it.",
@@ -25,44 +18,57 @@ TERMS = {
 }
 
 
-def explain(state: "PrakkenPersuasion", outcome: Outcome, words: Narrator) -> Iterator[str]:
-    """The result, and the exchanges that decide it."""
+def result(topic: str, players: Sequence[str], won: bool, given_up: bool, words: Narrator) -> str:
+    """Whether the proponent, who is the first of the players, upheld the topic."""
+    (proponent, opponent), claim = players, words.clause(topic)
+    reply = words.answer(topic, settled=won)
+    if won:
+        ending = "conceded it" if given_up else "has no objection left standing"
+        return f"{reply}{proponent} upheld the claim that {claim}, and {opponent} {ending}."
+    ending = ", and withdrew it" * given_up
+    return f"{reply}{proponent} did not uphold the claim that {claim}{ending}."
+
+
+def exchanges(made: Mapping[int, Move], replies: ReplyTree, words: Narrator) -> Iterator[str]:
+    """The lines of replies that decide the result."""
 
     def told(number: int) -> str:
-        move = state.made[number]
+        move = made[number]
         if move.act == "why" and number in answered:
             return ""  # The answer says what was asked.
-        return f"In move {number}, {move.speaker} {_deed(move, state, words)}."
+        return f"In move {number}, {move.speaker} {_deed(move, made[move.target or 0], words)}."
 
-    answered = {move.target for move in state.made.values() if move.act == "since"}
-    claim, proponent, opponent = words.clause(state.topic), state.proponent, state.opponent
-    reply = words.answer(state.topic, settled=outcome.verdict == "won")
-    if outcome.verdict == "won":
-        ending = "conceded it" if state.finished else "has no objection left standing"
-        yield f"{reply}{proponent} upheld the claim that {claim}, and {opponent} {ending}."
-    else:
-        ending = ", and withdrew it" * state.finished
-        yield f"{reply}{proponent} did not uphold the claim that {claim}{ending}."
-    yield from state.reply_tree.account(told)
-    if outcome.verdict == "won":
-        public = Index(belief for move in state.made.values() for belief in state.beliefs_in(move))
-        program = Program(public, limits=state.setup.limits, ground=state.ground, about=state.topic)
-        yield from filter(None, [semantics_of(state.ground).caveat(program, state.topic)])
-    else:
-        yield f"This does not establish the opposite, which {opponent} did not have to show."
+    answered = {move.target for move in made.values() if move.act == "since"}
+    return replies.account(told)
 
 
-def _deed(move: Move, state: "PrakkenPersuasion", words: Narrator) -> str:
+def opposite(opponent: str, upheld: bool, transposed: bool) -> str:
+    """What a lost claim means for its opposite, which the opponent may have upheld."""
+    if not upheld:
+        return f"This does not establish the opposite, which {opponent} did not have to show."
+    text = (
+        f"The claim conflicts with its opposite, which {opponent} upheld. That does not establish"
+    )
+    text += (
+        " the opposite: nothing can rebut what a strict rule concludes, so both can be justified."
+    )
+    if not transposed:
+        text += " With `transpose`, such a conflict would reach the premises of strict rules."
+    return text
+
+
+def _deed(move: Move, target: Move, words: Narrator) -> str:
     if move.act == "why":
         return f"asked for a reason to think that {words.clause(move.content)}"
     if move.act != "since":
         verb = "conceded" if move.act == "concede" else "withdrew the claim"
         return f"{verb} that {words.clause(move.content)}"
-    target, belief = state.made[move.target or 0], move.content.belief
+    belief = move.content.belief
     said = words.clause(belief.head)
     if belief.premises:
         said += f", because {words.all_of(belief.premises)}"
     if target.act == "why":
         return f"argued that {said}" if belief.premises else f"stated as a fact that {said}"
-    verb = "objected to" if belief.head == complement(target.content.claim) else "undercut"
+    rebuts = target.act == "claim" or belief.head == complement(target.content.claim)
+    verb = "objected to" if rebuts else "undercut"
     return f"{verb} move {target.number}, arguing that {said}"

@@ -9,8 +9,13 @@ from ..errors import BadInput, IllegalMove
 from ..logic.aspic.proofs import ANY
 from ..logic.defeasible import Belief, read_literal
 from ..logic.defeasible.common_ground import CommonGround
+from ..logic.defeasible.index import Index
+from ..logic.defeasible.program import Program
+from ..logic.defeasible.semantics import semantics_of
 from ..logic.defeasible.settings import GroundSettings
+from ..logic.literals import complement
 from ..moves import Effect, Move
+from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..reply_trees import MARKS, Force, ReplyTree
@@ -35,10 +40,10 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
     verdicts = ("won", "lost")
     marks = MARKS
     closing_acts = ()
-    terms, explain = explaining.TERMS, explaining.explain
+    terms = explaining.TERMS
     forces: Mapping[str, str] = {"why": "Challenging", "concede": "Agreeing"}
     replies = {  # noqa: RUF012
-        "claim": ("why", "concede"),
+        "claim": ("why", "since", "concede"),
         "why": ("since", "retract"),
         "since": ("why", "since", "concede"),
         "concede": (),
@@ -63,6 +68,8 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
         self._argued: set[tuple[str, str]] = set()
         self._replied: set[tuple[int | None, str, object]] = set()
         self._retracted: set[tuple[str, str]] = set()
+        self._counter_claims: set[int] = set()
+        """The arguments against the first move, and all the replies under them."""
 
     def objection(self, turns: Turns) -> str | None:
         if turns.exactly:
@@ -100,11 +107,19 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
 
     def wanted(self, target: Move) -> dict[str, float]:
         """The claims of the arguments that attack a move, each with the weakest level allowed."""
+        if target.act == "claim" and self.ground.has_rules:
+            # Only a strict rule can make a claim and its complement both justified.
+            return {complement(self.topic): ANY}
         if target.act != "why":
             return target.content.openings() if target.act == "since" else {}
         asked = self.made[target.target or 0].content
         bound = asked.premise_bound(self.last_link) if isinstance(asked, Since) else ANY
         return {target.content: bound}
+
+    def burden(self, act: str, target: int | None) -> str:
+        """Who bears the burden of proof in such a reply: the opponent, under a counter-claim."""
+        countering = target in self._counter_claims or (act, target) == ("since", 1)
+        return self.opponent if countering else self.proponent
 
     @staticmethod
     def doubtful(target: Move) -> tuple[str, ...]:
@@ -143,6 +158,8 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
             force = "surrenders" if content == _claim_of(self.made[move.target or 0]) else ""
             self.finished = bool(force) and 1 in (move.target, self._asked(move))
         self.made[move.number] = move
+        if self.burden(act, move.target) == self.opponent:
+            self._counter_claims.add(move.number)
         self._replied.add((move.target, act, content))
         self.reply_tree.add(move.number, move.target, force, str(move))
         if act == "retract":
@@ -164,7 +181,25 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
             how = "has conceded" if self.finished else "has no attack standing against"
             return Outcome("won", f"{self.opponent} {how} {self.topic}.", self.topic, trees=trees)
         how = "retracted" if self.finished else "not upheld" if count else "not claimed"
-        return Outcome("lost", f"{self.proponent} has {how} {self.topic}.", trees=trees)
+        reason = f"{self.proponent} has {how} {self.topic}."
+        if self._is_countered():
+            reason += f" It conflicts with {complement(self.topic)}, which {self.opponent} upheld."
+        return Outcome("lost", reason, trees=trees)
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterator[str]:
+        won = outcome.verdict == "won"
+        yield explaining.result(self.topic, self.participants, won, self.finished, words)
+        yield from explaining.exchanges(self.made, self.reply_tree, words)
+        if won:
+            public = Index(
+                belief for move in self.made.values() for belief in self.beliefs_in(move)
+            )
+            program = Program(
+                public, limits=self.setup.limits, ground=self.ground, about=self.topic
+            )
+            yield from filter(None, [semantics_of(self.ground).caveat(program, self.topic)])
+        else:
+            yield explaining.opposite(self.opponent, self._is_countered(), self.ground.transposed)
 
     def given(self) -> Iterable[str]:
         return self.ground.strict
@@ -172,6 +207,12 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
     def beliefs_in(self, move: Move) -> Iterable[Belief]:
         support = move.content.support if move.act == "since" else ()
         return [belief for belief in support if not self.ground.strict.holds(belief)]
+
+    def _is_countered(self) -> bool:
+        """Whether an argument for the topic's complement stands against the first move."""
+        return any(
+            self.made[n].target == 1 and self.reply_tree.is_in(n) for n in self._counter_claims
+        )
 
     def _asked(self, move: Move) -> int | None:
         """For a retraction, the move that made the claim."""
@@ -197,19 +238,19 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
             self._check_line(move, since)
 
     def _check_line(self, move: Move, since: Since) -> None:
-        supporting = True
+        supporting, burden = True, self.burden(move.act, move.target)
         for earlier in map(self.made.__getitem__, self.reply_tree.line(move.target)):
             if earlier.speaker != move.speaker:
                 supporting = supporting and earlier.act == "why"
-                if not supporting and move.speaker == self.opponent:
+                if not supporting and move.speaker != burden:
                     return
             elif earlier.act == "since" and earlier.content.claim == since.claim:
                 # Under last link, a weaker argument for a claim can lead to a stronger one.
                 if supporting and since.level <= earlier.content.level:
                     reason = f"`{since.claim}` would lean on itself in move {earlier.number}"
                     raise self._illegal("circular", reason)
-                if earlier.content == since and move.speaker == self.proponent:
-                    reason = f"the proponent has used this argument in move {earlier.number}"
+                if earlier.content == since and move.speaker == burden:
+                    reason = f"{burden} has used this argument in move {earlier.number}"
                     raise self._illegal("line", reason)
 
     def _illegal(self, rule: str, reason: str) -> IllegalMove:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...protocols import Move, Outcome, Protocol
 from ...protocols.logic import logic_named
 from ...protocols.moves import shown
+from ...protocols.reply_trees import MARKS, without_failures
 
 
 class Disclosure(NamedTuple):
@@ -24,6 +25,7 @@ class Disclosures:
 
     def __init__(self, state: Protocol, moves: Iterable[Move] = ()) -> None:
         self._beliefs_in, self._logic = state.beliefs_in, logic_named(state.logic)
+        self._has_reply_tree = state.marks == MARKS
         self._first: dict[str, Disclosure] = {}
         self._any_level: dict[str, Disclosure] = {}
         self._inside: dict[str, list[str]] = {}
@@ -36,6 +38,8 @@ class Disclosures:
         beliefs = list(map(str, self._beliefs_in(move)))
         if beliefs and not isinstance(move.content, str) and not hasattr(move.content, "support"):
             self._inside[shown(move.content)] = beliefs
+        if beliefs and self._has_reply_tree:
+            self._inside[str(move)] = beliefs
         for belief in sorted(set(beliefs).difference(self._first)):
             bare = self._logic.statement(belief)
             if bare == belief and bare in self._any_level:
@@ -65,7 +69,8 @@ class Disclosures:
 
     def behind(self, outcome: Outcome) -> list[Disclosure]:
         """Those that the outcome's arguments and deciding trees are built from."""
-        contents = [*outcome.arguments, *(row.content for tree in outcome.trees for row in tree)]
+        rows = (row for tree in outcome.trees for row in without_failures(tree))
+        contents = [*outcome.arguments, *(row.content for row in rows)]
         used = {belief for item in contents for belief in self.inside(item) or [shown(item)]}
         return sorted({found for belief in used if (found := self.of(belief))}, key=_when)
 

@@ -6,7 +6,9 @@ from helpers import inquiry, spoken
 
 from argusim.agents.disputes.generator import theory
 from argusim.protocols import IllegalMove, Move
+from argusim.protocols.logic.literals import complement
 from argusim.sim import Playthrough, Scenario, example, explain, replay, simulate
+from argusim.sim.analysis import metrics
 from argusim.sim.conformance import check_protocol
 
 
@@ -21,7 +23,8 @@ def test_the_proponent_wins_exactly_when_the_topic_is_justified(criterion, loser
     for _ in range(25):
         beliefs = oracle.random_theory(rng, most=9)
         topic = rng.choice(beliefs)[0]
-        justified = oracle.labels(beliefs, criterion == "last-link").get(topic) == "in"
+        labels = oracle.labels(beliefs, criterion == "last-link")
+        justified = labels.get(topic) == "in" and labels.get(complement(topic)) != "in"
         held = [oracle.text(b) for b in beliefs if b[2]]
         hands = [{"beliefs": held}, {"beliefs": held}]
         hands[justified]["strategy"] = loser
@@ -30,6 +33,41 @@ def test_the_proponent_wins_exactly_when_the_topic_is_justified(criterion, loser
         verdicts.add(verdict := simulate(scenario, warn=False).outcome.verdict)
         assert verdict == scenario.judge().verdict == ("won" if justified else "lost"), scenario
     assert verdicts == {"won", "lost"}
+
+
+@pytest.mark.parametrize("topic", ["p", "~p"])
+@pytest.mark.parametrize("hands", [("a; b", "a; b"), ("a; b @2", "b @2; a")])
+def test_neither_side_of_a_conflict_of_strict_rules_is_won(topic, hands):
+    scenario = dispute(topic, *hands, strict="a -> p; b -> ~p")
+    run = simulate(scenario)
+    assert run.outcome.verdict == scenario.judge().verdict == "lost"
+    assert f"It conflicts with {complement(topic)}, which a2 upheld." in run.outcome.reason
+    assert "both can be justified. With `transpose`" in explain(run)
+    check_protocol(scenario, walks=1, moves=20)
+
+
+def test_a_conflict_that_comes_to_light_is_raised_by_going_back():
+    run = simulate(dispute("p", "a", "b", strict="a -> p; b -> ~p"))
+    assert run.outcome.verdict == "lost" and "It conflicts with ~p" in run.outcome.reason
+
+
+def test_a_counter_claim_that_is_only_defensible_fails():
+    hands = {"beliefs": "a; b; ~b"}, {"beliefs": "a; b; ~b", "strategy": "dogged"}
+    run = simulate(dispute("p", *hands, strict="a -> p; b -> ~p"))
+    assert any(move.act == "since" and move.target == 1 for move in run.moves)
+    assert run.outcome.verdict == "won"
+
+
+def test_the_verdict_rests_on_all_but_the_lines_that_failed():
+    found = metrics(simulate(dispute("t", "a; a -> t; b; b -> t @2", "~a")))
+    assert sorted(d.belief for d in found.rests_on) == ["b -> t @2", "b @1"]
+    assert sorted(d.belief for d in found.surplus) == ["a -> t @1", "a @1", "~a @1"]
+
+
+def test_a_lost_claim_rests_on_the_argument_and_its_defeater():
+    found = metrics(simulate(dispute("t", "a; a -> t @2", "a; c; c -> ~t")))
+    assert [d.belief for d in found.rests_on] == ["a -> t @2", "c -> ~t @1", "c @1"]
+    assert found.surplus == []
 
 
 def test_the_example(tmp_path):
