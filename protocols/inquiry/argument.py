@@ -9,6 +9,7 @@ from ..logic.defeasible.reading import ground
 from ..logic.defeasible.theory import all_arguments
 from ..outcomes import Outcome
 from ..protocol import Setup
+from . import explaining
 from .nesting import Inquiry
 
 
@@ -17,6 +18,7 @@ class ArgumentInquiry(Inquiry):
 
     name = "argument-inquiry"
     verdicts = ("found", "no-argument")
+    terms, explain = explaining.TERMS, explaining.explain
 
     def __init__(self, setup: Setup) -> None:
         self.rule = ground(read_rule(setup.topic, setup.edition))

@@ -1,7 +1,6 @@
 """The inquiries in plain words."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from ..logic.defeasible import Belief
 from ..logic.defeasible.explaining import missing, ties
@@ -10,9 +9,7 @@ from ..logic.defeasible.unification import pattern_of
 from ..logic.literals import complement
 from ..narration import Narrator, counted
 from ..outcomes import Outcome
-
-if TYPE_CHECKING:
-    from .nesting import Inquiry
+from .nesting import Inquiry
 
 TERMS = {
     "open": "Starts an inquiry into a claim, or asks who can supply the premises of a rule.",
@@ -26,7 +23,7 @@ TERMS = {
 }
 
 
-def explain(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:
     """The answer, the arguments that decide it, and the premises that were asked for in vain."""
     subject = outcome.claim or state.topic.head
     sides: tuple[str, ...] = getattr(state, "sides", (subject,))

@@ -22,7 +22,6 @@ from ..logic.literals import complement
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
 from ..turns import Turns
-from . import explaining
 from .lull import Lull
 from .query_stores import QueryStores
 
@@ -78,7 +77,6 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
     replies = {"open": ("open", "assert", "close"), "assert": (), "close": ()}  # noqa: RUF012
     ends_in_silence = False
     logic = "defeasible"
-    terms, explain = explaining.TERMS, explaining.explain
 
     def __init__(self, setup: Setup, topic: Rule) -> None:
         super().__init__(setup)

@@ -19,6 +19,7 @@ from ..moves import Move
 from ..outcomes import Outcome
 from ..protocol import Setup
 from ..trees import Tree
+from . import explaining
 from .nesting import Inquiry, InquirySettings
 
 _READABLE = 40
@@ -35,6 +36,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
     name = "warrant-inquiry"
     Settings = WarrantSettings
     verdicts = ("warranted", "defeated", "no-argument")
+    terms, explain = explaining.TERMS, explaining.explain
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup, Rule(read_literal(setup.topic, edition=setup.edition)))

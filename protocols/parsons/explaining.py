@@ -1,46 +1,17 @@
 """The dialogues of the system DG in plain words."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
 
-from ..logic.classical import Belief, Support
+from ..logic.classical import Belief, Formula, Support
 from ..logic.classical.theory import ClassicalTheory
 from ..logic.interface import Case
-from ..moves import Move
 from ..narration import Narrator, few, listed
 from ..outcomes import Outcome
-from .locutions import U
+from .public import Public
 from .record import Assertion
 
-if TYPE_CHECKING:
-    from .inquiry import Inquiry
-    from .public import Public
 
-TERMS = {
-    "know": "Announces a claim that the speaker is about to assert.",
-    "question": "Asks whether something is so.",
-    "prove": "Asks for help to prove something.",
-    "assert": "States a claim, or gives the grounds for one. assert U says: I cannot answer.",
-    "challenge": "Asks for the grounds of what the other has asserted.",
-    "accept": "Agrees to what the other has asserted.",
-    "reject": "Declines to accept it. That does not claim the opposite.",
-    "K": "A sub-dialogue in which one agent makes a claim, and the other decides on it.",
-    "A": "A sub-dialogue in which an assertion is challenged, and its grounds are examined.",
-    "accepted": "The hearer agreed to a claim, which may be the opposite of the topic.",
-    "rejected": "The hearer did not agree to a claim.",
-}
-
-
-def says_something(state: "Public", move: Move) -> bool:
-    """A claim follows its `know`, and a challenge to a ground gets only that ground back."""
-    content = move.content
-    if isinstance(content, Support):
-        return bool(move.gained) or (move.act == "assert" and len(content) != 1)
-    asks_again = move.act == "challenge" and isinstance(content, Belief)
-    return not (move.act == "know" or content is U or asks_again)
-
-
-def explain_persuasion(state: "Public", outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain_persuasion(state: Public, outcome: Outcome, words: Narrator) -> Iterator[str]:
     """Whether the opener got its way, which the verdict `accepted` does not say."""
     opener, partner, topic = state.opener, state.partner, words.clause(state.subject)
     if outcome.verdict == "cannot-start":
@@ -56,7 +27,7 @@ def explain_persuasion(state: "Public", outcome: Outcome, words: Narrator) -> It
     yield from _claims(state, words)
 
 
-def explain_seeking(state: "Public", outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain_seeking(state: Public, outcome: Outcome, words: Narrator) -> Iterator[str]:
     """The answer that the asker went away with, if any."""
     asker, other = state.opener, state.partner
     if outcome.verdict == "accepted" and outcome.claim:
@@ -68,7 +39,9 @@ def explain_seeking(state: "Public", outcome: Outcome, words: Narrator) -> Itera
     yield from _claims(state, words)
 
 
-def explain_inquiry(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain_inquiry(
+    state: Public, unproved: Iterable[Formula], outcome: Outcome, words: Narrator
+) -> Iterator[str]:
     """The proof that the accepted steps make, the steps rejected, and the goals left open."""
     topic, steps = words.clause(state.subject), [a for a in state.assertions if not a.is_ground]
     agreed = ClassicalTheory(map(Belief, state.acceptance_outcomes), state.setup.limits)
@@ -87,8 +60,7 @@ def explain_inquiry(state: "Inquiry", outcome: Outcome, words: Narrator) -> Iter
     rejected = [step for step in steps if state.verdict_on(step) == "rejected"]
     yield from few(rejected, lambda step: _claim(state, step, words), "rejected step")
     tried = {part for step in steps for part in (step.formula, *step.formula.parts[1:])}
-    wanted = (goal for goal, step in state.goals.items() if step and goal.operator != "&")
-    if gaps := [goal for goal in wanted if goal not in tried and not state.follows(goal)]:
+    if gaps := [goal for goal in unproved if goal not in tried]:
         lead = "Another line of proof led nowhere" if proof else "The proof stopped short"
         yield f"{lead}: nobody showed {listed((f'that {words.clause(g)}' for g in gaps), 'or')}."
 
@@ -97,12 +69,12 @@ def _agreed(claim: str, words: Narrator) -> str:
     return f"{words.answer(claim)}Both agents agree that {words.clause(claim)}."
 
 
-def _claims(state: "Public", words: Narrator) -> Iterator[str]:
+def _claims(state: Public, words: Narrator) -> Iterator[str]:
     claims = [assertion for assertion in state.assertions if not assertion.is_ground]
     return few(claims, lambda claim: _claim(state, claim, words), "claim")
 
 
-def _claim(state: "Public", claim: Assertion, words: Narrator) -> str:
+def _claim(state: Public, claim: Assertion, words: Narrator) -> str:
     """Who argued what, and what the hearer made of it."""
     support = state.supports.get(claim) or Support(())
     argument = words.argument(Case(claim.formula, tuple(support)), sources=False)

@@ -1,7 +1,11 @@
 """Inquiry: the protocol I′ of section 4.2, in which two agents chain back from the topic."""
 
+from collections.abc import Iterator
+
 from ..logic.classical import Formula
 from ..moves import Move
+from ..narration import Narrator
+from ..outcomes import Outcome
 from ..protocol import Setup
 from .atomic import claim, respond
 from .explaining import explain_inquiry
@@ -17,7 +21,6 @@ class Inquiry(Game, shallow="goals"):
     name = "inquiry"
     verdicts = ("proved", "failed")
     undecided = "failed"
-    explain = explain_inquiry
 
     def __init__(self, setup: Setup) -> None:
         self.goals: dict[Formula, Assertion | None] = {}
@@ -25,6 +28,10 @@ class Inquiry(Game, shallow="goals"):
         self._proved = False
         self._reason = "No proof has been agreed."
         super().__init__(setup)
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterator[str]:
+        wanted = (goal for goal, step in self.goals.items() if step and goal.operator != "&")
+        return explain_inquiry(self, (g for g in wanted if not self.follows(g)), outcome, words)
 
     @forkable
     def steps(self) -> Steps[None]:

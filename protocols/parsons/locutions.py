@@ -10,6 +10,20 @@ from ..errors import BadInput
 from ..logic.classical import Belief, Formula, Support, read_belief, read_beliefs
 from ..protocol import Setup
 
+TERMS = {
+    "know": "Announces a claim that the speaker is about to assert.",
+    "question": "Asks whether something is so.",
+    "prove": "Asks for help to prove something.",
+    "assert": "States a claim, or gives the grounds for one. assert U says: I cannot answer.",
+    "challenge": "Asks for the grounds of what the other has asserted.",
+    "accept": "Agrees to what the other has asserted.",
+    "reject": "Declines to accept it. That does not claim the opposite.",
+    "K": "A sub-dialogue in which one agent makes a claim, and the other decides on it.",
+    "A": "A sub-dialogue in which an assertion is challenged, and its grounds are examined.",
+    "accepted": "The hearer agreed to a claim, which may be the opposite of the topic.",
+    "rejected": "The hearer did not agree to a claim.",
+}
+
 
 class Silence(StrEnum):
     U = "U"

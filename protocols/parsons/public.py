@@ -12,8 +12,7 @@ from ..moves import Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..trees import Tree
-from . import explaining
-from .locutions import Content, formula_of
+from .locutions import TERMS, Content, U, formula_of
 from .record import Assertion, SubDialogue, embedding, proof_trees, structural_class
 
 
@@ -26,7 +25,7 @@ class Public(
     """What has been said and agreed, and what follows from that."""
 
     logic = "classical"
-    terms, says_something = explaining.TERMS, explaining.says_something
+    terms = TERMS
     inconclusive = ("rejected", "unknown", "no-agreement", "cannot-start")
     marks = {"accepted": True, "rejected": False}  # noqa: RUF012
     undecided: ClassVar[str] = "no-agreement"
@@ -137,6 +136,14 @@ class Public(
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
         return move.content if move.act == "assert" and isinstance(move.content, Support) else ()
+
+    def says_something(self, move: Move) -> bool:
+        """A claim follows its `know`, and a challenge to a ground gets only that ground back."""
+        content = move.content
+        if isinstance(content, Support):
+            return bool(move.gained) or (move.act == "assert" and len(content) != 1)
+        asks_again = move.act == "challenge" and isinstance(content, Belief)
+        return not (move.act == "know" or content is U or asks_again)
 
     def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
         answers = target and target.act == "challenge" and self.beliefs_in(move)

@@ -10,6 +10,7 @@ from pydantic import JsonValue
 from ..details import Table
 from ..errors import BadInput, IllegalMove, suggestion
 from ..moves import Effect, Move
+from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..turns import Turns
@@ -43,7 +44,7 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
     turns = Turns.model_construct(moves_per_turn="unlimited")
     forces = {**Protocol.forces, "concede": "Agreeing"}  # noqa: RUF012
     ends_in_silence = False
-    terms, explain, says_something = explaining.TERMS, explaining.explain, explaining.says_something
+    terms = explaining.TERMS
     closing_acts = ("accept", "swap", "select")
 
     def __init__(self, setup: Setup) -> None:
@@ -166,6 +167,17 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
 
     def outcome(self) -> Outcome:
         return outcome_of(self.critiques)
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
+        return explaining.explain(self.critiques, self.participants, self.topic, outcome, words)
+
+    def says_something(self, move: Move) -> bool:
+        """A question that finds no fault, and the empty answer to it, change nothing."""
+        if move.act == "question":
+            return bool(move.content.fault)
+        if move.act in ("answer", "concede"):
+            return bool(move.content or move.lost)
+        return move.act != "swap"
 
     def tables(self, outcome: Outcome) -> list[Table]:
         return [explaining.comparison(self.critiques)] if self.critiques else []

@@ -1,20 +1,15 @@
 """A critique of plans in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from ..details import Table
 from ..logic.literals import atom_of
-from ..moves import Move
 from ..narration import Narrator, few, listed
 from ..outcomes import Outcome
 from .beliefs import Belief
 from .catalogue import CATALOGUE
 from .record import Critique, Exchange, survivors
 from .utterances import Query
-
-if TYPE_CHECKING:
-    from .critique import PlanCritique
 
 TERMS = {
     "propose": "Puts forward a plan, with the values that it promotes.",
@@ -39,20 +34,17 @@ _FINDINGS = {
 }
 
 
-def says_something(state: "PlanCritique", move: Move) -> bool:
-    """A question that finds no fault, and the empty answer to it, change nothing."""
-    if move.act == "question":
-        return bool(move.content.fault)
-    if move.act in ("answer", "concede"):
-        return bool(move.content or move.lost)
-    return move.act != "swap"
-
-
-def explain(state: "PlanCritique", outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain(
+    critiques: Sequence[Critique],
+    agents: Sequence[str],
+    goal: str,
+    outcome: Outcome,
+    words: Narrator,
+) -> Iterator[str]:
     """The plan that was chosen and what it survived, and then what each of the others fell to."""
 
     def critic(critique: Critique) -> str:
-        return next(name for name in state.participants if name != critique.proponent)
+        return next(name for name in agents if name != critique.proponent)
 
     def survived(exchange: Exchange) -> str:
         finding = _finding(exchange.query, words.glossary)
@@ -69,7 +61,7 @@ def explain(state: "PlanCritique", outcome: Outcome, words: Narrator) -> Iterato
         finding = _finding(critique.defeater, words.glossary)
         return f"{plan} was ruled out by {critic(critique)}'s objection that {finding}."
 
-    if ranked := survivors(state.critiques):
+    if ranked := survivors(critiques):
         best, proposal = ranked[0], ranked[0].proposal
         actions = ", then ".join(words.glossary.get(name, name) for name in proposal.actions)
         sides = (("promotes", proposal.promotes), ("demotes", proposal.demotes))
@@ -78,8 +70,8 @@ def explain(state: "PlanCritique", outcome: Outcome, words: Narrator) -> Iterato
         yield from few([e for e in best.exchanges if e.query.fault], survived, "objection")
         yield outcome.reason if len(ranked) > 1 else "No other plan survived."
     else:
-        yield f"No plan was agreed to reach `{state.topic}`. {outcome.reason}"
-    yield from few([critique for critique in state.critiques if critique.defeater], fell, "plan")
+        yield f"No plan was agreed to reach `{goal}`. {outcome.reason}"
+    yield from few([critique for critique in critiques if critique.defeater], fell, "plan")
 
 
 def comparison(critiques: Sequence[Critique]) -> Table:

@@ -1,18 +1,18 @@
 """A dialogue of speech acts in plain words."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
+from ..limits import Limits
+from ..logic.defeasible.common_ground import CommonGround
 from ..logic.defeasible.explaining import missing, ties
+from ..logic.defeasible.index import Index
 from ..logic.defeasible.program import Program
 from ..logic.defeasible.semantics import semantics_of
 from ..logic.literals import complement
-from ..moves import Move
 from ..narration import Narrator, listed
 from ..outcomes import Outcome
-
-if TYPE_CHECKING:
-    from .rules import SpeechActs
+from .reasoner import Reasoner
 
 TERMS = {
     "opendialogue": "Invites the others to discuss a topic.",
@@ -32,33 +32,44 @@ TERMS = {
 }
 
 
-def says_something(state: "SpeechActs", move: Move) -> bool:
-    """A refusal to take part is worth showing."""
-    return move.act not in ("acceptdialogue", "closedialogue")
+class Record(NamedTuple):
+    """What an explanation draws on."""
+
+    topic: str
+    invited: Sequence[str]
+    members: Sequence[str]
+    """Those who took part, and nobody if the dialogue was not opened."""
+    holders: Mapping[str, Collection[str]]
+    """Each claim or ground, with the agents who are committed to it."""
+    grounds: Index
+    """All that were ever given."""
+    standing: Reasoner
+    """A reasoner over the grounds that someone is still committed to."""
+    ground: CommonGround
+    limits: Limits
 
 
-def explain(state: "SpeechActs", outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain(state: Record, outcome: Outcome, words: Narrator) -> Iterator[str]:
     """Who stands where, who gave way, and how the grounds that still stand bear on it."""
     subject = outcome.claim or state.topic
     sides = (subject, complement(subject))
-    claim, members = words.clause(subject), list(state.members)
+    claim, members = words.clause(subject), state.members
     if outcome.claim:
         everyone = f"Everyone who took part ({listed(members)})"
         yield f"{words.answer(subject)}{everyone} agrees that {claim}."
-    elif not state.opened or len(members) < 2:
+    elif len(members) < 2:
         yield f"There is no agreement on whether {claim}. {outcome.reason}"
         return
     else:
         yield f"There is no agreement on whether {claim}."
-    public = state.standing()
-    trees = [tree for side in sides for tree in public.trees(side)]
+    trees = [tree for side in sides for tree in state.standing.trees(side)]
     if outcome.claim and not outcome.trees:
         yield "The grounds on record hold no argument for it."
     yield from words.trees(trees, subject)
     yield from ties(trees)
     if outcome.claim and outcome.trees and not outcome.arguments:
         yield "So the agents agree, but the grounds on record do not establish it."
-    program = Program(state.grounds, limits=state.setup.limits, ground=state.ground)
+    program = Program(state.grounds, limits=state.limits, ground=state.ground)
     if outcome.claim and (caveat := semantics_of(state.ground).caveat(program, subject)):
         yield caveat
     rules = sorted(ground for ground in state.grounds if state.holders[ground])
@@ -68,9 +79,9 @@ def explain(state: "SpeechActs", outcome: Outcome, words: Narrator) -> Iterator[
 
 
 def _positions(
-    state: "SpeechActs", sides: tuple[str, str], words: Narrator, agreed: bool
+    state: Record, sides: tuple[str, str], words: Narrator, agreed: bool
 ) -> Iterator[str]:
-    holders = {side: state.holders.get(side, {}) for side in sides}
+    holders = {side: state.holders.get(side, ()) for side in sides}
     for side, names in holders.items():
         left = (m.speaker for m in words.moves if m.act == "retract" and m.content == side)
         if gone := [name for name in dict.fromkeys(left) if name not in names]:
@@ -79,5 +90,5 @@ def _positions(
             yield f"The claim that {words.clause(side)} is held by {listed(names)}."
     if idle := [name for name in state.members if all(name not in n for n in holders.values())]:
         yield f"Neither side is taken by {listed(idle, 'or')}."
-    if absent := [name for name in state.participants if name not in state.members]:
+    if absent := [name for name in state.invited if name not in state.members]:
         yield f"The invitation was refused by {listed(absent)}."

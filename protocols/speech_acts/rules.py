@@ -15,6 +15,7 @@ from ..logic.defeasible.settings import GroundSettings
 from ..logic.defeasible.unification import constants_in
 from ..logic.literals import complement
 from ..moves import Effect, Move
+from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..trees import Tree
@@ -49,7 +50,7 @@ class SpeechActs(
     verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
     logic = "defeasible"
-    terms, explain, says_something = explaining.TERMS, explaining.explain, explaining.says_something
+    terms = explaining.TERMS
     opens_on_demand = "opendialogue"
     tolerates_loss = True
     # Nothing can be said until every invitee has replied, so these settle who takes part.
@@ -276,6 +277,23 @@ class SpeechActs(
     def standing(self) -> Reasoner:
         """The grounds that someone is still committed to."""
         return self.reasoner(Index(ground for ground in self.grounds if self.holders[ground]))
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
+        record = explaining.Record(
+            self.topic,
+            self.participants,
+            list(self.members) if self.opened else [],
+            self.holders,
+            self.grounds,
+            self.standing(),
+            self.ground,
+            self.setup.limits,
+        )
+        return explaining.explain(record, outcome, words)
+
+    def says_something(self, move: Move) -> bool:
+        """A refusal to take part is worth showing."""
+        return move.act not in ("acceptdialogue", "closedialogue")
 
     def is_closing(self, move: Move) -> bool:
         return move.act in ("refusedialogue", "closedialogue")
