@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 from pydantic import Field, JsonValue, SerializerFunctionWrapHandler, StrictBool, model_serializer
 
 from .errors import BadInput, IllegalMove, under
+from .forking import Frozen
 from .limits import Model
 from .logic.defeasible import Argument, Belief, read_argument, read_beliefs, read_literal
 from .logic.defeasible.derivations import flaw_of
@@ -22,7 +23,7 @@ Kind = Literal["topic", "target", "belief", "argument", "none"] | tuple[str | in
 """What an act carries: one of these kinds of content, or one of the values listed."""
 
 
-class CustomSettings(Model):
+class CustomSettings(Frozen, Model):
     replies: dict[str, tuple[str, ...]] = Field(min_length=1)
     content: dict[str, Kind] = Field(default_factory=dict[str, Kind])
     opens: tuple[str, ...] = ()

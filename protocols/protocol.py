@@ -1,21 +1,24 @@
 """The base class of every protocol, ours or a user's."""
 
+from abc import ABCMeta
 from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from functools import cached_property
 from math import isfinite
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
-from pydantic import JsonValue
+from pydantic import BaseModel, JsonValue
 
 from .commitments import Commitments
-from .details import Table, tables_of
 from .errors import BadInput
-from .forking import Forkable, Frozen
+from .forking import Forkable, Frozen, is_immutable
 from .limits import DEFAULT_LIMITS, Limits, Model
 from .logic.editions import LATEST
 from .moves import Effect, Move
 from .narration import Narrator
 from .outcomes import Outcome
+from .presentation import Presentation
 from .trees import Tree
 from .turns import TurnManager, Turns
 
@@ -40,12 +43,39 @@ class Setup(Frozen):
     edition: int = LATEST
     """The edition of the belief syntax, for our readers. In a replay it is the log's format."""
 
+    @cached_property
+    def mutable_settings(self) -> tuple[str, ...]:
+        """The names of the settings that could be changed in place, such as lists."""
+        settings = self.settings
+        if not isinstance(settings, BaseModel) or is_immutable(settings):
+            return ()
+        return tuple(name for name, value in settings if _is_mutable(value))
 
-class Protocol(Forkable, shared="participants"):
+    def unshared(self, memo: dict[int, Any]) -> Self:
+        """An equal setup with its own copy of each mutable setting. `memo` is `deepcopy`'s."""
+        if not (names := self.mutable_settings):
+            return self
+        copies = {name: deepcopy(getattr(self.settings, name), memo) for name in names}
+        settings = memo[id(self.settings)] = self.settings.model_copy(update=copies)
+        return replace(self, settings=settings)
+
+
+_State = TypeVar("_State")
+
+
+class _ProtocolClass(ABCMeta):
+    """The type of a protocol. It acts before `__init__`, where a subclass reads its settings."""
+
+    def __call__(cls: type[_State], setup: Setup, *more: Any, **keys: Any) -> _State:
+        return type.__call__(cls, setup.unshared({}), *more, **keys)
+
+
+class Protocol(Presentation, Forkable, shared="participants", metaclass=_ProtocolClass):
     """The rules of one dialogue, together with its public state.
 
     The referee has one instance, and each agent has another, to which it applies the moves that
-    it hears. Only `apply` and `skip_to` change state. `fork` copies it in depth.
+    it hears. Only `apply` and `skip_to` change state. `fork` copies it in depth. Each instance
+    has its own copy of any setting that is mutable.
     """
 
     name: ClassVar[str] = "custom"
@@ -68,17 +98,6 @@ class Protocol(Forkable, shared="participants"):
     """The name of the logic that its topic and content are written in, if they are in one."""
     opens_on_demand: str | None = None
     """The act with which an agent in another dialogue can open this one, if there is such."""
-    terms: Mapping[str, str] = {}
-    """For a legend: what each of its acts, verdicts and other terms means, in a sentence."""
-    marks: Mapping[str, bool] = {"U": True, "D": False}
-    """The marks in its trees, each with whether a node that bears it stands."""
-    forces: Mapping[str, str] = {
-        "accept": "Agreeing",
-        "reject": "Disagreeing",
-        "question": "Pure Questioning",
-        "challenge": "Challenging",
-    }
-    """For xAIF: each act's illocutionary force. Other moves assert, if they commit or disclose."""
     tolerates_loss: bool = False
     """Whether its agents can go on if moves are lost or late, so that it may have a `network`."""
     reliable_acts: Collection[str] = ()
@@ -166,18 +185,6 @@ class Protocol(Forkable, shared="participants"):
         """The same trees whole, however large."""
         return self.trees()
 
-    def tables(self, outcome: Outcome) -> Sequence[Table]:
-        """The details of its present outcome, as a reader is shown them."""
-        return tables_of(outcome.details)
-
-    def caption(self, text: str) -> str:
-        """The text of a move's content or a tree's node, without what only programs need."""
-        return text
-
-    def may_tell(self, move: Move) -> bool:
-        """Return False for a move that cannot change the outcome, to save working it out again."""
-        return True
-
     def may_speak(self, participant: str) -> bool:
         """Return False so that the referee does not offer this participant the floor."""
         return True
@@ -202,17 +209,6 @@ class Protocol(Forkable, shared="participants"):
         content = cast(object, move.content)
         parts = cast(tuple[object, ...], content if isinstance(content, tuple) else (content,))
         return [part for part in parts if isinstance(part, str)]
-
-    def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
-        """The claim and support of an argument that a move makes only by what it replies to."""
-        return None
-
-    def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
-        """For a table of moves: the paper's way to write the content, and its further columns.
-
-        The first is a template, with `{}` for the content and stars around italics.
-        """
-        return None, {}
 
     def options(
         self, speaker: str, beliefs: Collection[str], heard: Sequence[Move]
@@ -262,12 +258,29 @@ class Protocol(Forkable, shared="participants"):
         """
         return None
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        setup = self.setup.unshared(memo)
+        other = super().__deepcopy__(memo)
+        other.setup = setup
+        return other
+
     def _two_agents(self) -> tuple[str, str]:
         """The opener and the other participant, in a protocol that allows no more."""
         if len(self.participants) != 2:
             advice = "name them under `participants`, or leave a population's `size` at 2"
             raise BadInput(f"{self.name} is between two agents; {advice}", key=("participants",))
         return self.participants
+
+
+def _is_mutable(setting: object) -> bool:
+    """A user's function, or other callable, is code and is not copied."""
+    if is_immutable(setting) or callable(setting):
+        return False
+    if isinstance(setting, BaseModel) and setting.model_config.get("frozen"):
+        return any(_is_mutable(value) for _, value in setting)
+    if isinstance(setting, tuple):
+        return any(map(_is_mutable, cast(Iterable[object], setting)))
+    return True
 
 
 def _scalar(content: object) -> object:

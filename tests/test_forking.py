@@ -2,8 +2,10 @@
 
 import pytest
 
+from argusim.protocols import Model, Outcome, Protocol
 from argusim.protocols.forking import Forkable, check_forking
-from argusim.sim import Playthrough, example
+from argusim.sim import Playthrough, Scenario, example, replay, simulate
+from argusim.sim.conformance import check_protocol
 from argusim.sim.scenario.bundled import example_paths
 
 
@@ -49,3 +51,42 @@ def test_our_own_declarations_hold(name):
     while not game.finished and len(game.moves) < 30:
         game.step()
         check_forking([game.dialogue, *map(game.seat, game.state.participants)])
+
+
+class ShopSettings(Model):
+    stock: dict[str, int]
+
+
+class Shop(Protocol):
+    Settings = ShopSettings
+    replies = {"buy": ["buy"]}  # noqa: RUF012
+
+    def __init__(self, setup):
+        self.settings = setup.settings
+        super().__init__(setup)
+        self.stock = setup.settings.stock
+
+    def apply(self, move):
+        self.stock["lamps"] -= 1
+        self.finished = self.turn_manager.moves == 2
+
+    def outcome(self):
+        assert self.stock is self.settings.stock is self.setup.settings.stock
+        return Outcome("closed", f"{self.stock['lamps']} are left.")
+
+    def contents(self, act, beliefs, target):
+        return [1, 2, 3]
+
+
+def test_each_state_has_its_own_mutable_settings(tmp_path):
+    scenario = Scenario(protocol=Shop, topic="x", agents={"a": {}, "b": {}}, stock={"lamps": 6})
+    run = simulate(scenario, log=tmp_path / "log")
+    assert run.outcome.reason == "3 are left."
+    assert scenario.setup.settings.stock == run.header.settings["stock"] == {"lamps": 6}
+    assert replay(tmp_path / "log", protocol=Shop) == run
+    assert [run.state_after(n).stock["lamps"] for n in (2, 0)] == [4, 6]
+    game = Playthrough(scenario)
+    game.step()
+    game.fork().step()
+    assert game.state.stock == game.view.state.stock == {"lamps": 5}
+    check_protocol(scenario, walks=1)

@@ -82,6 +82,7 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self._first_setup = setup.unshared({})
         self.cues: tuple[Cue, ...] = ()
         """The moves that may come next. A locution that was made before is never among them."""
         self._moves: list[Move] = []
@@ -250,13 +251,13 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
             game = super().__deepcopy__(memo)
             game._stack = places
             return game
-        game = memo[id(self)] = self._replayed(self.setup, self._moves)
+        game = memo[id(self)] = self._replayed(self._first_setup, self._moves)
         for name in vars(self).keys() & {"turn_manager", "moves"}:
             setattr(game, name, deepcopy(getattr(self, name), memo))
         return game
 
     def __reduce__(self) -> tuple[object, ...]:
-        return type(self)._replayed, (self.setup, tuple(self._moves))
+        return type(self)._replayed, (self._first_setup, tuple(self._moves))
 
     @classmethod
     def _replayed(cls, setup: Setup, moves: Sequence[Move]) -> Self:
