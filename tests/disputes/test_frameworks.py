@@ -125,6 +125,7 @@ def test_each_format(name, start, ending, cli):
         ("a.tgf", "go out\ngo home\n#", r"a\.tgf:2:1: `go` is declared with two labels"),
         ("a.json", aif("64", "43"), "conflict node 4 must lead from a proposition"),
         ("a.json", aif().replace('ID": "2"', 'ID": 1'), "two different nodes have the `nodeID` 1"),
+        ("a.json", aif().replace('"CA"', '"ca"'), "node 4 has the type `ca`"),
         ("a.json", aif("19"), "the node 9"),
         ("a.txt", "a -> b", "`b attacks a`"),
     ],

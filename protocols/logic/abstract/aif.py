@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from ...errors import BadInput
 from ...limits import Budget
 
+_KINDS = ("I", "L", "RA", "CA", "MA", "PA", "TA", "YA")
+
 
 class _Node(NamedTuple):
     kind: str
@@ -46,6 +48,9 @@ class _Map:
         listed, edges = _parsed(text)
         self._budget, self.nodes = budget, dict[str, _Node]()
         for key, node in listed:
+            if node.kind not in _KINDS:
+                known = ", ".join(_KINDS)
+                raise BadInput(f"node {key} has the type `{node.kind}`, which is none of {known}")
             if self.nodes.setdefault(key, node) != node:
                 raise BadInput(f"two different nodes have the `nodeID` {key}")
         self.starts, self.ends = ({key: list[str]() for key in self.nodes} for _ in range(2))
