@@ -19,9 +19,9 @@ from .view import View
 
 if TYPE_CHECKING:
     from ..protocols.logic.abstract.framework import Acceptance
-    from .framework import Framework
+    from .beliefs.framework import Framework
 
-_LAZY = {"Acceptance": "..protocols.logic.abstract.framework", "Framework": ".framework"}
+_LAZY = {"Acceptance": "..protocols.logic.abstract.framework", "Framework": ".beliefs.framework"}
 
 __all__ = [
     "Acceptance",

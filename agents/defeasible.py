@@ -5,11 +5,11 @@ from typing import cast
 
 from ..protocols import BadInput, Protocol
 from ..protocols.errors import under
-from ..protocols.logic.defeasible.index import Index
+from ..protocols.logic.defeasible.language.index import Index
 from ..protocols.logic.defeasible.priorities import idle_priorities
-from ..protocols.logic.defeasible.settings import GroundSettings
+from ..protocols.logic.defeasible.public.settings import GroundSettings
 from ..protocols.logic.defeasible.theory import DefeasibleTheory, agreed_criterion
-from ..protocols.logic.slips import Slip
+from ..protocols.logic.hints.slips import Slip
 from .profile import Profile
 
 

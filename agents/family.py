@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from ..protocols import BadInput, Dialogue, Outcome, Protocol
 from ..protocols.forking import Frozen
-from ..protocols.logic.slips import Slip
+from ..protocols.logic.hints.slips import Slip
 from .mind import Mind
 from .profile import Profile
 

@@ -5,8 +5,8 @@ from typing import Any, Self
 
 from ..protocols import BadInput, IllegalMove, Move, Protocol
 from ..protocols.forking import Forkable
+from .beliefs.marks import Discretion
 from .hearsay import Hearsay
-from .marks import Discretion
 from .profile import Profile
 
 

@@ -23,13 +23,13 @@ from ..protocols.errors import under
 from ..protocols.forking import Frozen
 from ..protocols.limits import DEFAULT_LIMITS
 from ..protocols.logic import DEFAULT_LOGIC, LOGICS
-from ..protocols.logic.editions import LATEST
+from ..protocols.logic.syntax.editions import LATEST
 from .beliefs import BeliefBase
+from .beliefs.marks import MARKS, matching
+from .beliefs.tables import Table
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
-from .marks import MARKS, matching
-from .tables import Table
 from .validation import given_keys, validated
 
 

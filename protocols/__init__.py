@@ -6,15 +6,15 @@ raises on purpose is an `ArgusimError`.
 """
 
 from .commitments import Commitments
-from .details import Table
 from .dialogue import Dialogue
 from .errors import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached
+from .explain.narration import Narrator
+from .explain.tables import Table
+from .explain.trees import Row, Tree
 from .limits import Limits, Model
 from .moves import Effect, Move
-from .narration import Narrator
 from .outcomes import Outcome
 from .protocol import Protocol, Setup
-from .trees import Row, Tree
 from .turns import Turns
 
 __all__ = [

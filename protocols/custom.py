@@ -7,13 +7,13 @@ from typing import Any, Literal, cast
 from pydantic import Field, JsonValue, SerializerFunctionWrapHandler, StrictBool, model_serializer
 
 from .errors import BadInput, IllegalMove, under
+from .explain.narration import Narrator
 from .forking import Frozen
 from .limits import Model
 from .logic.defeasible import Argument, Belief, read_argument, read_beliefs, read_literal
-from .logic.defeasible.derivations import flaw_of
-from .logic.literals import complement
+from .logic.defeasible.search.derivations import flaw_of
+from .logic.syntax.literals import complement
 from .moves import Effect, Move, shown
-from .narration import Narrator
 from .outcomes import Outcome
 from .protocol import Protocol, Setup
 from .reply_trees import MARKS, Force, ReplyTree

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from .errors import LimitReached
+from .explain.trees import Tree
 from .forking import Frozen
-from .trees import Tree
 
 if TYPE_CHECKING:
     from .logic import Logic
@@ -40,7 +40,7 @@ class Outcome(Frozen):
     def _repr_html_(self, logic: "Logic | None" = None) -> str:
         from html import escape
 
-        from .details import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
+        from .explain.tables import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
 
         tables = tables_of(self.details)
         if self.arguments and not self.trees:

@@ -12,14 +12,14 @@ from pydantic import BaseModel, JsonValue
 
 from .commitments import Commitments
 from .errors import BadInput
+from .explain.narration import Narrator
+from .explain.presentation import Presentation
+from .explain.trees import Tree
 from .forking import Forkable, Frozen, is_immutable
 from .limits import DEFAULT_LIMITS, Limits, Model
-from .logic.editions import LATEST
+from .logic.syntax.editions import LATEST
 from .moves import Effect, Move
-from .narration import Narrator
 from .outcomes import Outcome
-from .presentation import Presentation
-from .trees import Tree
 from .turns import TurnManager, Turns
 
 FUNCTION = "function "

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from .explain.narration import counted
+from .explain.trees import Row, Tree
 from .forking import Forkable
-from .narration import counted
-from .trees import Row, Tree
 
 __all__ = ["ReplyTree"]
 

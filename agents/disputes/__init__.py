@@ -7,7 +7,7 @@ from ...protocols import Outcome
 from ...protocols.disputes import DiscussionGame, GroundedGame, PrakkenPersuasion, PreferredGame
 from ...protocols.logic.abstract.logic import ABSTRACT
 from ...protocols.logic.aspic.semantics import Justification
-from ...protocols.logic.defeasible.program import Program
+from ...protocols.logic.defeasible.search.program import Program
 from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from ...protocols.logic.literals import complement
+from ...protocols.logic.syntax.literals import complement
 from ..dealing import Count, Share, hands
 
 

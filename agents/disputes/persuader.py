@@ -10,8 +10,8 @@ from ...protocols.limits import Budget
 from ...protocols.logic.aspic.labelling import Labelling
 from ...protocols.logic.aspic.proofs import Proof
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.index import GrowingIndex, Index
-from ...protocols.logic.defeasible.program import Node, Program
+from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.search.program import Node, Program
 from ..defeasible import index_of
 from ..mind import Mind
 from ..profile import Profile

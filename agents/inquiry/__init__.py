@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...protocols import Outcome
 from ...protocols.inquiry import ArgumentInquiry, WarrantInquiry
-from ...protocols.logic.slips import Slip
+from ...protocols.logic.hints.slips import Slip
 from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.index import Index
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.defeasible.search.bounds import Bound
 from ..view import View
 from .mind import InquiryMind
 from .wants import Want, Wants

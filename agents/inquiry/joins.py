@@ -8,8 +8,8 @@ from typing import TypeAlias
 from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.index import Index, instances_as
+from ...protocols.logic.defeasible.language.index import Index, instances_as
+from ...protocols.logic.defeasible.search.bounds import Bound
 from ..view import View
 from .mind import InquiryMind
 from .questions import Lead, OpenQuestions

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from ...protocols import Move
 from ...protocols.inquiry import WarrantInquiry
 from ...protocols.logic.defeasible import Rule
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.unification import is_ground
+from ...protocols.logic.defeasible.language.unification import is_ground
+from ...protocols.logic.defeasible.search.bounds import Bound
 from ..view import View
 from .agenda import Agenda
 from .mind import InquiryMind

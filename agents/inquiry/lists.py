@@ -9,15 +9,15 @@ from typing import NamedTuple
 from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.beliefs import STRICT
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.unification import (
+from ...protocols.logic.defeasible.language.beliefs import STRICT
+from ...protocols.logic.defeasible.language.unification import (
     is_ground,
     most_general,
     pattern_of,
     signature,
     variables,
 )
+from ...protocols.logic.defeasible.search.bounds import Bound
 from ..view import View
 from .joins import Joins
 from .mind import InquiryMind

@@ -8,10 +8,10 @@ from typing import TypeVar, cast
 from ...protocols import Move
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.derivations import Derivations, argument_of
-from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.program import Clause, Program
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.defeasible.search.bounds import Bound
+from ...protocols.logic.defeasible.search.derivations import Derivations, argument_of
+from ...protocols.logic.defeasible.search.program import Clause, Program
 from ...protocols.logic.defeasible.theory import all_arguments
 from ..defeasible import index_of
 from ..mind import Mind

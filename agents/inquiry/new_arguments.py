@@ -4,9 +4,9 @@ from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Argument, Belief
-from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.program import CERTAIN, Clause, Node
-from ...protocols.logic.defeasible.unification import is_ground
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.defeasible.language.unification import is_ground
+from ...protocols.logic.defeasible.search.program import CERTAIN, Clause, Node
 from .order import Order, Ranked
 
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from ...protocols.forking import Frozen
 from ...protocols.logic.defeasible import Argument, Rule
-from ...protocols.logic.literals import atom_of
+from ...protocols.logic.syntax.literals import atom_of
 
 Digit = tuple[int, str, bool]
 Number = tuple[int, tuple[Digit, ...]]

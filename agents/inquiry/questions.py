@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Belief, Rule
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.unification import is_ground, pattern_of
+from ...protocols.logic.defeasible.language.unification import is_ground, pattern_of
+from ...protocols.logic.defeasible.search.bounds import Bound
 from .mind import InquiryMind
 from .tabling import ANYONE, Key, Partial
 

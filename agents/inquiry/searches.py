@@ -6,9 +6,9 @@ from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief, Rule
-from ...protocols.logic.defeasible.beliefs import STRICT
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.language.beliefs import STRICT
+from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.search.bounds import Bound
 from .tabling import Individuals, Tables
 
 

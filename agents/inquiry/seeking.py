@@ -2,8 +2,8 @@
 
 from ...protocols import Move
 from ...protocols.inquiry import WarrantInquiry
-from ...protocols.logic.defeasible.unification import signature
-from ...protocols.logic.literals import complement
+from ...protocols.logic.defeasible.language.unification import signature
+from ...protocols.logic.syntax.literals import complement
 from ..view import View
 from .agenda import Agenda
 from .joins import Joins

@@ -11,10 +11,9 @@ from typing import NamedTuple, TypeAlias
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.beliefs import NOT
-from ...protocols.logic.defeasible.bounds import Bound
-from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.unification import (
+from ...protocols.logic.defeasible.language.beliefs import NOT
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.defeasible.language.unification import (
     Binding,
     Signature,
     constants_in,
@@ -25,7 +24,8 @@ from ...protocols.logic.defeasible.unification import (
     specialise,
     substitute,
 )
-from ...protocols.logic.literals import take_apart
+from ...protocols.logic.defeasible.search.bounds import Bound
+from ...protocols.logic.syntax.literals import take_apart
 
 ANYONE = "?(_0)"
 """The goal whose answers are the individuals. A variable that nothing binds waits on it."""

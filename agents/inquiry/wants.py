@@ -7,9 +7,9 @@ from typing import TypeAlias
 from ...protocols.forking import Forkable
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Belief, Rule
-from ...protocols.logic.defeasible.bounds import UNBOUNDED, Bound
-from ...protocols.logic.defeasible.unification import is_ground, match
-from ...protocols.logic.literals import complement
+from ...protocols.logic.defeasible.language.unification import is_ground, match
+from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
+from ...protocols.logic.syntax.literals import complement
 from .searches import Searches, supposed
 
 Want: TypeAlias = tuple[str, Bound]

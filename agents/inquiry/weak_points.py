@@ -11,11 +11,11 @@ from typing import cast
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.beliefs import NOT
-from ...protocols.logic.defeasible.bounds import UNBOUNDED, Bound
-from ...protocols.logic.defeasible.lines import ASSUMPTION
-from ...protocols.logic.defeasible.program import Program
-from ...protocols.logic.literals import atom_of, complement
+from ...protocols.logic.defeasible.delp.lines import ASSUMPTION
+from ...protocols.logic.defeasible.language.beliefs import NOT
+from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
+from ...protocols.logic.defeasible.search.program import Program
+from ...protocols.logic.syntax.literals import atom_of, complement
 from .searches import Searches
 from .wants import Want, Wants
 

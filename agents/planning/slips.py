@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 
 from ...protocols import Protocol
 from ...protocols.errors import Key
-from ...protocols.logic.literals import atom_of
-from ...protocols.logic.near_misses import Spellings
-from ...protocols.logic.slips import Slip
+from ...protocols.logic.hints.near_misses import Spellings
+from ...protocols.logic.hints.slips import Slip
+from ...protocols.logic.syntax.literals import atom_of
 from .profile import Planner
 
 _SUPPLYING = ("beliefs", "effects", "side_effects")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...protocols import Outcome
-from ...protocols.logic.literals import complement
+from ...protocols.logic.syntax.literals import complement
 from ...protocols.speech_acts import SpeechActs
 from ...protocols.speech_acts.outcome import agreement
 from ..defeasible import ground_slips, index_of, settle_ground

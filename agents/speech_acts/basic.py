@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...protocols import Move
-from ...protocols.logic.literals import complement
+from ...protocols.logic.syntax.literals import complement
 from .program import AgentProgram
 
 

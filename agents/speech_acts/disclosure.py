@@ -10,8 +10,8 @@ from ...protocols import Move
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.literals import atom_of, complement
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts.content import Grounds, Patterns
 from .lulls import Lull, has_lulls
 from .needs import needs_of

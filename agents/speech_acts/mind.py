@@ -11,9 +11,9 @@ from pydantic import StrictBool
 
 from ...protocols import Move
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
 from ...protocols.logic.defeasible.theory import DefeasibleTheory
-from ...protocols.logic.literals import atom_of, complement
+from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts import Grounds, SpeechActs
 from ...protocols.speech_acts.rules import stated_in
 from ..defeasible import index_of

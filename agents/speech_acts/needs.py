@@ -8,13 +8,10 @@ from typing import NamedTuple
 
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief, Rule
-from ...protocols.logic.defeasible.beliefs import STRICT
-from ...protocols.logic.defeasible.bounds import UNBOUNDED, Bound
-from ...protocols.logic.defeasible.grounding import FirstInstances
-from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.program import Program
-from ...protocols.logic.defeasible.semantics import semantics_of
-from ...protocols.logic.defeasible.unification import (
+from ...protocols.logic.defeasible.delp.semantics import semantics_of
+from ...protocols.logic.defeasible.language.beliefs import STRICT
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.defeasible.language.unification import (
     constants_in,
     is_ground,
     match,
@@ -22,7 +19,10 @@ from ...protocols.logic.defeasible.unification import (
     pattern_of,
     variables,
 )
-from ...protocols.logic.literals import complement, take_apart
+from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
+from ...protocols.logic.defeasible.search.grounding import FirstInstances
+from ...protocols.logic.defeasible.search.program import Program
+from ...protocols.logic.syntax.literals import complement, take_apart
 from ...protocols.speech_acts import SpeechActs
 
 

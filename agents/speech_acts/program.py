@@ -8,9 +8,9 @@ from typing import Any
 from ...protocols import BadInput, IllegalMove, Move
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.unification import Binding, match, match_all, specialise
-from ...protocols.logic.editions import LATEST
-from ...protocols.logic.literals import take_apart
+from ...protocols.logic.defeasible.language.unification import Binding, match, match_all, specialise
+from ...protocols.logic.syntax.editions import LATEST
+from ...protocols.logic.syntax.literals import take_apart
 from ...protocols.speech_acts import Grounds
 from ...protocols.speech_acts.content import read_commitment
 from ...protocols.speech_acts.rules import RSVP

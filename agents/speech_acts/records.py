@@ -8,16 +8,16 @@ from weakref import WeakKeyDictionary
 
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.grounding import FirstInstances, derivation
-from ...protocols.logic.defeasible.index import Index
-from ...protocols.logic.defeasible.unification import (
+from ...protocols.logic.defeasible.language.index import Index
+from ...protocols.logic.defeasible.language.unification import (
     is_ground,
     match,
     most_general,
     next_premise,
     signature,
 )
-from ...protocols.logic.literals import take_apart
+from ...protocols.logic.defeasible.search.grounding import FirstInstances, derivation
+from ...protocols.logic.syntax.literals import take_apart
 from .needs import Needs
 
 _MANY = 1000

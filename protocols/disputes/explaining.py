@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..logic.literals import complement
+from ..explain.narration import Narrator
+from ..logic.syntax.literals import complement
 from ..moves import Move
-from ..narration import Narrator
 from ..reply_trees import TERMS as STATUSES
 from ..reply_trees import ReplyTree
 

@@ -5,14 +5,14 @@ from itertools import islice
 from typing import Any
 
 from ..errors import IllegalMove
+from ..explain.narration import Narrator, few
+from ..explain.trees import Row, Tree
 from ..logic.abstract.logic import ABSTRACT
 from ..logic.abstract.statements import names_in, read_statement, spelt
 from ..moves import Effect, Move
-from ..narration import Narrator, few
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..reply_trees import ReplyTree
-from ..trees import Row, Tree
 from ..turns import Turns, malformed
 
 _MOST_SHOWN, _END_OF_LINE = 200, 12

@@ -6,20 +6,20 @@ from typing import Any
 from pydantic import JsonValue, StrictBool
 
 from ..errors import BadInput, IllegalMove
+from ..explain.narration import Narrator
+from ..explain.trees import Tree
 from ..logic.aspic.proofs import ANY
 from ..logic.defeasible import Belief, read_literal
-from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.program import Program
-from ..logic.defeasible.semantics import semantics_of
-from ..logic.defeasible.settings import GroundSettings
-from ..logic.literals import complement
+from ..logic.defeasible.delp.semantics import semantics_of
+from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.defeasible.public.settings import GroundSettings
+from ..logic.defeasible.search.program import Program
+from ..logic.syntax.literals import complement
 from ..moves import Effect, Move
-from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..reply_trees import MARKS, Force, ReplyTree
-from ..trees import Tree
 from ..turns import Turns
 from . import explaining
 from .since import Since, read_since

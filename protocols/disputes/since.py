@@ -9,7 +9,7 @@ from ..errors import BadInput
 from ..forking import Frozen
 from ..logic.aspic.proofs import ANY
 from ..logic.defeasible import Belief, read_argument, read_beliefs
-from ..logic.literals import complement
+from ..logic.syntax.literals import complement
 
 _LEVELLED = re.compile(r"(<.*>)(?:\s*@([0-9]{1,9}))?", re.DOTALL)
 

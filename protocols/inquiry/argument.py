@@ -4,8 +4,8 @@ from collections.abc import Hashable
 
 from ..errors import BadInput
 from ..logic.defeasible import read_rule
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.reading import ground
+from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.language.reading import ground
 from ..logic.defeasible.theory import all_arguments
 from ..outcomes import Outcome
 from ..protocol import Setup

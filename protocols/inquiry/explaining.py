@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from ..explain.narration import Narrator, counted
 from ..logic.defeasible import Belief
 from ..logic.defeasible.explaining import missing, ties
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.unification import pattern_of
-from ..logic.literals import complement
-from ..narration import Narrator, counted
+from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.language.unification import pattern_of
+from ..logic.syntax.literals import complement
 from ..outcomes import Outcome
 from .nesting import Inquiry
 

@@ -9,16 +9,16 @@ from pydantic import Field, JsonValue, field_validator
 from ..errors import BadInput, IllegalMove, under
 from ..limits import Budget
 from ..logic.defeasible import Argument, Belief, Rule, read_argument, read_literal, read_rule
-from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.derivations import Derivations, argument_of
-from ..logic.defeasible.follow_ups import FollowUps
-from ..logic.defeasible.index import GrowingIndex, Index
-from ..logic.defeasible.program import ANY_LEVEL, Program
-from ..logic.defeasible.semantics import semantics_of
-from ..logic.defeasible.settings import GroundSettings
+from ..logic.defeasible.delp.semantics import semantics_of
+from ..logic.defeasible.language.index import GrowingIndex, Index
+from ..logic.defeasible.language.unification import constants_in, is_ground, pattern_of
+from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.defeasible.public.follow_ups import FollowUps
+from ..logic.defeasible.public.settings import GroundSettings
+from ..logic.defeasible.search.derivations import Derivations, argument_of
+from ..logic.defeasible.search.program import ANY_LEVEL, Program
 from ..logic.defeasible.theory import all_arguments
-from ..logic.defeasible.unification import constants_in, is_ground, pattern_of
-from ..logic.literals import complement
+from ..logic.syntax.literals import complement
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
 from ..turns import Turns

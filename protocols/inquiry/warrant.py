@@ -6,19 +6,19 @@ from dataclasses import replace
 from pydantic import StrictBool
 
 from ..errors import BadInput, IllegalMove, LimitReached
+from ..explain.trees import Tree
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
-from ..logic.defeasible.follow_ups import threats
-from ..logic.defeasible.forest import uses_any, whole_forest
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.lines import Opening
-from ..logic.defeasible.program import Program
-from ..logic.defeasible.semantics import Marking
-from ..logic.defeasible.warrant import decide
-from ..logic.literals import complement
+from ..logic.defeasible.delp.forest import uses_any, whole_forest
+from ..logic.defeasible.delp.lines import Opening
+from ..logic.defeasible.delp.semantics import Marking
+from ..logic.defeasible.delp.warrant import decide
+from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.public.follow_ups import threats
+from ..logic.defeasible.search.program import Program
+from ..logic.syntax.literals import complement
 from ..moves import Move
 from ..outcomes import Outcome
 from ..protocol import Setup
-from ..trees import Tree
 from . import explaining
 from .nesting import Inquiry, InquirySettings
 

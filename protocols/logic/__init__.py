@@ -4,10 +4,10 @@ To add one, subclass `Logic`. Its `theory` gives a `Theory`, whose `query` gives
 """
 
 from ..registry import Registry
+from .hints.slips import Slip
 from .interface import Attack, Case, Logic, Step
 from .notation import BeliefNotation
-from .slips import Slip
-from .templates import Column, Template
+from .syntax.templates import Column, Template
 from .theory import Answer, Theory
 
 __all__ = [

@@ -5,11 +5,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from typing import Any, NamedTuple, Self, cast
 
 from ..errors import BadInput
+from ..explain.trees import Row
 from ..limits import DEFAULT_LIMITS, Limits
-from ..trees import Row
-from .near_misses import near_miss
-from .slips import Slip
-from .templates import Template, template
+from .hints.near_misses import near_miss
+from .hints.slips import Slip
+from .syntax.templates import Template, template
 from .theory import Theory
 
 

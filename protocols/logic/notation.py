@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from ..limits import DEFAULT_LIMITS, Limits
+from .hints.near_misses import mentions, unknown_individual
+from .hints.premises import premise_slips
+from .hints.slips import Slip
 from .interface import Case
-from .literals import LITERAL, QUOTED, complement, is_variable, names_in, take_apart
-from .near_misses import mentions, unknown_individual
-from .premises import premise_slips
-from .prose import Prose
-from .slips import Slip
-from .syntax import Compound, formula_in
+from .syntax.formulas import Compound, formula_in
+from .syntax.literals import LITERAL, QUOTED, complement, is_variable, names_in, take_apart
 from .theory import Theory
+from .wording.prose import Prose
 
 _LEVEL = re.compile(r" @([0-9]+|strict)$")
 _SYMBOLS = {

@@ -4,13 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..details import NOTEBOOK_TREES, Table, block_html, paragraphs_html, table_html
 from ..errors import BadInput
+from ..explain.tables import NOTEBOOK_TREES, Table, block_html, paragraphs_html, table_html
+from ..explain.trees import Tree
 from ..forking import Frozen
-from ..trees import Tree
 
 if TYPE_CHECKING:
-    from ..narration import Narrator
+    from ..explain.narration import Narrator
     from .interface import Logic
 
 _INSTANCES = 10
@@ -47,7 +47,7 @@ class Answer(ABC):
 
     def explain(self, glossary: Mapping[str, str] | None = None) -> str:
         """Why, in plain words, a paragraph to a line. The glossary is like a scenario's."""
-        from ..narration import Narrator
+        from ..explain.narration import Narrator
         from . import PLAIN
 
         logic = self.logic or PLAIN

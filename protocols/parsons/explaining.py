@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+from ..explain.narration import Narrator, few, listed
 from ..logic.classical import Belief, Formula, Support
 from ..logic.classical.theory import ClassicalTheory
 from ..logic.interface import Case
-from ..narration import Narrator, few, listed
 from ..outcomes import Outcome
 from .public import Public
 from .record import Assertion

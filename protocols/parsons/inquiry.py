@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from ..explain.narration import Narrator
 from ..logic.classical import Formula
 from ..moves import Move
-from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Setup
 from .atomic import claim, respond

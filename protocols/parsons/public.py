@@ -5,13 +5,13 @@ from typing import ClassVar
 
 from pydantic import JsonValue
 
+from ..explain.trees import Tree
 from ..logic.classical import Belief, Formula, Support, read_formula
 from ..logic.classical.knowledge import Knowledge
 from ..logic.classical.theory import ClassicalTheory
 from ..moves import Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
-from ..trees import Tree
 from .locutions import TERMS, Content, U, formula_of
 from .record import Assertion, SubDialogue, embedding, proof_trees, structural_class
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..explain.trees import Row, Tree
 from ..forking import Frozen
 from ..logic.classical import Belief, Formula, Support
-from ..trees import Row, Tree
 from .locutions import formula_of
 
 

@@ -9,9 +9,9 @@ from pydantic import AfterValidator, ValidationInfo
 
 from ..errors import BadInput, suggestion
 from ..forking import Frozen
-from ..logic.editions import LATEST, edition_in
-from ..logic.literals import atom_of, is_variable, take_apart
-from ..logic.syntax import Reader
+from ..logic.syntax.editions import LATEST, edition_in
+from ..logic.syntax.formulas import Reader
+from ..logic.syntax.literals import atom_of, is_variable, take_apart
 
 Key = tuple[str, str]
 """An aspect and its subject. A view holds one belief for each."""

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from ..logic.literals import atom_of, complement
+from ..logic.syntax.literals import atom_of, complement
 from .beliefs import CAUSES, Belief, World
 from .proposal import Proposal
 

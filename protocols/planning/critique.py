@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import JsonValue
 
-from ..details import Table
 from ..errors import BadInput, IllegalMove, suggestion
+from ..explain.narration import Narrator
+from ..explain.tables import Table
 from ..moves import Effect, Move
-from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..turns import Turns

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..details import Table
-from ..logic.literals import atom_of
-from ..narration import Narrator, few, listed
+from ..explain.narration import Narrator, few, listed
+from ..explain.tables import Table
+from ..logic.syntax.literals import atom_of
 from ..outcomes import Outcome
 from .beliefs import Belief
 from .catalogue import CATALOGUE

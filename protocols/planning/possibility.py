@@ -3,7 +3,7 @@ is found at its own place."""
 
 from collections.abc import Iterator
 
-from ..logic.literals import atom_of
+from ..logic.syntax.literals import atom_of
 from .case import Case, Fault, contradictory
 from .questions import asks
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from ..forking import Frozen
-from ..logic.literals import atom_of
+from ..logic.syntax.literals import atom_of
 from .beliefs import CAUSES, SPECIFICATION, Belief, World
 
 About = Literal["plan", "action", "condition", "norm", "value", "goal"]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pydantic import JsonValue
 
+from ..explain.trees import Row, Tree
 from ..forking import Forkable
 from ..outcomes import Outcome
-from ..trees import Row, Tree
 from .beliefs import Belief
 from .proposal import Proposal
 from .utterances import Evidence, Query

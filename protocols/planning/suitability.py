@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ..logic.literals import complement
+from ..logic.syntax.literals import complement
 from .beliefs import Belief, World
 from .case import Case, Fault
 from .questions import asks

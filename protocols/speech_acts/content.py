@@ -8,7 +8,7 @@ from ..errors import BadInput
 from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
-from ..logic.defeasible.unification import pattern_of
+from ..logic.defeasible.language.unification import pattern_of
 
 # Agents say the same few claims again and again.
 _literal = lru_cache(maxsize=1 << 14)(read_literal)

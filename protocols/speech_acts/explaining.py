@@ -3,14 +3,14 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from ..explain.narration import Narrator, listed
 from ..limits import Limits
-from ..logic.defeasible.common_ground import CommonGround
+from ..logic.defeasible.delp.semantics import semantics_of
 from ..logic.defeasible.explaining import missing, ties
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.program import Program
-from ..logic.defeasible.semantics import semantics_of
-from ..logic.literals import complement
-from ..narration import Narrator, listed
+from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.defeasible.search.program import Program
+from ..logic.syntax.literals import complement
 from ..outcomes import Outcome
 from .reasoner import Reasoner
 

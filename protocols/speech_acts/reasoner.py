@@ -2,17 +2,17 @@
 
 from collections.abc import Iterable
 
+from ..explain.trees import Tree
 from ..forking import Forkable
 from ..limits import Budget, Limits
 from ..logic.defeasible import Argument, Belief
-from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.consequences import closure
 from ..logic.defeasible.decisions import Decision
-from ..logic.defeasible.index import GrowingIndex, Index
-from ..logic.defeasible.program import Program
-from ..logic.defeasible.semantics import semantics_of
-from ..logic.defeasible.unification import is_ground
-from ..trees import Tree
+from ..logic.defeasible.delp.semantics import semantics_of
+from ..logic.defeasible.language.index import GrowingIndex, Index
+from ..logic.defeasible.language.unification import is_ground
+from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.defeasible.search.consequences import closure
+from ..logic.defeasible.search.program import Program
 
 
 class Reasoner(Forkable, shared="_fixed", shallow="_premises"):

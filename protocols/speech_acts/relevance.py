@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from ..forking import Forkable
 from ..limits import Budget
 from ..logic.defeasible import Belief
-from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.index import Index
-from ..logic.defeasible.unification import (
+from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.language.unification import (
     Signature,
     is_ground,
     match,
@@ -15,7 +14,8 @@ from ..logic.defeasible.unification import (
     signature,
     substitute,
 )
-from ..logic.literals import atom_of, complement
+from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.syntax.literals import atom_of, complement
 
 
 class Scope(Forkable, shallow="_atoms", nested="_patterns"):

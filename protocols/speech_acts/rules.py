@@ -7,18 +7,18 @@ from typing import Any
 from pydantic import JsonValue
 
 from ..errors import BadInput, IllegalMove
+from ..explain.narration import Narrator
+from ..explain.trees import Tree
 from ..limits import Budget, Limits
 from ..logic.defeasible import Argument, Belief, read_literal
-from ..logic.defeasible.common_ground import CommonGround
-from ..logic.defeasible.index import GrowingIndex, Index
-from ..logic.defeasible.settings import GroundSettings
-from ..logic.defeasible.unification import constants_in
-from ..logic.literals import complement
+from ..logic.defeasible.language.index import GrowingIndex, Index
+from ..logic.defeasible.language.unification import constants_in
+from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.defeasible.public.settings import GroundSettings
+from ..logic.syntax.literals import complement
 from ..moves import Effect, Move
-from ..narration import Narrator
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
-from ..trees import Tree
 from ..turns import Turns
 from . import explaining
 from .content import (

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from ...protocols import Protocol, Tree
+from ...protocols.explain.trees import MARKS, parents
 from ...protocols.logic import Case, Logic
 from ...protocols.moves import shown
-from ...protocols.trees import MARKS, parents
 from ..logs.transcript import Transcript
 from .language import logic_of, protocol_of
 from .sources import Source, transcript_of, warn_if_partial

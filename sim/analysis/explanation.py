@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from ...protocols import LimitReached, Protocol
+from ...protocols.explain.narration import Narrator, counted, few
+from ...protocols.explain.trees import MARKS
 from ...protocols.logic import Answer
 from ...protocols.moves import shown
-from ...protocols.narration import Narrator, counted, few
-from ...protocols.trees import MARKS
 from ..logs.transcript import Transcript
 from ..views.text import caveats, printable
 from .disclosures import Disclosures

@@ -4,8 +4,8 @@ from itertools import count, cycle, islice
 from random import Random
 
 from ...agents import BeliefBase
+from ...agents.beliefs.marks import all_marks
 from ...agents.dealing import Agents, Share, hands
-from ...agents.marks import all_marks
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, under

@@ -9,9 +9,9 @@ from typing import Any, cast
 
 from pydantic import BaseModel
 
+from ...agents.beliefs.marks import MARKS, overlaid
 from ...agents.command import Command
 from ...agents.files import Fetched, read_text
-from ...agents.marks import MARKS, overlaid
 from ...agents.profile import Origin, Profile
 from ...agents.validation import given_keys
 from ...protocols import BadInput

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
-from ...protocols.details import Table, block_html, paragraphs_html, table_html
-from ...protocols.narration import counted
+from ...protocols.explain.narration import counted
+from ...protocols.explain.tables import Table, block_html, paragraphs_html, table_html
 from ..analysis.measuring import Scalar
 from ..populations.opinions import MEASURES
 from .cells import Row, shown

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 
+from ...protocols.explain.trees import MARKS, parents
 from ...protocols.moves import shown
-from ...protocols.trees import MARKS, parents
 from ..analysis.attacks import marks_of
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures

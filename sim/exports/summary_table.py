@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from ...protocols.details import Table
+from ...protocols.explain.tables import Table
 from .typesetting import escaped
 
 _ONE_PAGE = 40

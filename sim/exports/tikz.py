@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...protocols import Row, Tree
-from ...protocols.trees import parents
+from ...protocols.explain.trees import parents
 from ..analysis.attacks import marks_of
 from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript

@@ -6,7 +6,7 @@ from pydantic import Field, JsonValue, model_validator
 
 from ...protocols import IllegalMove, Limits, Model
 from ...protocols.limits import Whole
-from ...protocols.logic.editions import LATEST
+from ...protocols.logic.syntax.editions import LATEST
 from ..scenario.network import Network
 
 VERSION = LATEST

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, overload
 
-from ...protocols.details import Table
+from ...protocols.explain.tables import Table
 
 MEASURES = ("consensus", "polarisation", "agreeing", "opinion")
 

@@ -8,10 +8,10 @@ from unicodedata import normalize
 
 from pydantic import InstanceOf, StrictBool
 
-from ...agents.cells import Cells
+from ...agents.beliefs.cells import Cells
+from ...agents.beliefs.tables import records
 from ...agents.files import Fetched, fetch
 from ...agents.profile import Origin
-from ...agents.tables import records
 from ...agents.validation import validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import suggestion

@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, cast
 from weakref import ref
 
 from ...agents import BeliefBase, Profile
+from ...agents.beliefs.marks import MARKS, matching
 from ...agents.files import Fetched
-from ...agents.marks import MARKS, matching
 from ...protocols import BadInput
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, logic_named
-from ...protocols.logic.literals import QUOTED
-from ...protocols.logic.near_misses import Lines
-from ...protocols.logic.slips import Slip
+from ...protocols.logic.hints.near_misses import Lines
+from ...protocols.logic.hints.slips import Slip
+from ...protocols.logic.syntax.literals import QUOTED
 from .blame import blaming_users_code
 from .places import line_of
 

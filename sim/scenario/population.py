@@ -7,10 +7,10 @@ from typing import Annotated, Any, NamedTuple, cast
 from pydantic import ConfigDict, Field, StrictInt
 
 from ...agents import BeliefBase, Profile
+from ...agents.beliefs.marks import overlaid
 from ...agents.dealing import Share
 from ...agents.lasting import Habits
 from ...agents.learning import LEARNING
-from ...agents.marks import overlaid
 from ...agents.profile import Origin
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model

@@ -8,7 +8,7 @@ from typing import Any, cast
 from pydantic import ConfigDict, Field, StrictBool, field_validator
 
 from ...agents import Family, Profile
-from ...agents.marks import overlaid
+from ...agents.beliefs.marks import overlaid
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, suggestion, under
 

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from ...protocols.details import Table, block_html, paragraphs_html, table_html
-from ...protocols.narration import counted, listed
+from ...protocols.explain.narration import counted, listed
+from ...protocols.explain.tables import Table, block_html, paragraphs_html, table_html
 from ..analysis import Metrics, Moment, VerdictChange
 from ..analysis.course import verdict_label
 from ..logs.transcript import Losses

@@ -5,9 +5,15 @@ from html import escape
 from itertools import islice
 
 from ...protocols import Move, Protocol
-from ...protocols.details import NOTEBOOK_ROWS, Table, block_html, paragraphs_html, table_html
+from ...protocols.explain.narration import counted
+from ...protocols.explain.tables import (
+    NOTEBOOK_ROWS,
+    Table,
+    block_html,
+    paragraphs_html,
+    table_html,
+)
 from ...protocols.logic import logic_named
-from ...protocols.narration import counted
 from ..analysis.explanation import paragraphs, speaking_state
 from ..logs.transcript import Losses, Transcript
 from .text import caveats, heading, mishap, signed_lines, telling

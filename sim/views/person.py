@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from ...agents import Mind, View
 from ...protocols import BadInput, IllegalMove, LimitReached, Move
-from ...protocols.details import Table
 from ...protocols.errors import check_known
+from ...protocols.explain.tables import Table
 from ...protocols.forking import Forkable
 from ...protocols.logic import logic_named
 from ...protocols.moves import shown

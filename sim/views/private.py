@@ -5,7 +5,7 @@ from typing import Any, cast
 
 from ...agents import Profile
 from ...protocols import LimitReached
-from ...protocols.details import tables_of
+from ...protocols.explain.tables import tables_of
 from ...protocols.outcomes import stopped_by
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures

@@ -6,11 +6,11 @@ from itertools import chain, islice
 from typing import TextIO, TypeVar
 
 from ...protocols import Move, Outcome, Protocol, Tree
-from ...protocols.details import Table, tables_of
+from ...protocols.explain.narration import counted
+from ...protocols.explain.tables import Table, tables_of
 from ...protocols.logic import PLAIN, Answer, logic_named
-from ...protocols.logic.layout import laid_out
+from ...protocols.logic.wording.layout import laid_out
 from ...protocols.moves import shown
-from ...protocols.narration import counted
 from ..analysis.explanation import legend, paragraphs, speaking_state
 from ..logs.transcript import Losses, Transcript
 from .screen import Cell, Screen, Span

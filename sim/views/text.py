@@ -8,7 +8,7 @@ from ... import protocols
 from ...agents.post import Losses
 from ...protocols import Move
 from ...protocols.logic.interface import Logic
-from ...protocols.logic.layout import laid_out
+from ...protocols.logic.wording.layout import laid_out
 from ..logs.records import Header
 
 # Control characters, and the marks that reorder or break a line.

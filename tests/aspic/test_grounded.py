@@ -5,8 +5,8 @@ import pytest
 
 from argusim.agents import BeliefBase
 from argusim.protocols import BadInput, LimitReached, Limits
-from argusim.protocols.logic.defeasible.program import Program
-from argusim.protocols.logic.defeasible.semantics import decision_on
+from argusim.protocols.logic.defeasible.delp.semantics import decision_on
+from argusim.protocols.logic.defeasible.search.program import Program
 
 GROUNDED = {"semantics": "grounded"}
 WEDDING = """

@@ -12,8 +12,8 @@ from helpers import deal, inquiry
 
 from argusim.agents import BeliefBase
 from argusim.protocols.logic import logic_named
-from argusim.protocols.logic.defeasible import witnesses
-from argusim.protocols.logic.literals import constant
+from argusim.protocols.logic.defeasible.delp import witnesses
+from argusim.protocols.logic.syntax.literals import constant
 from argusim.sim import BadInput, IllegalMove, Limits, Scenario, replay, simulate
 
 DOMAINS = [["9", "10"], ['"2024-01-31"', '"2024-02-01"']]

@@ -5,10 +5,10 @@ import pytest
 from argusim.agents import BeliefBase
 from argusim.protocols.limits import DEFAULT_LIMITS
 from argusim.protocols.logic.defeasible import read_argument
-from argusim.protocols.logic.defeasible.derivations import argument_of
-from argusim.protocols.logic.defeasible.lines import Line, Opening
-from argusim.protocols.logic.defeasible.program import Program
-from argusim.protocols.logic.literals import complement
+from argusim.protocols.logic.defeasible.delp.lines import Line, Opening
+from argusim.protocols.logic.defeasible.search.derivations import argument_of
+from argusim.protocols.logic.defeasible.search.program import Program
+from argusim.protocols.logic.syntax.literals import complement
 
 BASE = BeliefBase.parse(
     "{(a, 1), (¬a, 1), (b, 2), (d, 1), (a → c, 3), (b → ¬c, 2), (d → ¬b, 1), (¬a → ¬b, 1)}"

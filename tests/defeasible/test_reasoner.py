@@ -6,7 +6,7 @@ import pytest
 
 from argusim.agents import BeliefBase
 from argusim.protocols.logic.defeasible import Argument, read_beliefs
-from argusim.protocols.logic.defeasible.derivations import flaw_of
+from argusim.protocols.logic.defeasible.search.derivations import flaw_of
 from argusim.sim import LimitReached, Limits
 
 
@@ -137,6 +137,6 @@ def test_every_atom_implies_every_other(more, expected):
 
 
 def test_looking_ahead_loses_no_argument(monkeypatch):
-    monkeypatch.setattr("argusim.protocols.logic.defeasible.derivations._TANGLED", 0)
+    monkeypatch.setattr("argusim.protocols.logic.defeasible.search.derivations._TANGLED", 0)
     test_equals_the_definitions(batch=10)
     test_pruned_search_agrees_with_whole_trees_on_larger_bases(batch=10)

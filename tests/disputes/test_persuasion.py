@@ -6,7 +6,7 @@ from helpers import inquiry, spoken
 
 from argusim.agents.disputes.generator import theory
 from argusim.protocols import IllegalMove, Move
-from argusim.protocols.logic.literals import complement
+from argusim.protocols.logic.syntax.literals import complement
 from argusim.sim import Playthrough, Scenario, example, explain, replay, simulate
 from argusim.sim.analysis import metrics
 from argusim.sim.conformance import check_protocol

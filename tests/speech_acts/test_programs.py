@@ -10,7 +10,7 @@ from argusim.agents import BeliefBase
 from argusim.agents.speech_acts import AgentProgram, BasicProtocol
 from argusim.protocols.limits import DEFAULT_LIMITS
 from argusim.protocols.logic.defeasible import read_beliefs
-from argusim.protocols.logic.defeasible.common_ground import NO_GROUND
+from argusim.protocols.logic.defeasible.public.common_ground import NO_GROUND
 from argusim.protocols.speech_acts.reasoner import Reasoner
 from argusim.sim import AgentFailed, BadInput, IllegalMove, simulate
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from html import escape
 
-from ...details import Table, block_html, table_html
+from ...explain.tables import Table, block_html, table_html
 
 _MOST_DRAWN, _RADIUS, _LETTERS = 40, 13, 24
 _LOOKS = {"in": ("#8fd9a0", "✓"), "out": ("#f4a6a0", "✗"), "undecided": ("#dddddd", "?")}

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Self
 
 from ...errors import BadInput, known_name, suggestion
+from ...explain.trees import Row, Tree
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
-from ...trees import Row, Tree
 from .graphs import Graph, Labelling, grounded
 from .search import Search
 

@@ -8,9 +8,9 @@ from itertools import chain, starmap
 from typing import Any
 
 from ...errors import BadInput, LimitReached, known_name
+from ...explain.narration import Narrator, few
+from ...explain.trees import Row, Tree
 from ...limits import DEFAULT_LIMITS, Limits
-from ...narration import Narrator, few
-from ...trees import Row, Tree
 from ..interface import Logic
 from ..theory import Answer, Theory
 from .framework import SEMANTICS, Acceptance, Framework

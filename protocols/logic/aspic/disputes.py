@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...limits import Budget
-from ..defeasible.lines import ASSUMPTION, PROPER
-from ..defeasible.program import Node
+from ..defeasible.delp.lines import ASSUMPTION, PROPER
+from ..defeasible.search.program import Node
 from .labelling import Labelling
 from .proofs import ANY, Best, Proof
 

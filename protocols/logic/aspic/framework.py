@@ -4,8 +4,8 @@ from collections import Counter
 from itertools import product
 
 from ...limits import Budget, Limits
-from ..defeasible.beliefs import Argument
-from ..defeasible.program import Node
+from ..defeasible.language.beliefs import Argument
+from ..defeasible.search.program import Node
 from .labelling import Labelling
 from .proofs import Inference, Proof, level_of
 

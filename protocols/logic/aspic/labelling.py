@@ -8,7 +8,7 @@ ones do not defeat, and the arguments that none of those defeats, which are just
 from collections.abc import Iterable, Iterator, Mapping
 
 from ...limits import Budget
-from ..defeasible.program import Node, Program
+from ..defeasible.search.program import Node, Program
 from .proofs import Best, Inference, Proof, Search, level_of
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ...limits import Budget
-from ..defeasible.beliefs import Argument, Belief
-from ..defeasible.program import CERTAIN, Clause, Node, Program
+from ..defeasible.language.beliefs import Argument, Belief
+from ..defeasible.search.program import CERTAIN, Clause, Node, Program
 
 
 class Inference(NamedTuple):

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
+from ...explain.trees import Row, Tree
 from ...limits import Budget, Limits
-from ...trees import Row, Tree
-from ..defeasible.beliefs import NOT, Argument
-from ..defeasible.bounds import Bound
-from ..defeasible.common_ground import CommonGround
-from ..defeasible.consequences import clashes_above
 from ..defeasible.decisions import Decision, Semantics
-from ..defeasible.index import Index
-from ..defeasible.lines import ASSUMPTION, PROPER
-from ..defeasible.program import CERTAIN, Clause, Node, Program
-from ..defeasible.witnesses import shortcut
-from ..literals import atom_of, complement
+from ..defeasible.delp.lines import ASSUMPTION, PROPER
+from ..defeasible.delp.witnesses import shortcut
+from ..defeasible.language.beliefs import NOT, Argument
+from ..defeasible.language.index import Index
+from ..defeasible.public.common_ground import CommonGround
+from ..defeasible.search.bounds import Bound
+from ..defeasible.search.consequences import clashes_above
+from ..defeasible.search.program import CERTAIN, Clause, Node, Program
+from ..syntax.literals import atom_of, complement
 from .disputes import TIE, UNRESOLVED, Disputes, Play
 from .labelling import Labelling
 from .proofs import ANY, Inference, Proof

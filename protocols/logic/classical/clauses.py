@@ -1,7 +1,7 @@
 """Formulas as clauses, in linear size (Plaisted & Greenbaum's encoding)."""
 
 from ...forking import Forkable
-from ..literals import atom_of
+from ..syntax.literals import atom_of
 from .formulas import Formula
 
 Clause = tuple[int, ...]

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ...explain.trees import Row, Tree
 from ...limits import Budget
-from ...trees import Row, Tree
 from .acceptability import Acceptability
 from .formulas import Argument, Belief
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 from ...forking import Frozen
-from ..literals import atom_of, complement
+from ..syntax.literals import atom_of, complement
 
 _BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4, "~": 5, "": 6, "true": 6, "false": 6}
 

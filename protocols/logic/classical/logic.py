@@ -8,11 +8,11 @@ from typing import Self
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
-from ..defeasible.marks import matcher as literal_matcher
-from ..editions import LATEST
+from ..defeasible.language.marks import matcher as literal_matcher
 from ..interface import Attack, Case
 from ..notation import BeliefNotation
-from ..syntax import formula_in
+from ..syntax.editions import LATEST
+from ..syntax.formulas import formula_in
 from .formulas import Belief, Formula
 from .reading import read_beliefs, read_formula
 from .theory import ClassicalTheory

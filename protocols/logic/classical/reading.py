@@ -2,8 +2,8 @@
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
-from ..editions import LATEST
-from ..syntax import Compound, Reader
+from ..syntax.editions import LATEST
+from ..syntax.formulas import Compound, Reader
 from .formulas import CONSTANTS, Belief, Formula
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
+from ...explain.trees import Tree
 from ...limits import DEFAULT_LIMITS, Limits
-from ...trees import Tree
 from ..theory import Answer, Theory
 from .acceptability import Acceptability
 from .defence import defence, downfall

@@ -1,7 +1,7 @@
 """Defeasible Logic Programming (García & Simari), as Black & Hunter use it."""
 
-from .beliefs import Argument, Belief, Rule
-from .reading import read_argument, read_beliefs, read_literal, read_rule
+from .language.beliefs import Argument, Belief, Rule
+from .language.reading import read_argument, read_beliefs, read_literal, read_rule
 
 __all__ = [
     "Argument",

@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 
-from ...narration import Narrator
-from ...trees import Tree
-from ..literals import atom_of, complement
+from ...explain.narration import Narrator
+from ...explain.trees import Tree
+from ..syntax.literals import atom_of, complement
 from ..theory import Answer
+from .delp.semantics import decision_on
 from .explaining import explain_answer
-from .index import Index
-from .program import Program
-from .semantics import decision_on
-from .unification import match
+from .language.index import Index
+from .language.unification import match
+from .search.program import Program
 
 
 class GroundAnswer(Answer):

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 
+from ...explain.trees import Tree
 from ...forking import Frozen
 from ...limits import Limits
-from ...trees import Tree
-from .beliefs import Argument
-from .bounds import Bound
-from .common_ground import CommonGround
-from .program import Clause, Program
+from .language.beliefs import Argument
+from .public.common_ground import CommonGround
+from .search.bounds import Bound
+from .search.program import Clause, Program
 
 
 class Decision(Frozen, ABC):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ...narration import Narrator, few, listed
-from ...trees import Tree
-from ..literals import LITERAL, complement
-from .beliefs import Rule
-from .index import Index
-from .lines import BLOCKING
-from .program import Program
-from .unification import Signature, is_ground, signature, specialise, variables
+from ...explain.narration import Narrator, few, listed
+from ...explain.trees import Tree
+from ..syntax.literals import LITERAL, complement
+from .delp.lines import BLOCKING
+from .language.beliefs import Rule
+from .language.index import Index
+from .language.unification import Signature, is_ground, signature, specialise, variables
+from .search.program import Program
 
 _LINKS = 4
 

@@ -2,19 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from ...explain.trees import Row
 from ...limits import DEFAULT_LIMITS, Limits
-from ...trees import Row
+from ..hints.slips import Slip
 from ..notation import BeliefNotation
-from ..slips import Slip
-from ..templates import Template, form
+from ..syntax.templates import Template, form
 from ..theory import Theory
-from .beliefs import Belief
-from .delp import read_either, read_program
-from .lines import BLOCKING
-from .marks import matcher
+from .delp.lines import BLOCKING
+from .delp.terms import RELATIONS, TERMS
+from .language.beliefs import Belief
+from .language.delp_syntax import read_either, read_program
+from .language.marks import matcher
+from .language.reading import Statement, read_literal
 from .priorities import idle_priorities
-from .reading import Statement, read_literal
-from .terms import RELATIONS, TERMS
 from .theory import DefeasibleTheory
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ..slips import Slip
-from .beliefs import Rule
-from .common_ground import CommonGround
-from .index import Index, instances_as
-from .unification import signature
+from ..hints.slips import Slip
+from .language.beliefs import Rule
+from .language.index import Index, instances_as
+from .language.unification import signature
+from .public.common_ground import CommonGround
 
 
 def idle_priorities(ground: CommonGround, indexes: Sequence[Index]) -> Iterator[Slip]:

@@ -6,23 +6,29 @@ from copy import copy
 from typing import Any
 
 from ...errors import BadInput
+from ...explain.trees import Tree
 from ...limits import DEFAULT_LIMITS, Budget, Limits
-from ...trees import Tree
 from ..aspic.framework import defeat_graph
 from ..aspic.labelling import Labelling
-from ..literals import complement
+from ..syntax.literals import complement
 from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
-from .beliefs import STRICT, Argument, Belief
-from .common_ground import CommonGround, Criterion, Priority, criterion_named, semantics_named
-from .derivations import Derivations, argument_of
-from .forest import whole_forest
-from .grounding import FirstInstances
-from .index import Index
-from .lines import Opening
-from .program import ANY_LEVEL, Program
-from .reading import Statement, UseCriterion, read_beliefs, read_literal
-from .unification import constants_in, is_ground
+from .delp.forest import whole_forest
+from .delp.lines import Opening
+from .language.beliefs import STRICT, Argument, Belief
+from .language.index import Index
+from .language.reading import Statement, UseCriterion, read_beliefs, read_literal
+from .language.unification import constants_in, is_ground
+from .public.common_ground import (
+    CommonGround,
+    Criterion,
+    Priority,
+    criterion_named,
+    semantics_named,
+)
+from .search.derivations import Derivations, argument_of
+from .search.grounding import FirstInstances
+from .search.program import ANY_LEVEL, Program
 
 
 class DefeasibleTheory(Theory):

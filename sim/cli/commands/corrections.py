@@ -2,7 +2,7 @@ from typing import Any
 
 import typer
 
-from ....protocols.details import tables_of
+from ....protocols.explain.tables import tables_of
 from ...runtime.running import simulate
 from ...views.terminal import Terminal
 from . import AllowCode, AsJson, ScenarioArgument, find_scenario, print_json

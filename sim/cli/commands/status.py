@@ -2,8 +2,8 @@ from typing import Annotated, Any
 
 import typer
 
-from ....protocols.details import tables_of
 from ....protocols.errors import under
+from ....protocols.explain.tables import tables_of
 from ...runtime.running import simulate
 from ...views.terminal import Terminal
 from . import (

@@ -1,0 +1,208 @@
+"""An agent's private beliefs."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from copy import copy
+from functools import cached_property, partial
+from itertools import filterfalse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, Self
+
+from ...protocols import BadInput, Limits, Tree
+from ...protocols.forking import Frozen
+from ...protocols.limits import DEFAULT_LIMITS
+from ...protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer, Theory
+from ..files import Fetched, StrPath, fetch
+from .cells import Cells
+from .marks import check_near_misses, matching
+from .tables import from_rows
+
+if TYPE_CHECKING:
+    from .framework import Framework
+
+
+class BeliefBase(Frozen, Collection[str]):
+    """An immutable set of beliefs that answers queries. Each belief equals its canonical text."""
+
+    _criterion: str | Callable[[Any, Any], bool] | None = None
+
+    def __init__(
+        self,
+        beliefs: Iterable[object] = (),
+        logic: str = DEFAULT_LOGIC,
+        limits: Limits = DEFAULT_LIMITS,
+    ) -> None:
+        """Takes beliefs from other bases, stores or arguments. For text, use `parse`."""
+        self.logic = LOGICS.spelling(logic)
+        """The name of the logic that the beliefs are in."""
+        self.limits = limits
+        """The limits on each query."""
+        self.theory = LOGICS[self.logic].theory(beliefs, limits)
+        """The logic's own object for these beliefs, which answers the queries."""
+        self.files: tuple[Fetched, ...] = ()
+        """What the beliefs were read from, so that a hint can give its line."""
+        self.token = object()
+        """Stands for this very base in a cache."""
+        self._unmarked: dict[tuple[str, ...], BeliefBase] = {}
+        self._checked: set[object] = set()
+
+    @classmethod
+    def parse(
+        cls, text: str | Iterable[str], logic: str = DEFAULT_LOGIC, limits: Limits = DEFAULT_LIMITS
+    ) -> Self:
+        """Read beliefs from one text, or from several. Raises `BadInput` for a bad one."""
+        try:
+            text = text if isinstance(text, str) else "\n".join(text)
+        except TypeError as error:
+            raise BadInput("expected text, or a list with one belief in each string") from error
+        return cls(LOGICS.find(logic).read(text, limits), logic, limits)
+
+    @classmethod
+    def load(
+        cls, path: StrPath | Fetched, logic: str | None = None, limits: Limits = DEFAULT_LIMITS
+    ) -> Self:
+        """Without a `logic`, the file is in the one that has registered its suffix, if any has."""
+        name, text = file = fetch(path, limits)
+        suffix = Path(name).suffix.lower()
+        if logic is None:
+            logic = SUFFIXES[suffix[1:]].name if suffix[1:] in SUFFIXES else DEFAULT_LOGIC
+        read = LOGICS.find(logic).read
+        try:
+            base = cls(read(text, limits, suffix), logic, limits)
+        except BadInput as error:
+            error.file = name
+            raise
+        base.files = (file,)
+        return base
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: object,
+        *facts: str | Iterable[str],
+        logic: str = DEFAULT_LOGIC,
+        limits: Limits = DEFAULT_LIMITS,
+        decimal: Literal[".", ","] | None = None,
+        missing: Iterable[str] | None = None,
+    ) -> Self:
+        """Fill in facts such as `age({id}, {age})` from mappings, or a pandas or polars frame.
+
+        A blank cell gives no fact. `missing` lists further words for a blank, and `decimal` is
+        the decimal mark of numbers that are given as text.
+        """
+        texts = [text for some in facts for text in ([some] if isinstance(some, str) else some)]
+        if not texts:
+            raise BadInput('say what each row gives, as in from_rows(rows, "age({id}, {age})")')
+        templates = [LOGICS.find(logic).template(text, limits) for text in texts]
+        return cls(from_rows(rows, templates, Cells(decimal, missing)), logic, limits)
+
+    def compared_by(self, criterion: str | Callable[[Any, Any], bool]) -> Self:
+        """The same beliefs under another comparison criterion."""
+        other = copy(self)
+        other.theory, other._criterion = self.theory.compared_by(criterion), criterion
+        other.token, other._unmarked = object(), {}
+        return other
+
+    @cached_property
+    def text(self) -> str:
+        """The beliefs, one to a line."""
+        return "\n".join(self)
+
+    def statements(self) -> list[object]:
+        """The beliefs after whatever is declared about them, such as their criterion."""
+        return [*self.theory.declarations, *self.theory]
+
+    def rebuilt(self, statements: Iterable[object], files: Iterable[Fetched] = ()) -> "BeliefBase":
+        """A base of other statements, with this one's logic, limits and files."""
+        base = BeliefBase(statements, self.logic, self.limits)
+        base.files = tuple(dict.fromkeys([*self.files, *files]))
+        return base
+
+    def query(self, question: str, **options: Any) -> Answer:
+        """`options`, such as `semantics`, are for the logics that offer a choice."""
+        answer = self._under(options).query(question)
+        answer.logic = logic = LOGICS[self.logic]
+        answer.near_miss = partial(logic.near_miss, answer.question, self.theory)
+        return answer
+
+    def arguments(self, claim: str) -> tuple[Any, ...]:
+        """Every argument for a claim."""
+        return self.theory.arguments(claim)
+
+    def forest(self, claim: str) -> tuple[Tree, ...]:
+        """The whole marked dialectical tree of every argument for a claim."""
+        return self.theory.forest(claim)
+
+    def labelling(self, **options: Any) -> dict[str, str]:
+        """Every claim that has an argument, as `in`, `out` or `undecided`."""
+        return self._under(options).labelling()
+
+    def framework(self, **options: Any) -> "Framework":
+        """Every argument, with the defeats among them. The options are those of `query`."""
+        from .framework import Framework
+
+        built, graph = self._under(options).defeats()
+        framework = Framework.numbered(built, graph, self.limits)
+        framework.built = built
+        return framework
+
+    def __or__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
+        other = self._base(other)
+        if other.logic != self.logic:
+            raise BadInput(f"{self.logic} beliefs cannot be pooled with {other.logic} ones")
+        return self.rebuilt([*self.statements(), *other.statements()], other.files)
+
+    def __sub__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
+        """Without those beliefs, each at its own level. What is declared about the rest stays."""
+        other = self._base(other)
+        if other.logic != self.logic:
+            raise BadInput(f"{other.logic} beliefs cannot be taken from {self.logic} ones")
+        return self._without(other.__contains__)
+
+    def unmarked(self, marks: tuple[str, ...]) -> "BeliefBase":
+        """Without the beliefs that match these patterns, as an agent's `never_say` gives them."""
+        if marks and marks not in self._unmarked:
+            self._unmarked[marks] = self._without(matching(self.logic, marks))
+        return self._unmarked.get(marks, self)
+
+    def check_marks(
+        self, marks: tuple[str, ...], stricter: tuple[str, ...], names: tuple[str, ...]
+    ) -> None:
+        """Refuse marks that all but match a belief or a name. Copies of a profile check once."""
+        if (marks, stricter, names) not in self._checked:
+            check_near_misses(self.logic, marks, [*self, *names], stricter)
+            self._checked.add((marks, stricter, names))
+
+    def _under(self, options: dict[str, Any]) -> Theory:
+        return self.theory.with_options(options) if options else self.theory
+
+    def _base(self, given: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
+        if isinstance(given, BeliefBase):
+            return given
+        return self.parse(given, self.logic, self.limits)
+
+    def _without(self, unwanted: Callable[[str], bool]) -> "BeliefBase":
+        kept = self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])
+        return kept if self._criterion is None else kept.compared_by(self._criterion)
+
+    def __contains__(self, belief: object) -> bool:
+        return belief in self.theory
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.theory)
+
+    def __len__(self) -> int:
+        return len(self.theory)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BeliefBase) or self.logic != other.logic:
+            return False
+        return {*self.statements()} == {*other.statements()}
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self))
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.statements()))
+
+    def __repr__(self) -> str:
+        return f"<BeliefBase of {len(self)} {self.logic} beliefs>"

@@ -1,0 +1,1 @@
+"""The sentences, trees and tables that explain an answer or an outcome."""

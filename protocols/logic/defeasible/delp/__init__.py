@@ -1,0 +1,1 @@
+"""DeLP's semantics: defeat, argumentation lines and warrant."""

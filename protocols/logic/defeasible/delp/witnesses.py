@@ -1,0 +1,110 @@
+"""Deciding a claim that has very many instances, from the few that settle it.
+
+We decide it on one strong derivation, and add a derivation for each weak point of that decision,
+until none has any. That takes one instance for each literal, where the marking game takes them all.
+"""
+
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
+
+from ...syntax.literals import complement
+from ..decisions import Decision
+from ..language.beliefs import STRICT, Belief
+from ..language.index import Index
+from ..language.unification import most_general, signature
+from ..public.common_ground import CommonGround
+from ..search.bounds import UNBOUNDED, Bound
+from ..search.grounding import FirstInstances, derivation
+from ..search.program import Program
+
+# Up to this many steps, making every instance is quicker than looking for a way round it.
+_FEW = 20_000
+
+
+def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]) -> Decision:
+    """The decision on a claim, taken on a far smaller program if that is sure to give the same."""
+    if not program.general or program.instances.done_within(claim, _FEW):
+        return decide(program)
+    beliefs = _strongest(program, claim)
+    if not (beliefs and _may_be_attacked(program, beliefs)):
+        return decide(_confined(program, beliefs))
+    # Strict rules can lead from a belief to conflicts that are outside the smaller program.
+    decision = None if program.ground.strict else _grown(program, set(beliefs), decide)
+    return decision or decide(program)
+
+
+def _grown(
+    program: Program, beliefs: set[Belief], decide: Callable[[Program], Decision]
+) -> Decision | None:
+    """None if a weak point has a derivation already, since it may then have others."""
+    search = cache(partial(_search, program))
+    while True:
+        decision = decide(_confined(program, beliefs))
+        bar_ties = all(_holds(program, *tie) for tie in decision.ties())
+        points = decision.weak_points(bar_ties)
+        found = {one for point, bound in points for one in derivation([point], search(bound).first)}
+        if not found:
+            return decision
+        if found <= beliefs:
+            return None
+        beliefs |= found
+
+
+def _holds(program: Program, literal: str, level: int) -> bool:
+    """Whether no belief at all could break a tie's condition."""
+    denial = signature(complement(literal))
+    return not any(max(s.levels, default=0) > level or denial in s.assumed for s in program.sources)
+
+
+def _confined(program: Program, beliefs: Collection[Belief]) -> Program:
+    ground = program.ground
+    strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
+    ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)
+    program.budget.spend(10 * len(beliefs))
+    return Program(Index(beliefs), limits=program.limits, ground=ground, budget=program.budget)
+
+
+def _search(program: Program, bound: Bound = UNBOUNDED) -> FirstInstances:
+    return FirstInstances(program.sources, program.budget, program.constants, bound)
+
+
+def _strongest(program: Program, claim: str) -> list[Belief]:
+    """The instances in one of the strongest derivations of a claim, if it has any."""
+    certain = FirstInstances([program.ground.strict], program.budget, program.constants)
+    best: list[Belief] = []
+    levels = sorted({level for source in program.sources for level in source.levels})
+    weakest = levels[-1]
+    while weakest >= levels[0]:
+        search = _search(program, Bound(weakest))
+        if not (found := derivation([claim], partial(_certain_if_possible, certain, search))):
+            break
+        best, weakest = found, max(belief.level for belief in found) - 1
+    return best
+
+
+def _certain_if_possible(certain: FirstInstances, rest: FirstInstances, goal: str) -> Belief | None:
+    return certain.first(goal) or rest.first(goal)
+
+
+def _may_be_attacked(program: Program, beliefs: list[Belief]) -> bool:
+    """False only if nothing derivable denies these beliefs, or what strict rules make of them."""
+    denials = [d for belief in beliefs for d in (complement(belief.head), *belief.absent)]
+    denials += map(complement, _strict_goals(program.ground, beliefs))
+    search = _search(program)
+    return any(
+        any(source.fitting(denial)) and search.first(denial)
+        for denial in denials
+        for source in program.sources
+    )
+
+
+def _strict_goals(ground: CommonGround, beliefs: Iterable[Belief]) -> list[str]:
+    """A goal for each predicate that strict rules could lead to from these beliefs' heads."""
+    reached, goals = {signature(belief.head) for belief in beliefs}, list[str]()
+    rules = {rule for rule in ground.strict if rule.body}
+    while used := sorted(r for r in rules if not reached.isdisjoint(map(signature, r.body))):
+        rules.difference_update(used)
+        heads = [signature(rule.head) for rule in used]
+        reached.update(heads)
+        goals += map(most_general, heads)
+    return goals

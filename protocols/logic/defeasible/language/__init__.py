@@ -1,0 +1,1 @@
+"""The language of defeasible beliefs, and its readers."""

@@ -1,0 +1,196 @@
+"""Rules, beliefs and arguments (Black & Hunter, Defs. 1, 2 and 6)."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from ....errors import BadInput
+from ....forking import Frozen
+from ...syntax.literals import complement
+from .comparisons import Comparison
+from .unification import constants_in, is_ground, substitute, variables
+
+STRICT = 0
+"""The level of strict rules and of facts: stronger than any that can be written as a number."""
+NOT = "not "
+
+
+class Rule(Frozen, str):
+    """A rule, or with no premises a fact. It equals its canonical text."""
+
+    __slots__ = ("absent", "body", "comparisons", "general", "head", "name")
+    head: str
+    """The literal that it concludes."""
+    body: tuple[str, ...]
+    """The literals that must be shown."""
+    absent: tuple[str, ...]
+    """The literals that it assumes cannot be shown: its `not` premises, and its name negated."""
+    comparisons: tuple[Comparison, ...]
+    """The premises that are evaluated, such as `A > 65`."""
+    name: str | None
+    """The atom whose negation undercuts it."""
+    general: bool
+    """Whether it has variables."""
+
+    def __new__(
+        cls,
+        head: str,
+        premises: Iterable[str] = (),
+        comparisons: Iterable[Comparison] = (),
+        name: str | None = None,
+        suffix: str = "",
+    ) -> Self:
+        body = tuple(sorted(set(premises))) if premises else ()
+        tests = tuple(sorted(set(comparisons))) if comparisons else ()
+        conditions, absent = (*body, *map(str, tests)) if tests else body, ()
+        text = f"{' & '.join(conditions)} -> {head}" if conditions else head
+        if NOT in text:
+            absent = tuple([p.removeprefix(NOT) for p in body if p.startswith(NOT)])
+            body = tuple([p for p in body if not p.startswith(NOT)])
+        if name:
+            text, absent = f"{name}: {text}", (*absent, complement(name))
+        rule = super().__new__(cls, text + suffix)
+        rule.head, rule.body, rule.absent = head, body, absent
+        rule.comparisons, rule.name = tests, name
+        rule.general = "(" in text and not all(map(is_ground, (head, *body, *absent)))
+        if tests and any(test.variables for test in tests):
+            rule.general = True
+        return rule
+
+    @property
+    def premises(self) -> tuple[str, ...]:
+        """The literals before the arrow, each with its `not`. Comparisons are not among them."""
+        written = self.absent[:-1] if self.name else self.absent
+        return (*self.body, *(NOT + literal for literal in written)) if written else self.body
+
+    @property
+    def variables(self) -> list[str]:
+        """Each occurrence of a variable."""
+        names = [name for part in (self.head, *self.body, *self.absent) for name in variables(part)]
+        return names + [name for test in self.comparisons for name in test.variables]
+
+    @property
+    def individuals(self) -> list[str]:
+        """Each occurrence of a constant in its literals."""
+        literals = (self.head, *self.body, *self.absent) if "(" in self else ()
+        return [name for literal in literals for name in constants_in(literal)]
+
+    @property
+    def unbound(self) -> tuple[str, ...]:
+        """The variables that no premise binds, which range over every individual."""
+        if not self.general:
+            return ()
+        bound = {name for premise in self.body for name in variables(premise)}
+        loose = (name for part in (self.head, *self.absent) for name in variables(part))
+        return tuple(dict.fromkeys(name for name in loose if name not in bound))
+
+    @property
+    def is_fact(self) -> bool:
+        """Whether it has no premises of any kind."""
+        return not (self.body or self.absent or self.comparisons)
+
+    @property
+    def is_void(self) -> bool:
+        """Whether one of its comparisons is false, so that it can never be used."""
+        return any(test.truth is False for test in self.comparisons)
+
+    def check_comparisons(self, source: "Rule | None" = None) -> None:
+        """Refuse a number that is compared with text. `source` is what this is an instance of."""
+        for test in self.comparisons:
+            if test.truth is None and not test.variables:
+                raise BadInput(f"`{(source or self).rule}` compares a number with text in `{test}`")
+
+    @property
+    def rule(self) -> "Rule":
+        """The same without any level."""
+        return Rule(self.head, self.premises, self.comparisons, self.name)
+
+    def instance(self, binding: Mapping[str, str]) -> "Rule":
+        """The rule, without any level, with these variables replaced."""
+        return Rule(*self._parts(binding))
+
+    def _parts(
+        self, binding: Mapping[str, str]
+    ) -> tuple[str, list[str], list[Comparison], str | None]:
+        return (
+            substitute(self.head, binding),
+            [substitute(premise, binding) for premise in self.premises],
+            [test.bound(binding) for test in self.comparisons],
+            self.name and substitute(self.name, binding),
+        )
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Rule, (self.head, self.premises, self.comparisons, self.name)
+
+
+class Belief(Rule):
+    """A rule or fact with a level, where lower is stronger."""
+
+    __slots__ = ("level",)
+    level: int
+    """The number after `@`."""
+
+    def __new__(
+        cls,
+        head: str,
+        premises: Iterable[str] = (),
+        level: int = 1,
+        comparisons: Iterable[Comparison] = (),
+        name: str | None = None,
+    ) -> Self:
+        belief = super().__new__(cls, head, premises, comparisons, name, f" @{level or 'strict'}")
+        belief.level = level
+        return belief
+
+    def bound(self, binding: Mapping[str, str]) -> "Belief":
+        """The belief with these variables replaced."""
+        if not binding:
+            return self
+        head, premises, comparisons, name = self._parts(binding)
+        return Belief(head, premises, self.level, comparisons, name)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Belief, (self.head, self.premises, self.level, self.comparisons, self.name)
+
+
+@dataclass(frozen=True, slots=True)
+class Argument(Frozen):
+    """A claim with the beliefs that support it."""
+
+    support: frozenset[Belief]
+    """The beliefs that derive the claim."""
+    claim: str
+    """The literal that it argues for."""
+    strict: frozenset[Belief] = field(default=frozenset(), compare=False)
+    """The strict rules that lead from the support to the claim. They are no part of it."""
+
+    @property
+    def level(self) -> int:
+        """That of the weakest belief (Def. 9)."""
+        return max((belief.level for belief in self.support), default=STRICT)
+
+    @property
+    def beliefs(self) -> list[Belief]:
+        """The support in a fixed order, facts first."""
+        return sorted(sorted(self.support), key=lambda belief: bool(belief.body))
+
+    def subarguments(self) -> Iterator["Argument"]:
+        """One for each literal on the way to the claim, this argument among them."""
+        by_head = {belief.head: belief for belief in [*sorted(self.strict), *self.beliefs]}
+        for claim in by_head:
+            used, needed = set[Belief](), [claim]
+            for literal in needed:
+                if (belief := by_head.get(literal)) and belief not in used:
+                    used.add(belief)
+                    needed += belief.body
+            yield Argument(self.support & used, claim, self.strict & used)
+
+    def to_dict(self) -> dict[str, Any]:
+        """As it stands in a log."""
+        return {"support": list(map(str, self.beliefs)), "claim": self.claim}
+
+    def __str__(self) -> str:
+        return f"<{{{'; '.join(self.beliefs)}}}, {self.claim}>"
+
+    def __repr__(self) -> str:
+        return f"Argument({self})"

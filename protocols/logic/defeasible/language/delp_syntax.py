@@ -1,0 +1,126 @@
+"""DeLP programs, as TweetyProject and the Prolog interpreter write them."""
+
+import re
+from decimal import Decimal
+
+from ....errors import BadInput
+from ....limits import Limits
+from ...syntax.formulas import COMPARISONS, QUOTATION, Compound, Formula
+from ...syntax.literals import NAME, NUMBER
+from .beliefs import STRICT, Belief, Rule
+from .reading import DefeasibleReader, Statement, UseCriterion
+from .variables import mark_doubtful, refuse_doubtful
+
+_ONLY_IN_DELP = re.compile(r"-<|<-(?![>0-9])|\)\s*::|use_criterion\(\w+\)\s*\.")
+_FULL_STOP = re.compile(r"\.\s*(?:%.*)?$", re.MULTILINE)
+_PROLOG = {
+    **dict.fromkeys(["==", "=:="], "="),
+    **dict.fromkeys(["\\=", "\\==", "=\\="], "!="),
+    **dict.fromkeys(["=<", "@=<"], "<="),
+    **{"@" + operator: operator for operator in ("<", ">", ">=")},
+}
+_SPELLINGS = COMPARISONS | _PROLOG
+_OPERATOR = "|".join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True)))
+
+
+def read_either(text: str, limits: Limits) -> list[Statement]:
+    """Text in our syntax or in DeLP's. None is valid in both."""
+    try:
+        return DefeasibleReader(text, limits).statements()
+    except BadInput as error:
+        ours = error
+    if _ONLY_IN_DELP.search(text):
+        return read_program(text, limits)
+    if not _FULL_STOP.search(text) or re.search("->|→", re.sub(rf"{QUOTATION}|%.*", "", text)):
+        raise ours
+    try:
+        return _FactReader(text, limits).statements()
+    except BadInput as error:
+        # The syntax that got further is the one that was meant.
+        raise max(error, ours, key=lambda e: e.line or 0) from None
+
+
+def read_program(text: str, limits: Limits) -> list[Statement]:
+    """Text that is known to be DeLP."""
+    return _DelpReader(text, limits).statements()
+
+
+class _DelpReader(DefeasibleReader):
+    TOKEN = re.compile(
+        rf"(?:\s|%[^\n]*|/\*(?s:.*?)\*/)*+({NUMBER}(?!\w)|{NAME}|[(),.]|-<|<-(?![0-9])|::|:-"
+        rf"|{_OPERATOR}|/\*(?s:.*)|{QUOTATION}|\S|\Z)"
+    )
+    HINTS = DefeasibleReader.HINTS | {
+        ".": "a literal is missing",
+        ",": "a literal is missing",
+        "-": "write negation as `~`, and a rule as `h -< a, b.` or `h <- a, b.`",
+        ":-": "write a rule as `h -< a, b.` or `h <- a, b.`",
+        "&": "join premises with `,`",
+        **dict.fromkeys(";|", "write one rule for each alternative"),
+    }
+    COMPARISONS = _SPELLINGS
+
+    def statements(self) -> list[Statement]:
+        read: list[Statement] = []
+        while token := self.tokens[start := self.at]:
+            if token.startswith("/*"):
+                raise self.error("this comment is not closed")
+            if token == "has_priority":
+                read.append(self.priority())
+            elif (belief := self._labelled() if token == "(" else self._clause()).head != "true":
+                read.append(self.statement(belief, start))
+            if not self.accept("."):
+                if self.tokens[self.at] in self.HINTS:
+                    raise self.unexpected("`.`")
+                raise self.error("expected `.` to end the clause here", self.at - 1, after=True)
+        if not any(isinstance(statement, UseCriterion) for statement in read):
+            labelled = "::" in self.tokens
+            read.append(UseCriterion("levels" if labelled else "specificity", implied=not labelled))
+        return read
+
+    def doubted(self, belief: Belief) -> Belief:
+        return mark_doubtful(belief)
+
+    def written(self, belief: Belief) -> str:
+        name = f"{belief.name}: " if belief.name else ""
+        premises = ", ".join([*belief.premises, *map(str, belief.comparisons)])
+        clause, label = f"{name}{belief.head} -< {premises}", Decimal(1001 - belief.level) / 1000
+        return f"{clause}." if label == 1 else f"({clause})::{label}."
+
+    def ranked_rule(self) -> Rule:
+        return self._clause().rule
+
+    def _labelled(self) -> Belief:
+        """`(clause)::0.7`. The scale is fixed, so that the levels of different files compare."""
+        self.expect("(")
+        belief = self._clause()
+        self.expect(")")
+        if not self.accept("::"):
+            return belief
+        label = self.tokens[self.at]
+        if not re.fullmatch(r"0(\.[0-9]{1,3}0*)?|1(\.0+)?", label):
+            raise self.unexpected("a label from 0 to 1, with at most three decimal places,")
+        self.at += 1
+        doubt = int(1000 * (1 - Decimal(label)))
+        level = 1 + doubt if doubt else belief.level
+        return Belief(belief.head, belief.premises, level, belief.comparisons, belief.name)
+
+    def _clause(self) -> Belief:
+        start, name, head = self.at, None, self.operand(0)
+        if self.accept(":"):
+            name, head = head, self.operand(0)
+        level = 1 if self.accept("-<") else STRICT
+        premises: list[Formula] = []
+        if (level or self.accept("<-")) and self.tokens[self.at] not in (".", ")"):
+            while not premises or self.accept(","):
+                premises.append(self.operand(0))
+        if conditions := tuple(premise for premise in premises if premise != "true"):
+            head = Compound("->", (Compound("&", conditions, start), head), start)
+        return self.belief(Compound(":", (name, head), start) if name else head, level)
+
+
+class _FactReader(_DelpReader):
+    """Only full stops show that the text is DeLP, so a capital may well be a slip."""
+
+    def doubted(self, belief: Belief) -> Belief:
+        return refuse_doubtful(belief)

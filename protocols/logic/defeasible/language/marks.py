@@ -1,0 +1,48 @@
+"""Which beliefs a mark such as `hiv(_)` or `a(X) -> b(X)` stands for."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from ....errors import BadInput
+from ...syntax.literals import put_together, take_apart
+from .beliefs import Rule
+from .reading import read_beliefs, read_rule
+from .unification import specialise
+
+
+def matcher(mark: str) -> Callable[[str], bool]:
+    """A literal matches whatever concludes it. A general rule matches if an instance could."""
+    pattern = read_rule(mark)
+    head, conditions = _apart(pattern.head), list(map(_apart, _conditions(pattern)))
+    predicate = take_apart(head)[0]
+
+    def matches(rule: Rule) -> bool:
+        if not rule.head.startswith(predicate) or specialise(head, rule.head) is None:
+            return False
+        theirs = _conditions(rule) if conditions else ()
+        return _each_fits(conditions, theirs) and _each_fits(theirs, conditions)
+
+    return lambda text: matches(text) if isinstance(text, Rule) else any(map(matches, _read(text)))
+
+
+def _read(text: str) -> Sequence[Rule]:
+    try:
+        return read_beliefs(text, pattern=True)
+    except BadInput:
+        return ()
+
+
+def _conditions(rule: Rule) -> list[str]:
+    """Comparisons are put as literals, so that they match as premises do."""
+    tests = (put_together(t.operator, (t.left, t.right)) for t in rule.comparisons)
+    return [*rule.premises, *tests]
+
+
+def _each_fits(these: Sequence[str], those: Sequence[str]) -> bool:
+    return all(any(specialise(one, other) is not None for other in those) for one in these)
+
+
+def _apart(literal: str) -> str:
+    """Each `_` is a variable of its own."""
+    (predicate, terms), fresh = take_apart(literal), count()
+    return put_together(predicate, [f"_{next(fresh)}_" if t == "_" else t for t in terms])

@@ -1,0 +1,1 @@
+"""The search for arguments, which every semantics shares."""

@@ -1,0 +1,1 @@
+"""Hints about what is valid, but is probably mistyped."""

@@ -1,0 +1,1 @@
+"""The belief syntax, which the defeasible and the classical logic share."""

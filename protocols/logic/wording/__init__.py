@@ -1,0 +1,1 @@
+"""Formulas and arguments as a reader sees them."""

@@ -1,0 +1,173 @@
+"""The belief syntax in prose: glossary patterns, clauses, and an argument's steps."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from ...errors import BadInput
+from ..interface import Logic, Step
+from ..syntax.formulas import COMPARISONS, Compound, Formula, formula_in
+from ..syntax.literals import LITERAL, QUOTED, atom_of, is_variable, take_apart, unquoted
+from .glossary import worded
+
+_LITERAL, _SLOT = re.compile(LITERAL), re.compile(r"\{(\w+)\}")
+_UNQUOTED = re.compile(f"{QUOTED}|({LITERAL})")
+
+
+class Prose(Logic):
+    """How the logics that share the belief syntax are put into words."""
+
+    terms: Mapping[str, str] = {
+        "@": "The number after it is a belief's level. A lower level is stronger, so @1 beats @2.",
+        "~": "Not: ~p says that p is false.",
+        "&": "And.",
+        "|": "Or.",
+        "->": "If what is on the left holds, then so does what is on the right.",
+        "<->": "Each side holds exactly when the other does.",
+        "<{": "An argument: the beliefs in braces support the claim that follows them.",
+    }
+
+    def glossary_key(self, key: str, words: str) -> str:
+        pattern = formula_in(key)
+        names = _variables(pattern) if isinstance(pattern, str) else []
+        if not (names and isinstance(pattern, str)):
+            return super().glossary_key(key, words)
+        if stray := [name for name in _SLOT.findall(words) if name not in names]:
+            raise BadInput(f"`{{{stray[0]}}}` is not a variable of `{pattern}`", key=(key,))
+        return pattern
+
+    def entries(self, text: str, glossary: Mapping[str, str]) -> dict[str, str]:
+        """A pattern gives an entry for the instance alone. The one with fewest variables wins."""
+        found = {key: glossary[key] for key in (text, self.statement(text)) if key in glossary}
+        for literal in filter(None, dict.fromkeys(_UNQUOTED.findall(text))):
+            # The words for an atom serve its negation, but those for a negation wait for it.
+            for side in dict.fromkeys([atom_of(literal), literal]):
+                predicate = take_apart(side)[0]
+                for key in (predicate, side):
+                    if key in glossary:
+                        found[key] = glossary[key]
+                if side != predicate and side not in found and (words := _instance(side, glossary)):
+                    found[side] = words
+        return found
+
+    def clause(self, text: str, glossary: Mapping[str, str]) -> str:
+        bare = text if text in glossary else self.statement(text)
+        if bare in glossary:
+            return glossary[bare]
+        absent = formula_in(bare.removeprefix("not ")) if bare.startswith("not ") else None
+        formula = Compound("not", (absent,), 0) if absent else formula_in(bare)
+        if formula is None:
+            return super().clause(bare, glossary)
+        words: dict[str, str] = {}
+        for literal in _literals(formula):
+            words[literal] = worded(literal, glossary)
+            if words[literal] == worded(literal, {}):  # The glossary has no words for it.
+                atom = atom_of(literal)
+                words[literal] = f"`{atom}` {'holds' if atom == literal else 'does not hold'}"
+        return worded(formula, words)
+
+    def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
+        bare = text if text in glossary else self.statement(text)
+        if bare in glossary or not glossary:
+            return glossary.get(bare, "")
+        literals = filter(None, dict.fromkeys(_UNQUOTED.findall(bare)))
+        words = {literal: worded(literal, glossary) for literal in literals}
+        legend = [f"{key}: {said}" for key, said in words.items() if said != worded(key, {})]
+        formula = formula_in(bare) if legend else None
+        return worded(formula, glossary) if formula else "; ".join(legend)
+
+    def texts_in(self, content: Any) -> Iterable[str]:
+        """An argument is given in its parts, most of which have been looked up before."""
+        if not (argument := self.argument(content)):
+            return super().texts_in(content)
+        return [*argument.support, argument.claim, *sorted(getattr(content, "strict", ()))]
+
+    def steps(self, content: Any) -> list[Step]:
+        """Where the support is a chain of rules that leads to the claim, one step for each rule."""
+        if not (argument := self.argument(content)):
+            return []
+        facts: dict[str, str] = {}
+        rules: dict[str, tuple[str, tuple[str, ...]]] = {}
+        for belief in (*sorted(getattr(content, "strict", ())), *argument.support):
+            head, premises = self.rule_parts(belief)
+            if premises:
+                rules[head] = belief, premises
+            else:
+                facts[head] = belief
+        steps, goals = list[Step](), [argument.claim]
+        seen, used = set(goals), set[str]()
+        while goals:
+            if (goal := goals.pop()) in rules and goal not in facts:
+                rule, premises = rules[goal]
+                beliefs = tuple(facts[premise] for premise in premises if premise in facts)
+                steps.append(Step(goal, tuple(facts.get(p, p) for p in premises), beliefs, rule))
+                used.update(beliefs, [rule])
+                goals += [premise for premise in reversed(premises) if premise not in seen]
+                seen.update(premises)
+        return steps if steps and used.issuperset(argument.support) else super().steps(content)
+
+    # Cached, since arguments repeat their rules. The cache holds `self`, which is never freed.
+    @lru_cache(maxsize=4096)  # noqa: B019
+    def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
+        """A rule's conclusion and premises. Any other belief is its statement, with none."""
+        statement = self.statement(belief)
+        formula = formula_in(statement)
+        if isinstance(formula, Compound) and formula.operator == ":":
+            formula = formula.parts[1]
+        match formula:
+            case Compound("->", (body, str(head)), _):
+                parts = (body,)
+                if isinstance(body, Compound) and body.operator == "&":
+                    parts = body.parts
+                premises = tuple(map(_premise, parts))
+                return (head, premises) if all(premises) else (statement, ())
+            case _:
+                return formula if isinstance(formula, str) else statement, ()
+
+
+def _premise(formula: Formula) -> str:
+    match formula:
+        case Compound("not", (str(absent),), _):
+            return f"not {absent}"
+        case Compound(operator, (str(left), str(right)), _) if operator in COMPARISONS:
+            return f"{left} {operator} {right}"
+        case _:
+            return formula if isinstance(formula, str) else ""
+
+
+def _literals(formula: Formula) -> Iterator[str]:
+    pending = [formula]
+    for part in pending:
+        if isinstance(part, str):
+            yield part
+        elif part.operator not in COMPARISONS:
+            pending += part.parts
+
+
+def _variables(literal: str) -> list[str]:
+    return [term for term in take_apart(literal)[1] if is_variable(term)]
+
+
+def _looseness(pattern: str) -> int:
+    names = _variables(pattern)
+    return len(set(names) - {"_"}) + names.count("_")
+
+
+def _instance(literal: str, glossary: Mapping[str, str]) -> str | None:
+    """The words of the closest key that matches a literal, with its terms filled in."""
+    predicate, terms = take_apart(literal)
+    keys = (key for key in glossary if key.startswith(f"{predicate}(") and _LITERAL.fullmatch(key))
+    for key in sorted(keys, key=_looseness):
+        bound: dict[str, str] = {}
+        slots = take_apart(key)[1]
+        if len(slots) == len(terms) and all(
+            slot == "_" or term == (bound.setdefault(slot, term) if is_variable(slot) else slot)
+            for slot, term in zip(slots, terms, strict=True)
+        ):
+            return _filled(glossary[key], bound)
+    return None
+
+
+def _filled(words: str, bound: Mapping[str, str]) -> str:
+    return _SLOT.sub(lambda slot: unquoted(bound.get(slot[1], slot[0])), words)
