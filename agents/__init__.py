@@ -14,8 +14,9 @@ from .command import Command
 from .family import Family
 from .mind import Mind
 from .profile import Profile
-from .strategies import Strategy, random_move
-from .view import View
+from .stepping import Stepper
+from .strategies.chance import random_move
+from .view import Strategy, View
 
 if TYPE_CHECKING:
     from ..protocols.logic.abstract.framework import Acceptance
@@ -31,6 +32,7 @@ __all__ = [
     "Framework",
     "Mind",
     "Profile",
+    "Stepper",
     "Strategy",
     "View",
     "random_move",

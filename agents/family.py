@@ -1,29 +1,14 @@
 """A protocol together with what its agents need."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import starmap
-from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..protocols import BadInput, Dialogue, Outcome, Protocol
+from ..protocols import BadInput, Outcome, Protocol
 from ..protocols.forking import Frozen
 from ..protocols.logic.hints.slips import Slip
 from .mind import Mind
 from .profile import Profile
-
-
-class Offer(NamedTuple):
-    """Who is offered the floor. The rest is as in a `Floor`."""
-
-    speaker: str
-    turn: int
-    silence: bool = False
-    lull: int = 0
-
-
-def _in_turn(dialogue: Dialogue, rng: Random) -> Iterator[Offer]:
-    return starmap(Offer, dialogue.offers(rng))
 
 
 @dataclass(frozen=True)
@@ -42,10 +27,8 @@ class Family(Frozen):
     """From the state before any move and some profiles, to what their pooled beliefs conclude."""
     settle: Callable[[Any, Mapping[str, Any]], Any] | None = None
     """Checks the participants' profiles against the settings, and returns the settings to use."""
-    offers: Callable[[Dialogue, Random], Iterable[Offer]] = _in_turn
-    """The order in which the referee asks for the next move."""
     follows_hearsay: bool = False
-    """Whether its minds read `elsewhere` as it grows. Others get it as beliefs at the start."""
+    """Whether its minds `overhear` other dialogues. Any other starts with that as beliefs."""
     advise: Callable[[Any, Collection[str], str], str | None] | None = None
     """From the public state, the strategies' names and a limit that was reached, to a way round."""
     slips: Callable[[Any, Mapping[str, Any]], Iterable[Slip]] | None = None

@@ -1,28 +1,52 @@
 """A playthrough that is built from what one agent knows, and what it assumes of the others."""
 
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, cast
 
-from ..protocols import BadInput, Move, Setup
+from ..protocols import BadInput, Setup
 from ..protocols.dialogue import HeardDialogue
 from ..protocols.errors import check_known, known_name, under
 from ..protocols.limits import Budget, Charged
-from .conduct import Conduct
-from .family import Family, Offer
+from ..protocols.referee.meeting import Meeting
+from ..protocols.referee.messages import Reply
+from ..protocols.referee.referee import Referee
+from ..protocols.referee.run import Run
+from ..protocols.referee.schedule import Lone
+from ..protocols.turns import Offer
+from .agent import Agent
+from .beliefs.marks import all_marks
+from .family import Family
 from .hearsay import Hearsay, hearsay_in
-from .messages import Floor
-from .mind import Mind
-from .player import Player
-from .playthrough import Start
 from .profile import Origin, Profile
-from .seat import Role
-from .strategies import Strategy, random_move
+from .seat import Role, Seat, StrategyMaker
+from .stepping import Stepper
+from .strategies.chance import random_move
 from .validation import validated
-from .waiting import Waiter
+from .view import View
 
-_MOVE = 20
-"""The steps that an imagined move costs beside its reasoning, so that none is free."""
+
+def imagine(seat: Seat, beliefs: Mapping[str, object]) -> Stepper[View]:
+    """From where the agent is now. Nothing in it leads to another agent, or to the referee."""
+    own, floor = seat.role, seat.mind.floor
+    setup = replace(own.setup, limits=Charged.to(seat.imagination, own.setup.limits))
+    role = replace(own, setup=setup, seed=seat.chance.rng.getrandbits(48), may_repeat=False)
+    agents = {name: _agent(role, name, one) for name, one in _profiles(seat, beliefs).items()}
+    rules, guests = role.family.protocol, dict.fromkeys(agents, False)
+    # The agent may have missed moves, so even the referee has a copy that can do without them.
+    dialogue = HeardDialogue(rules, setup, role.turns)
+    if dialogue.state.moves is dialogue.moves:
+        del dialogue.state.moves  # A referee's state keeps none.
+    meeting = Meeting(role.dialogue, rules, setup, role.turns, role.seed, {}, guests)
+    referee = Referee(meeting, _MoveToll(setup.limits), dialogue)
+    while invitation := referee.asked:
+        referee.receive(cast(Reply, agents[invitation.agent].handle(invitation.question)))
+    for move in map(dialogue.hear, seat.mind.heard):
+        referee.announce(move, (dict(dialogue.deliveries(move)) | {role.name: move}).items())
+    if floor.number > dialogue.turn_manager.moves:
+        dialogue.expect(floor.number, floor.turn)
+        referee.pass_to(Offer(role.name, floor.turn, floor.round, floor.silence))
+    return Stepper(Run(Lone(referee)), agents, View)
 
 
 def assumed(beliefs: Mapping[str, object], family: Family, setup: Setup) -> dict[str, Profile]:
@@ -40,80 +64,49 @@ def assumed(beliefs: Mapping[str, object], family: Family, setup: Setup) -> dict
                 raise BadInput("assumed beliefs are given in place", key=(min(files),))
             # It may have said things that the assumed beliefs cannot back.
             profile = validated(family.profile, {"sincere": False, **keys}, origin)
-            maker(profile.strategy, family)
+            _maker(profile.strategy, family)
         profiles[name] = profile
     if family.settle:
         family.settle(setup.settings, profiles)
     return profiles
 
 
-def maker(strategy: Any, family: Family) -> Callable[[], Strategy]:
+class _MoveToll(Budget):
+    """Takes some steps for each imagined move beside its reasoning, so that none is free."""
+
+    def spend(self, amount: int = 1) -> None:
+        super().spend(20 * amount)
+
+
+def _profiles(seat: Seat, beliefs: Mapping[str, object]) -> dict[str, Profile]:
+    """The assumed profiles, where whoever was the first to state a belief also holds it."""
+    role, mind = seat.role, seat.mind
+    profiles = assumed(beliefs, role.family, role.setup)
+    first: dict[str, str] = {}
+    stated: dict[str, list[Hearsay]] = {}
+    for move in mind.heard:
+        for item in () if move.content is None else hearsay_in(move, mind.state, role.family.logic):
+            if first.setdefault(item.belief, move.speaker) == move.speaker:
+                stated.setdefault(move.speaker, []).append(item)
+    profiles |= {name: profiles[name].having_heard(items) for name, items in stated.items()}
+    if role.name not in beliefs:
+        profiles[role.name] = mind.profile.having_heard(seat.hearsay).changed(strategy=None)
+    elif marks := all_marks([profiles[role.name].given(), mind.profile.given()]):
+        profiles[role.name] = profiles[role.name].replace(**marks)
+    return profiles
+
+
+def _agent(role: Role, name: str, profile: Profile) -> Agent:
+    strategy = _maker(profile.strategy, role.family)
+    role = replace(role, name=name, profile=profile, strategy=strategy, lies=None)
+    return Agent(lambda _: role)
+
+
+def _maker(strategy: Any, family: Family) -> StrategyMaker:
     """For a function, a class or the name of one. None gives the protocol's default strategy."""
     known = {**family.strategies, "random": random_move}
-    if strategy is None or isinstance(strategy, str):
+    if is_named := strategy is None or isinstance(strategy, str):
         strategy = known[known_name(strategy or next(iter(known)), known, "strategy")]
     if not callable(strategy):
         raise BadInput("an assumed strategy is a name, a function or a class", key=("strategy",))
-    return cast(Any, strategy if isinstance(strategy, type) else lambda: strategy)
-
-
-class _Imagined(Conduct):
-    """Its moves are charged for, as its reasoning is."""
-
-    def send(self, move: Move, deliveries: Iterable[tuple[str, Move]]) -> None:
-        super().send(move, deliveries)
-        Budget(self.dialogue.state.setup.limits).spend(_MOVE)
-
-
-@dataclass
-class Assumptions:
-    """Nothing here leads to another agent, or to the referee."""
-
-    role: Role
-    mind: Mind
-    floor: Floor
-    beliefs: Mapping[str, object]
-    budget: Budget
-    """It pays for all the work."""
-    seed: int
-
-    def start(self) -> Start:
-        """At the point where the agent is now."""
-        role, family = self.role, self.role.family
-        profiles = assumed(self.beliefs, family, role.setup)
-        for name, stated in self._stated().items():
-            profiles[name] = profiles[name].having_heard(stated)
-        if role.name not in self.beliefs:
-            own = self.mind.profile.having_heard(self.mind.elsewhere)
-            profiles[role.name] = own.model_copy(update={"strategy": None})
-        setup = replace(role.setup, limits=Charged.to(self.budget, role.setup.limits))
-        role = replace(role, setup=setup, seed=self.seed, may_repeat=False)
-        roles = {
-            name: replace(role, name=name, profile=one, strategy=maker(one.strategy, family))
-            for name, one in profiles.items()
-        }
-        dialogue = HeardDialogue(family.protocol, setup, role.turns)
-        if dialogue.state.moves is dialogue.moves:
-            del dialogue.state.moves  # This is the referee's copy, which keeps none.
-        conduct = _Imagined(dialogue, family, self.seed, dict.fromkeys(roles, False), role.dialogue)
-        conduct.may_fork = True
-        conduct.proceed()
-        for move in map(dialogue.hear, self.mind.heard):
-            conduct.moves.append(move)
-            conduct.send(move, (dict(dialogue.deliveries(move)) | {role.name: move}).items())
-        if (floor := self.floor).number > dialogue.turn_manager.moves:
-            dialogue.expect(floor.number, floor.turn)
-            conduct.pass_to(Offer(role.name, floor.turn, floor.silence, floor.lull))
-        waiter = Waiter()
-        return Start(conduct, {n: Player({role.dialogue: r}, waiter) for n, r in roles.items()})
-
-    def _stated(self) -> dict[str, list[Hearsay]]:
-        """Whoever was the first to state a belief must hold it."""
-        first: dict[str, str] = {}
-        stated: dict[str, list[Hearsay]] = {}
-        for move in self.mind.heard:
-            if move.content is not None:
-                for item in hearsay_in(move, self.mind.state, self.role.family.logic):
-                    if first.setdefault(item.belief, move.speaker) == move.speaker:
-                        stated.setdefault(move.speaker, []).append(item)
-        return stated
+    return StrategyMaker("", strategy if isinstance(strategy, type) else lambda: strategy, is_named)

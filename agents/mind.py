@@ -5,27 +5,22 @@ from typing import Any, Self
 
 from ..protocols import BadInput, IllegalMove, Move, Protocol
 from ..protocols.forking import Forkable
+from ..protocols.referee.messages import Floor
 from .beliefs.marks import Discretion
 from .hearsay import Hearsay
 from .profile import Profile
 
 
-class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
+class Mind(Forkable, shared="profile floor", shallow="heard _told"):
     """An agent's beliefs, its own copy of the state, and the moves that it can build from those.
 
     A family of protocols subclasses this to keep its own reasoning state.
     """
 
-    silence = False
-    """Whether everyone has just passed."""
-    lull = 0
-    """How far the rounds of passes have gone, as `Floor` gives it."""
-    dialogue: str | None = None
-    """In a society, the name of this dialogue."""
     heard: Sequence[Move] = ()
     """The moves that this agent heard or made."""
-    elsewhere: Sequence[Hearsay] = ()
-    """In a society, what the agent has heard so far in the dialogues that it may repeat."""
+    floor = Floor(None, 0, 0)
+    """The latest offer of the floor to this agent."""
 
     def __init__(self, name: str, profile: Profile, state: Protocol) -> None:
         self.name = name
@@ -40,7 +35,7 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
     @classmethod
     def of(cls, view: Any) -> Self:
         """The mind behind a view, for a strategy that is written for this kind of mind."""
-        mind: Mind = view._mind
+        mind: Mind = view._seat.mind
         if not isinstance(mind, cls):
             raise BadInput(f"this strategy cannot take part in {mind.state.name}")
         return mind
@@ -51,10 +46,11 @@ class Mind(Forkable, shared="profile", shallow="heard elsewhere _told"):
         Override this if the mind holds anything that does not follow from what it has heard.
         """
         mind = make(self.name, profile, self.state)
-        # A default stays with the class, where a fork does not try to copy it.
-        for name in vars(self).keys() & {"silence", "lull", "dialogue", "heard", "elsewhere"}:
-            setattr(mind, name, getattr(self, name))
+        mind.heard, mind.floor = self.heard, self.floor
         return mind
+
+    def overhear(self, hearsay: Sequence[Hearsay]) -> None:
+        """Take in news from the agent's other dialogues, if the family `follows_hearsay`."""
 
     def knows(self, belief: str) -> bool:
         """Whether the agent holds this belief or a rule that it is an instance of, or heard it."""

@@ -1,27 +1,36 @@
-"""An agent's place in one dialogue. It is synchronous, so it needs no event loop."""
+"""An agent's place in one dialogue: what it was given, has heard and believes there."""
 
-# A seat drives its own view, which strategies may only read.
-# pyright: reportPrivateUsage=false
-
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import filterfalse
+from random import Random
+from typing import Any, NamedTuple
 
 from ..protocols import BadInput, IllegalMove, Move, Setup, Turns
 from ..protocols.dialogue import HeardDialogue
+from ..protocols.errors import suggestion
 from ..protocols.forking import Forkable, Frozen
+from ..protocols.limits import Budget
+from ..protocols.referee.messages import Floor, Recall, Refused
 from .beliefs import BeliefBase
 from .family import Family
 from .hearsay import Hearsay
-from .messages import Ended, Floor, Pass, Question, Recall, Say
 from .mind import Mind
 from .profile import Profile
-from .strategies import Strategy
-from .view import View
 
-_PASS = Pass()
+
+class StrategyMaker(NamedTuple):
+    """The strategy that was chosen for an agent."""
+
+    name: str
+    fresh: Callable[[], Any]
+    """Makes the strategy anew, so that no state passes between agents or runs."""
+    built_in: bool
+    """Whether it comes with argusim, so that `limits.steps` bounds it and it needs no thread."""
+    rehearses: bool = False
+    """Whether a resumed run asks it for the kept moves again, to restore its state."""
 
 
 @dataclass(frozen=True)
@@ -30,117 +39,114 @@ class Role(Frozen):
 
     name: str
     profile: Profile
-    strategy: Callable[[], Strategy]
-    """Makes the strategy afresh."""
-    inline: bool
-    """True for our own plain strategies, which `limits.steps` bounds. Others get a thread."""
+    strategy: StrategyMaker
     family: Family
     setup: Setup
     turns: Turns
     seed: int
+    imagine: Callable[["Seat", Mapping[str, object]], Any]
+    """Builds what `View.imagine` returns. That holds agents, so a view cannot build it."""
     dialogue: str | None = None
     may_repeat: bool = False
     """Whether it may use what it hears here in its other dialogues."""
+    lies: BeliefBase | None = None
+    """What it argues from as if it held them."""
 
 
-class Seat(Forkable, shared="role _said", shallow="lies"):
-    """Folds what an agent hears into its own state, and vets what it is about to say."""
+class Seat(Forkable, shared="said", shallow="hearsay refused"):
+    """One agent's own copy of one dialogue. It vets what the agent is about to say."""
 
-    def __init__(self, role: Role, hearsay: list[Hearsay] | None = None) -> None:
-        """`hearsay` is what the agent may repeat from its other dialogues. It grows."""
-        family, profile = role.family, role.profile
-        if hearsay and not family.follows_hearsay:
-            profile = profile.having_heard(hearsay)
+    def __init__(self, role: Role, hearsay: Sequence[Hearsay] = ()) -> None:
+        """`hearsay` is what the agent has heard in its other dialogues and may repeat."""
         self.role = role
-        self.dialogue = HeardDialogue(family.protocol, role.setup, role.turns)
-        mind = family.mind(role.name, profile.sayable(), self.dialogue.state)
-        mind.dialogue, mind.heard = role.dialogue, self.dialogue.moves
-        if hearsay is not None and family.follows_hearsay:
-            mind.elsewhere = hearsay
-        self.view = View(mind, self.dialogue, role, profile)
-        self._said: Move | None = None
-        self.lies: list[tuple[int, str]] = []
-        """Each belief that it uttered and neither held nor had heard, after the move's number."""
-
-    @property
-    def mind(self) -> Mind:
+        self.hearsay = list(hearsay)
+        follows = role.family.follows_hearsay
+        self.profile = role.profile if follows else role.profile.having_heard(hearsay)
+        """With all that the agent now believes, even what it never says."""
+        self.dialogue = HeardDialogue(role.family.protocol, role.setup, role.turns)
+        self.mind = self._mind_for(self._speaking(self.profile))
         """It is replaced when the agent learns, so keep no reference to it."""
-        return self.view._mind
-
-    @property
-    def beliefs(self) -> BeliefBase:
-        """All that the agent now holds, even what it never says."""
-        return self.view._whole.beliefs
+        self.mind.overhear(hearsay)
+        self.refused: dict[Move, str] = {}
+        """The moves that the referee has refused since it gave the floor, with their rules."""
+        self.chance = Chance(role.seed, role.name)
+        self.said: Move | None = None
+        """Its latest move, which the referee may refuse."""
+        self._forgotten = frozenset[str]()
 
     @cached_property
-    def strategy(self) -> Strategy:
-        """It may refer to the view, so the two are forked together."""
-        return self.role.strategy()
+    def strategy(self) -> Any:
+        return self.role.strategy.fresh()
 
-    def hear(self, move: Move) -> Move:
-        """Take in a move that stands, and note the lies in one of its own."""
-        if move.speaker == self.role.name and not self.role.profile.sincere:
-            unknown = filterfalse(self.mind.knows, self.dialogue.state.beliefs_in(move))
-            self.lies += [(move.number, str(belief)) for belief in sorted(unknown)]
-        return self.dialogue.hear(move)
+    @cached_property
+    def imagination(self) -> Budget:
+        """The steps that all its imagined dialogues share."""
+        return Budget(self.role.setup.limits)
 
-    def ask(self, asked: Question) -> Callable[[View], object] | None:
-        """Take in a question. Return what to call with the view for a reply, or None to pass."""
-        if isinstance(asked, Recall):
-            return self._recall(asked)
-        if isinstance(asked, Ended):
-            return getattr(self.strategy, "ended", None)
+    def overhear(self, hearsay: Sequence[Hearsay]) -> None:
+        """Catch up with all that the agent has heard in its other dialogues."""
+        if self.role.family.follows_hearsay and (news := hearsay[len(self.hearsay) :]):
+            self.hearsay += news
+            self.mind.overhear(news)
+
+    def lies_in(self, move: Move) -> list[str]:
+        """The beliefs in the agent's own next move that it neither holds nor has heard."""
+        if not (uttered := sorted(self.dialogue.state.beliefs_in(move))):
+            return []
+        honest = self._mind_for(self.profile.sayable()) if self.role.lies else self.mind
+        return [str(belief) for belief in filterfalse(honest.knows, uttered)]
+
+    def take_floor(self, asked: Floor | Refused) -> None:
+        """Get ready to choose. Raises `IllegalMove` if the agent could have foreseen a refusal."""
         if isinstance(asked, Floor):
-            self.offer(asked)
-        else:
-            self.refuse(asked.rule)
-        return self.strategy
+            self.dialogue.expect(asked.number, asked.turn)
+            self.mind.floor = asked
+            self.refused.clear()
+            self.chance.restart(asked)
+        elif self.said:
+            self.refused[self.check(self.said)] = asked.rule
 
-    def offer(self, floor: Floor) -> View:
-        """Take the floor, and return the view to choose a move from."""
-        view, mind = self.view, self.mind
-        self.dialogue.expect(floor.number, floor.turn)
-        view._floor, mind.silence, mind.lull = floor, floor.silence, floor.lull
-        view._refused.clear()
-        return view
+    def check(self, move: Move) -> Move:
+        """The move with its blanks filled in, if it is legal as far as the agent knows."""
+        move = self.dialogue.check(move if move.turn else move._replace(turn=self.mind.floor.turn))
+        if self.refused and move in self.refused:
+            raise IllegalMove(self.refused[move], "the referee has refused this move")
+        return move
 
-    def refuse(self, rule: str) -> View:
-        """Rule out the last move. Raises `IllegalMove` if the agent could have known better."""
-        assert self._said is not None
-        self.view._refused[self.view.check(self._said)] = rule
-        return self.view
+    def options(self) -> list[Move]:
+        """The legal moves that the mind can build."""
+        legal: dict[Move, None] = {}
+        for move in self.mind.candidates():
+            try:
+                legal[self.check(move)] = None
+            except IllegalMove:
+                continue
+        return list(legal)
 
-    def say(self, move: object, asked: Question) -> Say | Pass:
-        """The reply for what a strategy returned. Raises `IllegalMove` if the mind vetoes it."""
-        # What `ended` returns counts only if it opens another dialogue.
-        if move is None or (isinstance(asked, Ended) and not isinstance(move, Move)):
-            return _PASS
-        if not isinstance(move, Move):
-            raise TypeError(f"a strategy returns a Move or None, not {type(move).__name__}")
-        self._said, state = move, self.dialogue.state
+    def say(self, move: Move) -> Move:
+        """A chosen move as it is sent. Raises `IllegalMove` if the agent must not make it."""
+        self.said = move
         if move.dialogue not in (None, self.role.dialogue):
-            return Say(move)
+            return move._replace(content=None)  # A request needs only its act.
         try:
-            content = state.read(move.act, move.content)
+            content = self.dialogue.state.read(move.act, move.content)
         except BadInput:
-            return Say(move)  # The referee names the rule that it breaks.
+            content = self.check(move).content  # This names the rule that it breaks.
         if content is not move.content:
             move = move._replace(content=content)
         self.mind.vet(move)
-        return Say(self.readdressed(move))
+        return self.readdressed(move)
 
-    def _recall(self, asked: Recall) -> None:
+    def recall(self, asked: Recall) -> None:
         """Vet a move that the agent made in an earlier run.
 
         No log says what was learnt, so a user's strategy is taken to have learnt what it uttered.
         """
-        role, uttered = self.role, self.dialogue.state.beliefs_in(asked.move)
-        if role.profile.command:
-            return  # Its beliefs are not here to be checked.
-        if asked.may_have_learnt and role.profile.sincere and not role.inline:
+        if asked.may_have_learnt and self.profile.sincere and not self.role.strategy.built_in:
+            uttered = self.dialogue.state.beliefs_in(asked.move)
             with suppress(BadInput):
-                self.view.learn([belief for belief in uttered if not self.mind.knows(belief)])
-        self.say(asked.move, asked)
+                self.learn(self.read(list(filterfalse(self.mind.knows, uttered))))
+        self.say(asked.move)
 
     def readdressed(self, move: Move) -> Move:
         """An agent that missed moves may not know who has left, so the referee fills that in."""
@@ -150,3 +156,68 @@ class Seat(Forkable, shared="role _said", shallow="lies"):
                 if self.dialogue.state.address(blank)[1] == move.hearers:
                     return blank
         return move
+
+    def read(self, beliefs: Any) -> BeliefBase:
+        """Text or a list of beliefs, in the agent's own logic."""
+        return BeliefBase.parse(beliefs, self.profile.beliefs.logic, self.profile.beliefs.limits)
+
+    def learn(self, learnt: BeliefBase) -> None:
+        held = self.profile.beliefs
+        if not all(belief in held for belief in learnt):
+            self._believe(held | learnt)
+
+    def forget(self, beliefs: BeliefBase) -> None:
+        held, dropped = self.profile.beliefs, frozenset(beliefs)
+        if unknown := [belief for belief in dropped - self._forgotten if belief not in held]:
+            hint = suggestion(min(unknown), self.mind.profile.beliefs)
+            raise BadInput(f"{self.role.name} does not hold `{min(unknown)}`{hint}")
+        if any(belief in held for belief in dropped):
+            kept = [*held.theory.declarations, *(b for b in held if b not in dropped)]
+            self._believe(BeliefBase(kept, held.logic, held.limits))
+        self._forgotten |= dropped
+
+    def _believe(self, beliefs: BeliefBase) -> None:
+        """Beliefs that a scenario would refuse raise `BadInput`, and change nothing."""
+        role, profile = self.role, self.profile.believing(beliefs)
+        role.family.settled(role.setup.settings, {role.name: profile})
+        self.mind = self.mind.revised(self._speaking(profile), role.family.mind)
+        self.profile = profile
+
+    def _speaking(self, profile: Profile) -> Profile:
+        """What the mind works from: the lies too, and nothing that the agent never says."""
+        lies = self.role.lies
+        return (profile.changed(beliefs=profile.beliefs | lies) if lies else profile).sayable()
+
+    def _mind_for(self, profile: Profile) -> Mind:
+        role = self.role
+        mind = role.family.mind(role.name, profile, self.dialogue.state)
+        mind.heard, mind.floor = self.dialogue.moves, Floor(role.dialogue, 0, 0)
+        return mind
+
+
+class Chance(Forkable, shared="_question"):
+    """An agent's random numbers, which start afresh at each question.
+
+    So what it draws does not depend on whether it was asked the questions before, and a strategy
+    that has no state of its own resumes exactly.
+    """
+
+    def __init__(self, seed: int, name: str) -> None:
+        self._seed, self._name = seed, name
+        self.draws = 0
+        """At how many questions it has been used."""
+        self._question: Any = None
+        self._rng: Random | None = None
+
+    def restart(self, question: object) -> None:
+        self._question, self._rng = question, None
+
+    def reseed(self, seed: int) -> None:
+        self._seed, self._rng = seed, None
+
+    @property
+    def rng(self) -> Random:
+        if self._rng is None:
+            self._rng = Random(f"{self._seed} agent {self._name} {self._question}")
+            self.draws += 1
+        return self._rng

@@ -1,7 +1,6 @@
 """The one step function, which a live run, a replay and the explorer all call."""
 
 from collections.abc import Iterator
-from random import Random
 
 from .errors import BadInput, IllegalMove, LimitReached
 from .forking import Forkable
@@ -13,12 +12,6 @@ from .turns import TurnManager, Turns, malformed
 _NO_EFFECT = Effect()
 
 
-def check_speaker(move: Move, speaker: str) -> None:
-    """Refuse a move that the agent with the floor makes in another's name."""
-    if move.speaker != speaker:
-        raise IllegalMove("turns.3.speaker", f"it has the floor, but spoke as {move.speaker}")
-
-
 class Dialogue(Forkable, shallow="_others"):
     """A protocol under a turn manager. It keeps no moves, so a log of any length streams by."""
 
@@ -28,19 +21,12 @@ class Dialogue(Forkable, shallow="_others"):
             self.state = state = protocol(setup)
             """The protocol's instance, which holds the public state."""
         except BadInput as error:
-            if not error.key:
-                error.key, error.reason = ("topic",), f"{error.reason} (turns.1.subject)"
+            error.key = error.key or ("topic",)
             raise
         self.turn_manager = TurnManager(self._turns(turns), setup.participants, state.replies)
         """The turns as they stand."""
         state.turn_manager = self.turn_manager
         self._others: dict[str, tuple[str, ...]] = {}
-
-    def offers(self, rng: Random | None = None) -> Iterator[tuple[str, int]]:
-        """Each participant who may move next, with the turn that the move would be in."""
-        for offer in self.turn_manager.offers(rng):
-            if self.state.may_speak(offer[0]):
-                yield offer
 
     def step(self, move: Move) -> Move:
         """Check a move and apply it. Return it as the transcript will hold it."""
@@ -75,10 +61,9 @@ class Dialogue(Forkable, shallow="_others"):
         self.turn_manager.apply(move, move.turn or 0)
         gained, lost = self.state.commitments.apply(move.speaker, effect)
         # A move that an agent hears has its effect already, and its hearers can share it.
-        is_news = (gained or lost) and (gained != move.gained or lost != move.lost)
-        if is_news or effect.depth != move.depth:
-            return move.having(effect.depth, gained, lost)
-        return move
+        if effect.depth == move.depth and _same(gained, move.gained) and _same(lost, move.lost):
+            return move
+        return move.having(effect.depth, gained, lost)
 
     def deliveries(self, move: Move) -> Iterator[tuple[str, Move]]:
         """Who learns of the move that was just applied, and in what form. The speaker is last."""
@@ -147,7 +132,8 @@ class HeardDialogue(Dialogue, shallow="moves"):
         """Take in a move that the referee has checked. A late one counts as of when it arrives."""
         if move.number <= self.turn_manager.moves:
             self.turn_manager.fill_in(move)
-            self.state.commitments.apply(move.speaker, self._effect_of(move) or _NO_EFFECT)
+            effect = self._effect_of(move) or _NO_EFFECT
+            move = move.having(effect.depth, *self.state.commitments.apply(move.speaker, effect))
             self.moves.append(move)
             return move
         self.expect(move.number, move.turn or 0)
@@ -170,6 +156,14 @@ class HeardDialogue(Dialogue, shallow="moves"):
         except LimitReached:
             raise
         except Exception:
+            # An agent cannot tell whether `heard_as` has kept a part of a move from it.
+            if self.whole and type(self.state).heard_as is Protocol.heard_as:
+                raise
             # The referee's copy took this move, so it builds on something that the agent missed.
             self.whole = False
             return Effect(move.gained, move.lost, move.depth)
+
+
+def _same(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
+    """Items that came as JSON are plain text, where the protocol's own may be richer."""
+    return ours == theirs and (not ours or [*map(type, ours)] == [*map(type, theirs)])

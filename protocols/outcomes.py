@@ -59,5 +59,9 @@ def cut_off(limit: str, why: str) -> Outcome:
     return Outcome("cut-off", f"There is no verdict: {why}.", limit=limit)
 
 
+def unfinished(why: str) -> Outcome:
+    return cut_off("unfinished", f"the log is unfinished, as {why}")
+
+
 def stopped_by(limit: LimitReached) -> Outcome:
     return cut_off(limit.limit, f"the run {limit}")

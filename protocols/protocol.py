@@ -1,7 +1,7 @@
 """The base class of every protocol, ours or a user's."""
 
 from abc import ABCMeta
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,7 +20,7 @@ from .limits import DEFAULT_LIMITS, Limits, Model
 from .logic.syntax.editions import LATEST
 from .moves import Effect, Move
 from .outcomes import Outcome
-from .turns import TurnManager, Turns
+from .turns import Offer, Shuffle, TurnManager, Turns
 
 FUNCTION = "function "
 """How a log begins its name for a setting that is the user's own code."""
@@ -184,6 +184,15 @@ class Protocol(Presentation, Forkable, shared="participants", metaclass=_Protoco
     def forest(self) -> tuple[Tree, ...]:
         """The same trees whole, however large."""
         return self.trees()
+
+    def offers(self, shuffle: Shuffle = iter) -> Iterator[Offer]:
+        """The offers of the floor for the next move, in order. Each is made if all before it pass.
+
+        A protocol may have the floor go round again, in rounds that allow more to be said.
+        """
+        for offer in self.turn_manager.offers(shuffle):
+            if self.may_speak(offer.speaker):
+                yield offer
 
     def may_speak(self, participant: str) -> bool:
         """Return False so that the referee does not offer this participant the floor."""

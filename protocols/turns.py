@@ -1,11 +1,11 @@
 """The turn manager: Amgoud, Belabbès & Prade's Def. 6, which every protocol runs under."""
 
 import sys
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
 from random import Random
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, StrictBool
 
@@ -20,9 +20,22 @@ TurnFunction = Callable[[int], str]
 """The paper's Turn: from the number of a turn to its speaker."""
 MoveCount = Callable[[int, str], int]
 """The paper's N_Move: from a turn and its speaker to the moves allowed."""
+Shuffle = Callable[[Sequence[str]], Iterable[str]]
+"""Gives some agents in the order in which they are offered the floor."""
 _T = TypeVar("_T")
 _Kind = tuple[str, str, tuple[str, ...]]
 _UNHEARD: _Kind = ("", "", ())
+
+
+class Offer(NamedTuple):
+    """An offer of the floor."""
+
+    speaker: str
+    turn: int
+    round: int = 0
+    """How many times everyone has passed since the last move."""
+    silence: bool = False
+    """Whether this is the last chance to speak."""
 
 
 class Turns(Model):
@@ -131,23 +144,20 @@ class TurnManager(
             turn = 2  # The speaker fixes the place in the round.
         return turn, self.speaker, self._allowed - self._made
 
-    def offers(self, rng: Random | None = None) -> Iterator[tuple[str, int]]:
+    def offers(self, shuffle: Shuffle = iter) -> Iterator[Offer]:
         """Who may move next, and in which turn, in the order that they are offered the floor.
 
-        Where agents do not take turns, `rng` shuffles them: the first who wants the floor is
+        Where agents do not take turns, they are shuffled: the first who wants the floor is
         then a fair draw among all who want it, and the rest need not be asked.
         """
         if self._made < self._allowed:
-            yield self.speaker, self.turn
+            yield Offer(self.speaker, self.turn)
         if not self.may_end_turn:
             return
-        if (owner := self._owner()) is not None:
-            names = (owner,)
-        else:
-            names = drawn(self._participants, rng) if rng else self._participants
-        for name in names:
+        owner = self._owner()
+        for name in shuffle(self._participants) if owner is None else (owner,):
             if self._allowance(name):
-                yield name, self.turn + 1
+                yield Offer(name, self.turn + 1)
 
     def turn_for(self, move: Move) -> int:
         """The turn of a move that names none: the present one if the move can belong to it."""

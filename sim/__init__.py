@@ -11,11 +11,12 @@ transcript from a log. `Playthrough` steps a dialogue by hand, and `batch` runs 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..agents.playthrough import Playthrough
 from ..protocols import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached, Limits
+from ..protocols.referee.network import Losses
 from .logs.records import Header
 from .logs.replaying import Replay, replay
-from .logs.transcript import Losses, PartialWarning, Private, Transcript
+from .logs.transcript import PartialWarning, Private, Transcript
+from .runtime.playthrough import Playthrough
 from .runtime.running import asimulate, simulate
 from .scenario import Scenario
 from .scenario.bundled import example

@@ -8,15 +8,16 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from ..agents.playthrough import Playthrough
 from ..protocols import ArgusimError, BadInput, IllegalMove, LimitReached, Move, Outcome, Protocol
 from ..protocols.forking import check_forking
 from ..protocols.turns import CLASSES
 from .explorer import STUCK, dialogues, explore
 from .logs.encoding import outcome_data
+from .logs.lines import LogWriter
 from .logs.replaying import replay
 from .runtime.branching import continuations
-from .runtime.isolation import known_unheard, shared_objects
+from .runtime.isolation import known_unheard, run_through_json, shared_objects
+from .runtime.playthrough import Playthrough
 from .runtime.running import simulate
 from .scenario import Scenario
 
@@ -85,6 +86,10 @@ def _check_run(scenario: Scenario) -> Sequence[Move]:
         with _promise("repeatable", "a second run differs from the first:"):
             simulate(scenario, log=second)
             _demand(first.read_bytes() == second.read_bytes(), "the logs are not the same")
+        with _promise("encoded", "with its messages passed through JSON, as for a child,"):
+            with LogWriter(second, overwrite=True) as log:
+                run_through_json(scenario, log.write)
+            _demand(first.read_bytes() == second.read_bytes(), "the log is not the same")
         with _promise("replay", "the log does not give the run back:"):
             again = replay(first, protocol=transcript.rules, limits=scenario.limits)
             _demand(again == transcript, "the transcripts are not equal")
@@ -115,7 +120,7 @@ def _check_moves(scenario: Scenario, moves: Sequence[Move]) -> None:
             _probe(probed, move)
             _check_content(probed.state, move)
             with _promise("fork", f"before move {move.number}, a fork goes wrong:"):
-                check_forking(probed.dialogue)
+                check_forking(probed.referee.dialogue)
                 forked = probed.fork()
                 _demand(_same_options(forked, probed), "options differ")
             with _promise("pure", f"{_IMPURE} by `{move}`:"):
@@ -133,7 +138,7 @@ def _same_options(one: Playthrough, other: Playthrough) -> bool:
 
 
 def _step(branch: Playthrough, move: Move) -> Move:
-    branch.extend([branch.dialogue.check(move)])
+    branch.extend([branch.referee.dialogue.check(move)])
     return branch.moves[-1]
 
 
@@ -153,7 +158,7 @@ def _probe(branch: Playthrough, due: Move) -> None:
             _promise("refusal", f"`{move}` gets neither a refusal nor a pass from `check`:"),
             suppress(IllegalMove),
         ):
-            branch.dialogue.check(move)
+            branch.referee.dialogue.check(move)
 
 
 def _variants(branch: Playthrough, due: Move) -> Iterator[Move]:

@@ -6,12 +6,11 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
 
-from ..agents.playthrough import Playthrough
 from ..protocols import BadInput, LimitReached, Move, Outcome
 from ..protocols.turns import drawn
-from .logs.encoding import header_of
-from .logs.transcript import Transcript, transcript_from
+from .logs.transcript import Transcript
 from .runtime.branching import continuations, has_positions, position
+from .runtime.playthrough import Playthrough
 from .scenario import Scenario
 
 __all__ = ["Exploration", "Reached", "dialogues", "explore"]
@@ -133,7 +132,7 @@ def dialogues(
         branch = pending.pop().reach()
         options, may_stop = continuations(branch, withholding)
         if may_stop:
-            yield _transcript(scenario, branch, branch.state.outcome())
+            yield _transcript(branch, branch.state.outcome())
         if len(branch.moves) < moves:
             pending += [_Node(branch, (move,), 1) for move in reversed(options)]
 
@@ -149,7 +148,7 @@ class _Node:
 
     def reach(self, last: bool = False) -> Playthrough:
         """The `last` node to need `start` takes it over, and the others fork it."""
-        branch = self.start if last else self.start.branch()
+        branch = self.start if last else self.start.fork()
         branch.extend(self.moves)
         return branch
 
@@ -158,7 +157,7 @@ def _root(scenario: Scenario) -> _Node:
     _ = scenario.family  # A society has none, and says so.
     if scenario.network:
         raise BadInput("the explorer takes every move to arrive, so drop this", key=("network",))
-    return _Node(Playthrough(scenario), (), 1)
+    return _Node(Playthrough(scenario.replace(script=None) if scenario.script else scenario), (), 1)
 
 
 class _Search:
@@ -170,7 +169,6 @@ class _Search:
         branches: int,
         key: Callable[[Outcome], Hashable],
     ) -> None:
-        self._scenario = scenario
         self._withholding = withholding
         self._longest = min(moves, scenario.limits.moves)
         self._length_bound = "moves" if moves == self._longest else "limits.moves"
@@ -219,14 +217,14 @@ class _Search:
             outcome = branch.state.outcome() if may_stop else STUCK
             ending = (may_stop, self._key(outcome))
             if ending not in self.reached:
-                self.reached[ending] = Reached(0, _transcript(self._scenario, branch, outcome))
+                self.reached[ending] = Reached(0, _transcript(branch, outcome))
         if moves and len(branch.moves) >= self._longest:
             self.bounds[self._length_bound] = None
             return ending, []
         return ending, [_Node(origin.start, (*origin.moves, move), 0) for move in moves]
 
 
-def _transcript(scenario: Scenario, branch: Playthrough, outcome: Outcome) -> Transcript:
-    header = header_of(scenario, branch.dialogue)
+def _transcript(branch: Playthrough, outcome: Outcome) -> Transcript:
+    header = (transcript := branch.transcript()).header
     header = header.model_copy(update={"strategies": dict.fromkeys(header.strategies, "explorer")})
-    return transcript_from(header, branch.moves, outcome, {}, branch.state)
+    return replace(transcript, header=header, outcome=outcome)

@@ -81,7 +81,7 @@ def equivalent(first: Transcript, second: Transcript) -> bool:
     return (
         protocol_of(first).result_of(first.outcome) == protocol_of(second).result_of(second.outcome)
         and not _openings(first).isdisjoint(_openings(second))
-        and (logic if logic is logic_of(second) else PLAIN).equivalent(*topics)
+        and (logic if logic.name == logic_of(second).name else PLAIN).equivalent(*topics)
     )
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from argusim.agents.messages import _TYPES, Opened, _adapter
 from argusim.protocols import Move
+from argusim.protocols.referee.messages import TYPES, Polled, Stance, adapter
 from argusim.sim.logs.records import VERSION, AnyRecord
 
 
@@ -24,8 +24,8 @@ def log_schema() -> dict[str, Any]:
 
 def message_schema() -> dict[str, Any]:
     """The JSON Schema of one line between a run and a child process."""
-    kinds = {name: kind for name, kind in _TYPES.items() if kind is not Opened}
-    _, schema = TypeAdapter.json_schemas([(k, "validation", _adapter(k)) for k in kinds.values()])
+    kinds = {name: kind for name, kind in TYPES.items() if kind not in (Polled, Stance)}
+    _, schema = TypeAdapter.json_schemas([(k, "validation", adapter(k)) for k in kinds.values()])
     parts = schema["$defs"]
     for name, kind in kinds.items():
         part = parts[kind.__name__]

@@ -50,7 +50,7 @@ def test_our_own_declarations_hold(name):
     game = Playthrough(example(name))
     while not game.finished and len(game.moves) < 30:
         game.step()
-        check_forking([game.dialogue, *map(game.seat, game.state.participants)])
+        check_forking([game._run, game._players])
 
 
 class ShopSettings(Model):

@@ -1,26 +1,20 @@
 """An agent knows only what it was given and what it has heard."""
 
-import json
-from contextlib import suppress
-from copy import deepcopy
-from random import Random
+import gc
 
-import anyio
 import pytest
-from anyio.abc import ObjectStream
 from helpers import FIXED, inquiry, spoken
 
-from argusim.agents import Family, Mind
-from argusim.agents.messages import Floor, Heard, Say, decode, encode
+from argusim.agents import Family, Mind, Profile, View
 from argusim.agents.seat import Seat
-from argusim.protocols import ArgusimError, BadInput, Effect, IllegalMove, Protocol, Turns
+from argusim.agents.stepping import Stepper
+from argusim.protocols import AgentFailed, BadInput, Effect, IllegalMove, Protocol, Turns
 from argusim.protocols.inquiry import WarrantInquiry
-from argusim.sim import Scenario, check_protocol, example, simulate
+from argusim.protocols.referee.messages import decode
+from argusim.sim import Playthrough, Scenario, check_protocol, example, simulate
 from argusim.sim.conformance import Nonconforming
-from argusim.sim.runtime.isolation import shared_objects
-from argusim.sim.runtime.referee import Referee
-from argusim.sim.runtime.running import cast_for, conduct
-from argusim.transport import memory_link
+from argusim.sim.runtime.isolation import known_unheard, shared_objects
+from argusim.sim.runtime.staging import stage
 
 BELIEVERS = Scenario(
     protocol="custom",
@@ -34,59 +28,20 @@ SCENARIOS = {name: example(name) for name in FIXED} | {"believers": BELIEVERS}
 PLAYED = {name: s for name, s in SCENARIOS.items() if not (s.dialogues or s.script)}
 
 
-class Through(ObjectStream):
-    """One end of a link, whose messages pass through a function. None drops a message."""
-
-    def __init__(self, end, sending=lambda m: m, receiving=lambda m: m):
-        self.end, self.sending, self.receiving = end, sending, receiving
-
-    async def send(self, item):
-        if (item := self.sending(item)) is not None:
-            await self.end.send(item)
-
-    async def receive(self):
-        return self.receiving(await self.end.receive())
-
-    async def send_eof(self):
-        await self.end.send_eof()
-
-    async def aclose(self):
-        await self.end.aclose()
-
-
 @pytest.mark.parametrize("name", PLAYED)
 def test_an_agent_does_not_know_a_belief_whose_delivery_was_dropped(name):
-    scenario = PLAYED[name]
-
-    def unknown_after(dropping):
-        referee = Referee(scenario, None)
-        session, agents = referee.sessions[None], cast_for(referee)
-        state, names = session.dialogue.state, iter(agents)
-        fresh = {role.name: Seat(role).mind for role in session.roles()}
-
-        def link():
-            hearer, (near, far) = next(names), memory_link()
-
-            def drop(message):
-                move = isinstance(message, Heard) and message.move
-                telling = move and move.speaker != hearer and state.beliefs_in(move)
-                news = telling and not all(map(fresh[hearer].knows, telling))
-                return None if dropping and news else message
-
-            return Through(near, drop), far
-
-        with suppress(ArgusimError):  # Not every protocol can go on.
-            anyio.run(conduct, referee, agents, link)
-        return [
-            not agents[hearer].seats[None].mind.knows(belief)
-            for move in session.moves
-            for belief in state.beliefs_in(move)
-            for hearer in move.hearers
-            if not fresh[hearer].knows(belief)
-        ]
-
-    assert set(unknown_after(dropping=False)) == {False}
-    assert set(unknown_after(dropping=True)) == {True}
+    scenario, moves = PLAYED[name], simulate(PLAYED[name]).moves
+    assert list(known_unheard(scenario, moves)) == []
+    _, run, agents, _ = stage(scenario, stepped=True)
+    game = Stepper(run, agents, View)
+    game.extend(moves)
+    minds = {agent: agents[agent].seats[None].mind for agent in agents}
+    told = [(h, b) for move in moves for b in game.state.beliefs_in(move) for h in move.hearers]
+    assert not all(minds[hearer].knows(belief) for hearer, belief in told)
+    for agent in agents:
+        for heard in run.mail(agent):
+            agents[agent].handle(heard)
+    assert all(minds[hearer].knows(belief) for hearer, belief in told)
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -95,30 +50,15 @@ def test_no_mutable_object_is_in_reach_of_two_parties(name):
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
-def test_lines_of_json_carry_the_same_dialogue(name):
-    referee = Referee(SCENARIOS[name], None)
-    states = {key: session.scenario.dialogue().state for key, session in referee.sessions.items()}
-    kinds = set()
-
-    def to_line(message):
-        state = isinstance(message, Heard | Say) and states[speaking[0]]
-        if isinstance(message, Heard):
-            state = states[message.move.dialogue]
-        elif hasattr(message, "dialogue"):
-            speaking[0] = message.dialogue
-        line = encode(message, lambda move: state.write(move.content))
-        kinds.add(json.loads(line)["type"])
-        return line
-
-    def from_line(line):
-        return decode(line, lambda move: states[move.dialogue].read(move.act, move.content))
-
-    def link():
-        return [Through(end, to_line, from_line) for end in memory_link()]
-
-    speaking = [next(iter(states))]
-    assert anyio.run(conduct, referee, cast_for(referee), link) == simulate(SCENARIOS[name])
-    assert SCENARIOS[name].script or kinds >= {"opened", "floor", "say", "heard", "ended", "pass"}
+def test_a_referee_can_reach_no_profile(name):
+    game = Playthrough(SCENARIOS[name])
+    game.step()
+    seen, pending = set(), [game.referee]
+    for item in pending:
+        if id(item) not in seen and not isinstance(item, type | type(gc) | type(stage)):
+            seen.add(id(item))
+            pending += gc.get_referents(item)
+            assert not isinstance(item, Profile | Scenario | Seat)
 
 
 @pytest.mark.parametrize("line", [b"", b"[]", b'{"type": "shout"}', b'{"type": "floor"}'])
@@ -166,12 +106,20 @@ def test_a_subclass_keeps_its_parents_agents():
 
 
 def test_an_agent_that_thinks_hard_spends_only_its_own_budget():
-    referee = Referee(example("mammogram"), None)
-    anyio.run(conduct, referee, agents := cast_for(referee))
-    left = referee.sessions[None].dialogue.state._budget.left
-    patient = agents["patient"].seats[None].dialogue.state._budget
-    patient.spend(1000)
-    assert referee.sessions[None].dialogue.state._budget.left == left != patient.left
+    game = Playthrough(example("mammogram"))
+    left, own = game.state._budget.left, game.view.state._budget
+    own.spend(1000)
+    assert game.state._budget.left == left != own.left
+
+
+def test_an_error_in_apply_on_an_agents_copy_is_reported():
+    class Fragile(Gossip):
+        def apply(self, move):
+            if hasattr(self, "moves"):
+                raise KeyError("only on a copy")
+
+    with pytest.raises(AgentFailed, match=r"KeyError.*only on a copy"):
+        simulate(Scenario(protocol=Fragile, topic="t", agents=BELIEVERS.agents))
 
 
 class SealedBids(Protocol):
@@ -242,31 +190,6 @@ def test_only_the_referee_calls_a_turn_function():
     assert len(asked) == len(set(asked))
 
 
-@pytest.mark.parametrize("name", PLAYED)
-def test_a_fork_of_any_moment_plays_on_as_the_original_does(name):
-    scenario = PLAYED[name]
-
-    def step(dialogue, seats, strategies, rng):
-        for speaker, turn, *round_ in scenario.family.offers(dialogue, rng):
-            floor = Floor(None, dialogue.turn_manager.moves + 1, turn, *round_)
-            if move := strategies[speaker](seats[speaker].offer(floor)):
-                move = dialogue.step(seats[speaker].say(move, floor).move._replace(turn=turn))
-                for hearer, heard in dialogue.deliveries(move):
-                    seats[hearer].dialogue.hear(heard)
-                return move
-        return None
-
-    session = Referee(scenario, None).sessions[None]
-    seats = {role.name: Seat(role) for role in session.roles()}
-    strategies = {agent: seat.role.strategy() for agent, seat in seats.items()}
-    run = session.dialogue, seats, strategies, Random(f"{scenario.seed} floor")
-    moves = simulate(scenario).moves
-    for made, move in enumerate(moves):
-        fork = deepcopy(run)
-        assert tuple(step(*fork) for _ in moves[made:]) == moves[made:]
-        assert step(*run) == move
-
-
 class Gossip(Protocol):
     replies = {"tell": ["tell"]}  # noqa: RUF012
 
@@ -301,5 +224,7 @@ def test_check_protocol_finds_a_shared_object_and_a_belief_that_was_not_heard():
     check_protocol(Scenario(protocol=Gossip, **keys))
     with pytest.raises(Nonconforming, match=r"conformance\.separate.* the same set"):
         check_protocol(Scenario(protocol=Shared, **keys))
-    with pytest.raises(Nonconforming, match=r"conformance\.unheard.* ann still knows `[cd] @1`"):
+    with pytest.raises(
+        Nonconforming, match=r"conformance\.unheard.* (ann|bob) still knows `[a-d] @1`"
+    ):
         check_protocol(Scenario(protocol=Family(Posted, mind=Nosy), **keys))

@@ -7,6 +7,7 @@ from random import Random
 import pytest
 from helpers import inquiry, spoken
 
+from argusim.agents import random_move
 from argusim.agents.custom.generator import negotiation
 from argusim.agents.disputes.generator import framework, theory
 from argusim.agents.inquiry.generator import defeasible
@@ -14,7 +15,7 @@ from argusim.agents.parsons import by_attitude
 from argusim.agents.parsons.generator import generate
 from argusim.agents.planning.generator import planning_problem
 from argusim.agents.registry import FAMILIES
-from argusim.agents.strategies import GENERIC, random_move
+from argusim.agents.strategies.generic import GENERIC
 from argusim.sim import Scenario, simulate
 
 CASES = [(name, s) for name in FAMILIES for s in FAMILIES[name].strategies or ["random"]]

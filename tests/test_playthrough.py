@@ -321,8 +321,7 @@ def test_a_move_of_another_dialogue_is_refused():
 
 
 @pytest.mark.skipif(not hasattr(signal, "pthread_kill"), reason="needs POSIX signals")
-def test_ctrl_c_does_not_wait_for_an_async_strategy_that_blocks(monkeypatch):
-    monkeypatch.setattr("argusim.agents.waiting._GRACE", 0)
+def test_ctrl_c_does_not_wait_for_an_async_strategy_that_blocks():
     released, returned = Event(), Event()
 
     async def blocking(view):

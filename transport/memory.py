@@ -1,42 +1,56 @@
-"""A link within one process. Messages cross it as they are, on anyio's memory object streams."""
+"""Links within one process. Messages cross them as they are, on anyio's memory object streams."""
 
-from typing import Any, TypeVar
+from collections.abc import Awaitable, Callable, Sequence
+from math import inf
+from typing import Generic, Self, TypeVar
 
 import anyio
-from anyio.abc import ObjectStream
+from anyio.abc import TaskGroup
 from anyio.streams.memory import MemoryObjectReceiveStream, MemoryObjectSendStream
 
-_T = TypeVar("_T")
+_Out = TypeVar("_Out")
+_Back = TypeVar("_Back")
 
 
-def memory_link(capacity: int = 16) -> tuple[ObjectStream[Any], ObjectStream[Any]]:
-    """The two ends of a link. Each way holds `capacity` messages, and then the sender waits."""
-    there, back = (anyio.create_memory_object_stream[Any](capacity) for _ in range(2))
-    return _End(there[0], back[1]), _End(back[0], there[1])
+class MemoryLinks(Generic[_Out, _Back]):
+    """Links from one task to many others, whose replies all come back on one stream.
 
+    Leaving the block closes them, and each task ends once it has read all that it was sent.
+    """
 
-class _End(ObjectStream[_T]):
-    """Unlike anyio's stapled stream, it yields to the event loop only when it has to wait."""
+    def __init__(self, tasks: TaskGroup) -> None:
+        self._tasks = tasks
+        self._inboxes: dict[str, MemoryObjectSendStream[Sequence[_Out]]] = {}
+        self._reply, self._replies = anyio.create_memory_object_stream[tuple[str, _Back]](inf)
 
-    def __init__(self, out: MemoryObjectSendStream[_T], into: MemoryObjectReceiveStream[_T]):
-        self._out, self._into = out, into
+    def open(self, name: str, answer: Callable[[_Out], Awaitable[_Back | None]]) -> None:
+        """Start a task that gives each of its messages to `answer`, and sends back any reply."""
+        self._inboxes[name], inbox = anyio.create_memory_object_stream[Sequence[_Out]](inf)
+        self._tasks.start_soon(self._serve, name, inbox, answer, name=name)
 
-    async def send(self, item: _T) -> None:
-        try:
-            self._out.send_nowait(item)
-        except anyio.WouldBlock:
-            await self._out.send(item)
+    def send(self, name: str, messages: Sequence[_Out]) -> None:
+        """Messages go together, so that the task wakes only once for them."""
+        self._inboxes[name].send_nowait(messages)
 
-    async def receive(self) -> _T:
-        try:
-            return self._into.receive_nowait()
-        except anyio.WouldBlock:
-            pass
-        return await self._into.receive()
+    async def receive(self) -> tuple[str, _Back]:
+        """The next reply, after the name of its link."""
+        return await self._replies.receive()
 
-    async def send_eof(self) -> None:
-        self._out.close()
+    def __enter__(self) -> Self:
+        return self
 
-    async def aclose(self) -> None:
-        self._out.close()
-        self._into.close()
+    def __exit__(self, *_: object) -> None:
+        for stream in (*self._inboxes.values(), self._reply, self._replies):
+            stream.close()
+
+    async def _serve(
+        self,
+        name: str,
+        inbox: MemoryObjectReceiveStream[Sequence[_Out]],
+        answer: Callable[[_Out], Awaitable[_Back | None]],
+    ) -> None:
+        with inbox:
+            async for messages in inbox:
+                for message in messages:
+                    if (reply := await answer(message)) is not None:
+                        self._reply.send_nowait((name, reply))

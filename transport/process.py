@@ -1,6 +1,7 @@
 """A link to a child process: lines on its standard input and output."""
 
 import os
+import re
 import signal
 import sys
 from collections.abc import AsyncGenerator, Sequence
@@ -8,13 +9,14 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import anyio
-from anyio.abc import ObjectStream, Process
+from anyio.abc import AsyncResource, Process
 from anyio.streams.buffered import BufferedByteReceiveStream
 
 _GRACE = 1.0
 """Seconds for a child to exit once its input or its output has closed."""
-_TAIL = 1000
+_TAIL = 4000
 """Bytes of its standard error that are kept."""
+_ERROR = re.compile(r"[\w.]*(Error|Exception)\b")
 _CLOSED = (anyio.BrokenResourceError, anyio.ClosedResourceError, OSError)
 
 
@@ -22,7 +24,7 @@ class LinkBroken(Exception):
     """The child has gone, or does not keep to one line for each question."""
 
 
-class ProcessLink(ObjectStream[bytes]):
+class ProcessLink(AsyncResource):
     """What is sent goes out in one write when a reply is awaited, so only `receive` can stall."""
 
     def __init__(self, process: Process, longest: int) -> None:
@@ -33,7 +35,7 @@ class ProcessLink(ObjectStream[bytes]):
         self._errors = b""
         self._drained = anyio.Event()
 
-    async def send(self, item: bytes) -> None:
+    def send(self, item: bytes) -> None:
         self._unsent.append(item)
 
     async def receive(self) -> bytes:
@@ -83,7 +85,9 @@ class ProcessLink(ObjectStream[bytes]):
             await self._drained.wait()
         status = self._process.returncode
         how = "closed its output" if status is None else f"exited with status {status}"
-        said = self._errors.decode(errors="replace").strip().rpartition("\n")[2]
+        lines = self._errors.decode(errors="replace").strip().splitlines()
+        # Some runtimes, such as Node, follow their error with its stack and their own version.
+        said = ([line for line in lines if _ERROR.match(line)] or lines or [""])[-1][-1000:]
         return f"{how}: {said}" if said else how
 
 
@@ -100,6 +104,7 @@ async def process_link(
     async with ProcessLink(process, longest) as link, anyio.create_task_group() as tasks:
         tasks.start_soon(link.drain_errors)
         yield link
+        await link.send_eof()
         with anyio.move_on_after(_GRACE):
             await process.wait()
         tasks.cancel_scope.cancel()

@@ -50,7 +50,7 @@ class ParsonsMind(Mind, shallow="_premises"):
         if not isinstance(ground, Belief) or self.game.setup.as_published:
             return True
         formula = ground.formula
-        return self.own.holds(formula) or self._accepts(self.beliefs.without(ground), formula)
+        return self.own.has_formula(formula) or self._accepts(self.beliefs.without(ground), formula)
 
     def support(self, claim: Formula) -> Support | None:
         """The best: acceptable, then strongest, then smallest, then first by its text."""

@@ -104,8 +104,8 @@ class RandomOrder(Critic):
     """The order, after the name of its dialogue. An agent of a population has many."""
 
     def rank(self, query: Query) -> Rank:
-        if not self._order or self._order[0] != self.mind.dialogue:
-            self._order = self.mind.dialogue, self.rng.sample(S1, len(S1))
+        if not self._order or self._order[0] != self.mind.floor.dialogue:
+            self._order = self.mind.floor.dialogue, self.rng.sample(S1, len(S1))
         return (self._order[1].index(self.category(query)),)
 
 

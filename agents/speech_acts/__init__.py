@@ -11,7 +11,6 @@ from ..family import Family
 from ..profile import Profile
 from .annotations import Tag
 from .basic import BasicProtocol
-from .lulls import offers
 from .mind import Event, Invitee, SpeechActMind
 from .program import AgentProgram
 
@@ -36,7 +35,6 @@ SPEECH_ACTS = Family(
     SpeechActMind,
     _judge,
     settle=settle_ground,
-    offers=offers,
     slips=ground_slips,
     follows_hearsay=True,
     holds_back=True,

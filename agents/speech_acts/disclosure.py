@@ -13,7 +13,7 @@ from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.index import Index
 from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts.content import Grounds, Patterns
-from .lulls import Lull, has_lulls
+from ...protocols.speech_acts.lulls import Lull
 from .needs import needs_of
 from .records import Hand, Records
 
@@ -60,13 +60,13 @@ class Disclosure(Forkable, shared="_mind", shallow="_issues"):
         unsaid = [] if is_general or public.asked else self._unsaid()
         if plain := list(filter(self._is_harmless, unsaid)):
             yield from self._justifying([plain], willing)
-        if has_lulls(public):
-            yield from self._in_lull(mind.lull, False, willing) if mind.lull else ()
+        if public.has_lulls:
+            yield from self._in_lull(mind.floor.round, False, willing) if mind.floor.round else ()
         elif is_general or len(plain) < len(unsaid):
             # The referee cannot know that it has rules about individuals, so no lull would come.
             yield from self._in_lull(Lull.ADVERTISE, False, willing)
-        if mind.lull == Lull.LAST and mind.profile.say_last:
-            yield from self._in_lull(mind.lull, True, willing)
+        if mind.floor.round == Lull.LAST and mind.profile.say_last:
+            yield from self._in_lull(mind.floor.round, True, willing)
 
     def _unsaid(self) -> list[Belief]:
         mind, issues, pending = self._mind, self._issues, self._pending

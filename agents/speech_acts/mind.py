@@ -1,7 +1,7 @@
 """An agent's inbox, beliefs and events, and the rules for receiving (section III.D)."""
 
 from collections import deque
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import filterfalse
 from types import MappingProxyType
@@ -17,6 +17,7 @@ from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts import Grounds, SpeechActs
 from ...protocols.speech_acts.rules import stated_in
 from ..defeasible import index_of
+from ..hearsay import Hearsay
 from ..mind import Mind
 from ..profile import Profile
 from .annotations import Annotations, Tag
@@ -47,7 +48,9 @@ class Invitee(Profile):
     """Whether it turns the invitation down."""
 
 
-class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", nested="_borrowed"):
+class SpeechActMind(
+    Mind, shallow="elsewhere inbox events stated", shared="invitation", nested="_borrowed"
+):
     carried = Index()
     """The grounds that it has heard in other dialogues, even if they have been withdrawn."""
 
@@ -67,6 +70,8 @@ class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", ne
         self._asked: set[str] = set()
         self.stated: set[str] = set()
         self._borrowed: dict[str, set[tuple[Tag, int]]] = {}
+        self.elsewhere: list[Hearsay] = []
+        """What it has heard in the dialogues that it may repeat."""
         self._read = (0, 0)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
@@ -93,6 +98,9 @@ class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", ne
             self._release(ground)
         return self
 
+    def overhear(self, hearsay: Sequence[Hearsay]) -> None:
+        self.elsewhere += hearsay
+
     def check_mail(self) -> None:
         """Put new messages in the inbox, and note what this agent has said or heard elsewhere."""
         (heard, elsewhere), self._read = self._read, (len(self.heard), len(self.elsewhere))
@@ -102,7 +110,7 @@ class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", ne
             else:
                 self.inbox.append(move)
         for item in self.elsewhere[elsewhere:]:
-            foreign = item.move.dialogue != self.dialogue
+            foreign = item.move.dialogue != self.floor.dialogue
             if (
                 foreign
                 and isinstance(item.belief, Belief)
@@ -177,7 +185,7 @@ class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", ne
                 if grounds and not all(map(self.holds, grounds)):
                     yield Move(name, "justify", grounds)
             yield from self.disclosures()
-            yield from [Move(name, "closedialogue")] if self.silence else []
+            yield from [Move(name, "closedialogue")] if self.floor.silence else []
 
     def retractions(self) -> Iterator[Move]:
         """Of grounds whose sources have all withdrawn, and of claims that it cannot warrant."""
@@ -224,10 +232,6 @@ class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", ne
     def _disclosure(self) -> Disclosure:
         return Disclosure(self)
 
-    def _uttered(self, move: Move) -> list[str]:
-        """A challenge states the complement of its content."""
-        return [*super()._uttered(move), *(() if move.content is None else stated_in(move))]
-
     def _release(self, ground: Belief) -> None:
         """Once it has said what it says last, it reasons with that too."""
         if self.profile.say_last and (self.own.holds(ground) or self.is_carried(ground)):
@@ -238,7 +242,7 @@ class SpeechActMind(Mind, shallow="inbox events stated", shared="invitation", ne
         sources = [belief, *self.carried.generalising(belief)]
         sources = sources if last else list(filterfalse(self.profile.says_last, sources))
         return any(
-            tag.dialogue != self.dialogue for b in sources for tag in self.annotations.tags(b)
+            tag.dialogue != self.floor.dialogue for b in sources for tag in self.annotations.tags(b)
         )
 
     def _note_own(self, move: Move) -> None:

@@ -153,8 +153,8 @@ class AgentProgram:
 
     def _check_mail(self, view: View) -> None:
         self.view, self._mind = view, SpeechActMind.of(view)
-        if self._mind.dialogue != self._dialogue:
-            self._begin(self._mind.dialogue)
+        if view.dialogue != self._dialogue:
+            self._begin(view.dialogue)
         self._mind.check_mail()
 
     def _cycle(self) -> bool:

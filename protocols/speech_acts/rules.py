@@ -1,6 +1,6 @@
 """The performatives: who may send each, to whom, and what it commits to (section III)."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -19,7 +19,7 @@ from ..logic.syntax.literals import complement
 from ..moves import Effect, Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
-from ..turns import Turns
+from ..turns import Offer, Shuffle, Turns
 from . import explaining
 from .content import (
     Grounds,
@@ -29,6 +29,7 @@ from .content import (
     read_grounds,
     read_patterns,
 )
+from .lulls import Lull
 from .outcome import outcome_of
 from .reasoner import Reasoner
 from .relevance import Scope
@@ -237,6 +238,34 @@ class SpeechActs(
         self.opened = True
         if number > len(self.participants):
             self.awaited.clear()
+
+    def offers(self, shuffle: Shuffle = iter) -> Iterator[Offer]:
+        """The opener resumes once all have replied (section III.B), and speaks last of all."""
+        manager, turn = self.turn_manager, self.turn_manager.turn + 1
+        if manager.moves == len(self.participants) and not self.awaited:
+            yield Offer(self.opener, turn)
+        yield from super().offers(shuffle)
+        if not self.opened:
+            return
+        if not (self.setup.as_published or self.awaited):
+            names = [offer.speaker for offer in super().offers() if offer.turn == turn]
+            yield from (Offer(name, turn, lull) for name, lull in self._lulls(names))
+        yield Offer(self.opener, turn, Lull.LAST.value, silence=True)
+
+    @property
+    def has_lulls(self) -> bool:
+        return bool(self.named or self.grounds.general or self.asked or self.ground.has_rules)
+
+    def _lulls(self, names: list[str]) -> Iterator[tuple[str, int]]:
+        """Marks are private, so the last round is always held. The opener's is the silence."""
+        advertisers = [name for name in names if any(name in one for one in self.adverts.values())]
+        passes = self.has_lulls + (len(advertisers) > 1)
+        for lull in range(Lull.COMPLETE, 1 + passes * Lull.ANY_LIST):
+            if lull % Lull.ANY_LIST < Lull.SHORT_LIST:
+                yield from ((name, lull) for name in names)
+            elif len(advertisers) > 1:
+                yield from ((name, lull) for name in advertisers)
+        yield from ((name, Lull.LAST.value) for name in names if name != self.opener)
 
     def may_speak(self, participant: str) -> bool:
         return participant in (self.awaited if self.opened and self.awaited else self.members)

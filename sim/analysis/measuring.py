@@ -10,6 +10,7 @@ from ...protocols.logic import logic_named
 from ..logs.recorded import Recorded
 from ..logs.replaying import Replay
 from ..logs.transcript import Transcript
+from ..runtime.playthrough import Playthrough
 from ..views.text import flags
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
@@ -30,6 +31,7 @@ class Metrics:
     and is None for a log that was read without its protocol's rules."""
 
     def __init__(self, source: Source, limits: Limits = DEFAULT_LIMITS) -> None:
+        source = source.transcript() if isinstance(source, Playthrough) else source
         self._source, self._limits = source, limits
         run = source if isinstance(source, Transcript) else Replay(source, limits=limits)
         if run.header.population:  # Its header does not list its dialogues.

@@ -1,6 +1,7 @@
 """Flat rows of plain values, for `pandas.DataFrame(rows)` and `polars.DataFrame(rows)`."""
 
 from collections.abc import Iterable, Iterator
+from os import PathLike
 from pathlib import Path
 
 from ...protocols import BadInput
@@ -64,7 +65,7 @@ def _joined(items: Iterable[object]) -> str:
 def _named(sources: tuple[Source, ...]) -> Iterator[tuple[str, Source]]:
     """Each source with its file's name, or a transcript with its place among the sources."""
     for place, source in enumerate(sources, 1):
-        if isinstance(source, Transcript):
+        if not isinstance(source, str | PathLike):
             yield str(place), source
         elif not Path(source).is_dir():
             yield str(source), source

@@ -10,12 +10,13 @@ from ...protocols.errors import BadInput, check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
 from ..logs.replaying import replay
 from ..logs.transcript import PartialWarning, Transcript
+from ..runtime.playthrough import Playthrough
 from ..scenario import Scenario
 from ..scenario.spelling import composed
 from ..views.text import caveats
 
-Source = Transcript | StrPath
-"""A transcript, or the path of a log."""
+Source = Transcript | Playthrough | StrPath
+"""A transcript, a playthrough, or the path of a log."""
 
 
 def warn_if_partial(transcript: Transcript) -> None:
@@ -30,9 +31,11 @@ def transcript_of(
     """A scenario that names a user's protocol has loaded it, so its log is read under that."""
     if isinstance(source, Transcript):
         return source
+    if isinstance(source, Playthrough):
+        return source.transcript()
     if not isinstance(cast(object, source), str | PathLike):
         raise BadInput(f"expected a transcript or the path of a log, not {type(source).__name__}")
-    parts = (scenario.parts.values() or [scenario]) if scenario else ()
+    parts = scenario.by_dialogue.values() if scenario else ()
     own = (part.family.protocol for part in parts if not is_registered(part.family.protocol))
     return replay(source, protocol=next(own, None), limits=limits)
 

@@ -12,7 +12,7 @@ from typing import Annotated
 import typer
 
 from ...protocols import ArgusimError, BadInput, LimitReached
-from ..scenario.blame import blaming_users_code
+from ...protocols.blame import blaming_users_code
 from ..scenario.hints import SlipWarning
 from . import commands
 

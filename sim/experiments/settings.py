@@ -19,12 +19,12 @@ from ...protocols.errors import check_known, under
 from ..analysis.measuring import Scalar
 from ..scenario.loading import loaded
 from ..scenario.population import Group, Population
-from ..scenario.society import Meeting
+from ..scenario.society import DialogueKeys
 
 Keys = dict[str, Any]
 _NAMING_CODE = ("strategy", "protocol", "generator", "use", "partner", "learn")
 _NAMED_PARTS = ("agents", "dialogues")
-_TABLES = (dict, Profile, Meeting, Population, Group)
+_TABLES = (dict, Profile, DialogueKeys, Population, Group)
 
 
 def table_of(value: object) -> Keys | None:

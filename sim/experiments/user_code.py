@@ -16,7 +16,7 @@ from pydantic import BaseModel
 
 from ...agents import BeliefBase
 from ...protocols import BadInput
-from ..scenario.blame import is_installed
+from ...protocols.blame import is_installed
 
 NO_SOURCE = "no source: "
 """How a fingerprint begins if it rests on code whose source Python did not keep."""

@@ -4,12 +4,23 @@ from collections.abc import Mapping
 from dataclasses import replace
 from operator import attrgetter
 
-from ...protocols import Limits, Move, Outcome, Protocol
-from ...protocols.outcomes import cut_off
+from ...protocols import Limits, Outcome, Protocol
+from ...protocols.outcomes import unfinished
+from ...protocols.referee.events import Made
+from ...protocols.referee.network import Losses
 from .encoding import move_of, outcome_of
 from .recorded import Recorded
-from .records import FailureRecord, Header, MoveRecord, OutcomeRecord, RefusalRecord, altered
-from .transcript import Losses, Transcript, dialogue_of, step_again, transcript_from
+from .records import (
+    Ending,
+    FailureRecord,
+    Header,
+    MoveRecord,
+    OutcomeRecord,
+    RefusalRecord,
+    RequestRecord,
+    altered,
+)
+from .transcript import Transcript, blank_transcript, dialogue_of, step_again
 
 _EFFECT = attrgetter("target", "hearers", "turn", "number", "depth", "gained", "lost")
 
@@ -25,33 +36,31 @@ class CheckedDialogue:
         self.header = header.model_copy(update={"logic": state.logic})  # Format 1 names none.
         turns = dict(header.turns or ()).values()
         self.rules_checked = rules is not Recorded and "function" not in turns
-        self._glossary: dict[str, str] = {}
-        self._losses: dict[int, Losses] = {}
 
     @property
     def length(self) -> int:
         return self.dialogue.turn_manager.moves
 
-    def step(self, record: MoveRecord) -> Move:
+    def step(self, record: MoveRecord) -> Made:
         if record.number != (due := self.length + 1):
             raise altered(f"move {due} is due here, not move {record.number}")
         move = step_again(self.dialogue, move_of(record))
         if _EFFECT(move) != _EFFECT(record):
             raise altered(f"move {due} does not have the effect that is recorded")
-        if record.missed or record.late or record.after_silence:
-            losses = Losses(record.missed, record.late or {}, record.after_silence)
-            if not (self.header.network and {*losses.missed, *losses.late} <= {*record.hearers}):
-                raise altered(f"move {due} had no such delivery to lose or delay")
-            self._losses[due] = losses
-        if record.glossary:
-            self._glossary |= record.glossary
-        return move
+        if record.dialogue is not None:
+            move = move._replace(dialogue=record.dialogue)
+        if not (record.missed or record.late or record.after_silence):
+            return Made(move)
+        losses = Losses(record.missed, record.late or {}, record.after_silence)
+        if not (self.header.network and {*losses.missed, *losses.late} <= {*record.hearers}):
+            raise altered(f"move {due} had no such delivery to lose or delay")
+        return Made(move, losses)
 
-    def check_refusal(self, record: RefusalRecord) -> None:
+    def check_attempt(self, record: RefusalRecord | RequestRecord) -> None:
         if record.number != self.length + 1 or record.speaker not in self.state.participants:
-            raise altered("no such move could have been refused here")
+            raise altered(f"there could have been no such {record.event} here")
 
-    def ending(self, record: OutcomeRecord | RefusalRecord | FailureRecord) -> Outcome:
+    def ending(self, record: Ending) -> Outcome:
         if isinstance(record, RefusalRecord):
             return unfinished(f"move {record.number} by {record.speaker} broke {record.rule}")
         if isinstance(record, FailureRecord):
@@ -62,9 +71,10 @@ class CheckedDialogue:
             raise altered("an outcome is recorded before the dialogue has ended")
         return confirmed(self.state.outcome(), record)
 
-    def transcript(self, moves: list[Move], outcome: Outcome) -> Transcript:
-        record = self.header, moves, outcome, self._glossary, self.state, self._losses
-        return replace(transcript_from(*record), rules_checked=self.rules_checked)
+    def blank(self) -> Transcript:
+        """Its transcript before the first move."""
+        blank = blank_transcript(self.header, type(self.state), self.state.setup)
+        return replace(blank, rules_checked=self.rules_checked)
 
 
 def confirmed(outcome: Outcome, record: OutcomeRecord) -> Outcome:
@@ -74,7 +84,3 @@ def confirmed(outcome: Outcome, record: OutcomeRecord) -> Outcome:
     if not same and (verdict := outcome.verdict) != "cut-off":
         raise altered(f"the recorded outcome is not the one that the moves give, `{verdict}`")
     return outcome
-
-
-def unfinished(why: str) -> Outcome:
-    return cut_off("unfinished", f"the log is unfinished, as {why}")

@@ -12,14 +12,7 @@ from .records import Encounter, Header, MeetingRecord, altered
 from .transcript import Transcript
 
 
-def header_for(population: Header, met: Encounter) -> Header:
-    """The header of one of a population's dialogues."""
-    strategies = {name: population.strategies[name] for name in met.participants}
-    own = {"participants": met.participants, "strategies": strategies, "seed": met.seed}
-    return population.model_copy(update=own | {"title": "", "population": None, "resumed": 0})
-
-
-class Schedule:
+class Attendance:
     """Checks that each logged dialogue is one that the population could have held next."""
 
     def __init__(self, header: Header) -> None:
@@ -29,7 +22,7 @@ class Schedule:
             raise altered("the header does not list this population's agents")
         self._header, self._rounds = header, header.population.rounds
         self._round, self._openers = 1, set[str]()
-        self.sample = header_for(header, Encounter(1, agents[: self._size], 0))
+        self.sample = header.of_dialogue(None, agents[: self._size], 0)
         """The header of a dialogue that it could hold."""
 
     def admit(self, record: MeetingRecord) -> Header:
@@ -47,19 +40,18 @@ class Schedule:
         ):
             raise altered("this population could not have held such a dialogue")
         self._openers.add(agents[0])
-        return header_for(self._header, met)
+        return self._header.of_dialogue(met.name, agents, met.seed)
 
 
 class Tally:
     """Counts the dialogues of a population as they end, and keeps none of them."""
 
     def __init__(self) -> None:
-        self.verdicts, self.moves = Counter[str](), 0
+        self.verdicts = Counter[str]()
         self._cut: tuple[str, Outcome] | None = None
 
-    def add(self, name: str, outcome: Outcome, moves: int) -> None:
+    def add(self, name: str, outcome: Outcome) -> None:
         self.verdicts[outcome.verdict] += 1
-        self.moves += moves
         if outcome.verdict == "cut-off":
             self._cut = self._cut or (name, outcome)
 
@@ -74,11 +66,6 @@ class Tally:
         reason = f"{self.verdicts['cut-off']:,} of {held} had no end. The first was {name}."
         reason += f" {first.reason}"
         return Outcome("cut-off", reason, limit=first.limit, details={"verdicts": rows})
-
-
-def moves_of(dialogues: Mapping[str, Transcript]) -> tuple[Move, ...]:
-    """A population holds one dialogue at a time, so its moves follow from theirs."""
-    return tuple(m._replace(dialogue=name) for name, part in dialogues.items() for m in part.moves)
 
 
 class _Unread:

@@ -1,5 +1,6 @@
 """The log's format: one of these records on each line."""
 
+from importlib.metadata import version
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
 from pydantic import Field, JsonValue, model_validator
@@ -7,9 +8,10 @@ from pydantic import Field, JsonValue, model_validator
 from ...protocols import IllegalMove, Limits, Model
 from ...protocols.limits import Whole
 from ...protocols.logic.syntax.editions import LATEST
-from ..scenario.network import Network
+from ...protocols.referee.network import Network
 
 VERSION = LATEST
+RELEASE = version("argusim")
 OF_A_DIALOGUE = {
     "protocol",
     "built_in",
@@ -48,6 +50,23 @@ class PopulationRecord(Model):
     rounds: int = Field(gt=0)
     size: int = Field(ge=2)
     """How many take part in each dialogue."""
+
+
+class Encounter(NamedTuple):
+    """One dialogue of a population, as it is arranged."""
+
+    round: int
+    participants: tuple[str, ...]
+    seed: int
+
+    @classmethod
+    def named(cls, name: str, participants: tuple[str, ...], seed: int) -> Self:
+        return cls(int(name.partition(".")[0]), participants, seed)
+
+    @property
+    def name(self) -> str:
+        """An agent opens at most one dialogue in a round."""
+        return f"{self.round}.{self.participants[0]}"
 
 
 class Header(Record):
@@ -112,6 +131,14 @@ class Header(Record):
             table.update({key: table.pop(key) for key in keys if key in table})
         return self
 
+    def of_dialogue(self, name: str | None, participants: tuple[str, ...], seed: int) -> "Header":
+        """The header of one of the run's dialogues. A population lists none, so it is told more."""
+        if not self.population:
+            return self if name is None else self.dialogues[name]
+        strategies = {agent: self.strategies[agent] for agent in participants}
+        own = {"participants": participants, "strategies": strategies, "seed": seed}
+        return self.model_copy(update=own | {"title": "", "population": None, "resumed": 0})
+
     def ordered_tables(self) -> list[dict[str, Any]]:
         """The tables in which the order of keys matters. The list is the same in any such order."""
         tables: list[dict[str, Any]] = [self.dialogues or self.replies]
@@ -126,19 +153,6 @@ class Header(Record):
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Header) and self.model_dump() == other.model_dump()
-
-
-class Encounter(NamedTuple):
-    """One dialogue of a population, as it is arranged."""
-
-    round: int
-    participants: tuple[str, ...]
-    seed: int
-
-    @property
-    def name(self) -> str:
-        """An agent opens at most one dialogue in a round."""
-        return f"{self.round}.{self.participants[0]}"
 
 
 class MeetingRecord(Entry):
@@ -183,6 +197,15 @@ class RefusalRecord(Entry):
     """Whether the speaker had missed a move, and so was allowed to choose again."""
 
 
+class RequestRecord(Entry):
+    """An agent's request, made before move `number`, to open a dialogue that is held on demand."""
+
+    event: Literal["request"]
+    number: int
+    speaker: str
+    opens: str
+
+
 class FailureRecord(Entry):
     """An agent that failed. The message could quote private beliefs, so it is left out."""
 
@@ -204,12 +227,14 @@ class OutcomeRecord(Entry):
     details: dict[str, JsonValue]
 
 
-AnyRecord = Header | MeetingRecord | MoveRecord | RefusalRecord | FailureRecord | OutcomeRecord
+Ending = RefusalRecord | FailureRecord | OutcomeRecord
+AnyRecord = Header | MeetingRecord | MoveRecord | RequestRecord | Ending
 RECORDS: dict[str, type[AnyRecord]] = {
     "header": Header,
     "meeting": MeetingRecord,
     "move": MoveRecord,
     "refusal": RefusalRecord,
+    "request": RequestRecord,
     "failure": FailureRecord,
     "outcome": OutcomeRecord,
 }

@@ -1,33 +1,35 @@
 """Replay: every move of a log is checked again, and the outcome is worked out again."""
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 from ...agents.files import StrPath
 from ...agents.registry import family_of
 from ...protocols import BadInput, IllegalMove, LimitReached, Limits, Move, Outcome, Protocol
+from ...protocols.blame import blaming_users_code
 from ...protocols.limits import DEFAULT_LIMITS, Budget
-from ...protocols.outcomes import cut_off
-from ..scenario.blame import blaming_users_code
-from .checking import CheckedDialogue, confirmed, unfinished
-from .lines import read_log
-from .population import Schedule, Tally
+from ...protocols.outcomes import cut_off, unfinished
+from ...protocols.referee.events import Conclusion, Made, Refusal, Request
+from ...protocols.referee.schedule import summary
+from .checking import CheckedDialogue, confirmed
+from .lines import Line, read_log
+from .population import Attendance, Tally
 from .recorded import Recorded
 from .records import (
+    Ending,
     Entry,
-    FailureRecord,
     Header,
     MeetingRecord,
     MoveRecord,
     OutcomeRecord,
     RefusalRecord,
+    RequestRecord,
     altered,
 )
-from .society import summary
-from .transcript import Transcript, function_settings, society_transcript
+from .transcriber import Transcriber
+from .transcript import Aside, Transcript, function_settings
 
 
 def replay(
@@ -57,24 +59,18 @@ class Replay:
         `limits` bounds the work, whatever limits the log itself states."""
         if odd := [key for key, value in functions.items() if value and not callable(value)]:
             raise TypeError(f"`{odd[0]}` is neither a parameter nor a function")
-        self._file, self._limits, self._protocol = str(log), limits, protocol
-        self._functions = {key: function for key, function in functions.items() if function}
-        self._lines = read_log(log, limits)
-        first = next(self._lines, None)
-        if first is None or not isinstance(header := first.record, Header):
-            raise BadInput("a log begins with a header record", self._file, first and first.number)
-        self._line = first.number
+        self._reader = _Reader(log, protocol, limits, {k: f for k, f in functions.items() if f})
+        header = self._reader.header
         self.dialogues: dict[str | None, CheckedDialogue] = {}
         """Those that are in memory: a lone one under None, a society's, or a population's last."""
-        with self._placed():
-            self._schedule = Schedule(header) if header.population else None
-            lone = self._schedule.sample if self._schedule else header
-            agents = set(header.participants)
+        with self._reader.placed():
+            self._attendance = Attendance(header) if header.population else None
+            lone = self._attendance.sample if self._attendance else header
             for name, part in header.dialogues.items() or [(None, lone)]:
-                if part.dialogues or not agents.issuperset(part.participants):
+                if part.dialogues or not {*header.participants}.issuperset(part.participants):
                     raise altered(f"the dialogue {name} is not held among this society's agents")
-                self.dialogues[name] = self._begin(part, in_society=name is not None)
-            first.verify()
+                self.dialogues[name] = self._reader.begin(part)
+            self._reader.line.verify()
         self.rules_checked = all(each.rules_checked for each in self.dialogues.values())
         """False if it is read without some of the user's code that the log was made under."""
         if header.population:
@@ -93,7 +89,6 @@ class Replay:
         self._endings: dict[str | None, Outcome] = {}
         """The outcomes that have been read. That of the whole run is under None."""
         self._tally = Tally()
-        self._on_leaving: Callable[[str | None, Outcome], None] | None = None
 
     @property
     def finished(self) -> bool:
@@ -101,123 +96,146 @@ class Replay:
         return self.outcome.verdict != "cut-off"
 
     def __iter__(self) -> Iterator[Move]:
-        endings, moves = self._endings, Budget(self._limits, "moves")
-        stop: Outcome | None = None
-        with self._placed():
-            for line in self._lines:
-                self._line, record = line.number, line.record
-                if None in endings or isinstance(record, Header) or record.dialogue in endings:
-                    raise altered("no record belongs here")
-                move = None
-                try:
-                    if isinstance(record, MoveRecord):
-                        moves.spend()
-                        move = self._dialogue_in(record).step(record)
-                    elif isinstance(record, MeetingRecord):
-                        self._meet(record)
-                        moves = Budget(self._limits, "moves")
-                    elif isinstance(record, RefusalRecord) and record.goes_on:
-                        self._dialogue_in(record).check_refusal(record)
-                    else:
-                        self._end(record)
-                except LimitReached as limit:
-                    stop = self._stopped_by(limit)
-                    break
-                line.verify()
-                if move:
-                    name = record.dialogue
-                    yield move if name is None else move._replace(dialogue=name)
-        where = f"move {self._limits.moves - moves.left}"
-        if self._schedule and self.dialogues:
-            where += f" of the dialogue {next(iter(self.dialogues))}"
-        self.outcome = stop or endings.get(None) or unfinished(f"it stops after {where}")
-        if self._schedule:
-            self._leave()
-        self.outcomes = {name: endings.get(name, self.outcome) for name in self.dialogues}
+        return (record.move for _, record in self._records() if isinstance(record, Made))
 
     def transcript(self) -> Transcript:
         """Read a log that has not been iterated over, and keep all of it."""
-        moves: list[Move] = []
-        own = defaultdict[str | None, list[Move]](list)
-        parts: dict[Any, Transcript] = {}
-
-        def keep(name: str | None, outcome: Outcome) -> None:
-            parts[name] = self.dialogues[name].transcript(own.pop(name, []), outcome)
-
-        self._on_leaving = keep
-        lone = None in self.dialogues
-        for move in self:
-            moves.append(move)
-            own[move.dialogue].append(move if lone else move._replace(dialogue=None))
-        for name, outcome in self.outcomes.items():
-            keep(name, outcome)
-        if lone:
-            return parts[None]
-        whole = society_transcript(self.header, tuple(moves), self.outcome, parts)
+        transcriber = Transcriber()
+        for name, dialogue in self.dialogues.items():
+            transcriber.begin(name, dialogue.blank())
+        for entry, record in self._records():
+            if isinstance(entry, MeetingRecord):
+                transcriber.begin(entry.dialogue, self.dialogues[entry.dialogue].blank())
+            elif record:
+                transcriber.add(record, entry.glossary if isinstance(entry, MoveRecord) else None)
+        whole = transcriber.transcript(self.header, self.outcome)
         return replace(whole, rules_checked=self.rules_checked)
 
-    def _begin(self, header: Header, in_society: bool = False) -> CheckedDialogue:
-        """Under the fullest rules that can be had without running any code that the log names."""
-        known = header.built_in and self._functions.keys() >= set(function_settings(header))
-        rules = family_of(header.protocol).protocol if known else Recorded
-        own = self._protocol
-        if own and (not in_society or (not header.built_in and header.protocol == own.name)):
-            rules = own
-        return CheckedDialogue(header, rules, self._functions, self._limits)
+    def _records(self) -> Iterator[tuple[Entry, Made | Aside | None]]:
+        """Each line once it is checked, with the record that a live run would have had for it."""
+        reader, endings, stop = self._reader, self._endings, None
+        moves = Budget(reader.limits, "moves")
+        with reader.placed():
+            for line in reader:
+                entry = line.record
+                if None in endings or isinstance(entry, Header) or entry.dialogue in endings:
+                    raise altered("no record belongs here")
+                if isinstance(entry, MeetingRecord):
+                    moves = Budget(reader.limits, "moves")
+                try:
+                    record = self._check(entry, moves)
+                except LimitReached as limit:
+                    stop = reader.stopped_by(limit)
+                    break
+                line.verify()
+                yield entry, record
+        where = f"move {reader.limits.moves - moves.left}"
+        if self._attendance and self.dialogues:
+            where += f" of the dialogue {next(iter(self.dialogues))}"
+        self.outcome = stop or endings.get(None) or unfinished(f"it stops after {where}")
+        if self._attendance:
+            self.dialogues.clear()
+        self.outcomes = {name: endings.get(name, self.outcome) for name in self.dialogues}
+
+    def _check(self, entry: Entry, moves: Budget) -> Made | Aside | None:
+        if isinstance(entry, MoveRecord):
+            moves.spend()
+            return self._dialogue_in(entry).step(entry)
+        if isinstance(entry, MeetingRecord):
+            return self._meet(entry)
+        if isinstance(entry, RequestRecord):
+            self._dialogue_in(entry).check_attempt(entry)
+            if entry.opens not in self.header.dialogues:
+                raise altered("the request is for no dialogue that the header names")
+            return Request(entry.dialogue, entry.number, entry.speaker, entry.opens)
+        if isinstance(entry, RefusalRecord) and entry.goes_on:
+            self._dialogue_in(entry).check_attempt(entry)
+            return Refusal(entry.dialogue, entry.number, entry.speaker, entry.rule, goes_on=True)
+        return self._end(cast(Ending, entry))
 
     def _meet(self, record: MeetingRecord) -> None:
-        if not (self._schedule and self._all_ended()):
+        if not (self._attendance and self._all_ended()):
             raise altered("no dialogue can begin here")
-        self._leave()
-        self.dialogues[record.dialogue] = self._begin(self._schedule.admit(record))
-
-    def _leave(self) -> None:
-        """Count a population's last dialogue and let go of it, so that memory does not grow."""
-        for name, dialogue in self.dialogues.items():
-            outcome = self._endings.pop(name, self.outcome)
-            self._tally.add(str(name), outcome, dialogue.length)
-            if self._on_leaving:
-                self._on_leaving(name, outcome)
+        # The last dialogue is let go, so that memory does not grow.
+        self._endings.clear()
         self.dialogues.clear()
+        self.dialogues[record.dialogue] = self._reader.begin(self._attendance.admit(record))
 
-    def _end(self, record: OutcomeRecord | RefusalRecord | FailureRecord) -> None:
+    def _end(self, record: Ending) -> Conclusion | None:
         endings, name = self._endings, record.dialogue
         if not isinstance(record, OutcomeRecord):  # A refusal or a failure ends the whole run.
             endings[name] = endings[None] = self._dialogue_in(record).ending(record)
-        elif record.trees and record.trees[0][0] != 0:
+            return None
+        if record.trees and record.trees[0][0] != 0:
             raise altered("a tree begins at depth 0")
-        elif name is not None or None in self.dialogues:
+        if name is not None or None in self.dialogues:
             endings[name] = self._dialogue_in(record).ending(record)
+            self._tally.add(str(name), endings[name])
         elif not self._all_ended():
             raise altered("an outcome is recorded before every dialogue has ended")
-        elif self._schedule:
-            self._leave()
+        elif self._attendance:
             endings[None] = confirmed(self._tally.outcome(), record)
         else:
             outcomes = {part: endings[part] for part in self.header.dialogues}
             endings[None] = confirmed(summary(outcomes), record)
+        return Conclusion(name, endings[name])
 
     def _all_ended(self) -> bool:
         return self._endings.keys() >= self.dialogues.keys()
-
-    def _stopped_by(self, limit: LimitReached) -> Outcome:
-        if limit.value == getattr(self._limits, limit.limit, None):
-            limit.advice = f", which `--limit {limit.limit}=N` (limits=) raises"
-        return cut_off(limit.limit, f"checking the log {limit}")
 
     def _dialogue_in(self, record: Entry) -> CheckedDialogue:
         if record.dialogue not in self.dialogues:
             raise altered("the record belongs to no dialogue that the header names")
         return self.dialogues[record.dialogue]
 
+
+class _Reader:
+    """A log's lines, with the reader's own code and limits to check them under."""
+
+    def __init__(
+        self,
+        log: StrPath,
+        protocol: type[Protocol] | None,
+        limits: Limits,
+        functions: Mapping[str, object],
+    ) -> None:
+        self._file, self._protocol, self._functions = str(log), protocol, functions
+        self.limits, self._lines = limits, read_log(log, limits)
+        first = next(self._lines, None)
+        if first is None or not isinstance(first.record, Header):
+            raise BadInput("a log begins with a header record", self._file, first and first.number)
+        self.header, self.line = first.record, first
+
+    def __iter__(self) -> Iterator[Line]:
+        for line in self._lines:
+            self.line = line
+            yield line
+
+    def begin(self, header: Header) -> CheckedDialogue:
+        """Under the fullest rules that can be had without running any code that the log names."""
+        known = header.built_in and self._functions.keys() >= set(function_settings(header))
+        rules, own = family_of(header.protocol).protocol if known else Recorded, self._protocol
+        # In a society, the user's class is only for the dialogues that bear its name.
+        if own and (
+            not self.header.dialogues or (not header.built_in and header.protocol == own.name)
+        ):
+            rules = own
+        return CheckedDialogue(header, rules, self._functions, self.limits)
+
+    def stopped_by(self, limit: LimitReached) -> Outcome:
+        if limit.value == getattr(self.limits, limit.limit, None):
+            limit.advice = f", which `--limit {limit.limit}=N` (limits=) raises"
+        return cut_off(limit.limit, f"checking the log {limit}")
+
     @contextmanager
-    def _placed(self) -> Generator[None]:
+    def placed(self) -> Generator[None]:
+        """Give any error in the block the place of the line that is being read."""
         try:
             with blaming_users_code():
                 yield
         except (BadInput, IllegalMove) as error:
             if error.file is None:
-                error.file, error.line = self._file, self._line
+                error.file, error.line = self._file, self.line.number
                 if isinstance(error, BadInput):
                     error.column = None
             raise

@@ -1,12 +1,11 @@
 """A dialogue as it went. A live run and a replay of its log give equal transcripts."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from ...agents.beliefs import BeliefBase
-from ...agents.post import Losses
 from ...agents.profile import Origin
 from ...agents.validation import validated
 from ...protocols import (
@@ -21,13 +20,18 @@ from ...protocols import (
     Setup,
     Tree,
 )
+from ...protocols.outcomes import unfinished
 from ...protocols.protocol import FUNCTION
+from ...protocols.referee.events import Conclusion, Refusal, Request
+from ...protocols.referee.network import Losses
 from ..populations import Opinions
 from ..views.text import flags, heading
 from .encoding import header_data, move_data, outcome_data, turns_of
 from .recorded import Recorded
 from .records import Header
-from .society import commit
+
+Aside = Refusal | Request | Conclusion
+"""A record of something other than a move that a resumed run repeats."""
 
 
 class PartialWarning(UserWarning):
@@ -109,6 +113,8 @@ class Transcript:
 
     losses: Mapping[int, Losses] = field(default_factory=dict[int, Losses])
     """By number, the moves of a dialogue that lossy links lost or delayed."""
+    asides: tuple[tuple[int, Aside], ...] = field(default=(), compare=False)
+    """A dialogue's other records, each after the number of moves that the whole run had had."""
     private: Mapping[str, Private] = field(default_factory=dict[str, Private], compare=False)
     """Each agent that ran in this process. No log holds this, and nor does a pickle or a copy."""
     opinions: Opinions | Any = field(default=None, compare=False)
@@ -122,14 +128,22 @@ class Transcript:
         """False if the run was cut off, or its log stops before the end."""
         return self.outcome.verdict != "cut-off"
 
+    @property
+    def by_dialogue(self) -> Mapping[str | None, "Transcript"]:
+        """Each dialogue under the name that its moves have, which is None for a lone one."""
+        is_lone = not (self.header.dialogues or self.header.population)
+        return {None: self} if is_lone else cast(Mapping[str | None, Any], self.dialogues)
+
     @cached_property
     def commitments(self) -> Mapping[str, frozenset[str]]:
         """Each participant's store at the end. In a society, each item names its dialogue."""
-        if not self.dialogues:
-            return Commitments(self.header.participants, self.moves)
         stores = Commitments(self.header.participants)
         for move in self.moves:
-            commit(stores, move)
+            tag = f"[d({move.dialogue})]"
+            changes = [move.gained, move.lost]
+            if move.dialogue is not None:
+                changes = [tuple(f"{item}{tag}" for item in items) for items in changes]
+            stores.apply(move.speaker, Effect(changes[0], changes[1]))
         return stores
 
     @cached_property
@@ -158,18 +172,17 @@ class Transcript:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""
-        state = None if self.dialogues or self.header.population else self.state_after(0)
-        parts = {name: part.to_dict() for name, part in self.dialogues.items()}
+        states = {name: part.state_after(0) for name, part in self.by_dialogue.items()}
 
         def data(move: Move) -> dict[str, Any]:
-            if state is not None:
-                return move_data(move, state) | self.losses.get(move.number, Losses()).data()
-            own = parts[move.dialogue or ""]["moves"]
-            return {"dialogue": move.dialogue} | own[move.number - 1]
+            losses = self.by_dialogue[move.dialogue].losses.get(move.number, Losses())
+            place = {} if move.dialogue is None else {"dialogue": move.dialogue}
+            return place | move_data(move, states[move.dialogue]) | losses.data()
 
+        parts = {name: part.to_dict() for name, part in self.dialogues.items()}
         return {
             "header": header_data(self.header),
-            "outcome": outcome_data(self.outcome, state),
+            "outcome": outcome_data(self.outcome, states.get(None)),
             **flags(self),
             "moves": list(map(data, self.moves)),
             "commitments": {name: sorted(store) for name, store in self.commitments.items()},
@@ -187,25 +200,9 @@ class Transcript:
         return f"<Transcript of {what}: {len(self.moves)} moves, {verdict}>"
 
 
-def transcript_from(
-    header: Header,
-    moves: Iterable[Move],
-    outcome: Outcome,
-    glossary: Mapping[str, str],
-    state: Protocol,
-    losses: Mapping[int, Losses] | None = None,
-) -> Transcript:
-    settings = state.setup.settings
+def blank_transcript(header: Header, rules: type[Protocol], setup: Setup) -> Transcript:
+    """A dialogue before its first move."""
+    settings = setup.settings
     functions = {k: getattr(settings, k) for k in function_settings(header) if hasattr(settings, k)}
-    rules, limits = type(state), state.setup.limits
-    return Transcript(
-        header, tuple(moves), outcome, glossary, rules, {}, functions, limits, losses=losses or {}
-    )
-
-
-def society_transcript(
-    header: Header, moves: tuple[Move, ...], outcome: Outcome, dialogues: Mapping[str, Transcript]
-) -> Transcript:
-    glossary = {key: words for part in dialogues.values() for key, words in part.glossary.items()}
-    checked = all(part.rules_checked for part in dialogues.values())
-    return Transcript(header, moves, outcome, glossary, dialogues=dialogues, rules_checked=checked)
+    outcome = unfinished("it has not begun")
+    return Transcript(header, (), outcome, {}, rules, {}, functions, setup.limits)

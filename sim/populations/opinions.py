@@ -6,20 +6,9 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, overload
 
 from ...protocols.explain.tables import Table
+from ...protocols.referee.messages import Stance
 
 MEASURES = ("consensus", "polarisation", "agreeing", "opinion")
-
-
-class Stance(NamedTuple):
-    """What one set of beliefs makes of the topic. The first fields are those of an `Opinion`."""
-
-    opinion: float | None
-    verdict: str
-    claim: str | None
-    pro: int | None
-    con: int | None
-    result: Hashable
-    """Equal for stances that agree."""
 
 
 class Opinion(NamedTuple):
@@ -126,7 +115,9 @@ class Opinions(Sequence[Opinion]):
         if isinstance(index, slice):
             return [self[place] for place in range(len(self))[index]]
         number, place = divmod(range(len(self))[index], len(self._agents))
-        return Opinion(number, self._agents[place], *self._stances[self._rows[index]][:5])
+        own = self._stances[self._rows[index]]
+        agent = self._agents[place]
+        return Opinion(number, agent, own.opinion, own.verdict, own.claim, own.pro, own.con)
 
     def __repr__(self) -> str:
         return f"<Opinions of {len(self._agents):,} agents over {self.rounds:,} rounds>"

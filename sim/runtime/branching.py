@@ -4,10 +4,11 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from ...agents import Mind
-from ...agents.playthrough import Playthrough
 from ...agents.registry import is_registered
 from ...protocols import Move
+from ...protocols.referee.messages import Floor
 from ..scenario import Scenario
+from .playthrough import Playthrough
 
 
 class Continuations(NamedTuple):
@@ -21,16 +22,26 @@ def continuations(game: Playthrough, withholding: bool) -> Continuations:
     """Unless `withholding`, an agent closes, or falls silent, only with nothing else to say."""
     if game.state.finished:
         return Continuations([], True)
-    moves = game.all_options(silence=False)
+    moves = _options(game, after_passes=False)
     if withholding or not moves:
-        moves = list(dict.fromkeys([*moves, *game.all_options(silence=True)]))
+        moves = list(dict.fromkeys([*moves, *_options(game, after_passes=True)]))
     if withholding:
         # A dialogue is not empty (Def. 6), unless the opener has no move.
-        return Continuations(moves, game.dialogue.may_end and bool(game.moves or not moves))
+        return Continuations(moves, game.referee.dialogue.may_end and bool(game.moves or not moves))
     closing = {move for move in moves if game.state.is_closing(move)}
     busy = {move.speaker for move in moves if move not in closing}
     moves = [move for move in moves if move not in closing or move.speaker not in busy]
-    return Continuations(moves, game.dialogue.may_end and not moves)
+    return Continuations(moves, game.referee.dialogue.may_end and not moves)
+
+
+def _options(game: Playthrough, after_passes: bool) -> list[Move]:
+    """Those of everyone who may be offered the floor, before or after all have passed."""
+    name, number = game.referee.meeting.name, game.referee.number
+    offers = [
+        offer for offer in sorted({*game.state.offers()}) if bool(offer.round) == after_passes
+    ]
+    floors = ((offer.speaker, Floor(name, number, *offer[1:])) for offer in offers)
+    return [move for speaker, floor in floors for move in game.options_of(speaker, floor)]
 
 
 def has_positions(scenario: Scenario) -> bool:
@@ -48,4 +59,4 @@ def has_positions(scenario: Scenario) -> bool:
 def position(game: Playthrough) -> Hashable:
     """Equal for playthroughs that have the same ways to go on, or None if that is not known."""
     summary = game.state.position(game.moves)
-    return None if summary is None else (summary, game.dialogue.turn_manager.position())
+    return None if summary is None else (summary, game.referee.dialogue.turn_manager.position())

@@ -1,17 +1,21 @@
 """Whether a scenario could have produced a transcript, and what its agents then held."""
 
-from importlib.metadata import version
 from itertools import zip_longest
 
 from ...agents.hearsay import Hearsay, hearsay_in
-from ...agents.strategies import GENERIC
+from ...agents.strategies.generic import GENERIC
 from ...protocols import AgentFailed, BadInput, IllegalMove, Limits
-from ..analysis.sources import dialogues_of
-from ..logs.encoding import header_of
-from ..logs.transcript import Losses, Transcript
+from ...protocols.referee.events import Ask
+from ...protocols.referee.messages import PASS, Failed, Floor, Invited, Recall
+from ...protocols.referee.network import Losses
+from ...protocols.referee.sources import ANOTHER
+from ..logs.records import RELEASE
+from ..logs.transcript import Transcript
 from ..scenario import Scenario
-from .resuming import ANOTHER, Kept, Resuming, kept_moves
-from .running import cast_for, conduct, in_thread, simulate
+from ..scenario.headers import header_of
+from .resuming import Resumption, resumption
+from .running import simulate
+from .staging import stage
 
 
 def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
@@ -24,14 +28,14 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     if scenario.population or transcript.header.population:
         reason = "its beliefs change as it runs, so take them from a live run's `private`"
         raise BadInput(reason, key=("population",))
-    header, logs = transcript.header, dialogues_of(transcript)
+    header, logs = transcript.header, transcript.by_dialogue
     if (scenario.seed, scenario.as_published) != (header.seed, header.as_published):
         scenario = scenario.replace(seed=header.seed, as_published=header.as_published)
-    kept = kept_moves(scenario, transcript)
+    kept = resumption(scenario, transcript)
     # Another release may have had other strategies, and so may the run that a log was resumed from.
-    repeatable = header.argusim == version("argusim") and transcript.rules_checked
+    repeatable = header.argusim == RELEASE and transcript.rules_checked
     repeatable &= not header.resumed
-    for name, part in (scenario.parts or {"": scenario}).items():
+    for name, part in scenario.by_dialogue.items():
         given, logged = header_of(part, part.dialogue()), logs[name].header
         if given.network != logged.network and not header.resumed:
             raise BadInput(f"{ANOTHER}: its links were different", key=("network",))
@@ -43,7 +47,7 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
         if repeatable:
             _run_again(scenario, transcript, limits)
         elif transcript.rules_checked:
-            _say_again(scenario, kept, limits)
+            _say_again(scenario.replace(limits=limits), transcript, kept)
     except (IllegalMove, AgentFailed) as error:
         # A run that stopped at such a fault meets it again, and leaves a partial log.
         if transcript.finished or not repeatable:
@@ -56,7 +60,7 @@ def carried(scenario: Scenario, transcript: Transcript, name: str) -> dict[str, 
     part, moves = scenario.parts.get(name, scenario), transcript.moves
     heard: dict[str, list[Hearsay]] = {agent: [] for agent in part.setup.participants}
     places = [place for place, move in enumerate(moves) if move.dialogue == name]
-    if not places or not (part.family.follows_hearsay or scenario.dialogues[name].after):
+    if not places:
         return heard
     states = {other: log.state_after(0) for other, log in transcript.dialogues.items()}
     for move in moves[: places[-1 if part.family.follows_hearsay else 0]]:
@@ -79,7 +83,19 @@ def _run_again(scenario: Scenario, transcript: Transcript, limits: Limits) -> No
             raise BadInput(f"{ANOTHER}: {found}, not `{made or 'the end'}`", key=key)
 
 
-def _say_again(scenario: Scenario, kept: Kept, limits: Limits) -> None:
-    """Have the agents make the logged moves, so that each checks its own."""
-    referee = Resuming(scenario.replace(limits=limits), kept, checking=True)
-    in_thread(lambda _: conduct(referee, cast_for(referee), children=False), "asyncio")
+def _say_again(scenario: Scenario, transcript: Transcript, kept: Resumption) -> None:
+    """Have each agent recall its logged moves, and so vet them. No strategy is called."""
+    _, run, agents, _ = stage(scenario, kept, stepped=True)
+    while event := run.next_event():
+        if not isinstance(event, Ask):
+            continue
+        agent, question, reply = agents[event.agent], event.question, event.scripted
+        if isinstance(question, Floor) and not reply:
+            return  # The kept moves have all been made.
+        # Nothing holds a script to its speakers' beliefs, and a child's are not ours to see.
+        made_by = transcript.by_dialogue[question.dialogue].header.strategies[event.agent]
+        is_apart = made_by in ("script", "command") or event.agent in scenario.commands
+        if isinstance(question, Invited) or (isinstance(question, Recall) and not is_apart):
+            *_, vetted = map(agent.handle, [*run.mail(event.agent), question])
+            reply = vetted if isinstance(vetted, Failed) else None
+        run.receive(event, reply or PASS)

@@ -1,41 +1,33 @@
-"""Starting a run, from plain code or from async code."""
+"""Running a scenario to its end, from plain code or from async code."""
 
-import asyncio
-import threading
-from collections.abc import Awaitable, Callable, Generator
-from concurrent.futures import Future, wait
-from contextlib import AsyncExitStack, ExitStack, contextmanager, nullcontext, suppress
-from contextvars import copy_context
+import logging
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, nullcontext
 from dataclasses import replace
-from functools import cache, partial
-from importlib.util import find_spec
+from functools import partial
+from inspect import isawaitable
 from pathlib import Path
-from typing import Any, cast
-
-import anyio
-from anyio.from_thread import BlockingPortal, start_blocking_portal
+from typing import Any
 
 from ...agents.agent import Agent
 from ...agents.files import StrPath
-from ...agents.lasting import LastingAgent
-from ...agents.thinking import Aside
-from ...protocols import AgentFailed, BadInput
-from ...transport import memory_link
+from ...agents.stepping import raise_with_cause
+from ...agents.thinking import check_backend
+from ...protocols import BadInput, Move
+from ...protocols.blame import blaming_users_code
+from ...protocols.referee.events import Made, Record
 from ..logs.lines import LogWriter
 from ..logs.transcript import Private, Transcript
-from ..populations.meetings import meetings
-from ..populations.polling import Poll
 from ..scenario import Scenario
-from ..scenario.blame import blaming_users_code
 from ..scenario.hints import warn_of_slips
-from .carrier import Carrier
-from .referee import Referee
-from .resuming import After, Resuming, kept_for
-from .rounds import Rounds
-from .watching import OnMove, recorder
+from .driver import Answer, drive, first_failure
+from .recording import Recorder, Write
+from .resuming import After, resumption
+from .staging import Stage, stage
+from .threads import in_thread
 
-_GLANCE, _GRACE = 0.05, 1.0
-"""Seconds between looks for Ctrl-C, and seconds to wait for a run that has been told to stop."""
+OnMove = Callable[[Move], object]
+"""A plain or async function that is given each move."""
 
 
 async def asimulate(
@@ -52,7 +44,7 @@ async def asimulate(
     """Run a scenario on the caller's event loop. The parameters are those of `simulate`."""
     if warn:
         warn_of_slips(scenario)
-    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as run:
+    with _prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
         return await run(None)
 
 
@@ -74,16 +66,15 @@ def simulate(
     a log, transcript or list of moves, the run begins with its first `at` moves, or with all.
     Each of the scenario's `hints` is first given as a `SlipWarning`, unless `warn` is false.
     """
-    if backend not in anyio.get_all_backends() or not find_spec(backend):
-        raise BadInput(f"no backend `{backend}`: use asyncio, or trio once it is installed")
+    check_backend(backend)
     if warn:
         warn_of_slips(scenario)
-    with _refereed(scenario, log, overwrite, on_move, logger, after, at) as run:
-        return in_thread(run, backend)
+    with _prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
+        return in_thread(partial(run, backend), backend)
 
 
 @contextmanager
-def _refereed(
+def _prepared(
     scenario: Scenario,
     log: StrPath | None,
     overwrite: bool,
@@ -91,176 +82,95 @@ def _refereed(
     logger: Any,
     after: After | None,
     at: int | None,
-) -> Generator[Callable[[Aside | None], Awaitable[Transcript]]]:
+) -> Generator[Callable[[str | None], Awaitable[Transcript]]]:
+    """Check the arguments and open the log. The caller does this, so that it alone closes it."""
     if not (on_move is None or callable(on_move)):
         raise BadInput("expected a function that takes a move", key=("on_move",))
-    if not (logger is None or hasattr(logger, "info")):
-        raise BadInput("expected a structlog logger", key=("logger",))
+    writers: list[Write] = [] if logger is None else [_writer_for(logger)]
     with blaming_users_code():
-        kept = kept_for(scenario, log, after, at)
-    with nullcontext() if log is None else LogWriter(log, overwrite) as writer:
-        record, poll, rounds = recorder(writer, logger), None, None
+        resumed = resumption(scenario, after, at, log)
+        staged = stage(scenario, resumed)
+
+    async def run(backend: str | None) -> Transcript:
         with blaming_users_code():
-            if scenario.population:
-                # A pipe or a device cannot be read back.
-                file = Path(log).resolve() if log and Path(log).is_file() else None
-                poll = Poll(scenario)
-                rounds = Rounds(scenario, meetings(scenario, poll), record, on_move, file)
-            given = record, rounds
-            referee = Resuming(scenario, kept, *given) if kept else Referee(scenario, *given)
-        if poll and rounds:
-            yield partial(_run_population, scenario, poll, rounds, referee)
-        else:
-            yield partial(_run, referee, on_move)
+            async with answering(scenario, staged.agents, backend) as answers:
+                await drive(staged.run, answers, partial(_keep, recorder, on_move))
+        if (transcript := recorder.transcript()).finished:
+            resumed.check_spent()
+        return _with_private(transcript, staged, recorder)
+
+    with nullcontext() if log is None else LogWriter(log, overwrite) as file:
+        # A population may be too long to keep in memory. A pipe cannot be read back.
+        is_kept = log and scenario.population and Path(log).is_file()
+        kept_in = Path(log).resolve() if log and is_kept else None
+        writers[:0] = [file.write] if file else []
+        with blaming_users_code():
+            recorder = Recorder(scenario, staged.header, writers, kept_in)
+        yield run
 
 
-def cast_for(referee: Referee, aside: Aside | None = None) -> dict[str, Agent]:
-    """An agent for each name that has a role in any of the run's dialogues."""
-    return {name: Agent(own, aside) for name, own in referee.roles().items()}
+def _writer_for(logger: Any) -> Write:
+    if isinstance(logger, logging.Logger | logging.LoggerAdapter) or not hasattr(logger, "info"):
+        how = "wrap a standard one in `structlog.wrap_logger`"
+        raise BadInput(f"expected a structlog logger; {how}", key=("logger",))
+    return lambda event, data: logger.info(event, **data)
 
 
-async def conduct(
-    referee: Referee,
-    agents: dict[str, Agent],
-    link: Callable[[], Any] = memory_link,
-    children: bool = True,
-    on_move: OnMove | None = None,
-) -> Transcript:
-    """Join each agent to the referee by a new link, and run them all to the end.
-
-    An agent that has a command runs as a child process, unless `children` is false.
-    """
+@asynccontextmanager
+async def answering(
+    scenario: Scenario, agents: Mapping[str, Agent], backend: str | None
+) -> AsyncGenerator[dict[str, Answer]]:
+    """How each agent answers, with the children started. Async strategies run on `backend`."""
     try:
-        async with AsyncExitStack() as ends:
-            links: dict[str, Any] = {}
-            fars: dict[str, Any] = {}
+        async with AsyncExitStack() as children:
+            answers: dict[str, Answer] = {}
             for name, agent in agents.items():
-                if children and any(role.profile.command for role in agent.roles.values()):
-                    from .children import child_link  # Most runs need not import subprocesses.
+                answers[name] = partial(agent.answer, backend=backend)
+                if command := scenario.commands.get(name):
+                    from .children import started  # Most runs need not import subprocesses.
 
-                    child = child_link(name, agent, referee.sessions)
-                    links[name] = await ends.enter_async_context(child)
-                else:
-                    links[name], fars[name] = map(ends.push_async_exit, link())
-            async with anyio.create_task_group() as tasks:
-                for name, far in fars.items():
-                    tasks.start_soon(agents[name].run, far, name=name)
-                await Carrier(referee, links, on_move).run()
-                transcript = referee.transcript()
-                for near in links.values():
-                    await near.send_eof()
-    except BaseExceptionGroup as group:
-        error = _first_failure(group)
-        # The referee was sent only a description, and a programmer needs the traceback.
-        cause = agents[error.agent].failure if isinstance(error, AgentFailed) else error.__cause__
-        if isinstance(cause, KeyboardInterrupt):
-            raise cause from None
-        raise error from cause
-    return _with_private(transcript, {name: agents[name] for name in fars})  # pyright: ignore
+                    child = started(name, command, agent, scenario.limits)
+                    answers[name] = (await children.enter_async_context(child)).answer
+            yield answers
+    except (Exception, BaseExceptionGroup) as error:
+        raise_with_cause(first_failure(error), agents)
 
 
-def _first_failure(error: BaseException) -> BaseException:
-    """The first failure cancels every other task, so it is the only one in its groups."""
-    if isinstance(error, BaseExceptionGroup):
-        return _first_failure(cast(BaseExceptionGroup[BaseException], error).exceptions[0])
-    return error
+async def _keep(recorder: Recorder, on_move: OnMove | None, record: Record) -> None:
+    recorder.add(record)
+    if on_move and isinstance(record, Made):
+        try:
+            if isawaitable(result := on_move(record.move)):
+                await result
+        except Exception as error:  # It must not pass for an agent's, or for a limit of the run.
+            where = f"at move {record.move.number}"
+            raise BadInput(f"`on_move` raised {type(error).__name__} {where}: {error}") from error
 
 
-def _with_private(transcript: Transcript, agents: dict[str, Agent]) -> Transcript:
-    """In a society, the whole has each agent as it was in the last dialogue that it joined."""
-    if transcript.header.population:
-        return transcript
+def _with_private(transcript: Transcript, staged: Stage, recorder: Recorder) -> Transcript:
+    """The whole has each agent as it was in the last dialogue that it joined."""
     private: dict[str | None, dict[str, Private]] = {None: {}}
-    for name, agent in agents.items():
-        for dialogue, seat in agent.seats.items():
-            own = Private(seat.beliefs, vars(seat).get("strategy"), tuple(seat.lies))
+    for name, agent in staged.agents.items():
+        for dialogue, own in _private(agent, recorder).items():
             private.setdefault(dialogue, {})[name] = private[None][name] = own
-    parts = {n: replace(p, private=private.get(n, {})) for n, p in transcript.dialogues.items()}
-    return replace(transcript, private=private[None], dialogues=parts)
+    names, parts = transcript.header.dialogues, transcript.dialogues
+    parts = {name: replace(parts[name], private=private.get(name, {})) for name in names} or parts
+    return replace(transcript, private=private[None], dialogues=parts, opinions=staged.opinions)
 
 
-async def _run(referee: Referee, on_move: OnMove | None, aside: Aside | None) -> Transcript:
-    with blaming_users_code():
-        return await conduct(referee, cast_for(referee, aside), on_move=on_move)
-
-
-async def _run_population(
-    scenario: Scenario, poll: Poll, rounds: Rounds, referee: Referee, aside: Aside | None
-) -> Transcript:
-    with blaming_users_code():
-        turns = scenario.dialogue().turn_manager.turns.without_functions()
-        agents = {
-            name: LastingAgent(scenario.role(name, turns), habits, poll.note, aside)
-            for name, habits in scenario.crowd.habits.items()
-        }
-        transcript = await conduct(referee, {**agents})
-    private: dict[str, Private] = {}
-    for name, agent in agents.items():
-        lies = ((rounds.moves_before[where] + number, lie) for where, number, lie in agent.lies)
-        private[name] = Private(agent.profile.beliefs, agent.strategy, tuple(lies))
-    return replace(transcript, private=private, opinions=poll.opinions)
-
-
-def in_thread(run: Callable[[Aside], Awaitable[Transcript]], backend: str) -> Transcript:
-    """The run gets a thread, so the caller's is free to hear Ctrl-C whatever the run is doing."""
-    stop, done, second = threading.Event(), Future[Transcript](), ExitStack()
-    callers = copy_context()
-
-    opening = threading.Lock()
-
-    def aside(*call: Any) -> Any:
-        with opening:  # Several strategies may be the first at once.
-            opened = portal()
-        return opened.call(*call)
-
-    @cache
-    def portal() -> BlockingPortal:
-        """Async strategies share a second loop, so one that never yields cannot stop the clock."""
-        opened = second.enter_context(start_blocking_portal(backend))
-        second.callback(opened.call, opened.stop, True)
-        return opened
-
-    async def watch(scope: anyio.CancelScope) -> None:
-        while not stop.is_set():
-            await anyio.sleep(_GLANCE)
-        scope.cancel()
-
-    async def main() -> None:
-        # The caller's context variables hold here too, except those that the new loop has set.
-        for variable in {*callers} - {*copy_context()}:
-            variable.set(callers[variable])
-        async with anyio.create_task_group() as tasks:
-            tasks.start_soon(watch, tasks.cancel_scope)
-            try:
-                done.set_result(await run(aside))
-            except (Exception, KeyboardInterrupt, SystemExit) as error:
-                done.set_exception(error)
-            tasks.cancel_scope.cancel()
-
-    def work() -> None:
-        with second:
-            try:
-                anyio.run(main, backend=backend)
-            except BaseException as error:
-                done.set_exception(error)
-
-    worker = threading.Thread(target=work, name="argusim", daemon=True)
-    cancelled = _cancellations()
-    worker.start()
-    try:
-        # On Windows, Ctrl-C does not end a wait that has no timeout.
-        while not wait([done], _GLANCE).done:
-            if _cancellations() > cancelled:
-                raise KeyboardInterrupt
-        return done.result()
-    finally:
-        stop.set()
-        worker.join(_GRACE)
-
-
-def _cancellations() -> int:
-    """`asyncio.run` meets Ctrl-C by cancelling its task. Nothing else can while we block it."""
-    with suppress(RuntimeError):
-        if task := asyncio.current_task():
-            return task.cancelling()
-    return 0
+def _private(agent: Agent, recorder: Recorder) -> dict[str | None, Private]:
+    """An agent as it is now, in each of its dialogues. A child's side of them is not ours."""
+    if learner := agent.learner:
+        lies = (
+            (recorder.moves_before[lie.dialogue] + lie.number, lie.belief) for lie in agent.lies
+        )
+        return {None: Private(learner.profile.beliefs, learner.strategy(), tuple(lies))}
+    return {
+        dialogue: Private(
+            seat.profile.beliefs,
+            vars(seat).get("strategy"),
+            tuple((lie.number, lie.belief) for lie in agent.lies if lie.dialogue == dialogue),
+        )
+        for dialogue, seat in agent.seats.items()
+        if not seat.profile.command
+    }

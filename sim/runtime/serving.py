@@ -1,19 +1,19 @@
 """The child's side of a link: one of our agents, on a pair of byte streams."""
 
+from inspect import isawaitable
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-import anyio
-from anyio.abc import ObjectStream
-
 from ...agents.agent import Agent
 from ...agents.files import StrPath
-from ...agents.messages import Invited, Message, Opened, Ready, decode, encode
+from ...agents.imagining import imagine
 from ...agents.profile import Origin
 from ...agents.seat import Role
+from ...agents.thinking import Aside
 from ...agents.validation import validated
-from ...protocols import BadInput, Move, Protocol, Setup
+from ...protocols import BadInput, Setup
 from ...protocols.limits import DEFAULT_LIMITS
+from ...protocols.referee.messages import Heard, Invited, Question, decode, encode
 from ..logs.encoding import turns_of
 from ..logs.records import Header
 from ..logs.transcript import function_settings
@@ -28,7 +28,22 @@ def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = Fa
     with document(file, DEFAULT_LIMITS) as keys:
         if not isinstance(keys, dict):
             raise BadInput("expected a table of one agent's keys")
-    anyio.run(Agent(roles).run, _Parent(file, origin, roles, source, sink))
+    agent = Agent(lambda invited: roles.pop(invited.dialogue))
+    for line in source:
+        message = decode(line, lambda dialogue: agent.seats[dialogue].dialogue.state)
+        if not isinstance(message, Heard | Question):
+            raise BadInput("expected a message that a run sends")
+        if isinstance(message, Invited):
+            # An error in the file ends the process here, since a reply could quote a belief.
+            with document(file, DEFAULT_LIMITS) as keys:
+                roles[message.dialogue] = _role(message, composed(keys), origin)
+        if isawaitable(reply := agent.handle(message)):
+            with Aside("asyncio") as aside:
+                reply = aside.result_of(reply)
+        if reply:
+            seat = agent.seats.get(message.dialogue)
+            sink.write(encode(reply, seat and seat.dialogue.state))
+            sink.flush()
 
 
 def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
@@ -54,50 +69,5 @@ def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
         raise BadInput("some of these beliefs are common ground, so give them in the scenario")
     setup = Setup(header.topic, header.participants, header.as_published, settings, header.limits)
     choice = choose(family.strategy_of(profile, header.as_published), family, origin)
-    shared = family, setup, turns_of(header.turns), header.seed, invited.dialogue
-    return Role(invited.name, profile, choice.fresh, choice.ours, *shared, invited.may_repeat)
-
-
-class _Parent(ObjectStream[Message]):
-    """Reading blocks the event loop, which has nothing else to do in this process."""
-
-    def __init__(
-        self,
-        file: StrPath,
-        origin: Origin,
-        roles: dict[str | None, Role],
-        source: BinaryIO,
-        sink: BinaryIO,
-    ) -> None:
-        self._file, self._origin, self._roles = file, origin, roles
-        self._source, self._sink = source, sink
-        self._states: dict[str | None, Protocol] = {}
-        """For reading and writing the content of each dialogue's moves."""
-        self._dialogue: str | None = None
-
-    async def receive(self) -> Message:
-        if not (line := self._source.readline()):
-            raise anyio.EndOfStream
-        message = decode(line, lambda m: self._states[m.dialogue].read(m.act, m.content))
-        self._dialogue = getattr(message, "dialogue", None)
-        if not isinstance(message, Invited):
-            return message
-        with document(self._file, DEFAULT_LIMITS) as keys:
-            role = self._roles[message.dialogue] = _role(message, composed(keys), self._origin)
-        self._states[message.dialogue] = role.family.protocol(role.setup)
-        await self.send(Ready())
-        return Opened(message.dialogue)
-
-    async def send(self, item: Message) -> None:
-        self._sink.write(encode(item, self._write))
-        self._sink.flush()
-
-    async def send_eof(self) -> None:
-        self._sink.close()
-
-    async def aclose(self) -> None:
-        self._sink.close()
-
-    def _write(self, move: Move) -> Any:
-        state = self._states[self._dialogue]
-        return None if move.content is None else state.write(move.content)
+    public = family, setup, turns_of(header.turns), header.seed, imagine
+    return Role(invited.name, profile, choice, *public, invited.dialogue, invited.may_repeat)

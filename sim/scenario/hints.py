@@ -13,12 +13,12 @@ from ...agents import BeliefBase, Profile
 from ...agents.beliefs.marks import MARKS, matching
 from ...agents.files import Fetched
 from ...protocols import BadInput
+from ...protocols.blame import blaming_users_code
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, logic_named
 from ...protocols.logic.hints.near_misses import Lines
 from ...protocols.logic.hints.slips import Slip
 from ...protocols.logic.syntax.literals import QUOTED
-from .blame import blaming_users_code
 from .places import line_of
 
 if TYPE_CHECKING:

@@ -6,39 +6,30 @@ from copy import deepcopy
 from functools import partial
 from importlib.util import module_from_spec, spec_from_file_location
 from inspect import isroutine, signature
-from typing import Any, NamedTuple, cast
+from typing import Any, cast
 
 from ...agents import Family, Profile, Strategy
 from ...agents.profile import Origin
 from ...agents.registry import family_of
-from ...agents.strategies import GENERIC
+from ...agents.seat import StrategyMaker
+from ...agents.strategies.generic import GENERIC
 from ...protocols import BadInput, Protocol, Setup
 from ...protocols.errors import known_name, under
 
 
-class Choice(NamedTuple):
-    name: str
-    fresh: Callable[[], Strategy]
-    """Makes the strategy anew, so that no state passes between agents or runs."""
-    ours: bool
-    """Whether it is one that comes with argusim, and so runs no user's code."""
-    rehearses: bool = False
-    """Whether a resumed run asks it for the kept moves again, to restore its state."""
-
-
-def _apart() -> Strategy:
+def _apart(view: object) -> None:
     raise BadInput("this agent runs by its `command`, which only `simulate` starts")
 
 
-APART = Choice("command", _apart, False)
+APART = StrategyMaker("command", lambda: _apart, built_in=False)
 
 
 def strategies_of(
     profiles: Mapping[str, Profile], family: Family, setup: Setup, origin: Origin, population: bool
-) -> dict[str, Choice]:
+) -> dict[str, StrategyMaker]:
     """In a population, agents that have one and the same `strategy` key run its file only once."""
-    choices: dict[str, Choice] = {}
-    made: dict[int, Choice] = {}
+    choices: dict[str, StrategyMaker] = {}
+    made: dict[int, StrategyMaker] = {}
     for name, profile in profiles.items():
         spec = family.strategy_of(profile, setup.as_published)
         if spec is None and population:
@@ -46,13 +37,13 @@ def strategies_of(
         if not (population and id(spec) in made):
             with under("agents", name, "strategy"):
                 made[id(spec)] = choice = APART if profile.command else choose(spec, family, origin)
-                if choice.ours and (check := getattr(choice.fresh(), "check", None)):
+                if choice.built_in and (check := getattr(choice.fresh(), "check", None)):
                     check(family, setup)
         choices[name] = made[id(spec)]
     return choices
 
 
-def choose(spec: Any, family: Family, origin: Origin) -> Choice:
+def choose(spec: Any, family: Family, origin: Origin) -> StrategyMaker:
     # The family's own come first, since the first is the default.
     built_in = {**family.strategies, **GENERIC, **family.strategies}
     options: dict[str, object] = {}
@@ -72,7 +63,9 @@ def choose(spec: Any, family: Family, origin: Origin) -> Choice:
     ours = any(known is spec for known in built_in.values())
     ours = ours and str(getattr(spec, "__module__", "")).startswith("argusim.")
     name = name or getattr(spec, "__name__", type(spec).__name__)
-    return Choice(name, _maker(spec, options), ours, ours or getattr(spec, "rehearses", False))
+    return StrategyMaker(
+        name, _maker(spec, options), ours, ours or getattr(spec, "rehearses", False)
+    )
 
 
 def family_named(protocol: object, origin: Origin) -> Family:

@@ -1,7 +1,6 @@
 """A scenario: who argues, about what, and under which rules."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self, Unpack, cast, overload
@@ -19,28 +18,27 @@ from pydantic import (
     model_validator,
 )
 
-from ...agents import Family, Profile
+from ...agents import Command, Family, Profile
 from ...agents.files import Readable, fetch
-from ...agents.playthrough import Start
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
-from ...agents.seat import Role
+from ...agents.seat import StrategyMaker
 from ...agents.validation import bad_input, given_keys, misspelt, validated
 from ...protocols import BadInput, Dialogue, Limits, Model, Move, Outcome, Setup, Turns
+from ...protocols.blame import blaming_users_code
 from ...protocols.errors import check_known, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import logic_named
-from .blame import blaming_users_code
+from ...protocols.referee.network import Network
 from .documents import document
 from .glossary import by_atom
 from .hints import scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
-from .loading import Choice, family_named, strategies_of
-from .network import Network
+from .loading import family_named, strategies_of
 from .pooling import judged, merged
 from .population import Crowd, Population, crowd_of
 from .profiles import profiles_of
-from .society import Meeting, check_keys_are_used, check_order, keys_for, society_keys
+from .society import DialogueKeys, check_keys_are_used, check_order, keys_for, society_keys
 from .spelling import composed
 
 Name = Annotated[str, Field(min_length=1)]
@@ -72,7 +70,7 @@ class Scenario(Model):
     """What the dialogue is about."""
     limits: Limits = DEFAULT_LIMITS
     """The bounds on the size of the input and on the work of a run."""
-    dialogues: dict[Name, Meeting] = Field(default_factory=dict[str, Meeting])
+    dialogues: dict[Name, DialogueKeys] = Field(default_factory=dict[str, DialogueKeys])
     """These make the scenario a society. `parts` gives each as a scenario of its own."""
     agents: dict[Name, SerializeAsAny[Profile]]
     """Each agent's profile, by its name."""
@@ -152,32 +150,20 @@ class Scenario(Model):
         """Likely slips in the topic, the beliefs and the glossary. This reads private beliefs."""
         return scenario_hints(self)
 
-    def role(
-        self, agent: str, turns: Turns, dialogue: str | None = None, may_repeat: bool = False
-    ) -> Role:
-        """All that one agent is given: its own profile, and what is public."""
-        _, fresh, ours, _ = self.strategies[agent]
-        public = self.family, self.setup, turns, self.seed, dialogue
-        return Role(agent, self.members[agent], fresh, ours, *public, may_repeat)
-
-    def start(self) -> Start:
-        """What a `Playthrough` starts from."""
-        if self.population:
-            raise BadInput("only `simulate` can run a population", key=("population",))
-        from ..runtime.referee import start_of  # The runtime is built on this module.
-
-        return start_of(self)
-
     def repeaters(self, dialogue: str | None) -> frozenset[str]:
         """Who may repeat elsewhere what they hear in one of a society's dialogues."""
         if dialogue is None:
             return frozenset()
         return self.dialogues[dialogue].repeaters(self.parts[dialogue].setup.participants)
 
-    def dialogue(self, participants: tuple[str, ...] = ()) -> Dialogue:
-        """The dialogue before its first move. In a population, `participants` hold it."""
-        setup = replace(self.setup, participants=participants) if participants else self.setup
-        return Dialogue(self.family.protocol, setup, self.turns)
+    def dialogue(self) -> Dialogue:
+        """The dialogue before its first move."""
+        return Dialogue(self.family.protocol, self.setup, self.turns)
+
+    @property
+    def by_dialogue(self) -> Mapping[str | None, "Scenario"]:
+        """A society's `parts`, or else this scenario under the name None."""
+        return cast(Mapping[str | None, Any], self.parts) or {None: self}
 
     @property
     def members(self) -> Mapping[str, Profile]:
@@ -188,6 +174,17 @@ class Scenario(Model):
     def taking_part(self) -> Collection[str]:
         """The participants, or all the members of a population."""
         return self.members if self.population else self.setup.participants
+
+    @cached_property
+    def commands(self) -> dict[str, Command]:
+        """What starts the process of each agent that has one."""
+        found: dict[str, Command | None] = {}
+        for part in self.by_dialogue.values():
+            for name in part.taking_part:
+                if found.setdefault(name, own := part.members[name].command) != own:
+                    reason = "an agent is one process, so it has the same command in each dialogue"
+                    raise BadInput(reason, key=("agents", name, "command"))
+        return {name: command for name, command in found.items() if command}
 
     @cached_property
     def crowd(self) -> Crowd:
@@ -255,7 +252,7 @@ class Scenario(Model):
         return Setup(self.topic, order, self.as_published, settings, self.limits)
 
     @cached_property
-    def strategies(self) -> dict[str, Choice]:
+    def strategies(self) -> dict[str, StrategyMaker]:
         """The strategy that is chosen for each agent."""
         population = self.population is not None
         return strategies_of(self.members, self.family, self.setup, self.origin, population)

@@ -9,8 +9,8 @@ from pydantic import ConfigDict, Field, StrictInt
 from ...agents import BeliefBase, Profile
 from ...agents.beliefs.marks import overlaid
 from ...agents.dealing import Share
-from ...agents.lasting import Habits
-from ...agents.learning import LEARNING
+from ...agents.learning.learner import Learning
+from ...agents.learning.ways import LEARNING
 from ...agents.profile import Origin
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
@@ -84,13 +84,13 @@ class Crowd(NamedTuple):
     """A population's keys once they are read."""
 
     profiles: dict[str, Profile]
-    habits: dict[str, Habits]
+    learning: dict[str, Learning]
     network: Model | Neighbours
     partner: Model | Callable[..., Any]
 
     def liars(self) -> dict[str, Profile]:
         """The agents that have `lies`, with those among their beliefs."""
-        lies = {name: habits.lies for name, habits in self.habits.items() if habits.lies}
+        lies = {name: learning.lies for name, learning in self.learning.items() if learning.lies}
         return {name: _with(self.profiles[name], told) for name, told in lies.items()}
 
 
@@ -104,21 +104,21 @@ def crowd_of(
     """`kind` is the family's class of profile, and `origin` names its logic."""
     with under("population"):
         common = _beliefs(population.common, "common", origin)
-        usual = _habits(population, common, "", origin)
+        usual = _learning(population, common, "", origin)
         profiles = {name: _with(profile, common) for name, profile in agents.items()}
-        habits = dict.fromkeys(agents, usual)
+        learning = dict.fromkeys(agents, usual)
         free = dict.fromkeys(agents)
         for title, group in population.groups.items():
             with under("groups", title):
                 learner = _Learner.model_construct(**dict(population) | given_keys(group))
-                own = _habits(learner, common, group.lies, origin)
+                own = _learning(learner, common, group.lies, origin)
                 keys = {"sincere": False} if own.lies else {}
                 keys |= group.model_extra or {}
                 if own.lies and keys["sincere"] is True:
                     raise BadInput("an agent with `lies` is not sincere", key=("sincere",))
                 added = _with(validated(kind, keys, origin, Group.model_fields), common)
                 for name in _members(title, group, free, profiles, seed):
-                    profiles[name], habits[name] = added, own
+                    profiles[name], learning[name] = added, own
                     if name in agents:
                         kept = agents[name].given()
                         if "beliefs_file" in keys:
@@ -138,7 +138,7 @@ def crowd_of(
         if profile.command:
             reason = "an agent of a population learns in this process, so it takes no `command`"
             raise BadInput(reason, key=("agents", name, "command"))
-    return Crowd(profiles, habits, network, partner)
+    return Crowd(profiles, learning, network, partner)
 
 
 def _members(
@@ -165,12 +165,12 @@ def _members(
     return names
 
 
-def _habits(learner: _Learner, common: BeliefBase, lies: object, origin: Origin) -> Habits:
+def _learning(learner: _Learner, common: BeliefBase, lies: object, origin: Origin) -> Learning:
     with under("learn"):
         if not callable(learn := loaded(learner.learn, origin)):
             learn = LEARNING[known_name(str(learner.learn), LEARNING, "way to learn")]
     lies = _beliefs(lies, "lies", origin)
-    return Habits(learn, learner.memory, learner.stubbornness, common, lies)
+    return Learning(learn, learner.memory, learner.stubbornness, common, lies)
 
 
 def _beliefs(given: object, key: str, origin: Origin) -> BeliefBase:

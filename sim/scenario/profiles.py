@@ -10,7 +10,7 @@ from ...agents.validation import validated
 from ...protocols.errors import under
 from ...protocols.logic import DEFAULT_LOGIC
 from .loading import family_named
-from .society import Meeting
+from .society import DialogueKeys
 
 
 class Member(Profile):
@@ -20,7 +20,10 @@ class Member(Profile):
 
 
 def profiles_of(
-    agents: Mapping[str, object], protocol: object, meetings: Mapping[str, Meeting], origin: Origin
+    agents: Mapping[str, object],
+    protocol: object,
+    meetings: Mapping[str, DialogueKeys],
+    origin: Origin,
 ) -> dict[str, Profile]:
     """A society has `meetings`, and any other scenario has a `protocol`."""
     if meetings:
@@ -39,7 +42,7 @@ def profiles_of(
 
 
 def _logics(
-    meetings: Mapping[str, Meeting], names: Iterable[str], origin: Origin
+    meetings: Mapping[str, DialogueKeys], names: Iterable[str], origin: Origin
 ) -> dict[str, str]:
     """The logic to read each agent's beliefs in: the default one if any dialogue needs that."""
     found: dict[str, str] = {}

@@ -25,7 +25,7 @@ _SHARED = (
 )
 
 
-class Meeting(Model):
+class DialogueKeys(Model):
     """One dialogue of a society. Any key not listed here is as in a scenario."""
 
     model_config = ConfigDict(extra="allow")
@@ -70,7 +70,7 @@ def society_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def keys_for(
-    name: str, meeting: Meeting, family: Family, society: Mapping[str, Any]
+    name: str, meeting: DialogueKeys, family: Family, society: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The keys of one dialogue's scenario. `society` holds those of the whole."""
     members: Mapping[str, Profile] = society["agents"]
@@ -80,7 +80,7 @@ def keys_for(
         if key in (meeting.model_extra or ()):
             raise BadInput("this key belongs at the top of the scenario", key=(key,))
     for key in meeting.model_extra or ():
-        hint = suggestion(key, Meeting.model_fields)
+        hint = suggestion(key, DialogueKeys.model_fields)
         if "did you mean" in hint and key not in settings:
             raise BadInput(f"unknown key{hint}", key=(key,))
     _check_names("participants", names, members, "agent")
@@ -102,7 +102,7 @@ def keys_for(
     }
 
 
-def check_order(meetings: Mapping[str, Meeting]) -> None:
+def check_order(meetings: Mapping[str, DialogueKeys]) -> None:
     try:
         TopologicalSorter({name: meeting.after for name, meeting in meetings.items()}).prepare()
     except CycleError as error:

@@ -11,7 +11,7 @@ from ...protocols.logic import logic_named
 from ...protocols.moves import shown
 from ..scenario import Scenario
 from ..scenario.glossary import entries_for, uttered
-from ..scenario.society import Meeting
+from ..scenario.society import DialogueKeys
 from ..scenario.spelling import composed
 from .player import as_typed, read_move
 from .private import holdings
@@ -62,7 +62,7 @@ def seated(scenario: Scenario, agent: str, desk: Desk) -> Scenario:
     if not any(agent in part.setup.participants for part in scenario.parts.values() or [scenario]):
         raise BadInput(f"`{agent}` is not one of the participants")
     person = {"strategy": {"use": Person, "desk": desk}, "command": None}
-    dialogues: dict[str, Meeting] = {}
+    dialogues: dict[str, DialogueKeys] = {}
     for name, meeting in scenario.dialogues.items():
         if agent in scenario.parts[name].agents:
             own = meeting.agents.get(agent, {}) | person

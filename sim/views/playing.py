@@ -1,17 +1,27 @@
 """A run that a person takes part in: a playthrough, with a fork from before each of their moves."""
 
+from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack, suppress
-from typing import Any, NamedTuple, cast
+from functools import partial
+from typing import NamedTuple
 
+from ...agents import Command, View
+from ...agents.agent import Agent
 from ...agents.files import StrPath
-from ...agents.messages import Question, Reply
-from ...agents.player import Player
-from ...agents.playthrough import Playthrough
+from ...agents.seat import Seat
+from ...agents.stepping import Player, Stepper
+from ...agents.thinking import StrategyLoop
+from ...protocols import Limits
+from ...protocols.forking import Forkable
+from ...protocols.referee.events import Record
+from ...protocols.referee.messages import Heard, Invited, Question, Reply
 from ..logs.lines import LogWriter
+from ..logs.records import Header
 from ..logs.transcript import Transcript
-from ..runtime.children import ChildPlayer
-from ..runtime.referee import Referee
-from ..runtime.resuming import Kept, Resuming
+from ..runtime.children import started
+from ..runtime.recording import Recorder
+from ..runtime.resuming import Resumption
+from ..runtime.staging import stage
 from ..scenario import Scenario
 from .person import Desk, Undo
 
@@ -19,75 +29,121 @@ from .person import Desk, Undo
 class _Before(NamedTuple):
     """The run as it was before one of the person's moves."""
 
-    game: Playthrough | None
+    game: Stepper[View] | None
     """None if it could not be forked."""
-    records: int
     said: str
 
 
-class _Timed(Player):
-    """It thinks as an agent does in a run, so `thinking_time` holds."""
-
-    def reply(self, asked: Question) -> Reply:
-        return cast(Reply, self.waiter.result_of(self._reply(asked)))
-
-
 def play(
-    scenario: Scenario, agent: str, desk: Desk, kept: Kept | None, path: StrPath | None, anew: bool
+    scenario: Scenario, agent: str, desk: Desk, kept: Resumption, path: StrPath | None, anew: bool
 ) -> Transcript:
     """Step a scenario in which `seated` has put a person. `anew` lets it replace the log."""
-    with ExitStack() as stack:
-        log = stack.enter_context(_Log(path, anew))
-        referee = Resuming(scenario, kept, log.write) if kept else Referee(scenario, log.write)
-        start, history = referee.start(), list[_Before]()
-        players = dict(start.players)
-        for name, player in players.items():
-            if any(role.profile.command for role in player.roles.values()):
-                players[name] = child = ChildPlayer(name, player, referee.sessions)
-                stack.callback(child.process.close)
-            elif name != agent and not all(role.inline for role in player.roles.values()):
-                players[name] = _Timed(player.roles, player.waiter)
-        game = Playthrough(start._replace(players=players))
-        while not game.finished:
-            if game.speaker != agent:
-                game.step()
-                continue
-            last, fork, records = history[-1] if history else None, _fork(game), len(log.records)
-            desk.undoable = last.said if last and last.game else None
-            desk.has_moved, desk.said = bool(last), None
-            try:
-                game.step()
-            except Undo:
-                game, records, _ = cast(tuple[Playthrough, int, str], history.pop())
-                log.keep(records)
-            else:
-                history += [_Before(fork, records, desk.said)] if desk.said else []
-        return cast(Referee, game.run).transcript()
+    header, run, agents, _ = stage(scenario, kept, stepped=True)
+    with ExitStack() as stack, _Log(scenario, header, path, anew) as log:
+        players: dict[str, Player] = {}
+        for name, own in agents.items():
+            command = scenario.commands.get(name)
+            process = command and stack.enter_context(_Process(name, command, scenario.limits))
+            players[name] = own if name == agent else _Other(own, process)
+        game, history = Stepper(run, players, View), list[_Before]()
+        try:
+            while not game.finished:
+                log.catch_up(game.records)
+                if game.speaker != agent:
+                    game.step()
+                    continue
+                last, fork = history[-1] if history else None, _fork(game)
+                desk.undoable = last.said if last and last.game else None
+                desk.has_moved, desk.said = bool(last), None
+                try:
+                    game.step()
+                except Undo:
+                    game = history.pop().game or game
+                else:
+                    history += [_Before(fork, desk.said)] if desk.said else []
+        finally:
+            log.catch_up(game.records)
+        return log.recorder.transcript()
 
 
-def _fork(game: Playthrough) -> Playthrough | None:
+def _fork(game: Stepper[View]) -> Stepper[View] | None:
     with suppress(Exception):  # Copying runs the user's code, and only `undo` needs it to work.
         return game.fork()
     return None
 
 
+class _Other(Forkable, shared="_process", shallow="_told"):
+    """An agent other than the person. It answers as in a run, so `thinking_time` holds."""
+
+    def __init__(self, agent: Agent, process: "_Process | None") -> None:
+        self._agent, self._process, self.seats = agent, process, agent.seats
+        self._told: list[Invited | Heard] = []
+        """What a new process would have to be told."""
+
+    @property
+    def failure(self) -> BaseException | None:
+        return self._agent.failure
+
+    def seat(self, dialogue: str | None) -> Seat:
+        return self._agent.seat(dialogue)
+
+    def handle(self, message: Heard | Question) -> Reply | Awaitable[Reply | None] | None:
+        agent, process = self._agent, self._process
+        if process is None:
+            return (
+                agent.handle(message) if isinstance(message, Heard) else agent.answer(message, None)
+            )
+        if isinstance(message, Heard):
+            return self._told.append(message)
+        reply = process.answer(self._told, message, agent)
+        if isinstance(message, Invited):
+            agent.handle(message)
+            self._told.append(message)
+        return reply
+
+
+class _Process(ExitStack):
+    """A child's process. It cannot be forked, so after an undo it is started again."""
+
+    def __init__(self, name: str, command: Command, limits: Limits) -> None:
+        super().__init__()
+        self._start = partial(started, name, command, limits=limits)
+        self._told: Sequence[Invited | Heard] | None = None
+        self._sent = 0
+
+    def answer(
+        self, told: Sequence[Invited | Heard], asked: Question, agent: Agent
+    ) -> Reply | None:
+        """Its reply, once it has had all that one fork of the agent was `told`."""
+        portal = StrategyLoop.of("asyncio").portal
+        if told is not self._told:
+            self.close()
+            start = portal.wrap_async_context_manager(self._start(agent.fork()))
+            self._child, self._told, self._sent = self.enter_context(start), told, 0
+        for message in told[self._sent :]:
+            portal.call(self._child.answer, message)
+        self._sent = len(told) + isinstance(asked, Invited)
+        return portal.call(self._child.answer, asked)
+
+
 class _Log(ExitStack):
     """It is written as the run goes, and again when some of its records are taken back."""
 
-    def __init__(self, path: StrPath | None, overwrite: bool) -> None:
+    def __init__(
+        self, scenario: Scenario, header: Header, path: StrPath | None, anew: bool
+    ) -> None:
         super().__init__()
-        self._path = path
-        self._writer = self.enter_context(LogWriter(path, overwrite)) if path else None
-        self.records: list[tuple[str, dict[str, Any]]] = []
+        self._scenario, self._header, self._path = scenario, header, path
+        self._begin(anew)
 
-    def write(self, event: str, data: dict[str, Any]) -> None:
-        if self._writer:
-            self._writer.write(event, data)
-            self.records.append((event, data))
+    def catch_up(self, records: Sequence[Record]) -> None:
+        if len(records) < self._kept:
+            self.close()
+            self._begin(anew=True)
+        for record in records[self._kept :]:
+            self.recorder.add(record)
+        self._kept = len(records)
 
-    def keep(self, count: int) -> None:
-        self.close()
-        self._writer = self.enter_context(LogWriter(self._path, True)) if self._path else None
-        kept, self.records = self.records[:count], []
-        for record in kept:
-            self.write(*record)
+    def _begin(self, anew: bool) -> None:
+        writers = [self.enter_context(LogWriter(self._path, anew)).write] if self._path else []
+        self.recorder, self._kept = Recorder(self._scenario, self._header, writers), 0

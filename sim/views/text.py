@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from ... import protocols
-from ...agents.post import Losses
 from ...protocols import Move
 from ...protocols.logic.interface import Logic
 from ...protocols.logic.wording.layout import laid_out
+from ...protocols.referee.network import Losses
 from ..logs.records import Header
 
 # Control characters, and the marks that reorder or break a line.

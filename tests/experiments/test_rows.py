@@ -130,8 +130,9 @@ def test_variants_classes_of_turns_and_societies():
     assert last.turns.moves_per_turn == 2
     assert (rows[0]["variant"], rows[0]["scenario.turns"]) == ("all", '{"moves_per_turn": 1}')
     assert rows[0]["turns"] == rows[0]["moves"]
-    (row,) = rows_of(scenario="care-home")
-    assert (row["moves"], row["agrees"]) == (len(simulate(example("care-home")).moves), None)
+    (row,) = rows = rows_of(scenario="care-home")
+    alone = simulate(rows.experiment.scenario_of(row["run"]))
+    assert (row["moves"], row["agrees"]) == (len(alone.moves), None)
 
 
 def test_one_scenario_runs_under_protocols_of_either_logic():

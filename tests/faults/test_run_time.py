@@ -310,6 +310,6 @@ def test_a_criterion_that_raises(tmp_path):
 
 
 def test_a_fault_of_our_own_is_not_blamed_on_the_user(monkeypatch):
-    monkeypatch.setattr("argusim.sim.runtime.session.Session.conclude", None)
+    monkeypatch.setattr("argusim.protocols.Dialogue.conclude", None)
     with pytest.raises(TypeError):
         simulate(inquiry("a", "a", ""))

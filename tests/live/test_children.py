@@ -160,7 +160,8 @@ async def test_a_bad_child_fails_clearly_and_is_gone(code, error, why):
     tasks = len(anyio.get_running_tasks())
     with pytest.raises(error, match=why):
         await asimulate(scenario, log="log")
-    assert len(replay("log").moves) == 1 and "secret" not in Path("log").read_text()
+    assert len(replay("log").moves) == ("until_floor()" in code)
+    assert "secret" not in Path("log").read_text()
     assert none_left() and len(anyio.get_running_tasks()) == tasks
 
 

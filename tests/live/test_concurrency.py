@@ -50,8 +50,9 @@ def test_a_failure_leaves_no_thread(kind):
     with pytest.raises(AgentFailed, match="ZeroDivisionError"):
         simulate(pairs(4, plain if kind == "plain" else awaiting))
     for thread in set(threading.enumerate()) - before:
-        thread.join(5)
-        assert not thread.is_alive()
+        if thread.name != "argusim strategies":  # That loop lasts as long as the process.
+            thread.join(5)
+            assert not thread.is_alive()
 
 
 def tangle(seed, strategy):

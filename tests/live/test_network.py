@@ -8,9 +8,9 @@ import pytest
 from helpers import deal
 
 from argusim.protocols import IllegalMove, Protocol
+from argusim.protocols.referee.network import Network
 from argusim.sim import BadInput, Scenario, example, replay, simulate
 from argusim.sim.runtime.provenance import check_provenance
-from argusim.transport.lossy import LossyLinks
 
 BELIEFS = ["a", "a -> p", "b @2", "b -> ~p @2", "c @3", "c -> ~b @3", "d @4", "d -> ~c @4", "~p"]
 
@@ -28,8 +28,9 @@ def gossip(seed, **network):
 
 
 def test_the_draws_have_the_stated_chances():
-    links = LossyLinks(0.25, 2, Random(0))
-    fates = Counter(links.draw() for _ in range(4000))
+    names = list(map(str, range(4000)))
+    missed, late, _ = Network(loss=0.25, delay=2).draw(names, Random(0))
+    fates = Counter(None if name in missed else late.get(name, 0) for name in names)
     assert fates.keys() == {None, 0, 1, 2} and all(900 < n < 1100 for n in fates.values())
 
 
@@ -68,7 +69,7 @@ def test_an_agent_has_just_the_moves_that_the_log_says_reached_it(make, seed, tm
 
 def test_refusals_are_logged_and_the_run_goes_on_replays_and_resumes(tmp_path):
     refusals, log = 0, tmp_path / "log"
-    for seed in (*range(6), 19, 62, 83, 86, 146):
+    for seed in range(30):
         scenario = debate(seed, "random" if seed % 2 else "basic", loss=0.3, delay=seed % 4 * 2)
         transcript = simulate(scenario, log=log, overwrite=True)
         refusals += log.read_text().count('"goes_on":true')

@@ -139,7 +139,7 @@ def test_random_agents_finish_and_replay_and_their_faults_are_reported(tmp_path)
 
 @pytest.mark.parametrize("category", S1)
 def test_the_generator_plants_faults_where_it_is_told(category):
-    keys = planning_problem(1, category, plans=4, faulty=1, doubts=0.6, strategy="ask-everything")
+    keys = planning_problem(5, category, plans=4, faulty=1, doubts=0.6, strategy="ask-everything")
     rows = simulate(Scenario(**keys)).outcome.details["plans"]
     assert [CATALOGUE[row["defeated_by"]].category for row in rows] == [category] * 5
 

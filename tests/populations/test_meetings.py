@@ -16,7 +16,7 @@ from argusim.sim import (
     replay,
     simulate,
 )
-from argusim.sim.populations.meetings import _drawn, _neighbours
+from argusim.sim.populations.pairing import _drawn, _neighbours
 from argusim.sim.scenario.population import ScaleFree
 from argusim.sim.views.terminal import show_transcript
 

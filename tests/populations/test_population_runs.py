@@ -13,6 +13,7 @@ from crowds import LONE, crowd, held, pair
 
 from argusim.agents.inquiry import exhaustive
 from argusim.agents.seat import Seat
+from argusim.protocols.referee.referee import Referee
 from argusim.sim import (
     AgentFailed,
     BadInput,
@@ -26,7 +27,6 @@ from argusim.sim import (
 )
 from argusim.sim.logs.lines import LogWriter
 from argusim.sim.populations.generator import arguments
-from argusim.sim.runtime.session import Session
 
 pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
 
@@ -105,8 +105,17 @@ def test_a_killed_run_resumes(keys, tmp_path):
         (tmp_path / "cut").write_bytes(text[:size])
         again = simulate(scenario, after=tmp_path / "cut")
         assert again == whole and list(again.opinions) == list(whole.opinions)
-    with pytest.raises(BadInput, match="not of this scenario"):
-        simulate(scenario.replace(seed=5), after=tmp_path / "log")
+
+
+def test_it_resumes_under_another_seed(tmp_path):
+    scenario = crowd(6, "inquire", rounds=3, partner="similar", stubbornness=0.3)
+    whole = simulate(scenario)
+    at = len(whole.moves) // 2
+    others = [simulate(scenario.replace(seed=n), after=whole, at=at) for n in (5, 6)]
+    assert all(other.moves[:at] == whole.moves[:at] for other in others)
+    assert len({other.moves for other in (whole, *others)}) == 3
+    again = simulate(scenario.replace(seed=5), after=whole, at=at, log=tmp_path / "log")
+    assert replay(tmp_path / "log") == again == others[0]
 
 
 def test_a_finished_run_can_be_given_more_rounds():
@@ -124,7 +133,7 @@ def test_the_limit_on_moves_is_for_each_dialogue(tmp_path):
 def test_ended_dialogues_are_let_go(tmp_path):
     def alive():
         gc.collect()
-        return sum(type(thing) in (Seat, Session) for thing in gc.get_objects())
+        return sum(type(thing) in (Seat, Referee) for thing in gc.get_objects())
 
     counts = [alive()]
 

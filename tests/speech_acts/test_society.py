@@ -6,10 +6,16 @@ import pytest
 
 from argusim.agents.speech_acts import AgentProgram, BasicProtocol, Tag
 from argusim.protocols import Protocol
-from argusim.sim import BadInput, IllegalMove, Replay, Scenario, example, replay, simulate
-from argusim.sim.runtime.referee import Referee
-from argusim.sim.runtime.running import cast_for, conduct
-from argusim.transport import memory_link
+from argusim.sim import (
+    BadInput,
+    IllegalMove,
+    Replay,
+    Scenario,
+    asimulate,
+    example,
+    replay,
+    simulate,
+)
 
 
 def society(dialogues, **agents):
@@ -154,8 +160,7 @@ def test_a_handler_opens_another_dialogue(hook, tmp_path):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("capacity", [1, 16])
-async def test_full_channels_lose_and_double_nothing(capacity):
+async def test_each_hearer_gets_each_move_once():
     heard = {}
 
     class Talker(AgentProgram):
@@ -170,8 +175,7 @@ async def test_full_channels_lose_and_double_nothing(capacity):
     names = [f"a{n}" for n in range(9)]
     dialogues = {f"d{n}": {"topic": "p", "participants": names[n : n + 7]} for n in range(3)}
     scenario = society(dialogues, **{name: {"strategy": Talker} for name in names})
-    referee = Referee(scenario, None)
-    transcript = await conduct(referee, cast_for(referee), lambda: memory_link(capacity))
+    transcript = await asimulate(scenario)
     due = {}
     for move in transcript.moves:
         for hearer in move.hearers:

@@ -63,7 +63,7 @@ def test_an_accepted_and_a_refused_dialogue(rule, turns, accepted, refused):
 
 def test_condition_1_is_checked_before_the_first_move():
     assert simulate(custom(topic="~x", content={"argue": "argument"})).finished
-    with pytest.raises(BadInput, match=r"turns\.1\.subject"):
+    with pytest.raises(BadInput, match="topic: expected a name"):
         custom(topic="x &", content={"argue": "argument"})
 
 
@@ -120,7 +120,7 @@ def test_against_an_independent_reading(n):
             target = rng.choice([None, rng.randint(1, len(moves) + 1), len(moves) or None])
             move = Move(speaker, act, "x", target, hearers, max(1, now + rng.choice([0, 1, 1, 2])))
             faults = broken([*moves, move], n, back, orders[order], most, exactly)
-            offered = (speaker, move.turn) in dialogue.offers(rng)
+            offered = (speaker, move.turn) in [offer[:2] for offer in dialogue.state.offers()]
             assert offered == faults.isdisjoint({3, 4, 5})
             try:
                 moves.append(dialogue.step(move))

@@ -30,7 +30,7 @@ class ClassicalTheory(Theory):
             for atom in belief.formula.atoms():
                 self._index.setdefault(atom, []).append(belief)
 
-    def holds(self, formula: Formula) -> bool:
+    def has_formula(self, formula: Formula) -> bool:
         """Whether the formula is a belief, at whatever level."""
         return formula in self._held
 

@@ -7,9 +7,9 @@ from typing import Annotated
 import typer
 
 from ....protocols import ArgusimError, BadInput
+from ....protocols.blame import blaming_users_code
 from ...logs.replaying import Replay
-from ...runtime.resuming import kept_for
-from ...scenario.blame import blaming_users_code
+from ...runtime.resuming import resumption
 from ...scenario.spelling import composed
 from ...views.person import Desk, seated
 from ...views.player import show_heard
@@ -49,7 +49,7 @@ def command(
             import_module("readline")  # Arrow keys and history. A Windows console has its own.
     try:
         with minding_children(chosen), blaming_users_code():
-            kept = kept_for(chosen, log, after, at)
+            kept = resumption(chosen, after, at, log)
             transcript = play(chosen, composed(agent), desk, kept, log, overwrite)
     except KeyboardInterrupt:
         print()

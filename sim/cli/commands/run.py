@@ -9,8 +9,7 @@ import typer
 
 from ....protocols import Move
 from ...logs.replaying import Replay
-from ...runtime.running import simulate
-from ...runtime.watching import OnMove
+from ...runtime.running import OnMove, simulate
 from ...scenario import Scenario
 from . import (
     AllowCode,

@@ -1,6 +1,7 @@
 """Who meets whom, round by round."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from random import Random
 from types import MappingProxyType
 from typing import Any, cast
@@ -10,22 +11,22 @@ from ..logs.records import Encounter
 from ..scenario import Scenario
 from ..scenario.edges import Neighbours
 from ..scenario.population import Ring, ScaleFree, Similar, SmallWorld
-from .polling import Poll
+from .schedule import Round
 
 _Opinions = Mapping[str, float | None]
 _Camps = dict[tuple[float, float], list[str]]
 """Agents by their opinion, and by the weight of the edge that leads to them."""
 
 
-def meetings(scenario: Scenario, poll: Poll) -> Iterator[Iterator[Encounter]]:
-    """Those of each round. A round is asked for only when the last has ended."""
+def pairing(scenario: Scenario, kept: Sequence[Encounter] = ()) -> Iterator[Round]:
+    """Each round in turn. A resumed run begins with the meetings that it has `kept`."""
     assert scenario.population
     crowd, seed, wanted = scenario.crowd, scenario.seed, scenario.population.size - 1
     names, partner = list(crowd.profiles), crowd.partner
     neighbours = _neighbours(crowd.network, names, Random(f"{seed} network"))
     strength = partner.strength if isinstance(partner, Similar) else 0
 
-    def in_round(number: int, opinions: _Opinions) -> Iterator[Encounter]:
+    def drawn(number: int, opinions: _Opinions) -> Iterator[Encounter]:
         rng = Random(f"{seed} round {number}")
         # Without homophily all are in one camp, so that no opinion bears on who meets.
         leaning = {name: (opinions[name] or 0.0) if strength else 0.0 for name in names}
@@ -41,9 +42,17 @@ def meetings(scenario: Scenario, poll: Poll) -> Iterator[Iterator[Encounter]]:
             if others:
                 yield Encounter(number, (name, *others), rng.getrandbits(31))
 
-    for number in range(1, scenario.population.rounds + 1):
-        yield in_round(number, poll.take())
-    poll.take()
+    earlier: dict[int, dict[str, Encounter]] = {}
+    for met in kept:
+        earlier.setdefault(met.round, {})[met.name] = met
+
+    def in_round(number: int, opinions: _Opinions) -> Iterator[Encounter]:
+        held = earlier.get(number, {})
+        yield from held.values()
+        if not kept or number >= kept[-1].round:
+            yield from (met for met in drawn(number, opinions) if met.name not in held)
+
+    return (partial(in_round, number) for number in range(1, scenario.population.rounds + 1))
 
 
 def _neighbours(

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
-from ..protocols import Move, Protocol
-from ..protocols.logic import logic_named
-from ..protocols.moves import shown
-from .hearsay import as_belief
-from .view import View
+from ...protocols import Move, Protocol
+from ...protocols.logic import logic_named
+from ...protocols.moves import shown
+from ..hearsay import as_belief
+from ..view import View
 
 Learn = Callable[[View, list[str]], Any]
 """From the view of a dialogue that has ended, and the beliefs heard in it, to those to learn."""

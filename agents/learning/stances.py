@@ -1,53 +1,38 @@
-"""Working out each agent's opinion from the beliefs that it reports."""
+"""What a set of beliefs makes of a population's topic."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import replace
+from typing import cast
 
-from ...agents import BeliefBase, Profile
 from ...protocols import BadInput, LimitReached, Setup
 from ...protocols.logic import LOGICS
-from ..scenario import Scenario
-from ..scenario.pooling import judged, merged
-from .opinions import Opinions, Stance
+from ...protocols.referee.messages import Stance
+from ..beliefs import BeliefBase
+from ..family import Family
+from ..profile import Profile
 
 _KNOWN = 1024
 """The most sets of beliefs whose stance is remembered."""
 
 
-class Poll:
-    """It holds profiles, which never change, and no agent. Nothing in `never_say` counts."""
+class Judge:
+    """Works out the stance of any profile, from that alone. Nothing in `never_say` counts."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self._family, self._setup = scenario.family, scenario.setup
-        state = scenario.dialogue().state
-        self._topic, self._logic = str(state.topic), LOGICS[self._family.logic]
-        self._given = BeliefBase.parse(list(state.given()), self._logic.name, scenario.limits)
-        self._changed: dict[str, Profile] = {}
-        self._reported: dict[str, Profile] = {}
-        self._stances: dict[str, Stance] = {}
+    def __init__(self, family: Family, setup: Setup) -> None:
+        self._family, self._setup, state = family, setup, family.protocol(setup)
+        self._topic, self._logic = str(state.topic), LOGICS[family.logic]
+        self._given = BeliefBase.parse(list(state.given()), self._logic.name, setup.limits)
+        self._own_keys = sorted({*family.profile.model_fields} - {*Profile.model_fields})
         self._known: dict[Hashable, Stance] = {}
-        self._own_keys = sorted({*self._family.profile.model_fields} - {*Profile.model_fields})
-        self._names = list(scenario.members)
-        liars = [name for name, habits in scenario.crowd.habits.items() if habits.lies]
-        pooled = self._stance(merged(list(scenario.members.values())), counting=False)
-        self.opinions = Opinions(self._names, liars, pooled)
 
-    def note(self, agent: str, profile: Profile) -> None:
-        """Take an agent's report of what it now holds."""
-        if profile is not self._reported.get(agent):
-            self._changed[agent] = self._reported[agent] = profile
+    def pooled(self, everyone: Profile) -> Stance:
+        """The stance of all the agents' beliefs together, whose arguments are too many to count."""
+        return self._stance(everyone, counting=False)
 
-    def take(self) -> Mapping[str, float | None]:
-        """Record a round, and return each agent's opinion."""
-        for agent, profile in self._changed.items():
-            self._stances[agent] = self._recalled(profile.sayable())
-        self._changed.clear()
-        self.opinions.add(self._stances[name] for name in self._names)
-        return {name: self._stances[name].opinion for name in self._names}
-
-    def _recalled(self, profile: Profile) -> Stance:
-        """Agents often come to hold the same beliefs. A judge may read a family's keys too."""
+    def stance(self, profile: Profile) -> Stance:
+        """Agents often come to hold the same beliefs, so the latest stances are remembered."""
+        profile = profile.sayable()
         keys = [getattr(profile, key) for key in self._own_keys]
         key = frozenset(profile.beliefs.statements()), profile.sincere, repr(keys)
         if key not in self._known:
@@ -73,19 +58,19 @@ class Poll:
                     mirrored = self._verdict(profile, base, replace(self._setup, topic=contrary))
                     result = frozenset([result, mirrored[2]])
         except LimitReached:
-            return Stance(None, "cut-off", None, None, None, None)
+            return Stance(None, "cut-off")
         if not counts:
             opinion = 0.0 if claim is None else -1.0 if claim == contrary else 1.0
-            return Stance(opinion, verdict, claim, None, None, result)
+            return Stance(opinion, verdict, claim, None, None, _text(result))
         pro, con = counts
-        return Stance((pro - con) / (pro + con or 1), verdict, claim, pro, con, result)
+        return Stance((pro - con) / (pro + con or 1), verdict, claim, pro, con, _text(result))
 
     def _verdict(
         self, profile: Profile, base: BeliefBase, setup: Setup
     ) -> tuple[str, str | None, Hashable]:
         """The family's judgement, or if it has none the logic's answer."""
-        protocol = self._family.protocol
-        if self._family.judge and (own := judged(self._family, protocol(setup), [profile])):
+        protocol, judge = self._family.protocol, self._family.judge
+        if judge and (own := judge(protocol(setup), [profile])):
             # Two who conclude the same claim agree, even if only one knows of an argument against.
             gist = replace(own, verdict="") if own.claim else own
             result = None if own.verdict in protocol.inconclusive else protocol.result_of(gist)
@@ -97,3 +82,11 @@ class Poll:
         claim = self._topic if answer == "yes" else None
         claim = self._logic.contrary(self._topic) if answer == "no" else claim
         return answer, claim, claim
+
+
+def _text(result: object) -> str:
+    """A result as a message can hold it. Equal results give equal text."""
+    if not isinstance(result, tuple | frozenset):
+        return str(result)
+    parts = map(_text, cast(Iterable[object], result))
+    return str(sorted(parts) if isinstance(result, frozenset) else list(parts))

@@ -8,7 +8,7 @@ from pathlib import Path
 from traceback import walk_tb
 from types import CodeType
 
-from ...protocols import AgentFailed, ArgusimError, BadInput
+from .errors import AgentFailed, ArgusimError, BadInput
 
 
 @contextmanager

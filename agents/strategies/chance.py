@@ -1,16 +1,9 @@
-"""What a strategy is, and those that suit every protocol."""
+"""The `random` strategy."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from typing import Any
-
-from ..protocols import IllegalMove, Move
-from ..protocols.turns import drawn
-from .lookahead import Lookahead
-from .mind import Mind
-from .view import View
-
-Strategy = Callable[[View[Any]], Move | Awaitable[Move | None] | None]
-"""From a view to a move. None passes the floor on, where the rules allow that."""
+from ...protocols import IllegalMove, Move
+from ...protocols.turns import drawn
+from ..mind import Mind
+from ..view import View
 
 
 def random_move(view: View) -> Move | None:
@@ -27,6 +20,3 @@ def random_move(view: View) -> Move | None:
         except IllegalMove:
             continue
     return None
-
-
-GENERIC: Mapping[str, object] = {"random": random_move, "lookahead": Lookahead}

@@ -4,15 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from math import inf, log, sqrt
-from typing import TYPE_CHECKING
 
-from ..protocols import AgentFailed, BadInput, IllegalMove, Move, Setup
-from ..protocols.errors import under
-from .family import Family
-from .view import View
-
-if TYPE_CHECKING:
-    from .playthrough import Playthrough
+from ...protocols import AgentFailed, BadInput, IllegalMove, Move, Setup
+from ...protocols.errors import under
+from ..family import Family
+from ..imagining import assumed
+from ..stepping import Stepper
+from ..view import View
 
 Line = tuple[Move | None, ...]
 """The agent's own choices in a rollout. None is a pass."""
@@ -35,8 +33,6 @@ class Lookahead:
 
     def check(self, family: Family, setup: Setup) -> None:
         """Refuse a scenario that it could not play in."""
-        from .imagining import assumed
-
         if not family.protocol(setup).is_contest:
             raise BadInput(f"`lookahead` plays to win, and {family.protocol.name} has no winner")
         with under("model"):
@@ -75,7 +71,7 @@ class _Search:
         self.lost: set[Line] = set()
         """The lines that are sure to lose, however they go on."""
 
-    def choices(self, game: "Playthrough", line: Line) -> list[Move | None]:
+    def choices(self, game: Stepper[View], line: Line) -> list[Move | None]:
         """The default strategy's choice comes first, so it wins ties."""
         if (key := (game.moves, line)) not in self._choices:
             usual: list[Move | None] = []
@@ -87,7 +83,7 @@ class _Search:
             self._choices[key] = list(dict.fromkeys([*usual, *game.options(), *passing])) or [None]
         return self._choices[key]
 
-    def rollout(self, game: "Playthrough", repeat: Line) -> tuple[Line, bool, bool]:
+    def rollout(self, game: Stepper[View], repeat: Line) -> tuple[Line, bool, bool]:
         """Play down the tree or along `repeat`, then to the end. Say if it won, and must have."""
         line, path, draws = Line(), list[Sequence[Move | None]](), game.draws()
         in_tree = is_leaf = True
@@ -129,7 +125,7 @@ class _Search:
         return max(choices, key=bound)
 
 
-def _check_limits(game: "Playthrough") -> None:
+def _check_limits(game: Stepper[View]) -> None:
     """A limit is no loss. It stops the agent, as it would in any other reasoning."""
-    if game.limit and game.limit.limit != "moves":
-        raise game.limit
+    if (limit := game.referee.limit) and limit.limit != "moves":
+        raise limit

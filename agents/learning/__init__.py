@@ -1,0 +1,1 @@
+"""What the agents of a population take from one dialogue to the next, and what they conclude."""

@@ -1,0 +1,1 @@
+"""The strategies that suit every protocol."""

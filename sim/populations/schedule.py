@@ -1,0 +1,100 @@
+"""The schedule of a population: rounds of dialogues, with a poll before and after each."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ...protocols import AgentFailed, Outcome
+from ...protocols.referee.events import Ask, Conclusion, Request
+from ...protocols.referee.meeting import Meeting
+from ...protocols.referee.messages import Failed, Polled, Reply, Stance
+from ...protocols.referee.referee import Referee
+from ...protocols.referee.schedule import Due, Schedule
+from ..logs.encoding import header_data
+from ..logs.population import Tally
+from ..logs.records import Encounter, Header
+from .opinions import Opinions
+
+Round = Callable[[Mapping[str, float | None]], Iterable[Encounter]]
+"""From the agents' opinions as a round begins, to who meets in it."""
+
+
+class Rounds(Schedule):
+    """Dialogues that are arranged as the run goes, and that are let go when they have ended."""
+
+    def __init__(
+        self,
+        pattern: Meeting,
+        header: Header,
+        rounds: Iterable[Round],
+        opinions: Opinions,
+        at_once: int,
+    ) -> None:
+        """Each dialogue is like `pattern`, but for who takes part and its seed."""
+        self._pattern, self._strategies, self._at_once = pattern, header.strategies, at_once
+        sample = header.of_dialogue(None, pattern.setup.participants, 0)
+        self._header = {"event": "header"} | header_data(sample)
+        self._opinions, self._stances = opinions, dict[str, Stance]()
+        self._tally = Tally()
+        self._unfinished = 0
+        """How many of its dialogues and questions have yet to end or be answered."""
+        self._steps = self._programme(header.participants, rounds)
+
+    @property
+    def at_once(self) -> int:
+        return self._at_once
+
+    def due(self, idle: bool) -> Iterator[Due]:
+        while step := next(self._steps, None):
+            self._unfinished += 1
+            yield step
+
+    def note(self, record: Request | Conclusion) -> None:
+        if isinstance(record, Conclusion):
+            self._tally.add(str(record.dialogue), record.outcome)
+            self._unfinished -= 1
+
+    def receive(self, agent: str, reply: Reply) -> None:
+        if not isinstance(reply, Stance):
+            why = reply.reason if isinstance(reply, Failed) else "it gave no stance"
+            raise AgentFailed(agent, 0, f"{why} (in a poll)")
+        self._stances[agent] = reply
+        self._unfinished -= 1
+
+    def outcome(self, going: Mapping[str | None, Outcome]) -> Outcome:
+        return self._tally.outcome()
+
+    def _programme(self, names: Sequence[str], rounds: Iterable[Round]) -> Iterator[Due | None]:
+        """All that it does, in order. None means that the next step must wait."""
+        # Many dialogues are arranged ahead, so that some of them have no agent in common.
+        ahead = 1 if self._at_once == 1 else 10 * self._at_once
+        yield from self._poll(names, names)
+        for encounters in rounds:
+            met: dict[str, None] = {}
+            for encounter in encounters({name: self._stances[name].opinion for name in names}):
+                yield from self._wait(ahead - 1)
+                yield Referee(self._meeting(encounter))
+                met |= dict.fromkeys(encounter.participants)
+            yield from self._wait(0)
+            yield from self._poll(met, names)
+        yield Conclusion(None, self._tally.outcome())
+
+    def _poll(self, changed: Collection[str], names: Sequence[str]) -> Iterator[Ask | None]:
+        yield from (Ask(name, Polled()) for name in changed)
+        yield from self._wait(0)
+        self._opinions.add(self._stances[name] for name in names)
+
+    def _wait(self, unfinished: int) -> Iterator[None]:
+        while self._unfinished > unfinished:
+            yield None
+
+    def _meeting(self, met: Encounter) -> Meeting:
+        strategies = {name: self._strategies[name] for name in met.participants}
+        own = {"participants": list(met.participants), "strategies": strategies, "seed": met.seed}
+        return replace(
+            self._pattern,
+            name=met.name,
+            setup=replace(self._pattern.setup, participants=met.participants),
+            seed=met.seed,
+            header=self._header | own,
+            guests=dict.fromkeys(met.participants, False),
+        )
