@@ -16,6 +16,7 @@ from .mind import Mind
 from .profile import Profile
 from .stepping import Stepper
 from .strategies.chance import random_move
+from .strategies.notes import Notes
 from .view import Strategy, View
 
 if TYPE_CHECKING:
@@ -31,6 +32,7 @@ __all__ = [
     "Family",
     "Framework",
     "Mind",
+    "Notes",
     "Profile",
     "Stepper",
     "Strategy",

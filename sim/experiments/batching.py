@@ -17,6 +17,8 @@ from .runs import Result
 from .summary import Summary
 from .tables import columns_of, filled
 
+_MOST_AT_ONCE = 1_000
+
 
 class Results(list[Row]):
     """An experiment's rows. Each has every column."""
@@ -36,6 +38,7 @@ def batch(
     output: StrPath | None = None,
     *,
     workers: int | None = None,
+    concurrency: int = 1,
     scheduler: object = None,
     logs: StrPath | None = None,
     overwrite: bool = False,
@@ -44,10 +47,12 @@ def batch(
 
     With `output`, a CSV, JSON Lines or Parquet file, only missing and failed rows are run.
     `workers` is the number of processes: by default one for each core, and with 1 this very one.
+    `concurrency` is how many runs each has under way at once, for strategies that wait.
     `scheduler` is the address of a Dask scheduler, or a cluster object, to use instead.
-    `logs` is a folder to get each run's log.
+    `logs` is a folder to get each run's log, and its strategies' notes.
     """
-    with completed(experiment, output, workers, scheduler, logs, overwrite, warn) as journal:
+    options = workers, scheduler, logs, overwrite, warn, concurrency
+    with completed(experiment, output, *options) as journal:
         return Results(experiment, filled(columns_of(journal), journal))
 
 
@@ -60,10 +65,13 @@ def completed(
     logs: StrPath | None,
     overwrite: bool,
     tell: Callable[[str], None],
+    concurrency: int = 1,
 ) -> Generator[Journal]:
     """As `batch`, but the rows stay on disk. `tell` gets what the user should know of them."""
     if workers is not None and (workers < 1 or scheduler is not None):
         raise BadInput("give a number of workers from 1, or a scheduler, but not both")
+    if not 1 <= concurrency <= _MOST_AT_ONCE:
+        raise BadInput(f"expected a number from 1 to {_MOST_AT_ONCE:,}", key=("concurrency",))
     job = experiment.job
     folder = None if logs is None else Path(logs)
 
@@ -81,16 +89,16 @@ def completed(
 
     def save(results: list[Result]) -> None:
         """In this order, a kill can leave a row without its log, but never with another run's."""
-        texts: dict[Path, bytes] = {}
-        for run, row, text in results:
+        texts: dict[Path, tuple[bytes, bytes]] = {}
+        for run, row, text, notes in results:
             if log := log_of(run):
                 failed = journal.failed(run)
                 _clear(log, text, overwrite or bool(failed))
                 if text and not (failed is False and row["status"] == "failed"):
-                    texts[log] = text
+                    texts[log] = text, notes
         journal.add(results)
-        for log, text in texts.items():
-            _write(log, text)
+        for log, (text, notes) in texts.items():
+            _write(log, text, notes)
 
     with journal_for(experiment, None if output is None else Path(output), overwrite) as journal:
         total = experiment.repetitions * len(job.cells)
@@ -106,7 +114,7 @@ def completed(
             left = 0
         # Even a lone run gets a process of its own, in case it is the one that crashes.
         width = min(workers or cores(), max(left, 2))
-        results = carried_out(job, missing(), folder is not None, width, scheduler)
+        results = carried_out(job, missing(), folder is not None, width, scheduler, concurrency)
         due = monotonic() + 1
         try:
             with closing(results), _progress(total, total - left) as advance:
@@ -127,10 +135,16 @@ def completed(
         yield journal
 
 
+def _notes_beside(log: Path) -> Path:
+    """Its suffix is not a log's, so that `*.jsonl` finds nothing private."""
+    return log.with_suffix(".notes.ndjson")
+
+
 def _clear(log: Path, text: bytes | None, replace: bool) -> None:
     try:
         if replace:
             log.unlink(missing_ok=True)
+            _notes_beside(log).unlink(missing_ok=True)
         elif text and log.exists() and log.read_bytes() != text:
             reason = "a different log is here; name another folder, or pass --overwrite"
             raise BadInput(reason, str(log))
@@ -138,9 +152,12 @@ def _clear(log: Path, text: bytes | None, replace: bool) -> None:
         raise unusable(log, error) from None
 
 
-def _write(log: Path, text: bytes) -> None:
+def _write(log: Path, text: bytes, notes: bytes) -> None:
     try:
         log.parent.mkdir(parents=True, exist_ok=True)
+        if notes:
+            _notes_beside(log).touch(0o600)
+            _notes_beside(log).write_bytes(notes)
         (draft := log.with_suffix(".draft")).write_bytes(text)
         draft.replace(log)
     except OSError as error:

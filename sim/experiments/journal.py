@@ -126,7 +126,7 @@ class Journal:
     def add(self, results: Iterable[Result]) -> None:
         """A new row replaces only one that failed."""
         with self._database as database:
-            for run, row, _ in results:
+            for run, row, *_ in results:
                 if self.failed(run) is not False:
                     values = (*self._key(run), row["status"] == "failed", json.dumps(row))
                     database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?)", values)

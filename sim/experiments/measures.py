@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from math import isfinite
 from typing import Any
 
+from ...agents.strategies.notes import COUNTS
 from ...protocols import BadInput
 from ...protocols.errors import check_known, suggestion, under
 from ..analysis.measuring import LISTS, Scalar
@@ -22,7 +23,7 @@ class Measure:
         self.column, share, self._wanted = (part.strip() for part in text.partition("="))
         self._is_share, self._job = bool(share), job
         self._matching: Collection[str] = ()
-        known = [*COLUMNS, *OF_A_POPULATION, *job.metrics, *job.cells[0].labels]
+        known = [*COLUMNS, *COUNTS, *OF_A_POPULATION, *job.metrics, *job.cells[0].labels]
         with under("measures"):
             # Only the rows can say whether there is such a column as `moves.ann`.
             stem = self.column.partition(".")[0]

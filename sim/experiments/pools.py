@@ -15,6 +15,7 @@ from threading import Thread, local
 from time import perf_counter
 from typing import Any, NamedTuple
 
+from ...agents.thinking import GLANCE
 from ...protocols import ArgusimError, BadInput
 from .cells import Run
 from .extras import extra
@@ -23,10 +24,21 @@ from .user_code import packed
 
 VERSION = version("argusim")
 _CHUNK_SECONDS, _CHUNK_RUNS = 0.2, 1_000
+_CHUNK_ROUNDS = 4
+"""How many times its concurrency a task may grow to. Its rows are saved only when it ends."""
 _PATIENCE = 30
 """The seconds to wait for a cluster's first worker."""
 # Each thread keeps its last job: beliefs are slow to unpickle, and threads may not share them.
 _latest = local()
+
+
+class Task(NamedTuple):
+    """What a worker is sent with each few runs."""
+
+    job: bytes
+    version: str
+    logged: bool
+    concurrency: int = 1
 
 
 class Chunk(NamedTuple):
@@ -44,13 +56,13 @@ def _loky() -> Any:
 
 
 def carried_out(
-    job: Job, runs: Iterator[Run], logged: bool, workers: int, scheduler: object
+    job: Job, runs: Iterator[Run], logged: bool, workers: int, scheduler: object, concurrency: int
 ) -> Generator[list[Result]]:
     """The results, a few at a time and in no set order."""
     if scheduler is None and workers == 1:
-        yield from ([result] for result in job.results(runs, logged))
+        yield from ([result] for result in _results(job, runs, logged, concurrency))
         return
-    task = (packed(job), VERSION, logged)
+    task = Task(packed(job), VERSION, logged, concurrency)
     with closing(_Processes(workers) if scheduler is None else _Cluster(scheduler)) as pool:
         while suspects := (yield from pool.spread(task, runs)):
             # Any of them may have killed the worker, or none. Alone, each answers for itself.
@@ -61,7 +73,32 @@ def carried_out(
                     pool.recover()
 
 
-def work(job: bytes, wanted: str, logged: bool, runs: list[Run]) -> Chunk:
+def _results(job: Job, runs: Iterator[Run], logged: bool, concurrency: int) -> Iterator[Result]:
+    """Carry out that many runs at once, and start another as each one ends."""
+    if concurrency == 1:
+        yield from job.results(runs, logged)
+        return
+
+    def start(run: Run) -> Future[Result]:
+        def carry_out() -> None:
+            try:
+                future.set_result(*job.results([run], logged))
+            except BaseException as error:
+                future.set_exception(error)
+
+        future = Future[Result]()
+        # An executor's threads would keep the process alive after Ctrl-C.
+        Thread(target=carry_out, daemon=True).start()
+        return future
+
+    flying = set[Future[Result]]()
+    while flying := flying | {*map(start, islice(runs, concurrency - len(flying)))}:
+        done, flying = wait(flying, GLANCE, FIRST_COMPLETED)
+        yield from (future.result() for future in done)
+
+
+def work(task: Task, runs: list[Run]) -> Chunk:
+    job, wanted, logged, concurrency = task
     if wanted != VERSION:
         raise BadInput(f"a worker has argusim {VERSION}, and this is {wanted}")
     if getattr(_latest, "packed", None) != job:
@@ -71,9 +108,11 @@ def work(job: bytes, wanted: str, logged: bool, runs: list[Run]) -> Chunk:
             reason = f"{type(error).__name__}: {error}"
             raise BadInput(f"a worker cannot load the experiment's code ({reason})") from None
     start = perf_counter()
-    results: list[Result] = list(_latest.job.results(runs, logged))
+    results = list(_results(_latest.job, iter(runs), logged, concurrency))
     fitting = int(len(runs) * _CHUNK_SECONDS / (perf_counter() - start + 1e-9))
-    return Chunk(results, max(1, min(fitting, 2 * len(runs), _CHUNK_RUNS)))
+    if concurrency > 1:  # Near the end of a task, fewer runs are waiting than might be.
+        fitting = max(fitting, _CHUNK_ROUNDS * concurrency)
+    return Chunk(results, max(concurrency, min(fitting, 2 * len(runs), _CHUNK_RUNS)))
 
 
 class _Pool(ABC):
@@ -88,17 +127,15 @@ class _Pool(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def spread(
-        self, task: tuple[bytes, str, bool], runs: Iterator[Run]
-    ) -> Generator[list[Result], None, list[Run]]:
+    def spread(self, task: Task, runs: Iterator[Run]) -> Generator[list[Result], None, list[Run]]:
         """Keep the workers fed until the runs end or one dies. Return the runs that were lost."""
         flying: dict[Future[Chunk], list[Run]] = {}
         lost: list[Run] = []
-        size = 1
+        size = task.concurrency
         while True:
             while not lost and len(flying) < 2 * self.width and (some := [*islice(runs, size)]):
                 try:
-                    flying[self.executor.submit(work, *task, some)] = some
+                    flying[self.executor.submit(work, task, some)] = some
                 except self.death:
                     lost += some
                 except Exception as error:

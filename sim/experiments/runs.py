@@ -1,5 +1,6 @@
 """From a run to its row. This is the part that workers carry out."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import NamedTuple
 
+from ...agents.strategies.notes import COUNTS, Notes
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
 from ..analysis.measuring import LISTS, Scalar, metrics
@@ -39,6 +41,8 @@ class Result(NamedTuple):
     run: Run
     row: Row
     log: bytes | None = None
+    notes: bytes = b""
+    """The entries of its strategies' `Notes`, as lines of JSON."""
 
 
 @dataclass(frozen=True)
@@ -54,11 +58,11 @@ class Job:
         with TemporaryDirectory() if logged else nullcontext() as folder:
             log = Path(folder, "run.jsonl") if folder else None
             for run in runs:
-                row, text = self._row(run, drawn, log), None
+                result = self._result(run, drawn, log)
                 if log and log.exists():
-                    text = log.read_bytes()
+                    result = result._replace(log=log.read_bytes())
                     log.unlink()
-                yield Result(run, row, text)
+                yield result
 
     def lost(self, run: Run) -> Result:
         row = self._blank(run) | {"status": "failed", "error": "its worker process died"}
@@ -69,9 +73,9 @@ class Job:
         # `about` comes first for the order of the columns, and again so that its values win.
         return about | _BLANK | about | dict.fromkeys(self.metrics)
 
-    def _row(self, run: Run, drawn: dict[str, Keys], log: Path | None) -> Row:
+    def _result(self, run: Run, drawn: dict[str, Keys], log: Path | None) -> Result:
         """`drawn` keeps the latest instance, which the next cell is likely to meet too."""
-        cell, row = self.cells[run.cell], self._blank(run)
+        cell, row, notes = self.cells[run.cell], self._blank(run), b""
         try:
             if (name := f"{row['instance']} {cell.settings.get('protocol')}") not in drawn:
                 drawn.clear()
@@ -80,14 +84,31 @@ class Job:
             start = perf_counter()
             transcript = simulate(scenario, log=log, warn=False)
             row["seconds"] = round(perf_counter() - start, 6)
-            row |= _figures(transcript, scenario) | cell.labels
+            row |= _figures(transcript, scenario) | _counts(transcript) | cell.labels
+            notes = _entries(transcript) if log else notes
             if transcript.finished:
                 for column, metric in self.metrics.items():
                     row[column] = _scalar(column, metric(transcript, scenario))
         except (Exception, SystemExit) as error:
             kind = "" if isinstance(error, ArgusimError) else f"{type(error).__name__}: "
             row |= {"status": "failed", "error": f"{kind}{error}"}
-        return row
+        return Result(run, row, notes=notes)
+
+
+def _notes(transcript: Transcript) -> list[tuple[str, Notes]]:
+    """An agent has a strategy for each dialogue of a society, and otherwise one for the run."""
+    parts = transcript.dialogues.values() if transcript.header.dialogues else [transcript]
+    return [(name, agent.notes) for part in parts for name, agent in part.private.items()]
+
+
+def _counts(transcript: Transcript) -> Row:
+    kept = [notes.counts for _, notes in _notes(transcript)]
+    return {name: sum(c[name] for c in kept) for name in COUNTS if any(name in c for c in kept)}
+
+
+def _entries(transcript: Transcript) -> bytes:
+    entries = ({"agent": name} | one for name, notes in _notes(transcript) for one in notes.entries)
+    return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
 
 
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
+from ...agents.strategies.notes import COUNTS
 from ...protocols.explain.narration import counted
 from ...protocols.explain.tables import Table, block_html, paragraphs_html, table_html
 from ..analysis.measuring import Scalar
@@ -45,7 +46,8 @@ class Summary:
         verdicts = self._survey(rows)
         self.missing = experiment.repetitions * len(cells) - sum(s.total() for s in self._statuses)
         """How many runs have no row, as in an unfinished batch from another release."""
-        usual = dict.fromkeys(("agrees", *MEASURES, "moves", "disclosed", *experiment.metrics))
+        ours = ("agrees", *MEASURES, "moves", "disclosed", *COUNTS)
+        usual = dict.fromkeys((*ours, *experiment.metrics))
         self.measures = list(measures or experiment.measures) or [
             *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
             *(c for c in usual if self._kinds[c] - {type(None)} and str not in self._kinds[c]),

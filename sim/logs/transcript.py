@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, cast
 
 from ...agents.beliefs import BeliefBase
 from ...agents.profile import Origin
+from ...agents.strategies.notes import Notes
 from ...agents.validation import validated
 from ...protocols import (
     BadInput,
@@ -50,6 +51,12 @@ class Private(NamedTuple):
 
     In a population, that is the move's place among all the run's `moves`, counted from 1.
     """
+
+    @property
+    def notes(self) -> Notes:
+        """What its strategy reported, such as a language model's prompts. Most report nothing."""
+        notes = getattr(self.strategy, "notes", None)
+        return notes if isinstance(notes, Notes) else Notes()
 
 
 def function_settings(header: Header) -> list[str]:

@@ -32,6 +32,9 @@ def command(
     workers: Annotated[
         int | None, typer.Option(help="How many processes. By default, one for each core.")
     ] = None,
+    concurrency: Annotated[
+        int, typer.Option(metavar="N", help="How many runs wait at once in each process.")
+    ] = 1,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
     ] = None,
@@ -79,7 +82,8 @@ def command(
             raise BadInput("--latex needs a file of its own", str(latex))
         _check_free(latex, overwrite)
     try:
-        with completed(experiment, output, workers, scheduler, logs, overwrite, tell) as rows:
+        options = workers, scheduler, logs, overwrite, tell, concurrency
+        with completed(experiment, output, *options) as rows:
             summary = Summary(experiment, rows)
     except KeyboardInterrupt:
         again = "run it again without --overwrite" if overwrite else "run it again"
