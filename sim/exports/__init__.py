@@ -4,8 +4,9 @@ from pkgutil import resolve_name
 
 from ...protocols.errors import known_name
 from ..analysis.sources import Source, chosen_dialogue, transcript_of, warn_if_partial
+from .frameworks import draw
 
-__all__ = ["export"]
+__all__ = ["draw", "export"]
 
 FORMATS = {
     "csv": "spreadsheet:to_csv",

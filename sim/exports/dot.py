@@ -29,9 +29,9 @@ def moves_to_dot(transcript: Transcript) -> str:
 def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[str]]) -> str:
     lines = ["digraph dialogue {", "  labelloc=t; node [shape=box]; edge [dir=back];"]
     if mark := caveat_mark(transcript):
-        lines.append(f"  label={_label(mark)};")
+        lines.append(f"  label={quoted(mark)};")
     for place, (name, part) in enumerate(dialogues_of(transcript).items(), 1):
-        title = _label(name or heading(part.header), verdict_label(part.outcome))
+        title = quoted(name or heading(part.header), verdict_label(part.outcome))
         lines += [f"  subgraph cluster_{place} {{", f"    label={title};"]
         lines += [f"    {line};" for line in draw(part, f"d{place}_")]
         lines.append("  }")
@@ -50,20 +50,21 @@ def _trees(part: Transcript, prefix: str) -> Iterator[str]:
         if row.mark:
             words[0] = f"{MARKS.get(row.mark, row.mark)}: {words[0]}"
         style = "solid" if marks.get(row.mark, True) else "dashed"
-        yield f"{prefix}{number} [label={_label(*words)}, style={style}]"
+        yield f"{prefix}{number} [label={quoted(*words)}, style={style}]"
         if parent is not None:
-            yield f"{prefix}{parent + 1} -> {prefix}{number} [label={_label(row.relation)}]"
+            yield f"{prefix}{parent + 1} -> {prefix}{number} [label={quoted(row.relation)}]"
 
 
 def _moves(part: Transcript, prefix: str) -> Iterator[str]:
     for move in part.moves:
-        label = _label(f"{move.number}. {move.speaker}: {move.act}", shown(move.content))
+        label = quoted(f"{move.number}. {move.speaker}: {move.act}", shown(move.content))
         yield f"{prefix}{move.number} [label={label}, style=rounded]"
         if move.target:
             yield f"{prefix}{move.target} -> {prefix}{move.number}"
 
 
-def _label(*lines: str) -> str:
+def quoted(*lines: str) -> str:
+    """Lines of text as one DOT string."""
     pieces = [
         piece.translate(_ESCAPES)
         for line in map(printable, filter(None, lines))

@@ -1,18 +1,16 @@
 """Users' text, made safe to print, and the phrases that the views share."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Protocol
 
 from ... import protocols
 from ...protocols import Move
+from ...protocols.explain.text import printable as printable
 from ...protocols.logic.interface import Logic
 from ...protocols.logic.wording.layout import laid_out
 from ...protocols.referee.network import Losses
 from ..logs.records import Header
 
-# Control characters, and the marks that reorder or break a line.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _SHORT = 20
 PARTIAL = "This is partial: the dialogue is unfinished or was cut off."
 TURNS_ONLY = (
@@ -51,10 +49,6 @@ def caveats(*results: Result) -> list[str]:
 def caveat_mark(result: Result) -> str:
     """The caveats as an export carries them: one short line of ASCII, which may be empty."""
     return " ".join(_MARKS[flag] for flag, holds in flags(result).items() if not holds)
-
-
-def printable(text: str) -> str:
-    return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
 def heading(header: Header, titled: bool = True) -> str:

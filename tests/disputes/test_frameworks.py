@@ -6,7 +6,6 @@ import sys
 from itertools import islice, permutations
 from pathlib import Path
 from random import Random
-from xml.etree import ElementTree
 
 import pytest
 from dung_oracle import extensions, random_graph
@@ -189,14 +188,6 @@ def test_queries():
     assert odd.answer == "no" and odd.sceptical and "no stable extension" in odd.reason
     with pytest.raises(BadInput, match="did you mean `preferred`"):
         base.query("a", semantics="prefered")
-
-
-def test_a_drawing_keeps_names_as_text():
-    graph = Framework(["<b>&", "x", "y"], [("<b>&", "x"), ("y", "y")])
-    titles = [node.text for node in ElementTree.fromstring(graph._repr_html_()).iter("title")]
-    assert titles == ["<b>&: in", "x: out", "y: undecided"]
-    assert "<b>" not in graph.credulous("<b>&", "preferred")._repr_html_()
-    assert "800 more" in Framework(range(1000))._repr_html_()
 
 
 def test_it_is_not_imported_until_it_is_used():

@@ -16,10 +16,12 @@ from helpers import inquiry
 from pygarg.dung import apx_parser, dimacs_parser, solver
 from xaif import AIF
 
+from argusim.agents import Framework
+from argusim.protocols import BadInput
 from argusim.sim import example, replay, simulate
 from argusim.sim.analysis import attack_graph
 from argusim.sim.analysis.sources import PartialWarning
-from argusim.sim.exports import FORMATS, export
+from argusim.sim.exports import FORMATS, draw, export
 from argusim.sim.scenario.bundled import example_paths
 
 
@@ -108,6 +110,23 @@ def latex(installed, tmp_path):
         return "".join((tmp_path / "t.txt").read_text("utf-8").split())
 
     return typeset
+
+
+def test_a_framework_is_drawn_with_its_names_as_text(dot, latex):
+    names = ['<b>&amp; "50%" \\N {x} #1', "a long name " * 6, "bell\a", ""]
+    graph = Framework(names, [names[:2], names[2:3] * 2])
+    shown = "".join([*names[:2], r"bell\x07"]).replace(" ", "")
+    svg = ElementTree.fromstring(draw(graph, "svg"))
+    lines = [text.text for text in svg.findall("{*}g/{*}text")]
+    assert "".join(lines).replace(" ", "") == shown and max(map(len, lines)) <= 20
+    texts, edges = dot(draw(graph, "dot"))
+    assert edges == 2 and re.sub("[ ✓✗?]", "", "".join(texts)) == shown
+    wide = Framework(range(60), [(n, 0) for n in range(60)])
+    deep = Framework(range(60), [(n, n + 1) for n in range(59)])
+    typeset = latex(*(draw(one, "tikz") + "\n" for one in (graph, wide, deep, Framework())))
+    assert '"50%"' in typeset and "alongname" * 6 in typeset
+    with pytest.raises(BadInput, match="too large for TeX"):
+        draw(Framework(range(300), [(n, 0) for n in range(300)]), "tikz")
 
 
 def test_latex(latex, everything):

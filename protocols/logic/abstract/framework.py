@@ -1,17 +1,21 @@
 """An abstract argumentation framework, and the questions that can be put to it."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Self
 
 from ...errors import BadInput, known_name, suggestion
+from ...explain.tables import Table, block_html, paragraphs_html, table_html
 from ...explain.trees import Row, Tree
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
+from .drawing import LOOKS, Drawing, Node
 from .graphs import Graph, Labelling, grounded
 from .search import Search
 
 SEMANTICS = ("grounded", "complete", "preferred", "stable")
+_MOST_DRAWN = 40
 
 
 class Framework(Frozen):
@@ -61,6 +65,11 @@ class Framework(Frozen):
             name: "in" if number in inside else "undecided" if inside.isdisjoint(row) else "out"
             for number, (name, row) in enumerate(zip(self.arguments, self._graph, strict=True))
         }
+
+    def drawing(self, extension: Iterable[object] | None = None) -> Drawing:
+        """The graph laid out, with the `labelling` of this set."""
+        nodes = [Node(name, label) for name, label in self.labelling(extension).items()]
+        return Drawing(nodes, [(a, b) for b, row in enumerate(self._graph) for a in row])
 
     def extensions(self, semantics: str = "grounded") -> Iterator[frozenset[str]]:
         """The extensions, each found only when it is asked for."""
@@ -139,9 +148,7 @@ class Framework(Frozen):
         return f"<Framework of {len(self.arguments):,} arguments and {len(self.attacks):,} attacks>"
 
     def _repr_html_(self) -> str:
-        from .drawing import drawn
-
-        return drawn(self.labelling(), self.attacks, "The grounded labelling.")
+        return _html(self, None, "The grounded labelling.")
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -262,9 +269,17 @@ class Acceptance:
         return f"<{self._holds}: {self.reason}>"
 
     def _repr_html_(self) -> str:
-        from .drawing import drawn
-
-        framework = self._framework
         shown = "the grounded labelling" if self.extension is None else "that extension"
         caption = f"{self._holds}: {self.reason} This is {shown}."
-        return drawn(framework.labelling(self.extension), framework.attacks, caption)
+        return _html(self._framework, self.extension, caption)
+
+
+def _html(framework: Framework, extension: Iterable[str] | None, caption: str) -> str:
+    """For a notebook: a small framework is drawn, and a large one is listed."""
+    labels = framework.labelling(extension)
+    counts = Counter(labels.values())
+    legend = ", ".join(f"{look.sign} {counts[label]:,} {label}" for label, look in LOOKS.items())
+    heading = paragraphs_html([f"{caption} {legend}"])
+    if len(labels) > _MOST_DRAWN:
+        return block_html(heading, table_html(Table("", ["argument", "label"], [*labels.items()])))
+    return block_html(heading, framework.drawing(extension).svg())

@@ -1,32 +1,66 @@
+import csv
 import sys
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ....agents.beliefs.framework import Framework
 from ....agents.files import save
+from ....protocols import BadInput
 from ...analysis.sources import chosen_dialogue
-from ...exports import FORMATS, export
+from ...exports import FORMATS, draw, export
 from ...logs.replaying import replay
-from . import DialogueOption, LimitOption, LogArgument, Overwrite, check_apart, limits_of, showing
+from . import DialogueOption, LimitOption, Overwrite, check_apart, limits_of, showing, tell
+
+_FRAMEWORKS = (".af", ".apx", ".i23", ".tgf", ".xaif")
+_TO = f"For a log: {', '.join(FORMATS)}. For a framework: svg, dot, tikz."
 
 
 def command(
-    log: LogArgument,
-    to: Annotated[str, typer.Option(metavar="FORMAT", help=", ".join(FORMATS) + ".")],
+    file: Annotated[Path, typer.Argument(help="A log written by a run, or a framework.")],
+    to: Annotated[str, typer.Option(metavar="FORMAT", help=_TO)],
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
     ] = None,
     overwrite: Overwrite = False,
     dialogue: DialogueOption = None,
+    semantics: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Label a framework under this semantics.")
+    ] = None,
+    extension: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Label a framework by these arguments.")
+    ] = None,
     limit: LimitOption = None,
 ) -> None:
-    """Check a log, and print it in another tool's format."""
-    check_apart(log, output)
-    transcript = chosen_dialogue(replay(log, limits=limits_of(limit)), dialogue)
-    with showing(transcript):
-        text = export(transcript, to)
+    """Print a checked log in another tool's format, or draw a framework."""
+
+    def write(text: str) -> None:
         if output is None:
             sys.stdout.buffer.write(text.encode("utf-8", "backslashreplace"))
         else:
             save(text, output, overwrite)
+
+    check_apart(file, output)
+    if file.suffix.lower() in _FRAMEWORKS or semantics or extension is not None:
+        if dialogue:
+            raise BadInput("a framework has no dialogues", key=("--dialogue",))
+        framework = Framework.load(file, limits_of(limit))
+        write(draw(framework, to, _chosen(framework, semantics, extension)))
+        return
+    transcript = chosen_dialogue(replay(file, limits=limits_of(limit)), dialogue)
+    with showing(transcript):
+        write(export(transcript, to))
+
+
+def _chosen(framework: Framework, semantics: str | None, extension: str | None) -> frozenset[str]:
+    """The set that was given, or else the first extension."""
+    if extension is not None:
+        return frozenset(next(csv.reader([extension], skipinitialspace=True)))
+    found = list(islice(framework.extensions(semantics or "grounded"), 2))
+    if not found:
+        raise BadInput(f"this framework has no {semantics} extension")
+    if len(found) > 1:
+        tell(f"This is one of several {semantics} extensions. Choose one with --extension.")
+    return found[0]
