@@ -7,7 +7,10 @@ from random import Random
 from typing import Any
 
 from ..protocols import BadInput, LimitReached, Move, Outcome
+from ..protocols.explain.narration import counted, listed
+from ..protocols.explain.tables import Table, block_html, paragraphs_html, table_html
 from ..protocols.turns import drawn
+from .analysis.course import verdict_label
 from .logs.transcript import Transcript
 from .runtime.branching import continuations, has_positions, position
 from .runtime.playthrough import Playthrough
@@ -85,15 +88,28 @@ class Exploration:
         keys = ("complete", "bounds", "order_matters", "dialogues", "branches")
         return {key: getattr(self, key) for key in keys} | {"outcomes": outcomes}
 
-    def __str__(self) -> str:
-        from .views.figures import exploration_text
+    def _table(self) -> Table:
+        rows = [
+            [verdict_label(r.outcome), f"{r.dialogues:,}", counted(len(r.shortest.moves), "move")]
+            for r in self.outcomes
+        ]
+        return Table("", ["outcome", "dialogues", "shortest"], rows)
 
-        return exploration_text(self)
+    def _note(self) -> str:
+        if self.complete:
+            return "The search is complete."
+        return (
+            f"The search was cut short by {listed(self.bounds)}, so the counts are lower bounds"
+            " and other outcomes may be reachable."
+        )
+
+    def __str__(self) -> str:
+        from .views.terminal import as_text  # Importing rich takes time.
+
+        return as_text([self._table()], self._note())
 
     def _repr_html_(self) -> str:
-        from .views.figures import exploration_html
-
-        return exploration_html(self)
+        return block_html(table_html(self._table()), paragraphs_html([self._note()]))
 
 
 def explore(

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...protocols import Dialogue, Move, Outcome
+from ..logs.proceedings import step_again
 from ..logs.recorded import Recorded
-from ..logs.transcript import Transcript, step_again
-from .sources import Source, dialogues_of, transcript_of, warn_if_partial
+from ..logs.transcript import Transcript
+from .sources import Source, transcript_of, warn_if_partial
 
 
 class VerdictChange(NamedTuple):
@@ -36,7 +37,7 @@ def walk(transcript: Transcript) -> Iterator[tuple[Move | None, Dialogue]]:
 def states(source: Source) -> Iterator[tuple[Move, Any]]:
     """Each move with the public state just after it. The next step changes that state."""
     warn_if_partial(transcript := transcript_of(source))
-    parts = dialogues_of(transcript).values()
+    parts = transcript.by_dialogue.values()
     return ((move, dialogue.state) for part in parts for move, dialogue in walk(part) if move)
 
 
@@ -49,7 +50,7 @@ def verdict_changes(source: Source) -> list[VerdictChange] | None:
 def changes_in(transcript: Transcript) -> list[VerdictChange] | None:
     """`verdict_changes` without its warning. This works out an outcome for each move."""
     changes: list[VerdictChange] = []
-    for name, part in dialogues_of(transcript).items():
+    for name, part in transcript.by_dialogue.items():
         if part.rules is Recorded:
             return None
         before = ""
@@ -58,7 +59,7 @@ def changes_in(transcript: Transcript) -> list[VerdictChange] | None:
                 continue
             after = verdict_label(dialogue.outcome())
             if move and after != before:
-                changes.append(VerdictChange(move.number, move.speaker, before, after, name))
+                changes.append(VerdictChange(move.number, move.speaker, before, after, name or ""))
             before = after
     return changes
 

@@ -10,7 +10,7 @@ from ...protocols.moves import shown
 from ..logs.transcript import Transcript
 from ..views.text import caveats, flags
 from .course import verdict_label
-from .sources import Source, dialogues_of, transcript_of
+from .sources import Source, transcript_of
 
 
 @dataclass(frozen=True)
@@ -65,9 +65,7 @@ def diff(first: Source, second: Source) -> Diff:
         old, new = stores.get(agent, set[str]()), others.get(agent, set[str]())
         if old != new:
             commitments[agent] = sorted(old - new), sorted(new - old)
-    results = [
-        {n: Protocol.result_of(p.outcome) for n, p in dialogues_of(t).items()} for t in (a, b)
-    ]
+    results = [{n: Protocol.result_of(p.outcome) for n, p in t.by_dialogue.items()} for t in (a, b)]
     return Diff(
         {k: (ours.get(k), theirs.get(k)) for k in ours | theirs if ours.get(k) != theirs.get(k)},
         None if same == len(said[0]) == len(said[1]) else same + 1,
@@ -82,7 +80,7 @@ _Said = tuple[tuple[object, ...], Move]
 
 
 def _said(transcript: Transcript) -> Iterator[_Said]:
-    for name, part in dialogues_of(transcript).items():
+    for name, part in transcript.by_dialogue.items():
         for move in part.moves:
             yield (name, move.speaker, frozenset(move.hearers), move.act, shown(move.content)), move
 
@@ -100,11 +98,11 @@ def _unmatched(ours: list[_Said], theirs: list[_Said]) -> list[Move]:
 def _stores(transcript: Transcript) -> dict[str, set[str]]:
     return {
         f"{name}/{agent}" if name else agent: set(map(str, store))
-        for name, part in dialogues_of(transcript).items()
+        for name, part in transcript.by_dialogue.items()
         for agent, store in part.commitments.items()
     }
 
 
 def _verdict(transcript: Transcript) -> str:
-    parts = dialogues_of(transcript).items()
-    return "; ".join(f"{name} {verdict_label(part.outcome)}".lstrip() for name, part in parts)
+    parts = transcript.by_dialogue.items()
+    return "; ".join(f"{name or ''} {verdict_label(p.outcome)}".lstrip() for name, p in parts)

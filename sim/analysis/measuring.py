@@ -14,7 +14,7 @@ from ..runtime.playthrough import Playthrough
 from ..views.text import flags
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
-from .sources import Source, dialogues_of, transcript_of
+from .sources import Source, transcript_of
 
 Scalar = str | int | float | bool | None
 LISTS = ("rests_on", "surplus", "individuals", "lies")
@@ -48,17 +48,17 @@ class Metrics:
         self.depth = 0
         """How deeply dialogues were nested: 0 if none was opened inside another."""
         if isinstance(run, Transcript):
-            moves, states = run.moves, {n: p.state_after(0) for n, p in dialogues_of(run).items()}
+            moves, states = run.moves, {n: p.state_after(0) for n, p in run.by_dialogue.items()}
         else:
-            moves, states = run, {name or "": d.state for name, d in run.dialogues.items()}
+            moves, states = run, {name: d.state for name, d in run.dialogues.items()}
         self._known = not any(isinstance(state, Recorded) for state in states.values())
         self._said = {name: Disclosures(state) for name, state in states.items()}
         self._states = states
         self._claimed = {name: set[str]() for name in states}
-        turns: dict[str, int] = {}
+        turns: dict[str | None, int] = {}
         naming = {name: logic_named(state.logic).individuals for name, state in states.items()}
         for move in moves:
-            name = move.dialogue or ""
+            name = move.dialogue
             counts[move.speaker, move.act] += 1
             self.depth = max(self.depth, move.depth)
             turns[name] = move.turn or 0
@@ -73,9 +73,9 @@ class Metrics:
             self.by_agent[agent] += count
             self.by_act[act] = self.by_act.get(act, 0) + count
         if isinstance(run, Transcript):
-            self._outcomes = {name: part.outcome for name, part in dialogues_of(run).items()}
+            self._outcomes = {name: part.outcome for name, part in run.by_dialogue.items()}
         else:
-            self._outcomes = {name or "": outcome for name, outcome in run.outcomes.items()}
+            self._outcomes = run.outcomes
 
     # Typed `Any` rather than `None`, so that a caller with a whole log need not test for it.
     @cached_property
@@ -121,7 +121,7 @@ class Metrics:
             return None
         found: list[Disclosure] = []
         # A population's agents last for the whole run, and so does their record of lies.
-        parts = [self._source] if self.header.population else dialogues_of(self._source).values()
+        parts = [self._source] if self.header.population else self._source.by_dialogue.values()
         for part in parts:
             for name in dict.fromkeys(move.speaker for move in part.moves):
                 if name not in part.private:

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from ...protocols import BadInput
 from ...protocols.moves import shown
+from ...protocols.referee.network import Losses
 from ..logs.recorded import Recorded
-from ..logs.transcript import Losses, Transcript
+from ..logs.transcript import Transcript
 from ..views.text import flags
 from .disclosures import Disclosures
 from .measuring import Scalar, metrics
-from .sources import Source, dialogues_of, transcript_of
+from .sources import Source, transcript_of
 
 MOVE_COLUMNS = (
     *("dialogue", "number", "turn", "speaker", "hearers", "act", "content"),
@@ -45,14 +46,14 @@ def metric_rows(*sources: Source) -> list[dict[str, Scalar]]:
 
 def move_values(transcript: Transcript) -> Iterator[tuple[Scalar, ...]]:
     """The `MOVE_COLUMNS` of each move."""
-    parts = dialogues_of(transcript)
+    parts = transcript.by_dialogue
     said = {name: Disclosures(part.state_after(0)) for name, part in parts.items()}
     for move in transcript.moves:
-        name = move.dialogue or ""
+        name = move.dialogue
         missed, late, _ = parts[name].losses.get(move.number, Losses())
         disclosed = None if parts[name].rules is Recorded else _joined(said[name].add(move))
         yield (
-            *(name, move.number, move.turn, move.speaker, _joined(move.hearers), move.act),
+            *(name or "", move.number, move.turn, move.speaker, _joined(move.hearers), move.act),
             *(shown(move.content), move.target or 0, move.depth),
             *(_joined(move.gained), _joined(move.lost), disclosed, _joined(missed), _joined(late)),
         )

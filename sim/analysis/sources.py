@@ -40,11 +40,6 @@ def transcript_of(
     return replay(source, protocol=next(own, None), limits=limits)
 
 
-def dialogues_of(transcript: Transcript) -> dict[str, Transcript]:
-    """Each dialogue of a run by name. A lone dialogue's name is empty."""
-    return dict(transcript.dialogues) or {"": transcript}
-
-
 def chosen_dialogue(transcript: Transcript, name: str | None) -> Transcript:
     """The dialogue of that name, or with no name the whole run."""
     if name is None:

@@ -1,12 +1,12 @@
-"""A summary as a figure: a dot for each mean, and a bar for its interval. Trajectories too."""
+"""A summary as a figure: a dot for each mean, and a bar for its interval."""
 
 from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
 
+from ..extras import extra
 from ..views.text import printable
 from .cells import Cell, Row, shown
-from .extras import extra
 
 _ACROSS = 4
 
@@ -54,22 +54,6 @@ def _name(cell: Cell, line: Row) -> str:
     if line["failed"] or line["cut_off"]:
         name += f" ({line['failed']} failed, {line['cut_off']} cut off)"
     return printable(name)
-
-
-def trajectories(
-    opinions: Sequence[Sequence[float | None]], rounds: Sequence[Row], measures: Sequence[str]
-) -> Any:
-    """One run of a population: a line for each agent's opinion, and one for each measure."""
-    figure = _figure(9, 3.5)
-    agents, overall = figure.subplots(1, 2)
-    for path in opinions:
-        agents.plot(path, color="C0", alpha=max(0.05, len(opinions) ** -0.5))
-    for measure in measures:
-        overall.plot([row[measure] for row in rounds], label=measure)
-    agents.set(xlabel="round", ylabel="opinion", ylim=(-1.05, 1.05))
-    overall.set(xlabel="round", ylim=(-0.03, 1.03))
-    overall.legend()
-    return figure
 
 
 def _draw_courses(

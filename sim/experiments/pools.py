@@ -17,8 +17,8 @@ from typing import Any, NamedTuple
 
 from ...agents.thinking import GLANCE
 from ...protocols import ArgusimError, BadInput
+from ..extras import extra
 from .cells import Run
-from .extras import extra
 from .runs import Job, Result
 from .user_code import packed
 

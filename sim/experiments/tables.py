@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ...protocols import BadInput
 from ..exports.spreadsheet import inert
+from ..extras import extra
 from .cells import Row, shown
-from .extras import extra
 
 Columns = dict[str, set[type]]
 """Each with the types of its values."""

@@ -9,7 +9,6 @@ from ..analysis.attacks import marks_of
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..views.text import caveat_mark, heading, printable
 
@@ -30,7 +29,7 @@ def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[st
     lines = ["digraph dialogue {", "  labelloc=t; node [shape=box]; edge [dir=back];"]
     if mark := caveat_mark(transcript):
         lines.append(f"  label={quoted(mark)};")
-    for place, (name, part) in enumerate(dialogues_of(transcript).items(), 1):
+    for place, (name, part) in enumerate(transcript.by_dialogue.items(), 1):
         title = quoted(name or heading(part.header), verdict_label(part.outcome))
         lines += [f"  subgraph cluster_{place} {{", f"    label={title};"]
         lines += [f"    {line};" for line in draw(part, f"d{place}_")]

@@ -6,7 +6,6 @@ from itertools import zip_longest
 from math import ceil
 
 from ...protocols import Move
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..views.text import caveat_mark, mishap, printable
 from .typesetting import Typesetter, as_set, as_tuple, escaped, width
@@ -18,11 +17,11 @@ _PAGE, _ROW, _LINE = 45, 20, 72
 def to_latex(transcript: Transcript) -> str:
     """A table of moves for each dialogue."""
     mark = caveat_mark(transcript)
-    return "\n".join(_Table(*named).text(mark) for named in dialogues_of(transcript).items())
+    return "\n".join(_Table(*named).text(mark) for named in transcript.by_dialogue.items())
 
 
 class _Table:
-    def __init__(self, name: str, part: Transcript) -> None:
+    def __init__(self, name: str | None, part: Transcript) -> None:
         self._name, self._part = name, part
         self._agents = list(part.header.participants)
         self._type, state = Typesetter(part), part.state

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from ...protocols.moves import shown
 from ..analysis.course import verdict_label
 from ..analysis.nesting import nests
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..views.text import caveat_mark, mishap, printable
 
@@ -17,7 +16,7 @@ _ARROWS = 4
 
 
 def to_mermaid(transcript: Transcript) -> str:
-    parts = dialogues_of(transcript)
+    parts = transcript.by_dialogue
     names = {name: None for part in parts.values() for name in part.header.participants}
     # Names are only labels, so that none is read as a keyword such as `end`.
     ids = {name: f"p{place}" for place, name in enumerate(names, 1)}
@@ -29,7 +28,7 @@ def to_mermaid(transcript: Transcript) -> str:
     return "sequenceDiagram\n" + "".join(f"  {line}\n" for line in lines)
 
 
-def _dialogue(name: str, part: Transcript, ids: dict[str, str]) -> Iterator[str]:
+def _dialogue(name: str | None, part: Transcript, ids: dict[str, str]) -> Iterator[str]:
     seats = sorted((ids[agent] for agent in part.header.participants), key=lambda id: int(id[1:]))
     across = f"Note over {seats[0]},{seats[-1]}"
     if name:

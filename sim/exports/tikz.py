@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...protocols import Row, Tree
 from ...protocols.explain.trees import parents
 from ..analysis.attacks import marks_of
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..views.text import caveat_mark
 from .typesetting import Typesetter, escaped, width
@@ -22,7 +21,7 @@ def to_tikz(transcript: Transcript) -> str:
     lines = [r"% Needs \usepackage{tikz}.", r"{\footnotesize"]
     if mark := caveat_mark(transcript):
         lines.append(f"\\noindent {mark}\\par")
-    for name, part in dialogues_of(transcript).items():
+    for name, part in transcript.by_dialogue.items():
         typesetter, marks = Typesetter(part), marks_of(part)
         if name:
             lines.append(f"\\noindent\\textbf{{{escaped(name)}}}\\par\\nobreak")

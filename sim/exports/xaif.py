@@ -16,7 +16,6 @@ from ...protocols.moves import shown
 from ..analysis.attacks import AttackGraph, graph_of, is_set
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of, protocol_of
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..views.text import caveat_mark, mishap
 
@@ -30,7 +29,7 @@ _WHOLE = 300
 def to_xaif(transcript: Transcript) -> str:
     """One map of all the dialogues in a run."""
     graph = _Graph()
-    for part in dialogues_of(transcript).values():
+    for part in transcript.by_dialogue.values():
         _Anchoring(graph, part).add()
     data = graph.data()
     if mark := caveat_mark(transcript):

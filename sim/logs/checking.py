@@ -9,6 +9,7 @@ from ...protocols.outcomes import unfinished
 from ...protocols.referee.events import Made
 from ...protocols.referee.network import Losses
 from .encoding import move_of, outcome_of
+from .proceedings import dialogue_of, step_again
 from .recorded import Recorded
 from .records import (
     Ending,
@@ -20,7 +21,7 @@ from .records import (
     RequestRecord,
     altered,
 )
-from .transcript import Transcript, blank_transcript, dialogue_of, step_again
+from .transcript import Transcript, blank_transcript
 
 _EFFECT = attrgetter("target", "hearers", "turn", "number", "depth", "gained", "lost")
 

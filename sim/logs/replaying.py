@@ -16,6 +16,7 @@ from ...protocols.referee.schedule import summary
 from .checking import CheckedDialogue, confirmed
 from .lines import Line, read_log
 from .population import Attendance, Tally
+from .proceedings import Aside, function_settings
 from .recorded import Recorded
 from .records import (
     Ending,
@@ -29,7 +30,7 @@ from .records import (
     altered,
 )
 from .transcriber import Transcriber
-from .transcript import Aside, Transcript, function_settings
+from .transcript import Transcript
 
 
 def replay(

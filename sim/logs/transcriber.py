@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from ...protocols import Move, Outcome
 from ...protocols.referee.events import Conclusion, Failure, Made, Refusal, Request
 from ...protocols.referee.network import Losses
+from .proceedings import Aside
 from .records import Header
-from .transcript import Aside, Transcript
+from .transcript import Transcript
 
 
 @dataclass

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, overload
 
 from ...protocols.explain.tables import Table
 from ...protocols.referee.messages import Stance
+from ..extras import extra
 
 MEASURES = ("consensus", "polarisation", "agreeing", "opinion")
 
@@ -77,12 +78,18 @@ class Opinions(Sequence[Opinion]):
 
     def plot(self) -> Any:
         """A matplotlib figure of the agents' opinions and of the measures, by round."""
-        from ..experiments.plot import trajectories
-
-        size, stances = len(self._agents), self._stances
-        shown = range(0, size, -(-size // 200))
-        paths = [[stances[row].opinion for row in self._rows[place::size]] for place in shown]
-        return trajectories(paths, self.measures(), MEASURES[:-1])
+        figure = extra("matplotlib.figure", "plot").Figure((9, 3.5), layout="constrained")
+        agents, overall = figure.subplots(1, 2)
+        size, rounds = len(self._agents), self.measures()
+        for place in (shown := range(0, size, -(-size // 200))):
+            path = [self._stances[row].opinion for row in self._rows[place::size]]
+            agents.plot(path, color="C0", alpha=max(0.05, len(shown) ** -0.5))
+        for measure in MEASURES[:-1]:
+            overall.plot([row[measure] for row in rounds], label=measure)
+        agents.set(xlabel="round", ylabel="opinion", ylim=(-1.05, 1.05))
+        overall.set(xlabel="round", ylim=(-0.03, 1.03))
+        overall.legend()
+        return figure
 
     def _measured(self, number: int) -> dict[str, Any]:
         size = len(self._agents)

@@ -55,9 +55,11 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     return scenario
 
 
-def carried(scenario: Scenario, transcript: Transcript, name: str) -> dict[str, list[Hearsay]]:
+def carried(
+    scenario: Scenario, transcript: Transcript, name: str | None
+) -> dict[str, list[Hearsay]]:
     """What each agent of one dialogue had heard in the others and was free to repeat there."""
-    part, moves = scenario.parts.get(name, scenario), transcript.moves
+    part, moves = scenario.by_dialogue[name], transcript.moves
     heard: dict[str, list[Hearsay]] = {agent: [] for agent in part.setup.participants}
     places = [place for place, move in enumerate(moves) if move.dialogue == name]
     if not places:

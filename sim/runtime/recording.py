@@ -13,10 +13,11 @@ from ...protocols.referee.events import Conclusion, Made, Record, Refusal
 from ...protocols.referee.meeting import Meeting
 from ..logs.encoding import header_data, move_data, outcome_data
 from ..logs.population import UnreadDialogues, UnreadMoves
+from ..logs.proceedings import function_settings
 from ..logs.records import Encounter, Header
 from ..logs.replaying import replay
 from ..logs.transcriber import Transcriber
-from ..logs.transcript import Transcript, blank_transcript, function_settings
+from ..logs.transcript import Transcript, blank_transcript
 from ..scenario import Scenario
 from ..scenario.glossary import entries_for, uttered
 

@@ -12,9 +12,10 @@ from ...protocols.errors import under
 from ...protocols.referee.events import Conclusion, Made
 from ...protocols.referee.network import Losses
 from ...protocols.referee.sources import ANOTHER, Entry, Kept, Likeness
+from ..logs.proceedings import function_settings
 from ..logs.records import RELEASE, VERSION, Encounter, Header
 from ..logs.replaying import replay
-from ..logs.transcript import Transcript, function_settings
+from ..logs.transcript import Transcript
 from ..scenario import Scenario
 from ..scenario.headers import header_of
 

@@ -15,8 +15,8 @@ from ...protocols import BadInput, Setup
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.referee.messages import Heard, Invited, Question, decode, encode
 from ..logs.encoding import turns_of
+from ..logs.proceedings import function_settings
 from ..logs.records import Header
-from ..logs.transcript import function_settings
 from ..scenario.documents import document
 from ..scenario.loading import choose, family_named
 from ..scenario.spelling import composed

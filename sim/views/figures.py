@@ -1,18 +1,12 @@
-"""A run's metrics, one moment of it, and the outcomes of an exploration."""
+"""A run's metrics, and one moment of it."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
-from ...protocols.explain.narration import counted, listed
-from ...protocols.explain.tables import Table, block_html, paragraphs_html, table_html
+from ...protocols.explain.tables import Table
+from ...protocols.referee.network import Losses
 from ..analysis import Metrics, Moment, VerdictChange
-from ..analysis.course import verdict_label
-from ..logs.transcript import Losses
-from .terminal import Terminal, as_text
+from .terminal import Terminal
 from .text import heading
-
-if TYPE_CHECKING:
-    from ..explorer import Exploration
 
 
 def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everything: bool) -> None:
@@ -57,26 +51,3 @@ def show_moment(moment: Moment, everything: bool, losses: Mapping[int, Losses]) 
         out.verdict(f"were it to end here, {outcome.verdict}", outcome.reason, moment)
     else:
         out.verdict("were it to end here", "The verdict is not known.", moment)
-
-
-def exploration_text(found: "Exploration") -> str:
-    table, note = _outcomes(found)
-    return as_text([table], note)
-
-
-def exploration_html(found: "Exploration") -> str:
-    table, note = _outcomes(found)
-    return block_html(table_html(table), paragraphs_html([note]))
-
-
-def _outcomes(found: "Exploration") -> tuple[Table, str]:
-    """The outcomes that can be reached, and a note on whether those are all."""
-    rows = [
-        [verdict_label(r.outcome), f"{r.dialogues:,}", counted(len(r.shortest.moves), "move")]
-        for r in found.outcomes
-    ]
-    note = "The search is complete."
-    if not found.complete:
-        note = f"The search was cut short by {listed(found.bounds)}, so the counts are lower bounds"
-        note += " and other outcomes may be reachable."
-    return Table("", ["outcome", "dialogues", "shortest"], rows), note

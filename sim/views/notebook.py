@@ -14,26 +14,28 @@ from ...protocols.explain.tables import (
     table_html,
 )
 from ...protocols.logic import logic_named
-from ..analysis.explanation import paragraphs, speaking_state
-from ..logs.transcript import Losses, Transcript
+from ...protocols.referee.network import Losses
+from ..analysis.paragraphs import paragraphs, speaking_state
+from ..logs.proceedings import Proceedings
+from ..populations import Opinions
 from .text import caveats, heading, mishap, signed_lines, telling
 
 _DIALOGUES = 20
 
 
-def transcript_html(transcript: Transcript) -> str:
+def transcript_html(transcript: Proceedings, opinions: Opinions | None = None) -> str:
     """The explanation, then the moves or a society's dialogues, and then the outcome."""
     parts = [
         f"<h4>{escape(heading(transcript.header))}</h4>",
         paragraphs_html([*caveats(transcript), *paragraphs(transcript)]),
     ]
-    listed = dict[str, Transcript]() if transcript.header.population else transcript.dialogues
+    listed = dict[str, Proceedings]() if transcript.header.population else transcript.dialogues
     for name, part in islice(listed.items(), _DIALOGUES):
         parts.append(_folded(f"{name}: {part.outcome.verdict}", transcript_html(part)))
     if len(listed) > _DIALOGUES:
         parts.append(f"<p>... {len(listed) - _DIALOGUES:,} more dialogues</p>")
-    if transcript.opinions:
-        parts.append(table_html(transcript.opinions.table()))
+    if opinions:
+        parts.append(table_html(opinions.table()))
     if not (transcript.dialogues or transcript.header.population):
         parts += _moves(transcript)
         if transcript.glossary:
@@ -47,7 +49,7 @@ def _folded(summary: str, html: str) -> str:
     return f"<details><summary>{escape(summary)}</summary>{html}</details>"
 
 
-def _moves(transcript: Transcript) -> Iterator[str]:
+def _moves(transcript: Proceedings) -> Iterator[str]:
     state, moves = speaking_state(transcript), transcript.moves
     kept = telling(moves, state)
     yield _table(kept, state, transcript.losses)

@@ -10,7 +10,6 @@ from ...protocols import BadInput, IllegalMove, Move
 from ...protocols.moves import shown
 from ..analysis.course import verdict_label, walk
 from ..analysis.language import logic_of
-from ..analysis.sources import dialogues_of
 from ..logs.transcript import Transcript
 from ..scenario.glossary import entries_for
 from ..scenario.spelling import composed
@@ -25,7 +24,7 @@ _TYPED = r'(.*?)(?: --re (\d{1,9}))?(?: --to ((?>%s|[^"])+?))?(?: --re (\d{1,9})
 def show_heard(transcript: Transcript, agent: str) -> None:
     """Print a run as one agent heard it."""
     out = Terminal()
-    for name, part in dialogues_of(transcript).items():
+    for name, part in transcript.by_dialogue.items():
         header, outcome = part.header, part.outcome
         if agent not in header.participants:
             continue
@@ -40,7 +39,8 @@ def show_heard(transcript: Transcript, agent: str) -> None:
                 heard += [reached] if reached else []
                 missed += [] if reached is move else [move]
         out.line()
-        out.line((f"{name and f'{name}: '}{header.protocol} on {header.topic}", "bold underline"))
+        title = f"{header.protocol} on {header.topic}"
+        out.line((f"{name}: {title}" if name else title, "bold underline"))
         out.moves(heard, header.participants)
         words = entries_for(part.glossary, (str(move.content) for move in heard), logic_of(part))
         out.paragraph([(f"{atom}: {words[atom]}", "dim")] for atom in words)

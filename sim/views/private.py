@@ -30,10 +30,10 @@ def holdings(profile: Profile) -> dict[str, list[str]]:
     return {title: items for title, items in held.items() if items}
 
 
-def private_data(scenario: Scenario, name: str, run: Transcript) -> dict[str, Any]:
+def private_data(scenario: Scenario, name: str | None, run: Transcript) -> dict[str, Any]:
     """For the report: each agent's holdings, when each belief was spoken, and its own verdict."""
-    part, hearsay = run.dialogues.get(name, run), carried(scenario, run, name)
-    scenario = scenario.parts.get(name, scenario)
+    part, hearsay = run.by_dialogue[name], carried(scenario, run, name)
+    scenario = scenario.by_dialogue[name]
     profiles = {agent: scenario.agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
     state = part.state_after(0)
     said = Disclosures(state, part.moves)

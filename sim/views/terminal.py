@@ -11,8 +11,9 @@ from ...protocols.explain.tables import Table, tables_of
 from ...protocols.logic import PLAIN, Answer, logic_named
 from ...protocols.logic.wording.layout import laid_out
 from ...protocols.moves import shown
-from ..analysis.explanation import legend, paragraphs, speaking_state
-from ..logs.transcript import Losses, Transcript
+from ...protocols.referee.network import Losses
+from ..analysis.paragraphs import legend, paragraphs, speaking_state
+from ..logs.transcript import Transcript
 from .screen import Cell, Screen, Span
 from .text import Result, caveats, heading, mishap, signed_lines, telling
 

@@ -12,7 +12,7 @@ from argusim.agents import BeliefBase
 from argusim.protocols import BadInput, Outcome, Protocol, Row, Tree
 from argusim.protocols.logic import logic_named
 from argusim.sim import Scenario, explain, replay, simulate
-from argusim.sim.analysis.explanation import legend
+from argusim.sim.analysis.paragraphs import legend
 
 # Random beliefs and a shared glossary leave some atoms unused.
 pytestmark = pytest.mark.filterwarnings("ignore:.*no belief mentions")

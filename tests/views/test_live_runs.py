@@ -63,7 +63,7 @@ def test_a_games_explanation_uses_the_glossary_throughout():
 def test_no_pooled_verdict_is_made_up_without_a_childs_beliefs():
     run = simulate(inquiry("t", "c -> t", "c"))
     apart = inquiry("t", "c -> t", {"command": Command("unused")})
-    shown = private_data(apart, "", run)
+    shown = private_data(apart, None, run)
     assert shown["pooled"] is None and shown["agents"][1]["alone"] is None
     assert shown["agents"][0]["alone"][0] == "no-argument"
 
@@ -86,5 +86,5 @@ def test_the_wrong_kind_of_thing_is_named(call):
 @pytest.mark.parametrize("name", FIXED)
 def test_no_example_says_what_its_scenario_does_not_give(runs, name):
     run, scenario = runs(name), example(name)
-    for dialogue in run.dialogues or [""]:
+    for dialogue in run.by_dialogue:
         assert "does not give it" not in str(private_data(scenario, dialogue, run))

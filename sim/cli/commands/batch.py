@@ -10,8 +10,8 @@ from ....protocols import BadInput
 from ...experiments import Experiment, Summary
 from ...experiments.batching import completed
 from ...experiments.experiment import experiment_paths
-from ...experiments.extras import extra
 from ...experiments.summary import METHODS
+from ...extras import extra
 from ...runtime.running import simulate
 from ...views.text import printable
 from . import AsJson, Everything, find_file, finish, print_json, tell

@@ -8,8 +8,8 @@ from importlib.resources import files
 from jinja2 import Environment
 
 from ....protocols.limits import DEFAULT_LIMITS, Limits
-from ...analysis.explanation import legend
-from ...analysis.sources import Source, dialogues_of, transcript_of, warn_if_partial
+from ...analysis.paragraphs import legend
+from ...analysis.sources import Source, transcript_of, warn_if_partial
 from ...runtime.provenance import check_provenance
 from ...scenario import Scenario
 from ..private import private_data
@@ -31,14 +31,14 @@ def report(
     warn_if_partial(transcript)
     # A society's dialogues have few legends between them, so each is held once.
     legends: dict[tuple[tuple[str, str], ...], int] = {}
-    kept = Counter(move.dialogue or "" for move in transcript.moves[: transcript.header.resumed])
+    kept = Counter(move.dialogue for move in transcript.moves[: transcript.header.resumed])
     dialogues = [
         dialogue_data(name, part, kept[name])
         | {
             "legend": legends.setdefault(tuple(legend(part).items()), len(legends)),
             "private": scenario and private_data(scenario, name, transcript),
         }
-        for name, part in dialogues_of(transcript).items()
+        for name, part in transcript.by_dialogue.items()
     ]
     script = "\n".join(map(_read, _SCRIPTS))
     pages = Environment(autoescape=True, keep_trailing_newline=True)

@@ -8,9 +8,9 @@ from ....protocols.moves import shown
 from ...analysis.attacks import marks_of
 from ...analysis.course import verdict_label
 from ...analysis.disclosures import Disclosures
-from ...analysis.explanation import paragraphs
 from ...analysis.language import logic_of
 from ...analysis.nesting import nests
+from ...analysis.paragraphs import paragraphs
 from ...logs.transcript import Transcript
 from ..text import mishap, printable
 from .frames import moments, patch, sample
@@ -18,7 +18,7 @@ from .frames import moments, patch, sample
 NODES, ROWS, GROUNDS = 300, 200, 6
 
 
-def dialogue_data(name: str, part: Transcript, kept: int) -> dict[str, Any]:
+def dialogue_data(name: str | None, part: Transcript, kept: int) -> dict[str, Any]:
     """One dialogue, of which `kept` moves are an earlier run's. Only a society's have a `name`."""
     header, page = part.header, _Page(part)
     seats = {agent: place for place, agent in enumerate(header.participants)}
@@ -37,7 +37,7 @@ def dialogue_data(name: str, part: Transcript, kept: int) -> dict[str, Any]:
     frames = list(page.frames())
     protocol = f"{header.protocol} as published" if header.as_published else header.protocol
     return {
-        "name": name,
+        "name": name or "",
         "about": f"{protocol} on {header.topic}",
         "kind": part.outcome.verdict,
         "verdict": verdict_label(part.outcome),

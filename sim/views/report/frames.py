@@ -4,7 +4,8 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from ....protocols import Dialogue, Move, Outcome
 from ...analysis.course import verdict_label
-from ...logs.transcript import Transcript, step_again
+from ...logs.proceedings import step_again
+from ...logs.transcript import Transcript
 
 WORK, WORK_PER_MOVE, FEWEST = 60_000, 10, 8
 # A fork can cost as much as a replay, so a gap this short is searched move by move.

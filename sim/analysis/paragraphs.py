@@ -1,0 +1,98 @@
+"""The paragraphs that every view opens with, and the legend of its terms."""
+
+import re
+from collections.abc import Iterator
+
+from ...protocols import LimitReached, Protocol
+from ...protocols.explain.narration import Narrator, counted, few
+from ...protocols.explain.trees import MARKS
+from ...protocols.moves import shown
+from ..logs.proceedings import Proceedings
+from .disclosures import Disclosures
+from .language import logic_of, protocol_of
+
+_DIALOGUES = 20
+
+
+def paragraphs(transcript: Proceedings) -> Iterator[str]:
+    """Why a run came out as it did, with users' text as they wrote it."""
+    yield from _reasons(transcript)
+    fates = transcript.losses.values()
+    mishaps = {
+        "never reached some hearer": sum(1 for fate in fates if fate.missed),
+        "came late": sum(1 for fate in fates if fate.late),
+    }
+    if told := [f"{counted(moves, 'move')} {what}" for what, moves in mishaps.items() if moves]:
+        note = " The verdict counts every move, heard or not." if transcript.finished else ""
+        yield f"Over the lossy links, {' and '.join(told)}.{note}"
+    if kept := min(transcript.header.resumed, len(transcript.moves)):
+        yield f"This run began with {counted(kept, 'move')} kept from an earlier one."
+
+
+def _reasons(transcript: Proceedings) -> Iterator[str]:
+    parts = transcript.dialogues
+    if crowd := transcript.header.population:
+        rounds, agents = counted(crowd.rounds, "round"), len(transcript.header.participants)
+        held = f"{counted(len(parts), 'dialogue')} with {counted(len(transcript.moves), 'move')}"
+        yield f"In a run of {rounds}, {agents:,} agents held {held}."
+    elif parts:
+        yield f"This run has {counted(len(parts), 'dialogue')}, and no verdict of its own."
+        yield from few(list(parts.items()), _first_line, "dialogue", _DIALOGUES)
+    elif not transcript.finished:
+        yield transcript.outcome.reason
+    else:
+        yield from _told_by_protocol(transcript)
+
+
+def _first_line(named: tuple[str, Proceedings]) -> str:
+    name, part = named
+    return f"{name}: {next(paragraphs(part), part.outcome.reason)}"
+
+
+def _told_by_protocol(transcript: Proceedings) -> list[str]:
+    header, outcome, state = transcript.header, transcript.outcome, transcript.state
+    disclosed = Disclosures(state, transcript.moves)
+
+    def speaker(belief: str) -> str | None:
+        return found.speaker if (found := disclosed.of(belief)) else None
+
+    logic = logic_of(transcript)
+    words = Narrator(logic, transcript.glossary, transcript.moves, speaker, title=header.title)
+    said: list[str] = []
+    try:
+        said += state.explain(outcome, words)
+    except LimitReached as limit:
+        said.append(f"{outcome} The rest is left out, because the explanation {limit}.")
+    return said
+
+
+def speaking_state(transcript: Proceedings) -> Protocol:
+    """A state that can say how to show the moves. Replaying a cut-off run could hit its limit."""
+    return transcript.state if transcript.finished else transcript.state_after(0)
+
+
+def legend(transcript: Proceedings) -> dict[str, str]:
+    """What each act, symbol and technical term that occurs in a transcript means."""
+    found: dict[str, str] = {}
+    for part in transcript.by_dialogue.values():
+        rows = [row for tree in part.trees() for row in tree]
+        texts = {
+            *(text for move in part.moves for text in (move.act, shown(move.content))),
+            *(text for row in rows for text in (row.mark, row.relation)),
+            *(part.outcome.verdict, *protocol_of(part).verdicts),
+            str(part.outcome.details),
+        }
+        text = "\n".join(texts)
+        marks = {row.mark for row in rows}
+        terms = {**protocol_of(part).terms, **logic_of(part).terms}
+        meanings = {t: meaning for t, meaning in terms.items() if _occurs(t, text)}
+        meanings |= {mark: f"{MARKS[mark].capitalize()}." for mark in MARKS if mark in marks}
+        for term, meaning in meanings.items():
+            if meaning not in found.setdefault(term, meaning):
+                found[term] += f" In {part.header.protocol}: {meaning}"
+    return found
+
+
+def _occurs(term: str, text: str) -> bool:
+    whole = rf"(?<![\w-]){re.escape(term)}(?![\w-])"
+    return term in text and (not term[0].isalpha() or re.search(whole, text) is not None)
