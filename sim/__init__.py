@@ -28,10 +28,12 @@ if TYPE_CHECKING:
     from .conformance import check_protocol
     from .experiments import Experiment, batch
     from .explorer import explore
+    from .runtime.parties import Parties
 
 # Imported on first use, to keep start-up short.
 _LAZY = {
     "Experiment": ".experiments",
+    "Parties": ".runtime.parties",
     "batch": ".experiments",
     "check_protocol": ".conformance",
     "explain": ".analysis.explanation",
@@ -50,6 +52,7 @@ __all__ = [
     "Limits",
     "Losses",
     "PartialWarning",
+    "Parties",
     "Playthrough",
     "Private",
     "Replay",

@@ -44,8 +44,8 @@ async def asimulate(
     """Run a scenario on the caller's event loop. The parameters are those of `simulate`."""
     if warn:
         warn_of_slips(scenario)
-    with _prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
-        return await run(None)
+    with prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
+        return await run(None, {})
 
 
 def simulate(
@@ -69,21 +69,24 @@ def simulate(
     check_backend(backend)
     if warn:
         warn_of_slips(scenario)
-    with _prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
-        return in_thread(partial(run, backend), backend)
+    with prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
+        return in_thread(partial(run, backend, {}), backend)
 
 
 @contextmanager
-def _prepared(
+def prepared(
     scenario: Scenario,
     log: StrPath | None,
     overwrite: bool,
-    on_move: OnMove | None,
-    logger: Any,
-    after: After | None,
-    at: int | None,
-) -> Generator[Callable[[str | None], Awaitable[Transcript]]]:
-    """Check the arguments and open the log. The caller does this, so that it alone closes it."""
+    on_move: OnMove | None = None,
+    logger: Any = None,
+    after: After | None = None,
+    at: int | None = None,
+) -> Generator[Callable[[str | None, Mapping[str, Answer]], Awaitable[Transcript]]]:
+    """Check the arguments and open the log. The caller does this, so that it alone closes it.
+
+    The run that it gives takes the `backend` and the `running` children, as `answering` does.
+    """
     if not (on_move is None or callable(on_move)):
         raise BadInput("expected a function that takes a move", key=("on_move",))
     writers: list[Write] = [] if logger is None else [_writer_for(logger)]
@@ -91,9 +94,9 @@ def _prepared(
         resumed = resumption(scenario, after, at, log)
         staged = stage(scenario, resumed)
 
-    async def run(backend: str | None) -> Transcript:
+    async def run(backend: str | None, running: Mapping[str, Answer]) -> Transcript:
         with blaming_users_code():
-            async with answering(scenario, staged.agents, backend) as answers:
+            async with answering(scenario, staged.agents, backend, running) as answers:
                 await drive(staged.run, answers, partial(_keep, recorder, on_move))
         if (transcript := recorder.transcript()).finished:
             resumed.check_spent()
@@ -118,15 +121,21 @@ def _writer_for(logger: Any) -> Write:
 
 @asynccontextmanager
 async def answering(
-    scenario: Scenario, agents: Mapping[str, Agent], backend: str | None
+    scenario: Scenario,
+    agents: Mapping[str, Agent],
+    backend: str | None,
+    running: Mapping[str, Answer] = {},
 ) -> AsyncGenerator[dict[str, Answer]]:
-    """How each agent answers, with the children started. Async strategies run on `backend`."""
+    """How each agent answers, with any child started that is not `running` already.
+
+    Async strategies run on `backend`.
+    """
     try:
         async with AsyncExitStack() as children:
             answers: dict[str, Answer] = {}
             for name, agent in agents.items():
-                answers[name] = partial(agent.answer, backend=backend)
-                if command := scenario.commands.get(name):
+                answers[name] = running.get(name) or partial(agent.answer, backend=backend)
+                if name not in running and (command := scenario.commands.get(name)):
                     from .children import started  # Most runs need not import subprocesses.
 
                     child = started(name, command, agent, scenario.limits)

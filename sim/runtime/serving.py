@@ -20,23 +20,24 @@ from ..logs.records import Header
 from ..scenario.documents import document
 from ..scenario.loading import choose, family_named
 from ..scenario.spelling import composed
+from .staging import role_for
 
 
 def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = False) -> None:
     """Play the agent whose keys are in a file, until `source` ends."""
-    origin, roles = Origin(Path(file).parent, allow_code), dict[str | None, Role]()
+    origin, roles = Origin(Path(file).parent, allow_code), dict[str, Role]()
     with document(file, DEFAULT_LIMITS) as keys:
         if not isinstance(keys, dict):
             raise BadInput("expected a table of one agent's keys")
-    agent = Agent(lambda invited: roles.pop(invited.dialogue))
+    agent = Agent(lambda invited: role_for({None: roles[_kind(invited)]}, invited))
     for line in source:
         message = decode(line, lambda dialogue: agent.seats[dialogue].dialogue.state)
         if not isinstance(message, Heard | Question):
             raise BadInput("expected a message that a run sends")
-        if isinstance(message, Invited):
+        if isinstance(message, Invited) and _kind(message) not in roles:
             # An error in the file ends the process here, since a reply could quote a belief.
             with document(file, DEFAULT_LIMITS) as keys:
-                roles[message.dialogue] = _role(message, composed(keys), origin)
+                roles[_kind(message)] = _role(message, composed(keys), origin)
         if isawaitable(reply := agent.handle(message)):
             with Aside("asyncio") as aside:
                 reply = aside.result_of(reply)
@@ -44,6 +45,13 @@ def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = Fa
             seat = agent.seats.get(message.dialogue)
             sink.write(encode(reply, seat and seat.dialogue.state))
             sink.flush()
+            agent.lies.clear()  # Nobody reads them here, and a child may serve many cases.
+
+
+def _kind(invited: Invited) -> str:
+    """Equal for invitations that one reading of the file serves."""
+    varies = ("topic", "participants", "strategies", "seed")
+    return str([invited.name, *(item for item in invited.header.items() if item[0] not in varies)])
 
 
 def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
@@ -70,4 +78,4 @@ def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
     setup = Setup(header.topic, header.participants, header.as_published, settings, header.limits)
     choice = choose(family.strategy_of(profile, header.as_published), family, origin)
     public = family, setup, turns_of(header.turns), header.seed, imagine
-    return Role(invited.name, profile, choice, *public, invited.dialogue, invited.may_repeat)
+    return Role(invited.name, profile, choice, *public)

@@ -65,7 +65,7 @@ def stage(scenario: Scenario, resumed: Resumption = AFRESH, stepped: bool = Fals
         schedule = _society(scenario, cast(dict[str, Meeting], meetings), resumed, at_once)
     else:
         schedule = Lone(Referee(meetings[None], dialogue=dialogues[None]))
-    agents = {n: Agent(partial(_role_for, own), learners.get(n)) for n, own in roles.items()}
+    agents = {n: Agent(partial(role_for, own), learners.get(n)) for n, own in roles.items()}
     header = headers[None].model_copy(update={"resumed": resumed.moves})
     return Stage(header, Run(schedule, resumed.kept), agents, opinions)
 
@@ -98,7 +98,7 @@ def _roles(part: Scenario, dialogue: Dialogue, agents: Collection[str]) -> list[
     return [Role(name, part.members[name], part.strategies[name], *public) for name in agents]
 
 
-def _role_for(roles: Mapping[str | None, Role], invited: Invited) -> Role:
+def role_for(roles: Mapping[str | None, Role], invited: Invited) -> Role:
     """An agent's role in the dialogue of that name, or else its usual one, as it is invited."""
     role, header = roles.get(invited.dialogue) or roles[None], cast(dict[str, Any], invited.header)
     return replace(

@@ -1,6 +1,8 @@
 """A scenario: who argues, about what, and under which rules."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Self, Unpack, cast, overload
@@ -126,6 +128,14 @@ class Scenario(Model):
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
         return self.model_validate(given_keys(self) | keys, context=self.origin)
+
+    def with_topic(self, topic: str) -> Self:
+        """A copy about something else. Unlike `replace`, it reads no file or code again."""
+        if not (isinstance(topic, str) and topic):  # pyright: ignore[reportUnnecessaryIsInstance]
+            raise BadInput("expected some text", key=("topic",))
+        other, topic = copy(self), composed(topic)
+        vars(other).update(topic=topic, setup=replace(self.setup, topic=topic))
+        return other
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         # pydantic's copy skips validation, and would keep what was derived from the old keys.
