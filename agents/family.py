@@ -41,6 +41,10 @@ class Family(Frozen):
     """The name of the default strategy in a population, if the first favours one side."""
     population_settings: Mapping[str, object] = field(default_factory=dict[str, object])
     """The defaults in a population that treat both sides alike. `as_published` ignores them."""
+    columns: tuple[str, ...] = ()
+    """The names of its own columns in an experiment's row."""
+    score: Callable[[Any, Mapping[str, Any]], Mapping[str, object]] | None = None
+    """From a finished dialogue's state and the participants' profiles, to its `columns`' values."""
 
     def strategy_of(self, profile: Profile, as_published: bool) -> Any:
         """The strategy that an agent names, or else the default. None stands for the first."""

@@ -5,7 +5,7 @@ from functools import cached_property
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from inspect import signature
-from itertools import product
+from itertools import chain, product
 from math import prod
 from os import PathLike
 from pathlib import Path
@@ -107,11 +107,11 @@ class Experiment(Model):
     def job(self) -> Job:
         """All that a worker needs. It names no file."""
         metrics = {name: self._metric(name, spec) for name, spec in self.metrics.items()}
-        cells, verdicts = zip(*self._cells(), strict=True)
+        cells, verdicts, columns = zip(*self._cells(), strict=True)
         possible = {verdict for some in verdicts for verdict in some} if all(verdicts) else ()
-        return Job(cells, metrics, tuple(sorted(possible)))
+        return Job(cells, metrics, tuple(sorted(possible)), tuple(dict.fromkeys(chain(*columns))))
 
-    def _cells(self) -> Iterator[tuple[Cell, Collection[str]]]:
+    def _cells(self) -> Iterator[tuple[Cell, Collection[str], Collection[str]]]:
         with under("scenario"):
             scenario = self._scenario_keys()
         given = {k: v for k in ("generator", "deal") if (v := getattr(self, k)) is not None}
@@ -130,12 +130,12 @@ class Experiment(Model):
             try:
                 cell = cell_of(self.seed, scenario, settings, labels)
                 _check_same(cell.source, sources.setdefault(cell.source.id, cell.source))
-                verdicts = _try_out(cell)
+                verdicts, columns = _try_out(cell)
             except BadInput as error:
                 if labels:
                     error.reason += f" (with {described(labels)})"
                 raise
-            yield cell, verdicts
+            yield cell, verdicts, columns
 
     def _scenario_keys(self) -> Keys:
         scenario: object = self.scenario
@@ -239,25 +239,27 @@ def _check_same(source: Source, namesake: Source) -> None:
         raise BadInput(reason, key=("generator",))
 
 
-def _try_out(cell: Cell) -> Collection[str]:
+def _try_out(cell: Cell) -> tuple[Collection[str], Collection[str]]:
     """Refuse now the settings that would fail every run. Any other fault belongs to its row.
 
-    Returns the verdicts that the cell's runs can reach, or none if they are not known.
+    Returns the verdicts that the cell's runs can reach, or none if they are not known, and the
+    columns that their family adds.
     """
     try:
         instance = cell.instance(1)
     except BadInput:
         raise
     except Exception:
-        return ()
+        return (), ()
     scenario = cell.scenario(instance)
-    # The user's own generator may choose another protocol for the next seed.
-    varies = cell.source.generator and not cell.source.registered
-    if scenario.dialogues or scenario.population or (varies and "protocol" not in cell.settings):
-        return ()
+    if scenario.dialogues or scenario.population:
+        return (), ()
     protocol = scenario.family.protocol
+    # The user's own generator may choose another protocol for the next seed.
+    varies = cell.source.generator and not (cell.source.registered or "protocol" in cell.settings)
     # A subclass inherits the list, but may give verdicts of its own.
-    return protocol.verdicts if "verdicts" in vars(protocol) or is_registered(protocol) else ()
+    listed = "verdicts" in vars(protocol) or is_registered(protocol)
+    return protocol.verdicts if listed and not varies else (), scenario.family.columns
 
 
 def experiment_paths() -> dict[str, Traversable]:

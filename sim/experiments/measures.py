@@ -24,6 +24,7 @@ class Measure:
         self._is_share, self._job = bool(share), job
         self._matching: Collection[str] = ()
         known = [*COLUMNS, *COUNTS, *OF_A_POPULATION, *job.metrics, *job.cells[0].labels]
+        known += job.columns
         with under("measures"):
             # Only the rows can say whether there is such a column as `moves.ann`.
             stem = self.column.partition(".")[0]

@@ -51,6 +51,8 @@ class Job:
     metrics: Mapping[str, Metric]
     verdicts: tuple[str, ...]
     """Every verdict that a run can reach, or none if that is not known."""
+    columns: tuple[str, ...]
+    """The columns that the runs' families add."""
 
     def results(self, runs: Iterable[Run], logged: bool) -> Iterator[Result]:
         """Logs come back as bytes, since the folder that they go to may be on another machine."""
@@ -138,7 +140,17 @@ def _figures(transcript: Transcript, scenario: Scenario) -> Row:
             protocol = scenario.family.protocol
             open_ended = {outcome.verdict, pooled.verdict} <= set(protocol.inconclusive)
             row["agrees"] = open_ended or protocol.result_of(outcome) == protocol.result_of(pooled)
-    return row
+    return row | _scores(transcript, scenario)
+
+
+def _scores(transcript: Transcript, scenario: Scenario) -> Row:
+    """The family's own columns. They need every participant's beliefs, which a child keeps."""
+    if scenario.dialogues or scenario.commands or not transcript.finished:
+        return {}
+    family = scenario.family
+    profiles = {name: scenario.agents[name].sayable() for name in scenario.taking_part}
+    scores = family.score(transcript.state, profiles) if family.score else {}
+    return {column: _scalar(column, scores[column]) for column in family.columns}
 
 
 def _course(transcript: Transcript, opinions: Opinions) -> Row:

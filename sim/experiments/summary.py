@@ -47,7 +47,7 @@ class Summary:
         self.missing = experiment.repetitions * len(cells) - sum(s.total() for s in self._statuses)
         """How many runs have no row, as in an unfinished batch from another release."""
         ours = ("agrees", *MEASURES, "moves", "disclosed", *COUNTS)
-        usual = dict.fromkeys((*ours, *experiment.metrics))
+        usual = dict.fromkeys((*ours, *experiment.job.columns, *experiment.metrics))
         self.measures = list(measures or experiment.measures) or [
             *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
             *(c for c in usual if self._kinds[c] - {type(None)} and str not in self._kinds[c]),

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
@@ -284,3 +285,18 @@ assert not {"loky", "distributed", "pyarrow", "matplotlib"} & sys.modules.keys()
 assert multiprocessing.get_start_method(allow_none=True) is None
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_family_adds_its_own_columns_to_rows_and_summaries():
+    def score(state, profiles):
+        return {"unsaid": sum(len(p.beliefs) for p in profiles.values()) - len(state.opened)}
+
+    family = replace(FAMILIES["warrant-inquiry"], columns=("unsaid",), score=score)
+    scenario = example("mammogram").replace(protocol=family)
+    experiment = Experiment(scenario=scenario, grid={"limits.moves": [1, 100]})
+    cut, whole = rows = batch(experiment, workers=1)
+    assert (cut["unsaid"], whole["unsaid"]) == (None, 5 - len(simulate(scenario).state.opened))
+    assert "unsaid" in rows.summary().measures
+    assert experiment.replace(measures=["unsaid"])
+    with pytest.raises(BadInput, match="unsaid"):
+        Experiment(scenario="mammogram", measures=["unsaid"])
