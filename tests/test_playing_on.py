@@ -10,6 +10,7 @@ from helpers import inquiry, spoken
 from argusim.agents import random_move
 from argusim.agents.custom.generator import negotiation
 from argusim.agents.disputes.generator import framework, theory
+from argusim.agents.hidden_profile.generator import hidden_profile
 from argusim.agents.inquiry.generator import defeasible
 from argusim.agents.parsons import by_attitude
 from argusim.agents.parsons.generator import generate
@@ -35,6 +36,8 @@ def keys_for(protocol, seed):
         return planning_problem(seed, plans=2, steps=2)
     if protocol == "prakken-persuasion":
         return theory(seed, size=6)
+    if protocol == "hidden-profile":
+        return hidden_profile(seed, agents=3, distractors=1)
     if protocol == "custom":
         return negotiation(seed, size=8)
     topic = "rule" if protocol == "argument-inquiry" else "literal"
@@ -57,8 +60,8 @@ class Late:
 @pytest.mark.parametrize(("protocol", "strategy"), CASES)
 def test_after_a_random_prefix(protocol, strategy):
     built_in = {**GENERIC, **FAMILIES[protocol].strategies}[strategy]
-    # Plan critique's five strategies share all but the order of their questions.
-    for seed in range(10 if protocol == "plan-critique" else 30):
+    # The strategies of each of these two families share most of their code.
+    for seed in range({"plan-critique": 10, "hidden-profile": 4}.get(protocol, 30)):
         keys = keys_for(protocol, seed) | {"protocol": protocol, "seed": seed}
         for agent in keys["agents"].values():
             agent["strategy"] = Late(built_in, Random(seed).randint(1, 12))

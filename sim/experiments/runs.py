@@ -147,9 +147,10 @@ def _scores(transcript: Transcript, scenario: Scenario) -> Row:
     """The family's own columns. They need every participant's beliefs, which a child keeps."""
     if scenario.dialogues or scenario.commands or not transcript.finished:
         return {}
-    family = scenario.family
+    if not (family := scenario.family).score:
+        return {}
     profiles = {name: scenario.agents[name].sayable() for name in scenario.taking_part}
-    scores = family.score(transcript.state, profiles) if family.score else {}
+    scores = family.score(transcript.state, profiles)
     return {column: _scalar(column, scores[column]) for column in family.columns}
 
 

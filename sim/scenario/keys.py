@@ -32,6 +32,7 @@ class AgentKeys(TypedDict, total=False):
     goal: Sequence[str]
     values: Sequence[str]
     order: Sequence[str]
+    confidential: Sequence[str]
 
 
 # A dict in a variable is no `AgentKeys` to a type checker, and other families have other keys.
@@ -76,3 +77,7 @@ class ScenarioKeys(TypedDict, total=False):
     attacks: Sequence[str]
     surrenders: Sequence[str]
     relevant: bool
+    options: Sequence[str]
+    shared: Sequence[str]
+    budget: int
+    asks: int

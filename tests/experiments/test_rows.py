@@ -72,6 +72,7 @@ GENERATED = {
     "grounded-game": "framework",
     "preferred-game": "framework",
     "prakken-persuasion": "theory",
+    "hidden-profile": {"use": "hidden-profile", "agents": 3},
 }
 
 

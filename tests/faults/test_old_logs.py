@@ -30,14 +30,14 @@ SINCE_FORMAT_2 = {
     "preferred-game": ("won", 6),
     "prakken-persuasion": ("won", 10),
 }
-LOGS = {1: VERDICTS, 2: VERDICTS | SINCE_FORMAT_2}
-FORMATS = {1: FOLDER, 2: FOLDER / "format-2"}
+LOGS = {1: VERDICTS, 2: VERDICTS | SINCE_FORMAT_2, 3: {"hidden-profile": ("chosen", 15)}}
+FORMATS = {1: FOLDER, 2: FOLDER / "format-2", 3: FOLDER / "format-3"}
 
 
 @pytest.mark.parametrize("version", FORMATS)
 def test_every_protocol_has_a_log(version):
     assert {path.stem for path in FORMATS[version].glob("*.jsonl")} == LOGS[version].keys()
-    assert LOGS[max(LOGS)].keys() >= FAMILIES.keys()
+    assert set().union(*LOGS.values()) >= FAMILIES.keys()
 
 
 @pytest.mark.parametrize(("name", "version"), [(name, v) for v in LOGS for name in LOGS[v]])
@@ -50,7 +50,7 @@ def test_a_log_of_each_format_replays(name, version):
 
 @pytest.mark.parametrize("name", VERDICTS)
 def test_the_format_is_no_part_of_a_run(name):
-    old, new = (replay(folder / f"{name}.jsonl") for folder in FORMATS.values())
+    old, new = (replay(FORMATS[version] / f"{name}.jsonl") for version in (1, 2))
     assert old == new and not diff(old, new)
 
 

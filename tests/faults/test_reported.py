@@ -53,7 +53,8 @@ def test_order_unrelated_beliefs_and_format_change_no_verdict(name, tmp_path):
         (tmp_path / str(place)).write_text("\n".join(agent.pop("beliefs")), "utf-8")
         agent["beliefs_file"] = str(place)
     link = "attacks" if whole.header.logic == "abstract" else "->"
-    for more in ([], ["aardvark"] if name == "paris" else ["aardvark", f"aardvark {link} zebra"]):
+    only_facts = name in ("paris", "shortlist")
+    for more in ([], ["aardvark"] if only_facts else ["aardvark", f"aardvark {link} zebra"]):
         for agent in keys["agents"].values():
             agent["beliefs"] = more
         (tmp_path / "case.json").write_text(json.dumps(keys))
