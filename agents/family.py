@@ -5,10 +5,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..protocols import BadInput, Outcome, Protocol
+from ..protocols.explain.narration import Narrator
 from ..protocols.forking import Frozen
 from ..protocols.logic.hints.slips import Slip
 from .mind import Mind
 from .profile import Profile
+from .wording.situation import Situation
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,8 @@ class Family(Frozen):
     """From the public state, the strategies' names and a limit that was reached, to a way round."""
     slips: Callable[[Any, Mapping[str, Any]], Iterable[Slip]] | None = None
     """From the state before any move and the participants' profiles, to its keys' slips."""
+    describe: Callable[[Situation, Any, Narrator], Situation] | None = None
+    """From the usual `View.describe`, the agent's mind and the glossary's words, to its own."""
     holds_back: bool = False
     """Whether its strategies honour an agent's `say_last`. If not, that key is refused."""
     published_strategy: str | None = None

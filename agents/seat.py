@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import filterfalse
 from random import Random
@@ -51,6 +51,9 @@ class Role(Frozen):
     """Whether it may use what it hears here in its other dialogues."""
     lies: BeliefBase | None = None
     """What it argues from as if it held them."""
+    title: str = ""
+    glossary: Mapping[str, str] = field(default_factory=dict[str, str])
+    """The scenario's words. It is shown only the entries for what it holds or has heard."""
 
 
 class Seat(Forkable, shared="said", shallow="hearsay refused"):

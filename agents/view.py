@@ -1,6 +1,6 @@
 """What a strategy is, and what it sees."""
 
-from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, Generic, cast
 
@@ -12,6 +12,7 @@ from .beliefs import BeliefBase
 from .profile import Profile
 from .seat import Seat
 from .stepping import Stepper
+from .wording.describing import situation_of
 
 State = TypeVar("State", bound=Protocol, default=Protocol, covariant=True)
 
@@ -101,6 +102,13 @@ class View(Forkable, Generic[State]):
         """The legal moves that this agent can build from its beliefs and what it has heard."""
         return self._seat.options()
 
+    def describe(self, menu: Sequence[Move] | None = None) -> str:
+        """The agent's situation in words: the question, its beliefs, what was said, how to move.
+
+        It numbers the moves in `menu`, which by default are its `options()`.
+        """
+        return str(situation_of(self._seat, self.options() if menu is None else menu))
+
     def imagine(self, beliefs: Mapping[str, object]) -> "Stepper[View]":
         """A playthrough from here, in which the others hold these beliefs and what they have said.
 
@@ -119,6 +127,11 @@ class View(Forkable, Generic[State]):
         Naming one that the agent never held, such as one at the wrong level, raises `BadInput`.
         """
         self._seat.forget(self._seat.read(beliefs))
+
+
+def seat_of(view: View) -> Seat:
+    """The seat behind a view, for our own strategies."""
+    return view._seat  # pyright: ignore[reportPrivateUsage]
 
 
 Strategy = Callable[[View[Any]], Move | Awaitable[Move | None] | None]

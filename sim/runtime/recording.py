@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, cast
 
 from ...agents.registry import is_registered
+from ...agents.wording.glossary import entries_for, uttered
 from ...protocols import BadInput, Move, Outcome
 from ...protocols.logic import logic_named
 from ...protocols.outcomes import cut_off
@@ -19,7 +20,6 @@ from ..logs.replaying import replay
 from ..logs.transcriber import Transcriber
 from ..logs.transcript import Transcript, blank_transcript
 from ..scenario import Scenario
-from ..scenario.glossary import entries_for, uttered
 
 Write = Callable[[str, dict[str, Any]], object]
 """Takes the event and the data of one line of a log."""

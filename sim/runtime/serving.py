@@ -78,4 +78,4 @@ def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:
     setup = Setup(header.topic, header.participants, header.as_published, settings, header.limits)
     choice = choose(family.strategy_of(profile, header.as_published), family, origin)
     public = family, setup, turns_of(header.turns), header.seed, imagine
-    return Role(invited.name, profile, choice, *public)
+    return Role(invited.name, profile, choice, *public, title=header.title)

@@ -50,7 +50,7 @@ def stage(scenario: Scenario, resumed: Resumption = AFRESH, stepped: bool = Fals
         repeaters, everyone = scenario.repeaters(name), stepped or part.script is None
         guests = {a: a in repeaters for a in header.participants if everyone or a in repeaters}
         meetings[name] = _meeting(name, part, header, guests)
-        for role in _roles(part, dialogues[name], guests):
+        for role in _roles(part, dialogues[name], guests, part.title or scenario.title):
             roles.setdefault(role.name, {})[name] = role
     may_wait = not all(role.strategy.built_in for own in roles.values() for role in own.values())
     at_once = _AT_ONCE if may_wait and not stepped else 1
@@ -92,10 +92,11 @@ def _advice(
     return advise(state, strategies, limit)
 
 
-def _roles(part: Scenario, dialogue: Dialogue, agents: Collection[str]) -> list[Role]:
+def _roles(part: Scenario, dialogue: Dialogue, agents: Collection[str], title: str) -> list[Role]:
     turns = dialogue.turn_manager.turns.without_functions()
     public = part.family, part.setup, turns, part.seed, imagine
-    return [Role(name, part.members[name], part.strategies[name], *public) for name in agents]
+    role = partial(Role, title=title, glossary=part.glossary)
+    return [role(name, part.members[name], part.strategies[name], *public) for name in agents]
 
 
 def role_for(roles: Mapping[str | None, Role], invited: Invited) -> Role:

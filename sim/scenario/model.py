@@ -26,6 +26,7 @@ from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
 from ...agents.seat import StrategyMaker
 from ...agents.validation import bad_input, given_keys, misspelt, validated
+from ...agents.wording.glossary import by_atom
 from ...protocols import BadInput, Dialogue, Limits, Model, Move, Outcome, Setup, Turns
 from ...protocols.blame import blaming_users_code
 from ...protocols.errors import check_known, under
@@ -33,7 +34,6 @@ from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import logic_named
 from ...protocols.referee.network import Network
 from .documents import document
-from .glossary import by_atom
 from .hints import scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
 from .loading import family_named, strategies_of

@@ -11,7 +11,8 @@ from ...agents.files import StrPath
 from ...agents.seat import Seat
 from ...agents.stepping import Player, Stepper
 from ...agents.thinking import StrategyLoop
-from ...protocols import Limits
+from ...protocols import BadInput, Limits
+from ...protocols.errors import check_known
 from ...protocols.forking import Forkable
 from ...protocols.referee.events import Record
 from ...protocols.referee.messages import Heard, Invited, Question, Reply
@@ -23,6 +24,8 @@ from ..runtime.recording import Recorder
 from ..runtime.resuming import Resumption
 from ..runtime.staging import stage
 from ..scenario import Scenario
+from ..scenario.society import DialogueKeys
+from ..scenario.spelling import composed
 from .person import Desk, Undo
 
 
@@ -32,6 +35,28 @@ class _Before(NamedTuple):
     game: Stepper[View] | None
     """None if it could not be forked."""
     said: str
+
+
+def seated(scenario: Scenario, agent: str, strategy: object) -> Scenario:
+    """The scenario with this strategy in that agent's seat. It has no script."""
+    if scenario.population:
+        raise BadInput("nobody can take a seat in a population", key=("population",))
+    agent = check_known(composed(agent), scenario.agents, "agent")
+    if not any(agent in part.setup.participants for part in scenario.parts.values() or [scenario]):
+        raise BadInput(f"`{agent}` is not one of the participants")
+    person = {"strategy": strategy, "command": None}
+    dialogues: dict[str, DialogueKeys] = {}
+    for name, meeting in scenario.dialogues.items():
+        if agent in scenario.parts[name].agents:
+            own = meeting.agents.get(agent, {}) | person
+            keys = {"agents": meeting.agents | {agent: own}, "script": None}
+            meeting = meeting.model_copy(update=keys)
+        dialogues[name] = meeting
+    return scenario.replace(
+        agents=scenario.agents | {agent: scenario.agents[agent].changed(**person)},
+        dialogues=dialogues,
+        script=None,
+    )
 
 
 def play(

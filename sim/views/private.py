@@ -1,11 +1,11 @@
 """What a scenario knows and a log does not: private beliefs, and what they conclude."""
 
 from itertools import filterfalse
-from typing import Any, cast
+from typing import Any
 
 from ...agents import Profile
+from ...agents.wording.describing import holdings
 from ...protocols import LimitReached
-from ...protocols.explain.tables import tables_of
 from ...protocols.outcomes import stopped_by
 from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
@@ -14,20 +14,6 @@ from ..logs.transcript import Transcript
 from ..runtime.provenance import carried
 from ..scenario import Scenario
 from ..scenario.pooling import judged
-
-
-def holdings(profile: Profile) -> dict[str, list[str]]:
-    """An agent's beliefs as lines of text, and whatever else its protocol has it keep."""
-    held = {"beliefs": list(map(str, profile.held))}
-    # A planner's tables of actions, norms and plans are spelt out among its beliefs.
-    spelt_out = profile.held is not profile.beliefs
-    keys = profile.model_dump(mode="json", exclude=set(Profile.model_fields), exclude_defaults=True)
-    for key, value in keys.items():
-        if not (spelt_out and isinstance(value, dict)):
-            tables = tables_of(cast(Any, value) if isinstance(value, dict) else {"": value})
-            rows = (row for table in tables for row in table.rows)
-            held[key.replace("_", " ")] = [": ".join(filter(None, row)) for row in rows]
-    return {title: items for title, items in held.items() if items}
 
 
 def private_data(scenario: Scenario, name: str | None, run: Transcript) -> dict[str, Any]:

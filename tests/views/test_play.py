@@ -7,8 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from argusim.sim import Playthrough, example, replay
-from argusim.sim.views.player import as_typed, read_move
+from argusim.sim import replay
 
 TWO_ROOMS = {
     "protocol": "warrant-inquiry",
@@ -19,7 +18,7 @@ TWO_ROOMS = {
         "clerk": {"beliefs": "short_staffed"},
     },
     "dialogues": {
-        "ward": {"topic": "isolate", "participants": ["doctor", "nurse"]},
+        "bay": {"topic": "isolate", "participants": ["doctor", "nurse"]},
         "rota": {"topic": "extra_shift", "participants": ["manager", "clerk"]},
     },
 }
@@ -44,7 +43,7 @@ def play(cli, monkeypatch):
 def test_nothing_of_another_dialogue(play, lines, limit, due):
     status, shown = play(TWO_ROOMS, "manager", lines, "--limit", f"moves={limit}")
     assert status == due and ("warranted: " in shown) == (due == 0)
-    assert not [word for word in ("hiv", "isolate", "ward", "nurse") if word in shown]
+    assert not [word for word in ("hiv", "isolate", "bay", "nurse") if word in shown]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +53,7 @@ def test_nothing_of_another_agents_failure(play, fault):
     agents = TWO_ROOMS["agents"] | {"nurse": {"beliefs": "hiv", "strategy": "mine.py:fail"}}
     code = f"def fail(view): {fault}"
     status, shown = play(TWO_ROOMS | {"agents": agents}, "manager", ["1"] * 20, code=code)
-    assert status == 1 and "failed" in shown and "hiv" not in shown and "ward" not in shown
+    assert status == 1 and "failed" in shown and "hiv" not in shown and "bay" not in shown
 
 
 @pytest.mark.parametrize("code", ["def slow(view): time", "async def slow(view): await anyio"])
@@ -93,7 +92,7 @@ def test_a_challenge_is_heard_by_others_as_an_assertion(play):
     _, shown = play(keys, "c", ["acceptdialogue", *["pass"] * 30], "--log", "run.jsonl")
     assert "challenge" in [move.act for move in replay("run.jsonl").moves]
     shown = " ".join(shown.replace("+", "").split())
-    assert "b assert ~p" in shown and "b challenge" not in shown
+    assert "b: assert ~p" in shown and "b: challenge" not in shown
 
 
 @pytest.mark.parametrize("name", ["kim(x,y)", 'the "boss", b', "x --re 1", " pad ", "a\tb", "%s"])
@@ -153,22 +152,12 @@ def test_undo_over_a_lossy_link_with_a_child(play):
 
 def test_the_title_and_only_the_words_that_were_heard(play):
     agents = {"a": {"beliefs": "q -> p; hiv"}, "b": {"beliefs": "mine"}}
-    glossary = {"p": "the topic", "q": "the premise", "hiv": "a virus", "mine": "my own"}
+    glossary = {"p": "the topic", "q": "a reason", "hiv": "a virus", "mine": "my own"}
     keys = {"protocol": "warrant-inquiry", "topic": "p", "agents": agents, "glossary": glossary}
     shown = play(keys | {"title": "A case"}, "b", ["glossary", "1", "glossary"])[1]
     first, *rest = shown.split("> ", 1)
-    assert shown.startswith("A case") and "the topic" in first and "my own" in first
-    assert "the premise" not in first and "the premise" in rest[0] and "virus" not in shown
-
-
-@pytest.mark.parametrize("name", ["mammogram", "care-team", "paris", "alibi", "negotiation"])
-def test_the_help_shows_moves_as_they_can_be_typed(name):
-    game = Playthrough(example(name).replace(script=None))
-    while not game.finished and len(game.moves) < 12:
-        for move in game.options()[:5]:
-            typed = read_move(game.view, as_typed(game.view, move))
-            assert (typed.act, typed.content) == (move.act, move.content)
-        game.step()
+    assert shown.lstrip().startswith("A case") and "the topic" in first and "my own" in first
+    assert "a reason" not in first and "a reason" in rest[0] and "virus" not in shown
 
 
 def test_playing_on_from_a_log(play):
@@ -179,7 +168,7 @@ def test_playing_on_from_a_log(play):
     assert replay("b").moves == replay("a").moves
     status, shown = play(TWO_ROOMS, "manager", [], "--after", "a", "--at", 99)
     assert status == 2 and "no move 99" in shown
-    rooms = TWO_ROOMS["dialogues"] | {"ward": TWO_ROOMS["dialogues"]["ward"] | {"topic": "other"}}
+    rooms = TWO_ROOMS["dialogues"] | {"bay": TWO_ROOMS["dialogues"]["bay"] | {"topic": "other"}}
     status, shown = play(TWO_ROOMS | {"dialogues": rooms}, "manager", [], "--after", "a")
     assert status == 2 and "cannot go on" in shown and "isolate" not in shown
 

@@ -11,9 +11,10 @@ from ....protocols.blame import blaming_users_code
 from ...logs.replaying import Replay
 from ...runtime.resuming import resumption
 from ...scenario.spelling import composed
-from ...views.person import Desk, seated
+from ...views.person import Desk, Person
 from ...views.player import show_heard
-from ...views.playing import play
+from ...views.playing import play, seated
+from ...views.terminal import Terminal
 from . import (
     AllowCode,
     LimitOption,
@@ -43,7 +44,8 @@ def command(
     chosen = find_scenario(scenario, allow_code, limit=limit)
     if after:
         chosen = chosen.replace(seed=Replay(after, limits=chosen.limits).header.seed)
-    chosen = seated(chosen, agent, desk := Desk(chosen))
+    desk = Desk()
+    chosen = seated(chosen, agent, {"use": Person, "desk": desk})
     if sys.platform != "win32" and sys.stdin and sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")  # Arrow keys and history. A Windows console has its own.
@@ -63,6 +65,6 @@ def command(
             what = "this scenario cannot go on from that log (`argusim run --after` says why)"
         reason = f"{what}; the cause is not shown, as it may be private"
         raise (BadInput if isinstance(error, BadInput) else ArgusimError)(reason) from None
-    show_heard(transcript, composed(agent))
+    show_heard(transcript, composed(agent), Terminal())
     if not transcript.finished:
         raise typer.Exit(3)
