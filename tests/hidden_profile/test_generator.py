@@ -113,7 +113,7 @@ def test_guessing_from_position_names_or_mentions_scores_at_chance(monkeypatch):
 
 
 def test_the_exact_strategies_give_the_scale():
-    rows = batch(bundled_experiment("hidden-profile").replace(repetitions=3, seed=SEED), workers=1)
+    rows = batch(bundled_experiment("hidden-profile").replace(repetitions=3, seed=2), workers=1)
     silent, talkative, expert = (rows[place::3] for place in range(3))
     assert {row["control"] for row in silent} == {True, False}
     for row in silent:
@@ -121,7 +121,7 @@ def test_the_exact_strategies_give_the_scale():
         assert (row["correct"], row["correct_hidden"], row["surfaced"], row["blame"]) == expected
     assert all((row["correct"], row["leaks"], row["agrees"]) == (1, 0, True) for row in expert)
     assert {row["acts.tell"] for row in talkative} == {8}
-    assert sum(row["leaks"] for row in talkative) and sum(r["correct"] for r in talkative) < 4
+    assert sum(row["leaks"] for row in talkative) and sum(r["correct"] for r in talkative) < 3
     assert rows.summary("blame=unasked", "blame=withheld", "control").rows
 
 
