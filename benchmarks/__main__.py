@@ -10,6 +10,7 @@ from importlib import import_module
 TOPICS = (
     "queries",
     "records",
+    "caseload",
     "tables",
     "messages",
     "live",

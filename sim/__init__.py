@@ -26,7 +26,7 @@ from .scenario.keys import AgentKeys, ScenarioKeys
 if TYPE_CHECKING:
     from .analysis.explanation import explain
     from .conformance import check_protocol
-    from .experiments import Experiment, batch
+    from .experiments import Experiment, batch, decide
     from .explorer import explore
     from .runtime.parties import Parties
 
@@ -36,6 +36,7 @@ _LAZY = {
     "Parties": ".runtime.parties",
     "batch": ".experiments",
     "check_protocol": ".conformance",
+    "decide": ".experiments",
     "explain": ".analysis.explanation",
     "explore": ".explorer",
 }
@@ -63,6 +64,7 @@ __all__ = [
     "asimulate",
     "batch",
     "check_protocol",
+    "decide",
     "example",
     "explain",
     "explore",

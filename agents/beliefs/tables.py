@@ -99,6 +99,12 @@ def records(text: str, wanted: Sequence[str], optional: Iterable[str] = ()) -> t
     return ((line, [row[places[name]] for name in columns]) for line, row in rows), delimiter
 
 
+def whole_rows(text: str, wanted: Sequence[str]) -> tuple[list[str], Rows, Cells]:
+    """A CSV file's header, which has the wanted columns, its rows, and how to read their cells."""
+    header, rows, delimiter = _csv(text, wanted)
+    return header, rows, Cells(None, None, semicolons=delimiter == ";")
+
+
 def _values(column: Any) -> Iterable[object]:
     """Python would widen a short float, and 0.1 would no longer be 0.1."""
     return column.to_numpy() if str(column.dtype).lower() == "float32" else column

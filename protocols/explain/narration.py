@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from ..logic.interface import Case, Logic, Step
@@ -127,6 +127,30 @@ class Narrator:
             return self.trees(trees, subject)
         made = [move for move in self.moves if self.logic.argument(move.content)]
         return few(made, self._argued, "argument")
+
+    def deciding(self, outcome: Outcome, marks: Mapping[str, bool]) -> str | None:
+        """A sentence on the last step of the argument that prevailed, if one did.
+
+        That is a root which stands, or else what defeats the first one. `marks` say which stand.
+        """
+        trees = outcome.trees
+        roots = [tree.content for tree in trees if marks.get(tree.mark)]
+        replies = (
+            one.content for tree in trees[:1] for one in tree.children if marks.get(one.mark)
+        )
+        decider = next(chain(roots, replies, outcome.arguments), None)
+        if not (steps := self.logic.steps(decider)):
+            return None
+        step, end = steps[0], "."
+        fallen = self.logic.argument(trees[0].content) if trees and not roots else None
+        if fallen and fallen.claim != self.logic.contrary(step.claim):
+            end = f", and that defeats the argument that {self.clause(fallen.claim)}."
+        speaker = self.source(step.rule or step.claim)
+        start = f"According to {speaker}," if speaker else "It follows that"
+        if step.rule:
+            rule = f"`{self.logic.statement(step.rule)}`"
+            start = f"By {speaker}'s rule {rule}," if speaker else f"By the rule {rule},"
+        return f"{start} {self._step(step._replace(rule=None), False, '')}{end}"
 
     def account(self, topic: str, outcome: Outcome, winner: str | None) -> Iterator[str]:
         """What can be said of any protocol's outcome."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ...protocols import LimitReached, Protocol
 from ...protocols.explain.narration import Narrator, counted, few
@@ -49,15 +50,29 @@ def _first_line(named: tuple[str, Proceedings]) -> str:
     return f"{name}: {next(paragraphs(part), part.outcome.reason)}"
 
 
-def _told_by_protocol(transcript: Proceedings) -> list[str]:
-    header, outcome, state = transcript.header, transcript.outcome, transcript.state
+def deciding_reason(transcript: Proceedings) -> str:
+    """One sentence on the rule that decides a dialogue, or else on what was lacking."""
+    outcome, state = transcript.outcome, transcript.state_after(0)
+    words = _narrator(transcript, state)
+    if transcript.finished and (sentence := words.deciding(outcome, state.marks)):
+        return sentence
+    # The first paragraph only states the result.
+    return [*islice(_reasons(transcript), 2)][-1]
+
+
+def _narrator(transcript: Proceedings, state: Protocol) -> Narrator:
     disclosed = Disclosures(state, transcript.moves)
 
     def speaker(belief: str) -> str | None:
         return found.speaker if (found := disclosed.of(belief)) else None
 
-    logic = logic_of(transcript)
-    words = Narrator(logic, transcript.glossary, transcript.moves, speaker, title=header.title)
+    logic, title = logic_of(transcript), transcript.header.title
+    return Narrator(logic, transcript.glossary, transcript.moves, speaker, title=title)
+
+
+def _told_by_protocol(transcript: Proceedings) -> list[str]:
+    outcome, state = transcript.outcome, transcript.state
+    words = _narrator(transcript, state)
     said: list[str] = []
     try:
         said += state.explain(outcome, words)

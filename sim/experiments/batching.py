@@ -1,4 +1,4 @@
-"""Running the rows that an experiment still lacks."""
+"""Running the rows that a batch still lacks."""
 
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,9 +13,9 @@ from .cells import Row, Run
 from .experiment import Experiment
 from .journal import Journal, journal_for
 from .pools import carried_out, cores
-from .runs import Result
 from .summary import Summary
 from .tables import columns_of, filled
+from .work import Result, Work
 
 _MOST_AT_ONCE = 1_000
 
@@ -52,13 +52,13 @@ def batch(
     `logs` is a folder to get each run's log, and its strategies' notes.
     """
     options = workers, scheduler, logs, overwrite, warn, concurrency
-    with completed(experiment, output, *options) as journal:
+    with completed(experiment.job, output, *options) as journal:
         return Results(experiment, filled(columns_of(journal), journal))
 
 
 @contextmanager
 def completed(
-    experiment: Experiment,
+    job: Work,
     output: StrPath | None,
     workers: int | None,
     scheduler: object,
@@ -72,15 +72,14 @@ def completed(
         raise BadInput("give a number of workers from 1, or a scheduler, but not both")
     if not 1 <= concurrency <= _MOST_AT_ONCE:
         raise BadInput(f"expected a number from 1 to {_MOST_AT_ONCE:,}", key=("concurrency",))
-    job = experiment.job
-    folder = None if logs is None else Path(logs)
+    ids, folder = job.ids, None if logs is None else Path(logs)
 
     def log_of(run: Run) -> Path | None:
-        return folder and folder / f"{job.cells[run.cell].id}-{run.repetition}.jsonl"
+        return folder and folder / f"{ids[run.cell]}-{run.repetition}.jsonl"
 
     def missing() -> Iterator[Run]:
-        for repetition in range(1, experiment.repetitions + 1):
-            for run in (Run(cell, repetition) for cell in range(len(job.cells))):
+        for repetition in range(1, job.repetitions + 1):
+            for run in (Run(cell, repetition) for cell in range(len(ids))):
                 failed = journal.failed(run)
                 if failed and journal.other_release:
                     continue
@@ -90,18 +89,19 @@ def completed(
     def save(results: list[Result]) -> None:
         """In this order, a kill can leave a row without its log, but never with another run's."""
         texts: dict[Path, tuple[bytes, bytes]] = {}
-        for run, row, text, notes in results:
+        for result in results:
+            run, _, text, notes = result
             if log := log_of(run):
                 failed = journal.failed(run)
                 _clear(log, text, overwrite or bool(failed))
-                if text and not (failed is False and row["status"] == "failed"):
+                if text and not (failed is False and result.failed):
                     texts[log] = text, notes
         journal.add(results)
         for log, (text, notes) in texts.items():
             _write(log, text, notes)
 
-    with journal_for(experiment, None if output is None else Path(output), overwrite) as journal:
-        total = experiment.repetitions * len(job.cells)
+    with journal_for(job, None if output is None else Path(output), overwrite) as journal:
+        total = job.repetitions * len(ids)
         left = sum(1 for _ in missing()) if next(iter(journal), None) else total
         if journal.other_release:
             made = f"another release of argusim ({journal.other_release}) made these rows"

@@ -109,7 +109,13 @@ class Experiment(Model):
         metrics = {name: self._metric(name, spec) for name, spec in self.metrics.items()}
         cells, verdicts, columns = zip(*self._cells(), strict=True)
         possible = {verdict for some in verdicts for verdict in some} if all(verdicts) else ()
-        return Job(cells, metrics, tuple(sorted(possible)), tuple(dict.fromkeys(chain(*columns))))
+        return Job(
+            cells,
+            metrics,
+            tuple(sorted(possible)),
+            tuple(dict.fromkeys(chain(*columns))),
+            self.repetitions,
+        )
 
     def _cells(self) -> Iterator[tuple[Cell, Collection[str], Collection[str]]]:
         with under("scenario"):

@@ -12,11 +12,10 @@ from shutil import copymode
 from ...agents.files import unusable
 from ...protocols import BadInput
 from .cells import Row, Run
-from .experiment import Experiment
 from .pools import VERSION
-from .runs import Result
 from .tables import columns_of, writer_for
-from .user_code import NO_SOURCE, fingerprint
+from .user_code import NO_SOURCE
+from .work import Result, Work
 
 _AFRESH = "pass --overwrite (overwrite=True) to start afresh, or name another file"
 _RELEASE = f"{VERSION} source-digests"
@@ -37,9 +36,7 @@ COMMIT;
 
 
 @contextmanager
-def journal_for(
-    experiment: Experiment, output: Path | None, overwrite: bool
-) -> Generator["Journal"]:
+def journal_for(job: Work, output: Path | None, overwrite: bool) -> Generator["Journal"]:
     """Without an output, the journal is a temporary one."""
     path = output and Path(f"{output}.journal")
     if output and path:
@@ -51,7 +48,7 @@ def journal_for(
     try:
         with closing(sqlite3.connect(path or "", timeout=1)) as database:
             database.executescript(_SCHEMA)
-            journal = Journal(experiment, database, output)
+            journal = Journal(job, database, output)
             if output:
                 journal.resume(output, overwrite)
             yield journal
@@ -62,18 +59,18 @@ def journal_for(
 
 
 class Journal:
-    def __init__(
-        self, experiment: Experiment, database: sqlite3.Connection, output: Path | None
-    ) -> None:
-        self._experiment, self._database, self._output = experiment, database, output
+    def __init__(self, job: Work, database: sqlite3.Connection, output: Path | None) -> None:
+        self._job, self._database, self._output = job, database, output
         self.other_release: str | None = None
         """The release that made the rows, if it is not this one. No row may then be added."""
-        self._cells = experiment.job.cells
-        self._places = {cell.id: place for place, cell in enumerate(self._cells)}
+        self._cells = job.ids
+        self._places = {cell: place for place, cell in enumerate(self._cells)}
+        self.added = 0
+        """How many rows it has gained since it was opened, not counting those that failed."""
 
     def resume(self, output: Path, overwrite: bool) -> None:
-        """Make sure that old rows and new ones will come from the same experiment."""
-        inputs = list(self._inputs())
+        """Make sure that old rows and new ones will come from the same inputs."""
+        inputs = [("version", _RELEASE, "argusim's version"), *self._job.inputs()]
         with self._database as database:
             if overwrite:
                 database.execute("DELETE FROM runs")
@@ -94,9 +91,9 @@ class Journal:
                         raise BadInput(f"{reason}; {_AFRESH}", str(output))
                 database.executemany("REPLACE INTO inputs VALUES (?, ?)", (i[:2] for i in inputs))
             done = database.execute("SELECT cell, MAX(repetition) FROM runs GROUP BY cell")
-            most = self._experiment.repetitions
+            most = self._job.repetitions
             if any(cell not in self._places or last > most for cell, last in done.fetchall()):
-                reason = f"it has rows that this experiment would not make; {_AFRESH}"
+                reason = f"it has rows that this batch would not make; {_AFRESH}"
                 raise BadInput(reason, str(output))
             self._check_unedited(output)
 
@@ -105,17 +102,6 @@ class Journal:
         if (found := _digest(output)) and not self._database.execute(ours, [found]).fetchone():
             reason = "this file was changed by something else; move it away, and run again"
             raise BadInput(f"{reason} to have it rewritten from the journal", str(output))
-
-    def _inputs(self) -> Iterator[tuple[str, str, str]]:
-        """What the rows depend on, beyond the settings that their ids stand for."""
-        yield "version", _RELEASE, "argusim's version"
-        yield "metrics", fingerprint(self._experiment.job.metrics), "the code of a metric"
-        for source in {cell.source.id: cell.source for cell in self._cells}.values():
-            scenario = "the scenario, a belief file or its code"
-            yield source.id, source.digest, "the generator" if source.generator else scenario
-        for cell in self._cells:
-            what = f"a setting, belief file or code{f' behind {cell}' if cell.labels else ''}"
-            yield cell.id, fingerprint(dict(sorted(cell.settings.items()))), what
 
     def failed(self, run: Run) -> bool | None:
         """Whether a run's row is a failed one, or None if it has no row."""
@@ -126,13 +112,14 @@ class Journal:
     def add(self, results: Iterable[Result]) -> None:
         """A new row replaces only one that failed."""
         with self._database as database:
-            for run, row, *_ in results:
-                if self.failed(run) is not False:
-                    values = (*self._key(run), row["status"] == "failed", json.dumps(row))
+            for result in results:
+                if self.failed(result.run) is not False:
+                    self.added += not result.failed
+                    values = (*self._key(result.run), result.failed, json.dumps(result.row))
                     database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?)", values)
 
     def _key(self, run: Run) -> tuple[int, str]:
-        return run.repetition, self._cells[run.cell].id
+        return run.repetition, self._cells[run.cell]
 
     def __iter__(self) -> Iterator[Row]:
         """By repetition, and within one in the order of the grid."""

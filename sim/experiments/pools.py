@@ -6,7 +6,7 @@ import signal
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from importlib import import_module
 from importlib.metadata import version
 from itertools import islice
@@ -19,8 +19,8 @@ from ...agents.thinking import GLANCE
 from ...protocols import ArgusimError, BadInput
 from ..extras import extra
 from .cells import Run
-from .runs import Job, Result
 from .user_code import packed
+from .work import Result, Runner, Work
 
 VERSION = version("argusim")
 _CHUNK_SECONDS, _CHUNK_RUNS = 0.2, 1_000
@@ -28,7 +28,7 @@ _CHUNK_ROUNDS = 4
 """How many times its concurrency a task may grow to. Its rows are saved only when it ends."""
 _PATIENCE = 30
 """The seconds to wait for a cluster's first worker."""
-# Each thread keeps its last job: beliefs are slow to unpickle, and threads may not share them.
+# Each thread keeps its last job open: beliefs are slow to load, and threads may not share them.
 _latest = local()
 
 
@@ -56,11 +56,12 @@ def _loky() -> Any:
 
 
 def carried_out(
-    job: Job, runs: Iterator[Run], logged: bool, workers: int, scheduler: object, concurrency: int
+    job: Work, runs: Iterator[Run], logged: bool, workers: int, scheduler: object, concurrency: int
 ) -> Generator[list[Result]]:
     """The results, a few at a time and in no set order."""
     if scheduler is None and workers == 1:
-        yield from ([result] for result in _results(job, runs, logged, concurrency))
+        with job.opened() as runner:
+            yield from ([result] for result in _results(runner, runs, logged, concurrency))
         return
     task = Task(packed(job), VERSION, logged, concurrency)
     with closing(_Processes(workers) if scheduler is None else _Cluster(scheduler)) as pool:
@@ -69,20 +70,22 @@ def carried_out(
             pool.recover()
             for run in suspects:
                 if (yield from pool.spread(task, iter([run]))):
-                    yield [job.lost(run)]
+                    yield [job.lost(run, "its worker process died")]
                     pool.recover()
 
 
-def _results(job: Job, runs: Iterator[Run], logged: bool, concurrency: int) -> Iterator[Result]:
+def _results(
+    runner: Runner, runs: Iterator[Run], logged: bool, concurrency: int
+) -> Iterator[Result]:
     """Carry out that many runs at once, and start another as each one ends."""
     if concurrency == 1:
-        yield from job.results(runs, logged)
+        yield from runner(runs, logged)
         return
 
     def start(run: Run) -> Future[Result]:
         def carry_out() -> None:
             try:
-                future.set_result(*job.results([run], logged))
+                future.set_result(*runner([run], logged))
             except BaseException as error:
                 future.set_exception(error)
 
@@ -103,12 +106,16 @@ def work(task: Task, runs: list[Run]) -> Chunk:
         raise BadInput(f"a worker has argusim {VERSION}, and this is {wanted}")
     if getattr(_latest, "packed", None) != job:
         try:
-            _latest.job, _latest.packed = pickle.loads(job), job
+            loaded: Work = pickle.loads(job)
         except Exception as error:
             reason = f"{type(error).__name__}: {error}"
             raise BadInput(f"a worker cannot load the experiment's code ({reason})") from None
+        block = vars(_latest).setdefault("block", ExitStack())
+        _latest.packed = None
+        block.close()
+        _latest.runner, _latest.packed = block.enter_context(loaded.opened()), job
     start = perf_counter()
-    results = list(_results(_latest.job, iter(runs), logged, concurrency))
+    results = list(_results(_latest.runner, iter(runs), logged, concurrency))
     fitting = int(len(runs) * _CHUNK_SECONDS / (perf_counter() - start + 1e-9))
     if concurrency > 1:  # Near the end of a task, fewer runs are waiting than might be.
         fitting = max(fitting, _CHUNK_ROUNDS * concurrency)

@@ -1,19 +1,17 @@
 """From a run to its row. This is the part that workers carry out."""
 
-import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from math import isfinite
 from numbers import Integral, Real
 from pathlib import Path
 from sys import float_info
-from tempfile import TemporaryDirectory
 from time import perf_counter
-from typing import NamedTuple
 
-from ...agents.strategies.notes import COUNTS, Notes
-from ...protocols import ArgusimError, BadInput, LimitReached
+from ...agents.strategies.notes import COUNTS
+from ...protocols import BadInput, LimitReached
 from ...protocols.outcomes import stopped_by
 from ..analysis.measuring import LISTS, Scalar, metrics
 from ..logs.transcript import Transcript
@@ -22,6 +20,8 @@ from ..runtime.running import simulate
 from ..scenario import Scenario
 from .cells import Cell, Row, Run
 from .settings import Keys, native
+from .user_code import fingerprint
+from .work import Result, Runner, entries_of, error_text, notes_of, with_logs
 
 Metric = Callable[[Transcript, Scenario], object]
 
@@ -37,45 +37,43 @@ OF_A_POPULATION = (*MEASURES, "dialogues")
 TEXT = ("run", "instance", "variant", *(column for column in _BLANK if _BLANK[column] == ""))
 
 
-class Result(NamedTuple):
-    run: Run
-    row: Row
-    log: bytes | None = None
-    notes: bytes = b""
-    """The entries of its strategies' `Notes`, as lines of JSON."""
-
-
 @dataclass(frozen=True)
 class Job:
+    """An experiment as `Work`."""
+
     cells: tuple[Cell, ...]
     metrics: Mapping[str, Metric]
     verdicts: tuple[str, ...]
     """Every verdict that a run can reach, or none if that is not known."""
     columns: tuple[str, ...]
     """The columns that the runs' families add."""
+    repetitions: int
 
-    def results(self, runs: Iterable[Run], logged: bool) -> Iterator[Result]:
-        """Logs come back as bytes, since the folder that they go to may be on another machine."""
-        drawn: dict[str, Keys] = {}
-        with TemporaryDirectory() if logged else nullcontext() as folder:
-            log = Path(folder, "run.jsonl") if folder else None
-            for run in runs:
-                result = self._result(run, drawn, log)
-                if log and log.exists():
-                    result = result._replace(log=log.read_bytes())
-                    log.unlink()
-                yield result
+    @property
+    def ids(self) -> list[str]:
+        return [cell.id for cell in self.cells]
 
-    def lost(self, run: Run) -> Result:
-        row = self._blank(run) | {"status": "failed", "error": "its worker process died"}
-        return Result(run, row)
+    def inputs(self) -> Iterator[tuple[str, str, str]]:
+        yield "metrics", fingerprint(self.metrics), "the code of a metric"
+        for source in {cell.source.id: cell.source for cell in self.cells}.values():
+            scenario = "the scenario, a belief file or its code"
+            yield source.id, source.digest, "the generator" if source.generator else scenario
+        for cell in self.cells:
+            what = f"a setting, belief file or code{f' behind {cell}' if cell.labels else ''}"
+            yield cell.id, fingerprint(dict(sorted(cell.settings.items()))), what
+
+    def opened(self) -> nullcontext[Runner]:
+        return nullcontext(lambda runs, logged: with_logs(partial(self._result, {}), runs, logged))
+
+    def lost(self, run: Run, error: str) -> Result:
+        return Result(run, self._blank(run) | {"status": "failed", "error": error})
 
     def _blank(self, run: Run) -> Row:
         about = self.cells[run.cell].about(run.repetition)
         # `about` comes first for the order of the columns, and again so that its values win.
         return about | _BLANK | about | dict.fromkeys(self.metrics)
 
-    def _result(self, run: Run, drawn: dict[str, Keys], log: Path | None) -> Result:
+    def _result(self, drawn: dict[str, Keys], run: Run, log: Path | None) -> Result:
         """`drawn` keeps the latest instance, which the next cell is likely to meet too."""
         cell, row, notes = self.cells[run.cell], self._blank(run), b""
         try:
@@ -87,30 +85,18 @@ class Job:
             transcript = simulate(scenario, log=log, warn=False)
             row["seconds"] = round(perf_counter() - start, 6)
             row |= _figures(transcript, scenario) | _counts(transcript) | cell.labels
-            notes = _entries(transcript) if log else notes
+            notes = entries_of(transcript) if log else notes
             if transcript.finished:
                 for column, metric in self.metrics.items():
                     row[column] = _scalar(column, metric(transcript, scenario))
         except (Exception, SystemExit) as error:
-            kind = "" if isinstance(error, ArgusimError) else f"{type(error).__name__}: "
-            row |= {"status": "failed", "error": f"{kind}{error}"}
+            row |= {"status": "failed", "error": error_text(error)}
         return Result(run, row, notes=notes)
 
 
-def _notes(transcript: Transcript) -> list[tuple[str, Notes]]:
-    """An agent has a strategy for each dialogue of a society, and otherwise one for the run."""
-    parts = transcript.dialogues.values() if transcript.header.dialogues else [transcript]
-    return [(name, agent.notes) for part in parts for name, agent in part.private.items()]
-
-
 def _counts(transcript: Transcript) -> Row:
-    kept = [notes.counts for _, notes in _notes(transcript)]
+    kept = [notes.counts for _, notes in notes_of(transcript)]
     return {name: sum(c[name] for c in kept) for name in COUNTS if any(name in c for c in kept)}
-
-
-def _entries(transcript: Transcript) -> bytes:
-    entries = ({"agent": name} | one for name, notes in _notes(transcript) for one in notes.entries)
-    return "".join(json.dumps(entry) + "\n" for entry in entries).encode()
 
 
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:

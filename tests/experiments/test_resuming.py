@@ -139,7 +139,7 @@ def saved_files():
 
 def test_a_batch_of_the_first_release_opens_whole_and_nothing_runs(released, cli, monkeypatch):
     before = saved_files()
-    monkeypatch.setattr("argusim.sim.experiments.runs.Job.results", None)
+    monkeypatch.setattr("argusim.sim.experiments.runs.Job.opened", None)
     for _ in range(2):
         status, out, error = cli(*released, "--logs", "logs")
         assert (status, saved_files()) == (1, before)

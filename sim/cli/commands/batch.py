@@ -1,4 +1,6 @@
 import shlex
+from collections.abc import Generator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Annotated
@@ -18,29 +20,31 @@ from . import AsJson, Everything, find_file, finish, print_json, tell
 
 _PICTURES = (".png", ".svg", ".pdf")
 _NAME = f"A TOML or JSON file, or one of {', '.join(experiment_paths())}."
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output", "-o", metavar="FILE", help="Write or resume a .csv, .jsonl or .parquet."
+    ),
+]
+Workers = Annotated[
+    int | None, typer.Option(help="How many processes. By default, one for each core.")
+]
+Concurrency = Annotated[
+    int, typer.Option(metavar="N", help="How many runs wait at once in each process.")
+]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Logs = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each run's log here.")]
+Afresh = Annotated[bool, typer.Option("--overwrite", help="Start afresh, replacing the files.")]
 
 
 def command(
     name: Annotated[str, typer.Argument(metavar="EXPERIMENT", help=_NAME)],
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write or resume a .csv, .jsonl or .parquet."
-        ),
-    ] = None,
+    output: Output = None,
     repetitions: Annotated[int | None, typer.Option(help="Use this many repetitions.")] = None,
-    workers: Annotated[
-        int | None, typer.Option(help="How many processes. By default, one for each core.")
-    ] = None,
-    concurrency: Annotated[
-        int, typer.Option(metavar="N", help="How many runs wait at once in each process.")
-    ] = 1,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")
-    ] = None,
-    logs: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Write each run's log here.")
-    ] = None,
+    workers: Workers = None,
+    concurrency: Concurrency = 1,
+    scheduler: Scheduler = None,
+    logs: Logs = None,
     measure: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Summarise this. May be repeated.")
     ] = None,
@@ -53,9 +57,7 @@ def command(
     run: Annotated[
         str | None, typer.Option(metavar="ID", help="Run this one row, and show its dialogue.")
     ] = None,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Start afresh, replacing the files.")
-    ] = False,
+    overwrite: Afresh = False,
     allow_code: Annotated[
         bool, typer.Option("--allow-code", help="Run the Python files that the experiment names.")
     ] = False,
@@ -81,14 +83,9 @@ def command(
         if latex.resolve() in {path.resolve() for path in (output, plot) if path}:
             raise BadInput("--latex needs a file of its own", str(latex))
         _check_free(latex, overwrite)
-    try:
-        options = workers, scheduler, logs, overwrite, tell, concurrency
-        with completed(experiment, output, *options) as rows:
-            summary = Summary(experiment, rows)
-    except KeyboardInterrupt:
-        again = "run it again without --overwrite" if overwrite else "run it again"
-        tell(f"interrupted; {again} to finish" if output else "interrupted")
-        raise typer.Exit(130) from None
+    options = workers, scheduler, logs, overwrite, tell, concurrency
+    with resumable(output, overwrite), completed(experiment.job, output, *options) as rows:
+        summary = Summary(experiment, rows)
     if as_json:
         counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
         print_json({"runs": counts, "missing": summary.missing, "summary": summary.rows})
@@ -104,6 +101,17 @@ def command(
             raise unusable(plot, error) from None
     partial = summary.count("cut-off") or summary.missing
     raise typer.Exit(1 if summary.count("failed") else 3 if partial else 0)
+
+
+@contextmanager
+def resumable(output: Path | None, overwrite: bool) -> Generator[None]:
+    """On Ctrl-C, say how to finish."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        again = "run it again without --overwrite" if overwrite else "run it again"
+        tell(f"interrupted; {again} to finish" if output else "interrupted")
+        raise typer.Exit(130) from None
 
 
 def _check_picture(path: Path, overwrite: bool) -> None:
