@@ -24,6 +24,24 @@ QUESTIONS = [
     ("credulous", "stable"),
     ("sceptical", "stable"),
 ]
+FURTHER = [
+    ("credulous", "conflict-free"),
+    ("credulous", "admissible"),
+    ("credulous", "ideal"),
+    ("credulous", "semi-stable"),
+    ("sceptical", "semi-stable"),
+    ("credulous", "stage"),
+    ("sceptical", "stage"),
+]
+PYGARG = {
+    "conflict-free": "CF",
+    "admissible": "AD",
+    "grounded": "GR",
+    "ideal": "ID",
+    "preferred": "PR",
+    "semi-stable": "SST",
+    "stable": "ST",
+}
 
 
 def random_attacks(size: int, degree: int, seed: int) -> list[tuple[int, ...]]:
@@ -48,8 +66,7 @@ def _pygarg():
         "credulous": solver.credulous_acceptability,
         "sceptical": solver.skeptical_acceptability,
     }
-    codes = {"grounded": "GR", "preferred": "PR", "stable": "ST"}
-    return lambda names, attacks, mode, kind: asks[mode](names, attacks, "1", codes[kind])[0]
+    return lambda names, attacks, mode, kind: asks[mode](names, attacks, "1", PYGARG[kind])[0]
 
 
 def _python_argumentation():
@@ -109,8 +126,9 @@ def _over_graphs(solver: str, question: tuple[str, str]) -> str:
 
 
 def beside_others() -> Iterator[tuple[str, str]]:
-    for question in QUESTIONS:
-        for solver in filter(find_spec, SOLVERS):
+    for question in QUESTIONS + FURTHER:
+        able = {"argusim": True, "pygarg": question[1] in PYGARG, "py_arg": question in QUESTIONS}
+        for solver in filter(find_spec, filter(able.get, SOLVERS)):
             label = f"{GRAPHS} graphs of 1,000 arguments and 4,000 attacks, {' '.join(question)}"
             yield f"{label}: {solver}", _over_graphs(solver, question)
 

@@ -1,6 +1,6 @@
 """Every error that argusim raises on purpose."""
 
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -127,7 +127,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     names = list(known)
     if close := get_close_matches(word, names, n=1):
         return f"; did you mean `{close[0]}`?"
-    return f"; expected one of {', '.join(names)}" if 0 < len(names) <= 24 else ""
+    return listing(word, names) if 0 < len(names) <= 24 else ""
+
+
+def listing(word: str, known: Iterable[str]) -> str:
+    """In place of a `suggestion`, where a near name is another concept: all the known ones."""
+    return f"; expected one of {', '.join(known)}"
 
 
 def check_known(name: str, known: Collection[str], kind: str) -> str:
@@ -137,10 +142,15 @@ def check_known(name: str, known: Collection[str], kind: str) -> str:
     return name
 
 
-def known_name(name: str, known: Iterable[str], kind: str) -> str:
+def known_name(
+    name: str,
+    known: Iterable[str],
+    kind: str,
+    advice: Callable[[str, Iterable[str]], str] = suggestion,
+) -> str:
     """The name as we spell it, forgiving letter case and `_` for `-`."""
     names = list(known)
     plain = name.strip().lower().replace("_", "-")
     if plain not in names:
-        raise BadInput(f"there is no {kind} `{name}`{suggestion(plain, names)}")
+        raise BadInput(f"there is no {kind} `{name}`{advice(plain, names)}")
     return plain

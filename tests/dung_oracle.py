@@ -22,9 +22,21 @@ def extensions(names, attacks):
     free = [group for group in groups if not group & hit(group)]
     admissible = [group for group in free if group <= defended(group)]
     complete = {group for group in free if group == defended(group)}
+    preferred = {g for g in admissible if not any(g < other for other in admissible)}
+    agreed = [group for group in admissible if all(group <= other for other in preferred)]
+
+    def widest(sets):
+        ranges = {group: group | hit(group) for group in sets}
+        return {g for g in sets if not any(ranges[g] < other for other in ranges.values())}
+
     return {
+        "conflict-free": set(free),
+        "admissible": set(admissible),
         "grounded": {group for group in complete if all(group <= other for other in complete)},
         "complete": complete,
-        "preferred": {g for g in admissible if not any(g < other for other in admissible)},
+        "ideal": {g for g in agreed if not any(g < other for other in agreed)},
+        "preferred": preferred,
+        "semi-stable": widest(complete),
         "stable": {group for group in free if group | hit(group) == set(names)},
+        "stage": widest(free),
     }

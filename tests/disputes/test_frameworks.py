@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations
 from pathlib import Path
 from random import Random
 
@@ -42,12 +42,77 @@ def test_every_semantics_against_brute_force():
                 assert bool(every) == all(name in one for one in expected), (seed, semantics)
                 if some:
                     assert some.extension in expected and name in some.extension
-                    assert some.dispute.mark == "U"
+                    assert semantics in ("conflict-free", "stage") or some.dispute.mark == "U"
                 if not every:
                     assert every.extension in expected and name not in every.extension
                 for answer in (one for one in (some, every) if one.dispute):
                     assert (answer.dispute.mark == "U") == bool(answer)
                     check_dispute(answer.dispute, attacks)
+
+
+def test_checking_every_set_against_brute_force():
+    for seed in range(60):
+        names, attacks = random_graph(Random(seed), 6)
+        graph = Framework(names, attacks)
+        groups = [frozenset(c) for n in range(len(names) + 1) for c in combinations(names, n)]
+        for semantics, expected in extensions(names, attacks).items():
+            assert {one for one in groups if graph.check(one, semantics)} == expected, seed
+
+
+FLOATING = "a attacks b; b attacks a; a attacks c; b attacks c; c attacks d"
+SELF_DEFEAT = "a attacks b; b attacks a; b attacks b; a attacks c"
+UNEVEN = "a attacks b; b attacks a; b attacks c; c attacks c; e attacks e"
+
+
+@pytest.mark.parametrize(
+    ("text", "members", "semantics", "fault"),
+    [
+        (FLOATING, "ac", "conflict-free", "`a` attacks `c`"),
+        (FLOATING, "d", "admissible", "`c` attacks `d`, and no member attacks `c`"),
+        (FLOATING, "a", "complete", "it defends `d`, but does not hold it"),
+        (FLOATING, "a", "stable", "it neither holds nor attacks `d`"),
+        (FLOATING, "ad", "grounded", "the grounded extension is {}"),
+        (SELF_DEFEAT, "", "ideal", "the ideal extension is {a}"),
+        (SELF_DEFEAT, "", "preferred", "it lies in the admissible set {a}"),
+        (UNEVEN, "a", "semi-stable", "a wider range is that of the complete set {b}"),
+        (UNEVEN, "a", "stage", "a wider range is that of the conflict-free set {b}"),
+    ],
+)
+def test_a_check_says_why_not(text, members, semantics, fault):
+    answer = Framework.parse(text).check(set(members), semantics)
+    assert not answer and answer.reason == f"The set is not {semantics}: {fault}."
+
+
+def test_ranges_are_compared_within_one_connected_part():
+    cycles = [(f"{n}.{k}", f"{n}.{(k + 1) % 3}") for n in range(60) for k in range(3)]
+    text = "; ".join([UNEVEN, *(f"{a} attacks {b}" for a, b in cycles)])
+    graph = Framework.parse(text, Limits(steps=20_000))
+    assert not graph.credulous("a", "stage") and graph.sceptical("b", "stage")
+
+
+def test_a_query_with_no_argument_lists_the_extensions(cli):
+    Path("a.tgf").write_text('a\n"b, c"\nd\n#\na "b, c"\n"b, c" a\nd d')
+    assert cli("query", "a.tgf")[:2] == (0, "{}\n")
+    assert cli("query", "a.tgf", "--semantics", "admissible")[1] == '{}\n{a}\n{"b, c"}\n'
+    assert cli("query", "a.tgf", "--semantics", "stable")[1] == "There is no stable extension.\n"
+    found = json.loads(cli("query", "a.tgf", "--semantics", "stage", "--json")[1])
+    assert found == {"semantics": "stage", "extensions": [["a"], ["b, c"]]}
+    Path("many.af").write_text("p af 7")
+    words = ("query", "many.af", "--semantics", "conflict-free")
+    assert "more than these 100" in cli(*words)[1] and cli(*words, "--all")[1].count("{") == 128
+    Path("a.beliefs").write_text("a")
+    assert "say what to ask about" in cli("query", "a.beliefs")[2]
+
+
+def test_an_unknown_concept_is_never_taken_for_a_known_one():
+    for ask in (
+        lambda: Framework("a").extensions("semi-stage"),
+        lambda: BeliefBase.parse("a").query("a", semantics="ungrounded"),
+        lambda: BeliefBase.parse("a").compared_by("weakest-link"),
+        lambda: BeliefBase.parse("use_criterion(weakest-link)"),
+    ):
+        with pytest.raises(BadInput, match="; expected one of"):
+            ask()
 
 
 def test_extensions_come_lazily_and_a_question_ignores_what_does_not_bear_on_it():
@@ -184,9 +249,12 @@ def test_queries():
     assert [answer.answer for answer in answers] == ["undecided", "yes", "no", "undecided"]
     assert answers[3].to_dict()["sceptical"] == {"accepted": False, "extension": ["b", "done"]}
     assert "{a, done}" in answers[3].reason and "`done`?" in base.query("dome").hint
+    unique = BeliefBase.parse(SELF_DEFEAT + "; x attacks x", "abstract")
+    ideal = [unique.query(name, semantics="ideal").answer for name in "acx"]
+    assert ideal == ["yes", "no", "undecided"]
     odd = BeliefBase.parse("a attacks a; b", "abstract").query("b", semantics="stable")
     assert odd.answer == "no" and odd.sceptical and "no stable extension" in odd.reason
-    with pytest.raises(BadInput, match="did you mean `preferred`"):
+    with pytest.raises(BadInput, match=r"expected one of .* preferred"):
         base.query("a", semantics="prefered")
 
 

@@ -5,17 +5,36 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Self
 
-from ...errors import BadInput, known_name, suggestion
+from ...errors import BadInput, known_name, listing, suggestion
 from ...explain.tables import Table, block_html, paragraphs_html, table_html
 from ...explain.trees import Row, Tree
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
 from .drawing import LOOKS, Drawing, Node
-from .graphs import Graph, Labelling, grounded
+from .graphs import Graph, Labelling, connected, grounded
 from .search import Search
+from .statements import spelt_set
 
-SEMANTICS = ("grounded", "complete", "preferred", "stable")
+SEMANTICS = {
+    "conflict-free": "conflict-free",
+    "admissible": "admissible",
+    "complete": "complete",
+    "grounded": "complete",
+    "ideal": "complete",
+    "preferred": "complete",
+    "semi-stable": "complete",
+    "stable": "stable",
+    "stage": "conflict-free",
+}
+"""Each semantics, with the kind of set from which it picks its extensions."""
+UNIQUE = ("grounded", "ideal")
+"""The semantics that have exactly one extension."""
+_WIDEST = ("semi-stable", "stage")
 _MOST_DRAWN = 40
+
+
+def semantics_named(name: str) -> str:
+    return known_name(name, SEMANTICS, "semantics", listing)
 
 
 class Framework(Frozen):
@@ -60,7 +79,9 @@ class Framework(Frozen):
 
         The default is the grounded extension.
         """
-        inside = self._settled.accepted if extension is None else self._conflict_free(extension)
+        inside = self._settled.accepted if extension is None else self._members(extension)
+        if conflict := next(self._faults(inside, "conflict-free"), None):
+            raise BadInput(f"the set is not conflict-free, so it has no labelling: {conflict}")
         return {
             name: "in" if number in inside else "undecided" if inside.isdisjoint(row) else "out"
             for number, (name, row) in enumerate(zip(self.arguments, self._graph, strict=True))
@@ -73,39 +94,43 @@ class Framework(Frozen):
 
     def extensions(self, semantics: str = "grounded") -> Iterator[frozenset[str]]:
         """The extensions, each found only when it is asked for."""
-        semantics, budget = known_name(semantics, SEMANTICS, "semantics"), Budget(self.limits)
-
-        def each() -> Iterator[frozenset[str]]:
-            search = None if semantics == "grounded" else self._search(None, semantics, budget)
-            parts = search and (search.each_maximal if semantics == "preferred" else search.each)
-            for part in parts() if parts else [set[int]()]:
-                yield self._named(part)
-
-        return each()
+        semantics = semantics_named(semantics)
+        return (self._named(part, semantics) for part in self._parts(semantics))
 
     def credulous(self, argument: object, semantics: str = "grounded") -> "Acceptance":
         """Whether the argument is in some extension."""
-        number, semantics = self._number(argument), known_name(semantics, SEMANTICS, "semantics")
+        number, semantics = self._number(argument), semantics_named(semantics)
         accepted, defeated = self._settled
-        if semantics == "grounded" or number in defeated:
-            part = set[int]() if number in accepted else None
-        elif number in accepted and semantics != "stable":
+        if semantics in UNIQUE:
+            asking = semantics == "ideal" and number not in accepted and number not in defeated
+            part = self._search_above([number]).ideal() if asking else set[int]()
+            holds = number in accepted or number in part
+            where = "is in the" if holds else "is not in the"
+            return self._acceptance(number, holds, where, semantics, part)
+        if semantics == "conflict-free":
+            part = None if number in self._graph[number] else {number}
+        elif number in defeated and semantics != "stage":
+            part = None
+        elif semantics == "stable":
+            part = self._search(semantics).find([number])
+        elif number in accepted and semantics != "stage":
             part = set[int]()
+        elif semantics in _WIDEST:
+            part = self._search(semantics, around=number).widest(holding=[number])
         else:
-            part = self._search([number], semantics, Budget(self.limits)).find([number])
-        if part is not None:
-            extent = "the" if semantics == "grounded" else "a"
-            return self._acceptance(number, True, f"is in {extent}", semantics, part)
-        if semantics == "grounded":
-            return self._acceptance(number, False, "is not in the", semantics, set())
-        return self._acceptance(number, False, "is in no", semantics, None)
+            part = self._search_above([number]).find([number])
+        where = "is in no" if part is None else "is in an" if semantics[0] == "a" else "is in a"
+        return self._acceptance(number, part is not None, where, semantics, part)
 
     def sceptical(self, argument: object, semantics: str = "grounded") -> "Acceptance":
         """Whether the argument is in every extension. If there is none, every argument is."""
-        number, semantics = self._number(argument), known_name(semantics, SEMANTICS, "semantics")
-        accepted, defeated = self._settled
-        if semantics == "grounded":
-            return self.credulous(argument)
+        number, semantics = self._number(argument), semantics_named(semantics)
+        accepted, defeated = self._start(semantics)
+        if semantics in UNIQUE:
+            return self.credulous(argument, semantics)
+        if semantics in ("conflict-free", "admissible"):
+            reason = f"{self.arguments[number]} is missing from the smallest {semantics} set."
+            return Acceptance(False, reason, self, frozenset)
         if semantics == "stable":
             if (part := self._some_stable) is None:
                 reason = "There is no stable extension, so every argument is sceptically accepted"
@@ -113,13 +138,23 @@ class Framework(Frozen):
             if number in accepted:
                 part = None
             elif number in part:
-                part = self._search(None, semantics, Budget(self.limits)).without(number)
+                part = self._search(semantics).without(number)
         elif semantics == "complete" or number in accepted or number in defeated:
             part = None if number in accepted else set[int]()
+        elif semantics in _WIDEST:
+            part = self._search(semantics, around=number).widest(lacking=[number])
         else:
-            part = self._search([number], semantics, Budget(self.limits)).maximal_without(number)
+            part = self._search_above([number]).maximal_without(number)
         where = "is in every" if part is None else "is missing from a"
         return self._acceptance(number, part is None, where, semantics, part)
+
+    def check(self, arguments: Iterable[object], semantics: str = "grounded") -> "Acceptance":
+        """Whether a set is an extension. If it is not, the answer's `reason` says why."""
+        inside, semantics = self._members(arguments), semantics_named(semantics)
+        fault = next(self._faults(inside, semantics), None)
+        reason = f"The set is not {semantics}: {fault}." if fault else f"The set is {semantics}."
+        members = frozenset(self.arguments[number] for number in inside)
+        return Acceptance(not fault, reason, self, lambda: None if fault else members)
 
     def defence(
         self, holding: Iterable[str], attacking: Iterable[str], budget: Budget
@@ -127,7 +162,7 @@ class Framework(Frozen):
         """The test of membership in an admissible set that holds and attacks these, if any does."""
         inside, outside = (list(map(self._number, names)) for names in (holding, attacking))
         budget.spend(len(inside) + len(outside))
-        part = self._search([*inside, *outside], "complete", budget).find(inside, outside)
+        part = self._search_above([*inside, *outside], budget).find(inside, outside)
         if part is None:
             return None
         accepted, numbers = self._settled.accepted, self._numbers
@@ -159,57 +194,106 @@ class Framework(Frozen):
         return grounded(self._graph)
 
     @cached_property
-    def _undecided(self) -> list[int]:
-        accepted, defeated = self._settled
-        return [n for n in range(len(self._graph)) if n not in accepted and n not in defeated]
-
-    @cached_property
     def _some_stable(self) -> set[int] | None:
-        return self._search(None, "stable", Budget(self.limits)).find()
+        return self._search("stable").find()
 
     def _number(self, argument: object) -> int:
         if (number := self._numbers.get(name := str(argument))) is None:
             raise BadInput(f"there is no argument `{name}`{suggestion(name, self.arguments)}")
         return number
 
-    def _conflict_free(self, arguments: Iterable[object]) -> set[int]:
+    def _members(self, arguments: Iterable[object]) -> set[int]:
         if isinstance(arguments, str):
             raise BadInput(f"expected a set of arguments, such as `{{{arguments!r}}}`, not text")
-        inside, names = set(map(self._number, arguments)), self.arguments
-        for target in sorted(inside):
-            if attackers := inside.intersection(self._graph[target]):
-                attack = f"`{names[min(attackers)]}` attacks `{names[target]}`"
-                raise BadInput(f"the set is not conflict-free, so it has no labelling: {attack}")
-        return inside
+        return set(map(self._number, arguments))
 
-    def _named(self, part: set[int]) -> frozenset[str]:
-        return frozenset(map(self.arguments.__getitem__, self._settled.accepted | part))
+    def _faults(self, inside: set[int], semantics: str) -> Iterator[str]:
+        """Why a set is no extension. Only the first is sound, since each assumes none before it."""
+        graph, names, kind = self._graph, self.arguments, SEMANTICS[semantics]
+        threats = [(one, member) for member in sorted(inside) for one in graph[member]]
+        yield from (f"`{names[a]}` attacks `{names[b]}`" for a, b in threats if a in inside)
+        out = {number for number, row in enumerate(graph) if not inside.isdisjoint(row)}
+        for a, b in threats if kind != "conflict-free" else ():
+            if a not in out:
+                yield f"`{names[a]}` attacks `{names[b]}`, and no member attacks `{names[a]}`"
+        for number, name in enumerate(names):
+            if kind == "stable" and number not in inside and number not in out:
+                yield f"it neither holds nor attacks `{name}`"
+            if kind == "complete" and number not in inside and out.issuperset(graph[number]):
+                yield f"it defends `{name}`, but does not hold it"
+        part = inside - self._start(semantics).accepted
+        if semantics in UNIQUE:
+            other, words = next(self._parts(semantics)), f"the {semantics} extension is"
+        elif semantics == "preferred":
+            other, words = self._search(semantics).maximal(part), "it lies in the admissible set"
+        elif semantics in _WIDEST:
+            other, words = (
+                self._search(semantics).widen(part),
+                f"a wider range is that of the {kind} set",
+            )
+        else:
+            return
+        if other != part:
+            yield f"{words} {spelt_set(self._named(other, semantics))}"
 
-    def _search(self, roots: list[int] | None, semantics: str, budget: Budget) -> Search:
-        """Over the whole graph, or for a question about `roots`, which admissible sets answer."""
-        if semantics == "stable" or roots is None:
-            kind = "stable" if semantics == "stable" else "complete"
-            return Search(self._graph, self._settled, self._undecided, kind, budget)
+    def _start(self, semantics: str) -> Labelling:
+        """What is known of every extension before any search."""
+        includes_grounded = SEMANTICS[semantics] in ("complete", "stable")
+        return self._settled if includes_grounded else Labelling(set(), {})
+
+    def _named(self, part: set[int], semantics: str) -> frozenset[str]:
+        return frozenset(map(self.arguments.__getitem__, self._start(semantics).accepted | part))
+
+    def _parts(self, semantics: str) -> Iterator[set[int]]:
+        """What each extension adds to the `_start`."""
+        if semantics in UNIQUE:
+            yield self._search(semantics).ideal() if semantics == "ideal" else set()
+        elif semantics == "preferred":
+            yield from self._search(semantics).each_maximal()
+        else:
+            search = self._search(semantics)
+            yield from search.each_widest() if semantics in _WIDEST else search.each()
+
+    def _search(self, semantics: str, around: int | None = None) -> Search:
+        """Over all that is open, or over the part of it that attacks join to one argument."""
+        accepted, defeated = start = self._start(semantics)
+        roots = [n for n in range(len(self._graph)) if n not in accepted and n not in defeated]
+        if around is not None:
+            roots = connected(self._graph, roots, around)
+        return Search(self._graph, start, roots, SEMANTICS[semantics], Budget(self.limits))
+
+    def _search_above(self, roots: list[int], budget: Budget | None = None) -> Search:
+        """For a question that admissible sets answer, on which only the arguments upstream bear."""
+        budget = budget or Budget(self.limits)
         return Search(self._graph, self._settled, roots, "admissible", budget)
 
     def _acceptance(
         self, number: int, holds: bool, where: str, semantics: str, part: set[int] | None
     ) -> "Acceptance":
-        """`part` is an admissible set that, with the grounded extension, grows into the witness."""
-
-        def extension() -> frozenset[str] | None:
-            if part is None or semantics in ("grounded", "stable"):
-                return None if part is None else self._named(part)
-            search = self._search(None, semantics, Budget(self.limits))
-            whole = grounded(self._graph, part).accepted - self._settled.accepted
-            return self._named(search.maximal(whole) if semantics == "preferred" else whole)
-
+        """`part` is the set that the search found, which grows into the witness."""
         reason = f"{self.arguments[number]} {where} {semantics} extension."
-        if not holds and number in self._settled.accepted:
-            return Acceptance(
-                holds, reason, self
-            )  # It wins its dispute, but there is no extension.
-        return Acceptance(holds, reason, self, extension, lambda: self._dispute(number, part))
+        if semantics == "stable" and not holds and number in self._settled.accepted:
+            # It wins its dispute, but there is no extension.
+            return Acceptance(holds, reason, self)
+        defended = SEMANTICS[semantics] != "conflict-free"
+        return Acceptance(
+            holds,
+            reason,
+            self,
+            lambda: None if part is None else self._named(self._grown(part, semantics), semantics),
+            lambda: self._dispute(number, part) if defended else None,
+        )
+
+    def _grown(self, part: set[int], semantics: str) -> set[int]:
+        """What a whole extension that includes this part adds to the `_start`."""
+        if semantics in UNIQUE:
+            return next(self._parts(semantics))
+        if semantics in ("conflict-free", "stable"):
+            return part
+        if semantics in _WIDEST:
+            return self._search(semantics).widest(holding=part) or part
+        whole = grounded(self._graph, part).accepted - self._start(semantics).accepted
+        return self._search(semantics).maximal(whole) if semantics == "preferred" else whole
 
     def _dispute(self, root: int, part: set[int] | None) -> Tree | None:
         """Every attack on an accepted argument, and one answer to each. None if it is neither."""
@@ -239,7 +323,7 @@ class Framework(Frozen):
 
 
 class Acceptance:
-    """Whether an argument is accepted. It is true or false, and finds its witness on request."""
+    """Whether an argument or a set is accepted. It finds its witness on request."""
 
     def __init__(
         self,

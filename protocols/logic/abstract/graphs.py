@@ -36,6 +36,16 @@ def grounded(graph: Graph, assumed: Iterable[int] = ()) -> Labelling:
     return Labelling(set(accepted), defeated)
 
 
+def connected(graph: Graph, members: Iterable[int], root: int) -> list[int]:
+    """The members that attacks among them join to the root, in either direction."""
+    neighbours = {member: list[int]() for member in members}
+    for target in neighbours:
+        for attacker in filter(neighbours.__contains__, graph[target]):
+            neighbours[target].append(attacker)
+            neighbours[attacker].append(target)
+    return upstream([root], neighbours.__getitem__)[0]
+
+
 def upstream(
     roots: Iterable[_T], attackers: Callable[[_T], Iterable[_T]]
 ) -> tuple[list[_T], Graph]:

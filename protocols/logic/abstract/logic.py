@@ -7,23 +7,22 @@ from functools import cached_property
 from itertools import chain, starmap
 from typing import Any
 
-from ...errors import BadInput, LimitReached, known_name
+from ...errors import BadInput, LimitReached
 from ...explain.narration import Narrator, few
 from ...explain.trees import Row, Tree
 from ...limits import DEFAULT_LIMITS, Limits
 from ..interface import Logic
 from ..theory import Answer, Theory
-from .framework import SEMANTICS, Acceptance, Framework
+from .framework import UNIQUE, Acceptance, Framework, semantics_named
 from .reading import read_framework
-from .statements import names_in, read_statement, spelt
+from .statements import names_in, read_statement, spelt, spelt_set
 
-_MEMBERS_SHOWN = 20
 _RESULTS = {
     "yes": "every {} extension accepts {}",
     "no": "no {} extension accepts {}",
     "undecided": "some {} extensions accept {}, and others do not",
 }
-_GROUNDED = {
+_UNIQUE_RESULTS = {
     "yes": "{} semantics accepts {}",
     "no": "{} semantics rejects {}",
     "undecided": "{} semantics neither accepts nor rejects {}",
@@ -39,8 +38,7 @@ class AbstractTheory(Theory):
     def with_options(self, options: Mapping[str, Any]) -> Theory:
         if others := {key: value for key, value in options.items() if key != "semantics"}:
             return super().with_options(others)
-        semantics = known_name(str(options["semantics"]), SEMANTICS, "semantics")
-        return AbstractTheory(self.framework, semantics)
+        return AbstractTheory(self.framework, semantics_named(str(options["semantics"])))
 
     def query(self, question: str) -> "AbstractAnswer":
         names = (question,) if question in self.framework else names_in(question)
@@ -62,7 +60,7 @@ class AbstractTheory(Theory):
 class AbstractAnswer(Answer):
     """`yes` for an argument in every extension, `no` for one in none, and otherwise `undecided`.
 
-    Under grounded semantics the three are in, out and undecided.
+    Under grounded or ideal semantics the three are in, out and undecided.
     """
 
     def __init__(self, framework: Framework, argument: str, semantics: str) -> None:
@@ -73,15 +71,15 @@ class AbstractAnswer(Answer):
             self.sceptical = self.credulous
             return
         self.credulous = some = framework.credulous(argument, semantics)
-        self.sceptical = framework.sceptical(argument, semantics)
+        self.sceptical = some if semantics in UNIQUE else framework.sceptical(argument, semantics)
         if some:
             self.answer = "yes" if self.sceptical else "undecided"
         else:
-            self.answer = "undecided" if semantics == "grounded" and not some.dispute else "no"
+            self.answer = "undecided" if semantics in UNIQUE and not some.dispute else "no"
 
     @property
     def reason(self) -> str:
-        if self.answer == "yes" or self.semantics == "grounded" or self.sceptical:
+        if self.answer == "yes" or self.semantics in UNIQUE or self.sceptical:
             return self.sceptical.reason
         if not self.credulous:
             return self.credulous.reason
@@ -100,7 +98,7 @@ class AbstractAnswer(Answer):
         if self.answer == "unknown" or (self.sceptical and not self.credulous):
             yield f"{self.answer.capitalize()}. {self.reason}"
             return
-        result = (_GROUNDED if self.semantics == "grounded" else _RESULTS)[self.answer]
+        result = (_UNIQUE_RESULTS if self.semantics in UNIQUE else _RESULTS)[self.answer]
         yield f"{self.answer.capitalize()}: {result.format(self.semantics, named(None))}."
         said, line = dict[str, None](), list[Row]()
         for row in chain.from_iterable(self.trees):
@@ -136,8 +134,7 @@ class AbstractAnswer(Answer):
 def _such_as(members: list[str] | None) -> str:
     if members is None:
         return ", which `limits.steps` is too low to list."
-    more = [f"and {len(members) - _MEMBERS_SHOWN:,} more"] * (len(members) > _MEMBERS_SHOWN)
-    return f", {{{', '.join([*map(spelt, members[:_MEMBERS_SHOWN]), *more])}}}."
+    return f", {spelt_set(members)}."
 
 
 class AbstractLogic(Logic):

@@ -1,6 +1,7 @@
 """Extensions of the part of a graph that grounded semantics leaves open, by SAT."""
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import count
 
 from ...limits import Budget
@@ -9,11 +10,11 @@ from .graphs import Graph, Labelling, upstream
 
 
 class Search:
-    """The admissible, complete or stable sets among the undecided arguments that bear on `roots`.
+    """The sets of one kind among the unsettled arguments that bear on `roots`.
 
-    Each extension of the graph is the grounded one joined to an extension of what that leaves
-    undecided. Except under stable semantics, an argument depends only on those upstream of it.
-    A search keeps what it has ruled out, so it serves one question.
+    The kind is conflict-free, admissible, complete or stable. A complete set is the grounded one
+    joined to a complete set of what that leaves undecided. A set's *range* is its members and
+    what they attack. A search keeps what it has ruled out, so it serves one question.
     """
 
     def __init__(
@@ -24,7 +25,7 @@ class Search:
             (root for root in roots if root not in accepted and root not in defeated),
             lambda member: [attacker for attacker in graph[member] if attacker not in defeated],
         )
-        self._settled, self._size = settled, len(part)
+        self._settled, self._graph = settled, part
         if kind == "stable":
             literals = _stable_literals(part)
             variables = max(literals, default=1)
@@ -33,7 +34,9 @@ class Search:
             self._solver.prefer(range(1, variables + 1))
         else:
             literals = range(1, len(part) + 1)
-            encode = _admissible if kind == "admissible" else _complete
+            encode = {"conflict-free": _conflict_free, "admissible": _admissible}.get(
+                kind, _complete
+            )
             self._solver = Solver(max(1, 2 * len(part)), encode(part), budget)
         self._in = dict(zip(members, literals, strict=True))
         """The literal that says of each argument that it is in."""
@@ -45,7 +48,7 @@ class Search:
         accepted, defeated = self._settled
         if any(one in defeated for one in accepting) or not accepted.isdisjoint(defeating):
             return None
-        attacked = [self._in[one] + self._size for one in defeating if one not in defeated]
+        attacked = [self._in[one] + len(self._graph) for one in defeating if one not in defeated]
         return self._solve(
             [*(self._in[one] for one in accepting if one not in accepted), *attacked]
         )
@@ -56,8 +59,8 @@ class Search:
             return None
         return self._solve([-self._in[root]] if root in self._in else [])
 
-    def each(self) -> Iterator[set[int]]:
-        while (found := self._solve([])) is not None:
+    def each(self, assumptions: Sequence[int] = ()) -> Iterator[set[int]]:
+        while (found := self._solve(assumptions)) is not None:
             yield found
             self._solver.add([-v if member in found else v for member, v in self._in.items()])
 
@@ -85,11 +88,74 @@ class Search:
                 return found
         return None
 
+    def ideal(self) -> set[int]:
+        """The largest admissible set that no admissible set attacks."""
+        unseen, seeking = dict(self._in), self._solver.fresh()
+        while True:
+            self._solver.prefer([v if m in unseen else -v for m, v in self._in.items()])
+            self._solver.add([-seeking, *unseen.values()])
+            if (found := self._solve([seeking])) is None:
+                break
+            unseen = {member: v for member, v in unseen.items() if member not in found}
+        members = list(self._in)
+        for (member, v), attackers in zip(self._in.items(), self._graph, strict=True):
+            if member in unseen or any(members[one] not in unseen for one in attackers):
+                self._solver.add([-v])
+        return self.maximal(set())
+
+    def each_widest(self) -> Iterator[set[int]]:
+        while (found := self._solve([self._widening])) is not None:
+            yield from self.each(self._range(self.widen(found)))
+
+    def widest(self, holding: Iterable[int] = (), lacking: Iterable[int] = ()) -> set[int] | None:
+        """A set with a maximal range that holds some open arguments and lacks others."""
+        wanted = [*(self._in[one] for one in holding), *(-self._in[one] for one in lacking)]
+        while (found := self._solve([self._widening, *wanted])) is not None:
+            found = self.widen(found, wanted)
+            if self.widen(found) == found:
+                return found
+        return None
+
+    def widen(self, found: set[int], assumptions: Sequence[int] = ()) -> set[int]:
+        """A set whose range is maximal and includes this one's. Ranges within it are ruled out."""
+        while True:
+            reached = self._range(found)
+            self._solver.add([-self._widening, *sorted({*self._reach} - {*reached})])
+            if (wider := self._solve([self._widening, *assumptions, *reached])) is None:
+                return found
+            found = wider
+
+    @cached_property
+    def _widening(self) -> int:
+        """While this is assumed, the ranges that were ruled out stay out."""
+        return self._solver.fresh()
+
+    @cached_property
+    def _reach(self) -> list[int]:
+        """For each argument, a variable that can be true only if it is in the range."""
+        reach = [self._solver.fresh() for _ in self._graph]
+        for accepted, (v, attackers) in enumerate(zip(reach, self._graph, strict=True), 1):
+            self._solver.add([-v, accepted, *[attacker + 1 for attacker in attackers]])
+        self._solver.prefer([*self._in.values(), *reach])
+        return reach
+
+    def _range(self, found: set[int]) -> list[int]:
+        inside = {place for place, member in enumerate(self._in) if member in found}
+        rows = enumerate(zip(self._reach, self._graph, strict=True))
+        return [v for place, (v, row) in rows if place in inside or not inside.isdisjoint(row)]
+
     def _solve(self, assumptions: Sequence[int]) -> set[int] | None:
         if not self._solver.solve(assumptions):
             return None
         model = self._solver.model()
         return {member for member, v in self._in.items() if model[abs(v) - 1] == v}
+
+
+def _conflict_free(graph: Graph) -> Iterator[list[int]]:
+    """Variable n + 1 says that argument n is in."""
+    for accepted, attackers in enumerate(graph, 1):
+        for attacker in attackers:
+            yield [-accepted, -attacker - 1]
 
 
 def _admissible(graph: Graph) -> Iterator[list[int]]:

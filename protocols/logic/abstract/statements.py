@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from ...errors import BadInput
@@ -27,6 +28,15 @@ def spelt(*names: str) -> str:
     return " attacks ".join(
         name if _BARE.fullmatch(name) else json.dumps(name, ensure_ascii=False) for name in names
     )
+
+
+def spelt_set(names: Iterable[str], most: int | None = 20) -> str:
+    """Arguments in braces, in the order of their names. Those past the `most` are only counted."""
+    ordered = sorted(names)
+    shown = list(map(spelt, ordered[:most]))
+    if more := len(ordered) - len(shown):
+        shown.append(f"and {more:,} more")
+    return f"{{{', '.join(shown)}}}"
 
 
 def names_in(text: object) -> tuple[str, ...]:

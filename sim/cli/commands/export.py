@@ -57,7 +57,10 @@ def command(
 def _chosen(framework: Framework, semantics: str | None, extension: str | None) -> frozenset[str]:
     """The set that was given, or else the first extension."""
     if extension is not None:
-        return frozenset(next(csv.reader([extension], skipinitialspace=True)))
+        given = frozenset(next(csv.reader([extension], skipinitialspace=True)))
+        if not (verdict := framework.check(given, semantics or "conflict-free")):
+            raise BadInput(verdict.reason, key=("--extension",))
+        return given
     found = list(islice(framework.extensions(semantics or "grounded"), 2))
     if not found:
         raise BadInput(f"this framework has no {semantics} extension")

@@ -1,21 +1,26 @@
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from ....agents import BeliefBase
-from ....protocols.errors import under
-from ....protocols.logic import DEFAULT_LOGIC, LOGICS
+from ....protocols.errors import BadInput, under
+from ....protocols.logic import DEFAULT_LOGIC, LOGICS, Theory
+from ....protocols.logic.abstract.logic import AbstractTheory
+from ....protocols.logic.abstract.statements import spelt_set
 from ...scenario.hints import base_hints
+from ...views.screen import Screen
 from ...views.terminal import show_answer
 from . import AsJson, Everything, LimitOption, limits_of, print_hints, print_json
 
+_LISTED = 100
 _LOGIC = f"{' or '.join(LOGICS)}. By default {DEFAULT_LOGIC}, unless the file's suffix has its own."
 
 
 def command(
     file: Annotated[Path, typer.Argument(help="A file of beliefs.")],
-    literal: Annotated[str, typer.Argument(help="What to ask about.")],
+    literal: Annotated[str | None, typer.Argument(help="What to ask about.")] = None,
     logic: Annotated[str | None, typer.Option(help=_LOGIC)] = None,
     semantics: Annotated[str | None, typer.Option(help="For a logic that has several.")] = None,
     transpose: Annotated[bool, typer.Option("--transpose", help="Transpose strict rules.")] = False,
@@ -23,10 +28,17 @@ def command(
     everything: Everything = False,
     limit: LimitOption = None,
 ) -> None:
-    """Ask one belief base a question, and show the trees that decide it."""
+    """Ask one belief base a question, and show the trees that decide it.
+
+    With no question, list the extensions of a framework.
+    """
     beliefs = BeliefBase.load(file, logic, limits_of(limit))
     given = {"semantics": semantics, "transpose": transpose or None}
     options = {key: value for key, value in given.items() if value is not None}
+    if literal is None:
+        theory = beliefs.theory.with_options(options) if options else beliefs.theory
+        _list_extensions(theory, as_json, everything)
+        return
     with under("the question"):
         answer = beliefs.query(literal, **options)
     if as_json:
@@ -34,3 +46,20 @@ def command(
     else:
         show_answer(answer, everything)
     print_hints(base_hints(beliefs, answer.question))
+
+
+def _list_extensions(theory: Theory, as_json: bool, everything: bool) -> None:
+    if not isinstance(theory, AbstractTheory):
+        raise BadInput("say what to ask about; only a framework can list its extensions")
+    semantics, out = theory.semantics, Screen()
+    found = theory.framework.extensions(semantics)
+    if as_json:
+        print_json({"semantics": semantics, "extensions": sorted(map(sorted, found))})
+        return
+    shown = list(islice(found, None if everything else _LISTED))
+    for members in sorted(map(sorted, shown), key=lambda members: (len(members), members)):
+        out.line(spelt_set(members, None))
+    if not shown:
+        out.line(f"There is no {semantics} extension.")
+    elif next(found, None) is not None:
+        out.line(f"There are more than these {_LISTED}. Add --all to list every one.")

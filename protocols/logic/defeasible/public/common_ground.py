@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import chain
 from typing import NamedTuple
 
-from ....errors import BadInput, known_name
+from ....errors import BadInput, known_name, listing
 from ....forking import Frozen
 from ....limits import DEFAULT_LIMITS, Budget, Limits
 from ...syntax.literals import atom_of, complement
@@ -39,12 +39,12 @@ _CRITERIA = {
 
 
 def criterion_named(name: str) -> str:
-    plain = known_name(name, _CRITERIA, "criterion")
+    plain = known_name(name, _CRITERIA, "criterion", listing)
     return _CRITERIA[plain]
 
 
 def semantics_named(name: str) -> str:
-    return known_name(name, ("delp", "grounded"), "semantics")
+    return known_name(name, ("delp", "grounded"), "semantics", listing)
 
 
 class Priority(NamedTuple):
