@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from html import escape
+from typing import Any
 
 from .errors import LimitReached
+from .explain.tables import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
 from .explain.trees import Tree
+from .explain.wording import Wording
 from .forking import Frozen
-
-if TYPE_CHECKING:
-    from .logic import Logic
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,7 @@ class Outcome(Frozen):
     def __str__(self) -> str:
         return f"{self.verdict}: {self.reason}"
 
-    def _repr_html_(self, logic: "Logic | None" = None) -> str:
-        from html import escape
-
-        from .explain.tables import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
-
+    def _repr_html_(self, logic: Wording | None = None) -> str:
         tables = tables_of(self.details)
         if self.arguments and not self.trees:
             tables.insert(0, Table("", ["arguments"], [[str(a)] for a in self.arguments]))

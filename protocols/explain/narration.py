@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from ..logic.interface import Case, Logic, Step
 from ..moves import Move, shown
 from ..outcomes import Outcome
 from .titles import asks_whether
 from .trees import Row, Tree, parents
+from .wording import Case, Step, Wording
 
 # An explanation is a few sentences, however large the dialogue. Each cut says what it leaves out.
 _ITEMS, _STEPS, _NODES, _TREES = 6, 4, 6, 3
@@ -50,7 +50,7 @@ class Narrator:
 
     def __init__(
         self,
-        logic: Logic,
+        logic: Wording,
         glossary: Mapping[str, str],
         moves: Sequence[Move] = (),
         source: Callable[[str], str | None] = lambda belief: None,

@@ -1,10 +1,11 @@
 """The trees that explain an answer or an outcome, whatever the logic."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from html import escape
+from typing import Any, NamedTuple
 
-if TYPE_CHECKING:
-    from ..logic import Logic
+from .tables import NOTEBOOK_ROWS, block_html, more_html
+from .wording import Wording
 
 MARKS = {"U": "undefeated", "D": "defeated"}
 
@@ -101,12 +102,10 @@ class Tree:
             lines.append("  " * depth + label + (f"  ({relation})" if relation else ""))
         return "\n".join(lines)
 
-    def _repr_html_(self, logic: "Logic | None" = None) -> str:
-        from html import escape
-
-        from ..logic import PLAIN
+    def _repr_html_(self, logic: Wording | None = None) -> str:
+        # A tree does not know its logic, so alone it is read in the shared belief syntax.
         from ..logic.wording.layout import laid_out
-        from .tables import NOTEBOOK_ROWS, block_html, more_html
+        from ..logic.wording.prose import Prose
 
         lines: list[str] = []
         for depth, content, mark, relation in self._rows[:NOTEBOOK_ROWS]:
@@ -114,7 +113,7 @@ class Tree:
             note = f" <i>({escape(relation)})</i>" if relation else ""
             edge = "dashed" if mark == "D" else "solid"
             style = f"margin:3px 0 3px {2 * min(depth, 20)}em;padding-left:.5em;border-left:{edge}"
-            (head, _), *steps = laid_out(content, logic or PLAIN, str)
+            (head, _), *steps = laid_out(content, logic or Prose(), str)
             node = f"{label}<code>{escape(head or str(content))}</code>{note}"
             node += "".join(f"<br/>&#8195;<code>{escape(step)}</code>" for step, _ in steps if head)
             lines.append(f'<div style="{style}">{node}</div>')

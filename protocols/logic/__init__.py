@@ -3,9 +3,10 @@
 To add one, subclass `Logic`. Its `theory` gives a `Theory`, whose `query` gives an `Answer`.
 """
 
+from ..explain.wording import Case, Step
 from ..registry import Registry
 from .hints.slips import Slip
-from .interface import Attack, Case, Logic, Step
+from .interface import Attack, Logic
 from .notation import BeliefNotation
 from .syntax.templates import Column, Template
 from .theory import Answer, Theory

@@ -2,19 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
 
-from ..limits import DEFAULT_LIMITS, Limits
+from ..explain.wording import Case
 from .hints.near_misses import mentions, unknown_individual
 from .hints.premises import premise_slips
 from .hints.slips import Slip
-from .interface import Case
+from .interface import Logic
 from .syntax.formulas import Compound, formula_in
 from .syntax.literals import LITERAL, QUOTED, complement, is_variable, names_in, take_apart
 from .theory import Theory
 from .wording.prose import Prose
 
-_LEVEL = re.compile(r" @([0-9]+|strict)$")
 _SYMBOLS = {
     "~": r"$\neg$",
     " & ": r" $\wedge$ ",
@@ -30,22 +28,8 @@ _SYMBOLS = {
 _TOKENS = re.compile(f"({'|'.join([QUOTED, *map(re.escape, _SYMBOLS)])})")
 
 
-class BeliefNotation(Prose):
+class BeliefNotation(Prose, Logic):
     """Reads what it can of any text as beliefs, and leaves the rest as it stands."""
-
-    def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> str:
-        return formula if isinstance(formula := formula_in(text), str) else text
-
-    def contrary(self, claim: str) -> str:
-        if re.fullmatch(LITERAL, claim):
-            return complement(claim)
-        formula = formula_in(claim) if claim.startswith("~(") else None
-        negated = isinstance(formula, Compound) and formula.operator == "~"
-        return claim[2:-1] if negated else f"~({claim})"
-
-    def split(self, belief: str) -> tuple[str, str]:
-        level = "@" in belief and _LEVEL.search(belief)
-        return (belief[: level.start()], level[1]) if level else (belief, "")
 
     def atoms(self, text: str) -> Iterable[str]:
         return [key for name in names_in(text) for key in (name, f"~{name}")]
@@ -64,11 +48,6 @@ class BeliefNotation(Prose):
 
     def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
         return premise_slips(theories, given)
-
-    def argument(self, content: Any) -> Case | None:
-        """Facts come before rules."""
-        found = super().argument(content)
-        return found and Case(found.claim, tuple(sorted(found.support, key=lambda b: " -> " in b)))
 
     def weak_points(self, argument: Case) -> Iterable[tuple[str | None, str]]:
         """Its claim and premises, each rule's head and name, and whatever a rule assumes absent."""

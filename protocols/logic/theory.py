@@ -2,16 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..errors import BadInput
+from ..explain.narration import Narrator
 from ..explain.tables import NOTEBOOK_TREES, Table, block_html, paragraphs_html, table_html
 from ..explain.trees import Tree
+from ..explain.wording import Wording
 from ..forking import Frozen
-
-if TYPE_CHECKING:
-    from ..explain.narration import Narrator
-    from .interface import Logic
+from .wording.prose import Prose
 
 _INSTANCES = 10
 
@@ -27,7 +26,7 @@ class Answer(ABC):
     """For a question with variables: each binding that has anything for or against it."""
     near_miss: Callable[[], str | None] | None = None
     """Works out the hint. The belief base sets it."""
-    logic: "Logic | None" = None
+    logic: Wording = Prose()
     """Puts the answer into words. The belief base sets it."""
 
     @property
@@ -47,14 +46,11 @@ class Answer(ABC):
 
     def explain(self, glossary: Mapping[str, str] | None = None) -> str:
         """Why, in plain words, a paragraph to a line. The glossary is like a scenario's."""
-        from ..explain.narration import Narrator
-        from . import PLAIN
-
-        logic = self.logic or PLAIN
+        logic = self.logic
         given = {logic.glossary_key(key, words): words for key, words in (glossary or {}).items()}
         return "\n".join(self.paragraphs(Narrator(logic, given, patterns=True)))
 
-    def paragraphs(self, words: "Narrator") -> Iterator[str]:
+    def paragraphs(self, words: Narrator) -> Iterator[str]:
         """The answer, and then the arguments that decide it. A logic may add to these."""
         if self.bindings:
             yield self.reason

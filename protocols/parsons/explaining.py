@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from ..explain.narration import Narrator, few, listed
+from ..explain.wording import Case
 from ..logic.classical import Belief, Formula, Support
 from ..logic.classical.theory import ClassicalTheory
-from ..logic.interface import Case
 from ..outcomes import Outcome
 from .public import Public
 from .record import Assertion

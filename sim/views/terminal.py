@@ -8,6 +8,7 @@ from typing import TextIO, TypeVar
 from ...protocols import Move, Outcome, Protocol, Tree
 from ...protocols.explain.narration import counted
 from ...protocols.explain.tables import Table, tables_of
+from ...protocols.explain.wording import Wording
 from ...protocols.logic import PLAIN, Answer, logic_named
 from ...protocols.logic.wording.layout import laid_out
 from ...protocols.moves import shown
@@ -55,7 +56,7 @@ def show_explanation(transcript: Transcript, everything: bool = False) -> None:
 
 def show_answer(answer: Answer, everything: bool = False) -> None:
     out = Terminal(everything)
-    out.logic = answer.logic or PLAIN
+    out.logic = answer.logic
     if answer.bindings:
         out.titled(answer.table())
     elif answer.trees or answer.answer == "undecided":
@@ -83,7 +84,8 @@ class Terminal(Screen):
     def __init__(self, everything: bool = False, file: TextIO | None = None) -> None:
         super().__init__(file)
         self._everything = everything
-        self.logic, self._marks = PLAIN, Protocol.marks
+        self.logic: Wording = PLAIN
+        self._marks = Protocol.marks
         self._caption: Callable[[str], str] = str
 
     def follow(self, state: Protocol) -> None:

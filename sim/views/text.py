@@ -6,7 +6,7 @@ from typing import Protocol
 from ... import protocols
 from ...protocols import Move
 from ...protocols.explain.text import printable as printable
-from ...protocols.logic.interface import Logic
+from ...protocols.explain.wording import Wording
 from ...protocols.logic.wording.layout import laid_out
 from ...protocols.referee.network import Losses
 from ..logs.records import Header
@@ -64,7 +64,9 @@ def telling(moves: Sequence[Move], state: protocols.Protocol) -> Sequence[Move]:
     return moves if len(moves) <= _SHORT else [*filter(state.says_something, moves)]
 
 
-def signed_lines(move: Move, logic: Logic, caption: Callable[[str], str]) -> list[tuple[str, str]]:
+def signed_lines(
+    move: Move, logic: Wording, caption: Callable[[str], str]
+) -> list[tuple[str, str]]:
     """A move's lines, each with `+` or `-` if its item entered or left the speaker's store."""
     signs = {str(item): "+" for item in move.gained} | {str(item): "-" for item in move.lost}
     lines = [(signs.pop(item, ""), line) for line, item in laid_out(move.content, logic, caption)]

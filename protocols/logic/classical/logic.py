@@ -7,9 +7,10 @@ from random import Random
 from typing import Self
 
 from ...errors import BadInput
+from ...explain.wording import Case
 from ...limits import DEFAULT_LIMITS, Limits
 from ..defeasible.language.marks import matcher as literal_matcher
-from ..interface import Attack, Case
+from ..interface import Attack
 from ..notation import BeliefNotation
 from ..syntax.editions import LATEST
 from ..syntax.formulas import formula_in

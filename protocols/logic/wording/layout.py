@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import cast
 
+from ...explain.wording import Wording
 from ...moves import shown
-from ..interface import Logic
 
 
-def laid_out(content: object, logic: Logic, caption: Callable[[str], str]) -> list[tuple[str, str]]:
+def laid_out(
+    content: object, logic: Wording, caption: Callable[[str], str]
+) -> list[tuple[str, str]]:
     """Content as a first line and those under it, each with the belief or other item it shows.
 
     An argument is its claim over its steps, in the order in which they build on one another.

@@ -6,16 +6,26 @@ from functools import lru_cache
 from typing import Any
 
 from ...errors import BadInput
-from ..interface import Logic, Step
+from ...explain.wording import Case, Step, Wording
+from ...limits import DEFAULT_LIMITS, Limits
 from ..syntax.formulas import COMPARISONS, Compound, Formula, formula_in
-from ..syntax.literals import LITERAL, QUOTED, atom_of, is_variable, take_apart, unquoted
+from ..syntax.literals import (
+    LITERAL,
+    QUOTED,
+    atom_of,
+    complement,
+    is_variable,
+    take_apart,
+    unquoted,
+)
 from .glossary import worded
 
 _LITERAL, _SLOT = re.compile(LITERAL), re.compile(r"\{(\w+)\}")
+_LEVEL = re.compile(r" @([0-9]+|strict)$")
 _UNQUOTED = re.compile(f"{QUOTED}|({LITERAL})")
 
 
-class Prose(Logic):
+class Prose(Wording):
     """How the logics that share the belief syntax are put into words."""
 
     terms: Mapping[str, str] = {
@@ -27,6 +37,25 @@ class Prose(Logic):
         "<->": "Each side holds exactly when the other does.",
         "<{": "An argument: the beliefs in braces support the claim that follows them.",
     }
+
+    def claim(self, text: str, limits: Limits = DEFAULT_LIMITS) -> str:
+        return formula if isinstance(formula := formula_in(text), str) else text
+
+    def contrary(self, claim: str) -> str:
+        if re.fullmatch(LITERAL, claim):
+            return complement(claim)
+        formula = formula_in(claim) if claim.startswith("~(") else None
+        negated = isinstance(formula, Compound) and formula.operator == "~"
+        return claim[2:-1] if negated else f"~({claim})"
+
+    def split(self, belief: str) -> tuple[str, str]:
+        level = "@" in belief and _LEVEL.search(belief)
+        return (belief[: level.start()], level[1]) if level else (belief, "")
+
+    def argument(self, content: Any) -> Case | None:
+        """Facts come before rules."""
+        found = super().argument(content)
+        return found and Case(found.claim, tuple(sorted(found.support, key=lambda b: " -> " in b)))
 
     def glossary_key(self, key: str, words: str) -> str:
         pattern = formula_in(key)
