@@ -1,18 +1,20 @@
 """A scenario's likely slips, each with its place. They come from private beliefs."""
 
 import re
+import typing
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import chain
-from typing import TYPE_CHECKING, cast
+from typing import NamedTuple, cast
 from weakref import ref
 
-from ...agents import BeliefBase, Profile
+from ...agents import BeliefBase, Family, Profile
 from ...agents.beliefs.marks import MARKS, matching
 from ...agents.files import Fetched
-from ...protocols import BadInput
+from ...agents.profile import Origin
+from ...protocols import BadInput, Protocol
 from ...protocols.blame import blaming_users_code
 from ...protocols.errors import Key
 from ...protocols.logic import LOGICS, logic_named
@@ -20,9 +22,6 @@ from ...protocols.logic.hints.near_misses import Lines
 from ...protocols.logic.hints.slips import Slip
 from ...protocols.logic.syntax.literals import QUOTED
 from .places import line_of
-
-if TYPE_CHECKING:
-    from .model import Scenario
 
 _Holder = tuple[Key, BeliefBase]
 """A belief base, after the key of the first agent that holds it."""
@@ -41,15 +40,34 @@ class SlipWarning(UserWarning):
     """Something in a scenario is valid, but is unlikely to be what was meant."""
 
 
-def scenario_hints(scenario: "Scenario") -> list[str]:
-    """Those about topics come first. A society is checked whole, since beliefs pass through it."""
-    parts = {("dialogues", name): part for name, part in scenario.parts.items()} or {(): scenario}
+class Outline(NamedTuple):
+    """What a scenario says of one dialogue."""
+
+    family: Family
+    state: Protocol
+    """The protocol's state before the first move."""
+    members: Mapping[str, Profile]
+    taking_part: Collection[str]
+    settings: object
+    """The protocol's own keys, as plain data."""
+    script: object
+    """The scripted moves, as plain data."""
+
+
+class _Hinting(typing.Protocol):
+    def hints(self) -> list[str]: ...
+
+
+def scenario_hints(
+    parts: Mapping[Key, Outline], glossary: Iterable[str], origin: Origin, passes_on: bool
+) -> list[str]:
+    """Those about topics come first. If beliefs pass on, an agent may hear what it has marked."""
     dialogues = [_Dialogue(key, part) for key, part in parts.items()]
     holders: dict[object, _Holder] = {}
     for dialogue in dialogues:
         for name, profile in dialogue.seated.items():
             holders.setdefault(profile.beliefs.token, (("agents", name), profile.beliefs))
-    file = scenario.origin.file
+    file = origin.file
     # What seems to be missing may be in a child process. Two spellings of one name still count.
     whole = not any(p.command for part in parts.values() for p in part.members.values())
     hints: list[str] = []
@@ -65,10 +83,9 @@ def scenario_hints(scenario: "Scenario") -> list[str]:
             hints.append(_placed(slip, files, file))
     seats = [seat for part in parts.values() for seat in part.members.items()]
     hints = _without_secrets(hints, [profile for _, profile in seats])
-    passes_on = len(parts) > 1 or any(part.population for part in parts.values())
     hints += (_placed(slip, (), file) for slip in _idle_marks(seats, passes_on))
-    if whole and not scenario.origin.is_part:
-        for key in scenario.glossary:
+    if whole and not origin.is_part:
+        for key in glossary:
             if not any(dialogue.may_utter(key) for dialogue in dialogues):
                 slip = Slip(f"no belief mentions `{key}`", key, key=("glossary",))
                 hints.append(_placed(slip, (), file))
@@ -99,15 +116,14 @@ def base_hints(base: BeliefBase, question: str) -> list[str]:
 class _Dialogue:
     """One of a scenario's dialogues before its first move, with all that its agents believe."""
 
-    def __init__(self, key: Key, part: "Scenario") -> None:
-        self.key, self.part = key, part
-        self.state = part.dialogue().state
+    def __init__(self, key: Key, part: Outline) -> None:
+        self.key, self.part, self.state = key, part, part.state
         self.logic = logic_named(self.state.logic)
         self.seated = {name: part.members[name] for name in part.taking_part}
         self.texts = ["\n".join(self.state.given()), *map(_text, self.seated.values())]
 
     def topic_hint(self, texts: Iterable[str]) -> str | None:
-        script = _words(self.part.model_dump(include={"script"}).get("script"))
+        script = _words(self.part.script)
         hint = self.logic.near_miss(str(self.state.topic), Lines([*texts, *script]))
         return hint and str(BadInput(hint, key=(*self.key, "topic")))
 
@@ -126,8 +142,8 @@ class _Dialogue:
             key = str(logic.claim(key))
         except BadInput:
             key = logic.statement(key)
-        others = (_text(p) for name, p in part.agents.items() if name not in state.participants)
-        words = _words([str(state.topic), *state.participants, part.model_extra])
+        others = (_text(p) for name, p in part.members.items() if name not in state.participants)
+        words = _words([str(state.topic), *state.participants, part.settings])
         return any(logic.mentions(each, key) for each in (*self.texts, "\n".join(words), *others))
 
 
@@ -236,7 +252,7 @@ def _placed(slip: Slip, files: Sequence[Fetched], scenario: Fetched | None) -> s
     return str(BadInput(slip.reason, files[0].name if files else None, key=slip.key))
 
 
-def warn_of_slips(scenario: "Scenario") -> None:
+def warn_of_slips(scenario: _Hinting) -> None:
     """The warnings point at whoever called our caller."""
     with blaming_users_code():
         hints = scenario.hints()

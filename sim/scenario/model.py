@@ -29,12 +29,12 @@ from ...agents.validation import bad_input, given_keys, misspelt, validated
 from ...agents.wording.glossary import by_atom
 from ...protocols import BadInput, Dialogue, Limits, Model, Move, Outcome, Setup, Turns
 from ...protocols.blame import blaming_users_code
-from ...protocols.errors import check_known, under
+from ...protocols.errors import Key, check_known, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import logic_named
 from ...protocols.referee.network import Network
 from .documents import document
-from .hints import scenario_hints
+from .hints import Outline, scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
 from .loading import family_named, strategies_of
 from .pooling import judged, merged
@@ -158,7 +158,16 @@ class Scenario(Model):
 
     def hints(self) -> list[str]:
         """Likely slips in the topic, the beliefs and the glossary. This reads private beliefs."""
-        return scenario_hints(self)
+        parts = self.by_dialogue
+        outlines: dict[Key, Outline] = {
+            ("dialogues", name) if name else (): part._outline() for name, part in parts.items()
+        }
+        passes_on = len(parts) > 1 or any(part.population for part in parts.values())
+        return scenario_hints(outlines, self.glossary, self.origin, passes_on)
+
+    def _outline(self) -> Outline:
+        state, script = self.dialogue().state, self.model_dump(include={"script"}).get("script")
+        return Outline(self.family, state, self.members, self.taking_part, self.model_extra, script)
 
     def repeaters(self, dialogue: str | None) -> frozenset[str]:
         """Who may repeat elsewhere what they hear in one of a society's dialogues."""
