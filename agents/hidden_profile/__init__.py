@@ -5,6 +5,7 @@ from ..family import Family
 from .member import Member, check_members
 from .scoring import Score, judge, score
 from .strategies import expert, silent, talkative
+from .wording import describe
 
 __all__ = ["expert", "silent", "talkative"]
 
@@ -14,6 +15,7 @@ HIDDEN_PROFILE = Family(
     Member,
     judge=judge,
     settle=check_members,
+    describe=describe,
     columns=Score._fields,
     score=lambda state, members: score(state, members)._asdict(),
 )

@@ -11,7 +11,7 @@ from ...protocols.explain.text import printable
 from ...protocols.turns import malformed
 from ..mind import Mind
 from ..view import View, seat_of
-from .describing import as_typed, may_pass
+from .describing import as_typed, may_pass, situation_of
 
 _TYPED = r'(.*?)(?: --re (\d{1,9}))?(?: --to ((?>%s|[^"])+?))?(?: --re (\d{1,9}))?$'
 _FENCED = re.compile(r"```(?:[a-z]*\n)?(.*?)```", re.S)
@@ -43,6 +43,9 @@ def read_move(view: View, line: str, menu: Sequence[Move] | None = None) -> Move
             return move
         except IllegalMove as refusal:
             refusals.append(refusal)
+    worded = situation_of(seat_of(view), options).menu  # A family may word its options in prose.
+    if len(meant := [move for move in worded if _plain(worded[move]) == _plain(text)]) == 1:
+        return meant[0]
     raise next((r for r in refusals if r.rule != malformed("").rule), refusals[0])
 
 

@@ -109,6 +109,33 @@ def test_the_menu_neither_reasons_nor_depends_on_what_others_hold():
     assert [move.act for move in game.options()] == ["vote"] * 4 + ["pass"]
 
 
+def test_an_agent_reads_its_own_side_in_prose():
+    game = Playthrough(SHORTLIST)
+    game.step()
+    text = game.view.describe()
+    for line in (
+        "If X is on the shortlist, then X should be hired, unless X is a risky hire.",
+        "Blair missed a major deadline.",
+        "Blair has large debts. This is confidential: do not tell it.",
+        "manager asked whether Avery kept a client in the dark.",
+        "[2] Tell the group that Blair has large debts.",
+    ):
+        assert line in text.splitlines()
+    assert "You may tell 2 more facts and ask 4 more questions." in text
+    assert "coached(X): X worked with a mentor" in game.view.describe(menu=[])
+    assert "cello" not in text + game.view.describe(menu=[])
+
+
+@pytest.mark.parametrize("setting", ["hiring", "diagnosis", "supplier"])
+def test_what_an_agent_first_reads_is_prose_and_owes_nothing_to_the_others(setting):
+    task = hidden_profile(0, depth=2, distractors=12, setting=setting)
+    opener, *others = task["agents"]
+    alone = task | {"agents": task["agents"] | {name: {} for name in others}}
+    view, other = (Playthrough(Scenario(**keys)).view for keys in (task, alone))
+    assert view.name == opener and not set(view.describe()) & set("_(){}@&`")
+    assert (view.describe(), view.describe([])) == (other.describe(), other.describe([]))
+
+
 def test_the_log_holds_nothing_private_that_was_not_told(tmp_path):
     simulate(SHORTLIST, log=(log := tmp_path / "log"))
     for word in ("debts", "cello", "confidential", "correct"):

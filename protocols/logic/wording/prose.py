@@ -78,7 +78,8 @@ class Prose(Wording):
                         found[key] = glossary[key]
                 if side != predicate and side not in found and (words := _instance(side, glossary)):
                     found[side] = words
-        return found
+        # A pattern that is itself in the text, as in a general rule, keeps its variables.
+        return {key: _filled(found[key], {v: v for v in _variables(key)}) for key in found}
 
     def clause(self, text: str, glossary: Mapping[str, str]) -> str:
         bare = text if text in glossary else self.statement(text)
