@@ -32,6 +32,10 @@ def fetch(path: Readable, limits: Limits) -> Fetched:
 
 
 def read_text(path: StrPath | Traversable, limits: Limits) -> str:
+    return decode(read_bytes(path, limits), str(path), limits)
+
+
+def read_bytes(path: StrPath | Traversable, limits: Limits) -> bytes:
     try:
         with (Path(path) if isinstance(path, str | os.PathLike) else path).open("rb") as file:
             # In pieces, since one `read` would set aside as much memory as the limit allows.
@@ -39,12 +43,17 @@ def read_text(path: StrPath | Traversable, limits: Limits) -> str:
             data = b"".join(islice(pieces, limits.file_size // _PIECE + 1))
     except (OSError, ValueError) as error:
         raise unusable(str(path), error) from None
-    return decode(data, str(path), limits)
+    _check_size(data, str(path), limits)
+    return data
+
+
+def _check_size(data: bytes, file: str, limits: Limits, line: int = 1) -> None:
+    if len(data) > limits.file_size:
+        raise BadInput(f"larger than `limits.file_size` ({limits.file_size:,} bytes)", file, line)
 
 
 def decode(data: bytes, file: str, limits: Limits, line: int = 1) -> str:
-    if len(data) > limits.file_size:
-        raise BadInput(f"larger than `limits.file_size` ({limits.file_size:,} bytes)", file, line)
+    _check_size(data, file, limits, line)
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:

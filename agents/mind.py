@@ -11,7 +11,7 @@ from .hearsay import Hearsay
 from .profile import Profile
 
 
-class Mind(Forkable, shared="profile floor", shallow="heard _told"):
+class Mind(Forkable, shared="profile floor", shallow="heard _told _comparing"):
     """An agent's beliefs, its own copy of the state, and the moves that it can build from those.
 
     A family of protocols subclasses this to keep its own reasoning state.
@@ -30,6 +30,8 @@ class Mind(Forkable, shared="profile floor", shallow="heard _told"):
         self.state = state
         """The agent's own copy of the protocol's state."""
         self._told: set[str] = set()
+        self._comparing: list[str] = []
+        """The rules that it was told which compare values."""
         self._taken_in = 0
 
     @classmethod
@@ -56,14 +58,23 @@ class Mind(Forkable, shared="profile floor", shallow="heard _told"):
         """Whether the agent holds this belief or a rule that it is an instance of, or heard it."""
         if self.profile.beliefs.theory.holds(belief):
             return True
-        for move in self.heard[self._taken_in :]:
-            # A protocol can keep the content of a move from a hearer.
-            self._told.update(() if move.content is None else self.state.beliefs_in(move))
-        self._taken_in = len(self.heard)
+        self._take_in()
         return belief in self._told
 
+    def _take_in(self) -> None:
+        for move in self.heard[self._taken_in :]:
+            # A protocol can keep the content of a move from a hearer.
+            for belief in () if move.content is None else self.state.beliefs_in(move):
+                if belief not in self._told and self.profile.beliefs.theory.compares(belief):
+                    self._comparing.append(belief)
+                self._told.add(belief)
+        self._taken_in = len(self.heard)
+
     def vet(self, move: Move) -> None:
-        """Refuse to utter what the agent never says or, if it is sincere, does not know."""
+        """Refuse to utter what the agent never says or, if it is sincere, does not know.
+
+        A record is refused too if a rule that the agent knows of could not use its value.
+        """
         if self.profile.never_say and not self._discretion.allows(
             move, self.knows, self.candidates
         ):
@@ -74,6 +85,9 @@ class Mind(Forkable, shared="profile floor", shallow="heard _told"):
         ):
             reason = f"{self.name} neither holds nor has heard `{min(unknown)}`"
             raise IllegalMove("agent.insincere", reason)
+        if said := list(self.state.beliefs_in(move)):
+            self._take_in()
+            self.profile.beliefs.vet(said, self._comparing)
 
     def candidates(self) -> Iterable[Move]:
         """Moves to try, in a fixed order. They need not all be legal."""

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Self, cast
@@ -26,7 +27,7 @@ from ..protocols.logic import DEFAULT_LOGIC, LOGICS
 from ..protocols.logic.syntax.editions import LATEST
 from .beliefs import BeliefBase
 from .beliefs.marks import MARKS, matching
-from .beliefs.tables import Table
+from .beliefs.tables import Source, Table
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
@@ -53,9 +54,12 @@ class Origin(NamedTuple):
 class Tabled(Frozen):
     """An agent's tables once they are read. They are kept apart so that either can be replaced."""
 
-    facts: tuple[object, ...] = field(repr=False)
     others: BeliefBase
     pooled: BeliefBase
+
+    @property
+    def sources(self) -> Sequence[Source]:
+        return self.pooled.sources[len(self.others.sources) :]
 
 
 class Profile(Model):
@@ -70,7 +74,7 @@ class Profile(Model):
     beliefs_file: None = Field(default=None, exclude=True)
     """Read into `beliefs` on loading."""
     tables: InstanceOf[Tabled] | None = Field(default=None, exclude=True, repr=False)
-    """Given as a list of CSV files with the facts that each row gives. Read into `beliefs` too."""
+    """Given as a list of files with the facts that each row gives. Read into `beliefs` too."""
     strategy: Any = None
     """A strategy's name, a table with `use`, or a callable. None is the protocol's default."""
     sincere: StrictBool = True
@@ -169,21 +173,25 @@ class Profile(Model):
 
     @classmethod
     def _tabled(cls, tables: object, others: BeliefBase, origin: Origin) -> Tabled:
+        logic = LOGICS[others.logic]
         if isinstance(tables, Tabled):
             if others is tables.others or others is tables.pooled:
                 return tables
-            facts = tables.facts
-            if others.logic != tables.pooled.logic:
-                facts = tuple(cls._listed(map(str, facts), others.logic, origin.limits))
+            sources = [
+                replace(source, facts=logic.read("\n".join(map(str, source.facts)), origin.limits))
+                if others.logic != tables.pooled.logic
+                else copy(source)
+                for source in tables.sources
+            ]
         elif isinstance(tables, list | tuple):
-            facts = ()
+            sources = list[Source]()
             for place, keys in enumerate(cast(Sequence[object], tables)):
                 with under(place):
-                    table = validated(Table, keys)
-                    facts += tuple(table.read(origin.folder, LOGICS[others.logic], origin.limits))
+                    sources += validated(Table, keys).read(origin.folder, logic, origin.limits)
         else:
             raise BadInput('expected a list, as in [{ file = "a.csv", facts = ["p({id})"] }]')
-        return Tabled(facts, others, others.rebuilt(chain(others.statements(), facts)))
+        beliefs = chain(others.statements(), *(source.facts for source in sources))
+        return Tabled(others, others.rebuilt(beliefs, sources=sources))
 
     @classmethod
     def _listed(cls, beliefs: object, logic: str, limits: Limits) -> BeliefBase:

@@ -60,6 +60,16 @@ class BadInput(ArgusimError):
 
 
 @dataclass(eq=False)
+class BadValue(BadInput):
+    """A comparison or a sum was given a value that it cannot use."""
+
+    terms: tuple[str, ...] = ()
+    """The constants that are of the wrong kind."""
+    premises: tuple[str, ...] = ()
+    """The literals that may have supplied them."""
+
+
+@dataclass(eq=False)
 class IllegalMove(ArgusimError):
     """A move breaks a rule. A protocol gives the rule and reason; the referee adds the rest."""
 

@@ -1,6 +1,8 @@
 """Beliefs from CSV files, data frames and other iterables."""
 
 import pickle
+import sqlite3
+from contextlib import closing
 from datetime import date, datetime
 from decimal import Decimal
 from pathlib import Path
@@ -53,6 +55,7 @@ def read(text, **table):
         CLEAN.replace("4.50,", "4.50"),
         CLEAN.replace("4.50", "４．５\xa0"),
         CLEAN + CLEAN,
+        ("\ufeff" + CLEAN) * 2,
     ],
 )
 def test_a_file_as_it_is_saved(text):
@@ -67,7 +70,11 @@ def test_a_file_as_it_is_saved(text):
         ("p,NA,x", "`missing"),
         ("p,01/02/2024,x", "looks like a date"),
         ("1.23457E+11,4,x", "rounded"),
-        ("p,31 Jan 2024,x", "looks like a date"),
+        ("p,2024-02-30,x", "no date or time that exists"),
+        ("p,31-Jan-50,x", "`date_format`"),
+        ("1.2345678901234568e+17,4,x", "rounded"),
+        ("drug,age,id", "another order"),
+        pytest.param("p,4," + "x" * 131_073, "may have 131,072 characters", id="long"),
         ("p,#DIV/0!,x", "`missing"),
         ("p,(4.5),x", "negative"),
         ("Total,74.5,", "a total"),
@@ -135,8 +142,8 @@ def test_frames_and_mappings_agree(library):
         rows = pytest.importorskip(library).DataFrame(columns)
     facts = ["n({n})", "on({id}, {on})", "at({id}, {at})", "ok({ok})"]
     assert BeliefBase.from_rows(rows, *facts) == BeliefBase.parse(
-        'n(4); n(0.00001); on(007, "2024-01-31"); at(007, "2024-01-31"); ok(true); ok(false)\n'
-        'at("P2", "2024-01-31T09:30:00")'
+        'n(4); n(0.00001); on(007, "2024-01-31"); ok(true); ok(false)\n'
+        'at(007, "2024-01-31T00:00:00"); at("P2", "2024-01-31T09:30:00")'
     )
 
 
@@ -152,6 +159,111 @@ def test_other_kinds_of_value():
         BeliefBase.from_rows([{"a": 1}, {"a": [1]}], "a({a})")
     with pytest.raises(BadInput, match="from_rows"):
         scenario(frame)
+
+
+@pytest.mark.parametrize(
+    ("cell", "form", "meant"),
+    [
+        *((cell, None, "1950-03-04") for cell in ("1950/03/04", "4 Mar 1950", "March 4, 1950")),
+        *((cell, None, "1950-03-31") for cell in ("31.03.1950", "3/31/1950", "31-MAR-1950")),
+        ("04.03.1950", "%d.%m.%Y", "1950-03-04"),
+        ("04.03.1950 9:30", "%d.%m.%Y", "1950-03-04T09:30:00"),
+        ("03/04/1950 02:30 PM", "%m/%d/%Y %I:%M %p", "1950-03-04T14:30:00"),
+        ("19500304", "%Y%m%d", "1950-03-04"),
+        ("1950-03-04 00:00:00", None, "1950-03-04"),
+        ("1950-03-04T09:30:00.50Z", None, "1950-03-04T09:30:00.5+00:00"),
+        ("12:05 AM", None, "00:05"),
+    ],
+)
+def test_dates(cell, form, meant):
+    assert {*read(f"id;on\n199911;{cell}", facts="p({id}, {on})", date_format=form)} == {
+        f'p(199911, "{meant}") @1'
+    }
+
+
+def test_encodings():
+    Path("t.csv").write_bytes("id\nZoë".encode("cp1252"))
+    assert {*scenario(facts="p({id})", encoding="cp1252").agents["a"].beliefs} == {'p("Zoë") @1'}
+    for keys, cause in [
+        ({}, "t.csv:2: .*`encoding`"),
+        ({"encoding": "rot13"}, "no encoding"),
+        ({"encoding": "cp1252", "date_format": "DD.MM.YYYY"}, "date_format: expected the codes"),
+    ]:
+        with pytest.raises(BadInput, match=cause):
+            scenario(facts="p({id})", **keys)
+
+
+def test_stray_quotes_do_not_swallow_rows():
+    with pytest.raises(BadInput, match=r"t.csv:2: .*runs on to line 4"):
+        read('id\tage\tdrug\na\t1\t"x\nb\t2\ty\nc\t3\tz"\n')
+
+
+ROWS = [("007", 70, "Warfarin"), ("p2", None, "aspirin"), ("p3", 4.5, None)]
+
+
+def held(file, **keys):
+    return scenario(file=file, **keys).agents["a"].beliefs
+
+
+def test_a_workbook():
+    book = pytest.importorskip("openpyxl").Workbook()
+    for row in [("Patients",), (), ("id", "age", "drug"), *ROWS]:
+        book.active.append(row)
+    book.save("t.xlsx")
+    assert held("t.xlsx") == BELIEFS
+    births = book.create_sheet("births")
+    for row in [("born", "n"), (date(1950, 3, 4), 0), (None, "#DIV/0!")]:
+        births.append(row)
+    book.save("t.xlsx")
+    assert {*held("t.xlsx", table="births", facts="b({born})")} == {'b("1950-03-04") @1'}
+    with pytest.raises(BadInput, match=r"t.xlsx:3: .*column `n`"):
+        held("t.xlsx", table="births", facts="n({n})")
+    with pytest.raises(BadInput, match=r"set `table`.*Sheet, births"):
+        held("t.xlsx")
+
+
+def test_a_parquet_file():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame(ROWS, columns=["id", "age", "drug"])
+    frame.assign(dose=pandas.Series([0.1] * 3, dtype="float32")).to_parquet("t.parquet")
+    assert held("t.parquet") == BELIEFS
+    assert {*held("t.parquet", facts="d({dose})")} == {"d(0.1) @1"}
+
+
+def test_a_database():
+    with closing(sqlite3.connect("t #1.db")) as database, database:
+        database.execute("create table patients (id, age, drug)")
+        database.executemany("insert into patients values (?, ?, ?)", ROWS)
+        database.execute("create view totals as select count(*) as n from patients")
+        database.row_factory = sqlite3.Row
+        assert BeliefBase.from_rows(database.execute("select * from patients"), FACTS) == BELIEFS
+    assert held("t #1.db", table="patients") == BELIEFS
+    assert {*held("t #1.db", table="totals", facts="n({n})")} == {"n(3) @1"}
+    with pytest.raises(BadInput, match="did you mean `patients`"):
+        held("t #1.db", table="patient")
+    with pytest.raises(BadInput, match=r"absent.db"):
+        held("absent.db")
+    assert not Path("absent.db").exists()
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet", "db"])
+def test_a_damaged_file(suffix):
+    Path(f"t.{suffix}").write_text(CLEAN)
+    with pytest.raises(BadInput, match=f"t.{suffix}: .*cannot be read as"):
+        held(f"t.{suffix}")
+
+
+def test_floats_lose_nothing_in_silence():
+    pandas, polars = pytest.importorskip("pandas"), pytest.importorskip("polars")
+    short = pandas.Series([0.1, None], dtype="float32")
+    kinds = ["float[pyarrow]", "float16", "category", "Float32"]
+    frames = [pandas.DataFrame({"a": short.astype(kind)}) for kind in kinds]
+    for frame in [*frames, polars.DataFrame({"a": [0.1, None]}, {"a": polars.Float32})]:
+        assert {*BeliefBase.from_rows(frame, "a({a})")} == {"a(0.1) @1"}
+    assert {*BeliefBase.from_rows(pandas.DataFrame({"a": [7, None]}), 'a("{a}")')} == {'a("7") @1'}
+    for ids in pandas.Series([1, 2**53 + 1, None]), pandas.Series([1, 2**24 + 1], dtype="float32"):
+        with pytest.raises(BadInput, match=r"row 2: in the column `a`, .* lost digits"):
+            BeliefBase.from_rows(pandas.DataFrame({"a": ids}), "a({a})")
 
 
 def test_any_iterable_serves_as_beliefs():

@@ -3,18 +3,20 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from copy import copy
 from functools import cached_property, partial
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from ...protocols import BadInput, Limits, Tree
+from ...protocols.errors import BadValue
 from ...protocols.forking import Frozen
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer, Theory
 from ..files import Fetched, StrPath, fetch
 from .cells import Cells
 from .marks import check_near_misses, matching
-from .tables import from_rows
+from .sheets import sheet_of
+from .tables import Source, columns_of, sources_in
 
 if TYPE_CHECKING:
     from .framework import Framework
@@ -40,6 +42,8 @@ class BeliefBase(Frozen, Collection[str]):
         """The logic's own object for these beliefs, which answers the queries."""
         self.files: tuple[Fetched, ...] = ()
         """What the beliefs were read from, so that a hint can give its line."""
+        self.sources: tuple[Source, ...] = ()
+        """The tables that gave its facts, so that an error can name a cell."""
         self.token = object()
         """Stands for this very base in a cache."""
         self._unmarked: dict[tuple[str, ...], BeliefBase] = {}
@@ -83,17 +87,22 @@ class BeliefBase(Frozen, Collection[str]):
         limits: Limits = DEFAULT_LIMITS,
         decimal: Literal[".", ","] | None = None,
         missing: Iterable[str] | None = None,
+        date_format: str | None = None,
     ) -> Self:
         """Fill in facts such as `age({id}, {age})` from mappings, or a pandas or polars frame.
 
-        A blank cell gives no fact. `missing` lists further words for a blank, and `decimal` is
-        the decimal mark of numbers that are given as text.
+        A blank cell gives no fact. `missing` lists further words for a blank. `decimal` and
+        `date_format` are for numbers and dates that are given as text.
         """
         texts = [text for some in facts for text in ([some] if isinstance(some, str) else some)]
         if not texts:
             raise BadInput('say what each row gives, as in from_rows(rows, "age({id}, {age})")')
         templates = [LOGICS.find(logic).template(text, limits) for text in texts]
-        return cls(from_rows(rows, templates, Cells(decimal, missing)), logic, limits)
+        cells = Cells(decimal, missing, date_format=date_format)
+        sources = tuple(sources_in(sheet_of(rows, columns_of(texts)), templates, cells))
+        base = cls(chain.from_iterable(source.facts for source in sources), logic, limits)
+        base.sources = sources
+        return base
 
     def compared_by(self, criterion: str | Callable[[Any, Any], bool]) -> Self:
         """The same beliefs under another comparison criterion."""
@@ -111,15 +120,36 @@ class BeliefBase(Frozen, Collection[str]):
         """The beliefs after whatever is declared about them, such as their criterion."""
         return [*self.theory.declarations, *self.theory]
 
-    def rebuilt(self, statements: Iterable[object], files: Iterable[Fetched] = ()) -> "BeliefBase":
-        """A base of other statements, with this one's logic, limits and files."""
+    def rebuilt(
+        self,
+        statements: Iterable[object],
+        files: Iterable[Fetched] = (),
+        sources: Iterable[Source] = (),
+    ) -> "BeliefBase":
+        """A base of other statements, with this one's logic, limits, files and sources."""
         base = BeliefBase(statements, self.logic, self.limits)
         base.files = tuple(dict.fromkeys([*self.files, *files]))
+        base.sources = tuple(dict.fromkeys([*self.sources, *sources]))
         return base
+
+    def placed(self, error: BadValue) -> BadValue:
+        """The error with its file, row and column, if one of the tables gave the value."""
+        found = (source.placed(error) for source in self.sources)
+        return next(filter(None, found), error)
+
+    def vet(self, said: Collection[str], heard: Collection[str]) -> None:
+        """Refuse to say a value that one of these rules, or of those heard, could not use."""
+        try:
+            self.theory.vet(said, heard)
+        except BadValue as error:
+            raise self.placed(error) from None
 
     def query(self, question: str, **options: Any) -> Answer:
         """`options`, such as `semantics`, are for the logics that offer a choice."""
-        answer = self._under(options).query(question)
+        try:
+            answer = self._under(options).query(question)
+        except BadValue as error:
+            raise self.placed(error) from None
         answer.logic = logic = LOGICS[self.logic]
         answer.near_miss = partial(logic.near_miss, answer.question, self.theory)
         return answer
@@ -149,7 +179,7 @@ class BeliefBase(Frozen, Collection[str]):
         other = self._base(other)
         if other.logic != self.logic:
             raise BadInput(f"{self.logic} beliefs cannot be pooled with {other.logic} ones")
-        return self.rebuilt([*self.statements(), *other.statements()], other.files)
+        return self.rebuilt([*self.statements(), *other.statements()], other.files, other.sources)
 
     def __sub__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
         """Without those beliefs, each at its own level. What is declared about the rest stays."""

@@ -1,10 +1,14 @@
 """What one cell of a table stands for. A cell that could be read in two ways is refused."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from datetime import datetime
+from decimal import Decimal
 
 from ...protocols import BadInput
 from ...protocols.logic.syntax.literals import constant, text_constant
+from ...protocols.logic.syntax.values import moment, quoted_constant
 
 _AS_TEXT = 'to keep such cells as text, put quotes around the column, as in "{name}"'
 _MAYBE_MISSING = frozenset(
@@ -24,29 +28,61 @@ _GROUPED = {
     for mark, other in (".,", ",.")
 }
 _THOUSANDS = re.compile(r"-?[1-9][0-9]{0,2}\.[0-9]{3}")
-_ROUNDED = re.compile(r"-?[0-9](?:[.,][0-9]{1,5})?E\+[1-9][0-9]")
-_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
-_LOCAL_DATE = re.compile(
-    rf"(?:[0-9]{{1,2}} {_MONTH} [0-9]{{4}}|{_MONTH} [0-9]{{1,2}},? [0-9]{{4}}"
-    r"|[0-9]{1,2}([/.-])(?:[0-9]{1,2}|[A-Z][a-z]{2})\1(?:[0-9]{2}){1,2}"
-    r"|[0-9]{4}([/.])[0-9]{1,2}\2[0-9]{1,2})(?: [0-9:]+(?: [AP]M)?)?"
+_ROUNDED = re.compile(
+    r"-?[0-9](?:(?:[.,][0-9]{1,5})?E\+[1-9][0-9]|\.[0-9]{12,16}e\+(?:1[6-9]|2[0-9]))"
 )
-_MOMENT = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})[ T]([0-9]{2}:[0-9:]+)(?:\.0+(?![0-9]))?(.*)")
+_LOCAL_DATE = re.compile(
+    r"([0-9]{1,2}|[0-9]{4})([/.-])([0-9]{1,2}|[A-Z][a-z]{2})\2([0-9]{1,2}|[0-9]{4})"
+    r"((?:,? [0-9]{1,2}:.*)?)"
+)
+_INSTANT = re.compile(r'"[-0-9]{10}T[0-9]{2}:')
+_MIDNIGHT = 'T00:00:00"'
+_SAMPLE = datetime.fromisoformat("2001-11-23T00:00Z")
+DOUBTFUL = ""
+"""In a column of constants, it stands for a cell that `Cells.constant` refuses."""
 
 
 class Cells:
-    """How one table writes its numbers and its blanks."""
+    """How one table writes its numbers, its dates and its blanks."""
 
     def __init__(
-        self, decimal: str | None, missing: Iterable[str] | None, semicolons: bool = False
+        self,
+        decimal: str | None,
+        missing: Iterable[str] | None,
+        semicolons: bool = False,
+        date_format: str | None = None,
     ) -> None:
         if decimal not in (None, *_GROUPED):
             raise BadInput('expected "." or ","', key=("decimal",))
-        self._decimal, self._semicolons = decimal, semicolons
+        if date_format is not None and not _gives_days(date_format):
+            reason = 'expected the codes of a day, a month and a year, as in "%d.%m.%Y"'
+            raise BadInput(reason, key=("date_format",))
+        self._decimal, self._semicolons, self._date_format = decimal, semicolons, date_format
         self._missing = {"", *([missing] if isinstance(missing, str) else missing or ())}
         self._doubtful = _MAYBE_MISSING if missing is None else frozenset[str]()
 
-    def text(self, value: object) -> str:
+    def column(self, cells: Sequence[object], is_text: bool) -> list[str | None]:
+        """The constant for each cell: None for a blank, and `DOUBTFUL` for one that is refused."""
+        known: dict[str, str | None] = {}
+
+        def read(cell: object) -> str | None:
+            try:
+                text = cell if type(cell) is str else self._text(cell)
+                if text not in known:
+                    known[text] = self.constant(text, is_text)
+                return known[text]
+            except BadInput:
+                return DOUBTFUL
+
+        constants = list(map(read, cells))
+        # Frames and spreadsheets hold a column of dates as so many midnights.
+        instants = set(filter(_INSTANT.match, filter(None, known.values())))
+        if instants and not is_text and all(each.endswith(_MIDNIGHT) for each in instants):
+            days = {each: each.replace(_MIDNIGHT, '"') for each in instants}
+            return [each and days.get(each, each) for each in constants]
+        return constants
+
+    def _text(self, value: object) -> str:
         """A Python value as this table would write it."""
         if isinstance(value, str):
             return str.__str__(value)
@@ -54,40 +90,46 @@ class Cells:
             raise BadInput(f"a cell holds one value, and this one holds a {type(value).__name__}")  # pyright: ignore[reportUnknownArgumentType]
         if (text := str(value)) in _MISSING_VALUES:
             return ""
-        return text.replace(".", self._decimal or ".").replace("E+", "e+")
+        if isinstance(value, float) and value.is_integer():
+            # pandas turns a column of whole numbers into floats if one of them is blank.
+            return str(int(exact(value, 53)))
+        if isinstance(value, Decimal):
+            text = f"{value:f}"
+        return text if ":" in text else text.replace(".", self._decimal or ".")
 
-    def constant(self, cell: str, is_text: bool) -> str | None:
+    def constant(self, value: object, is_text: bool) -> str | None:
         """None for a blank."""
+        cell = self._text(value)
         if not cell.isascii():
             cell = cell.translate(_PLAIN_SPACES)
         if (cell := cell.strip()) in self._missing:
             return None
         if is_text:
-            return text_constant(cell)
+            return quoted_constant(cell)
         if cell in self._doubtful:
             raise BadInput(
                 f'`{cell}` may stand for a blank: set `missing = ["{cell}"]` if it does, '
                 "or else `missing = []`"
             )
+        if self._date_format and (when := _formatted(cell, self._date_format)):
+            cell = when
         if cell.isascii() and cell.isalnum():
             if len(cell) in (4, 5) and cell.lower() in ("true", "false"):
                 return cell.lower()  # A spreadsheet saves `true` as `TRUE`.
             return constant(cell)
-        return constant(self._figures(cell))
+        try:
+            when = moment(cell) or _local_date(cell)
+        except ValueError:
+            if len(cell) > 8 or cell.count(":") == 0:  # `25:70` is as likely a ratio or a duration.
+                raise BadInput(f"`{cell}` is no date or time that exists; {_AS_TEXT}") from None
+            when = None
+        return text_constant(when) if when else constant(self._figures(cell))
 
     def _figures(self, cell: str) -> str:
-        """A number or a date in its one spelling. Anything else stays as it is."""
-        if moment := _MOMENT.fullmatch(cell):
-            day, time, rest = moment.groups()
-            return f"{day}T{time}{rest}" if rest or time.strip("0:") else day
-        if _LOCAL_DATE.fullmatch(cell):
-            raise BadInput(
-                f"`{cell}` looks like a date, and only dates written as 2024-01-31 compare "
-                f"rightly; {_AS_TEXT}"
-            )
+        """A number in its one spelling. Anything else stays as it is."""
         if _ROUNDED.fullmatch(cell):
             raise BadInput(
-                f"`{cell}` looks like a long number that a spreadsheet has rounded; "
+                f"`{cell}` looks like a long number that has been rounded; "
                 "save it with all its digits"
             )
         if _ACCOUNTING.fullmatch(cell):
@@ -109,3 +151,52 @@ class Cells:
                     + _AS_TEXT
                 )
         return cell if number == cell or constant(number)[0] == '"' else number
+
+
+def exact(number: float, bits: int) -> float:
+    """Refuse a float that is too large for its bits to tell whole numbers apart."""
+    if 2**bits <= abs(number) < float("inf"):
+        raise BadInput(
+            f"`{number}` is a float of 2^{bits} or more, and may have lost digits; "
+            "give the column as whole numbers, decimals or text"
+        )
+    return number
+
+
+def _gives_days(form: str) -> bool:
+    try:
+        return datetime.strptime(_SAMPLE.strftime(form), form).date() == _SAMPLE.date()
+    except (ValueError, re.error):
+        return False
+
+
+def _formatted(cell: str, form: str) -> str | None:
+    """A date in the table's format as ISO text, with any time that follows it."""
+    day, space, clock = cell.partition(" ")
+    for text, rest in (cell, ""), (day, space + clock):
+        with suppress(ValueError):
+            when = datetime.strptime(text, form)
+            # `strptime` would find a date in an ID such as 199911.
+            if not text.isdigit() or when.strftime(form) == text:
+                timed = when.strftime(form) != when.replace(hour=when.hour ^ 1).strftime(form)
+                return moment((when if timed else when.date()).isoformat() + rest)
+    return None
+
+
+def _local_date(cell: str) -> str | None:
+    """A date such as `31/01/2024`, if it can be read in only one way."""
+    if not (found := _LOCAL_DATE.fullmatch(cell)):
+        return None
+    first, _, second, third, clock = found.groups()
+    if len(first) == 4:
+        return moment(f"{first}-{second}-{third}{clock}")
+    if len(third) == 1:  # A version, such as `1.2.3`.
+        return None
+    if len(third) == 4 and second.isdigit():
+        month, day = sorted([int(first), int(second)])
+        if day > 12 or day == month:
+            return moment(f"{third}-{month}-{day}{clock}")
+    raise BadInput(
+        f"`{cell}` looks like a date, and can be read in two ways: set the table's `date_format`, "
+        'as in `date_format = "%d/%m/%Y"`'
+    )

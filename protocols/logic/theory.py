@@ -111,6 +111,13 @@ class Theory(Frozen, Collection[str]):
         """Whether a belief is one of these, or an instance of one."""
         return belief in self
 
+    def compares(self, belief: str) -> bool:
+        """Whether a belief of this logic is a rule that compares the values of its variables."""
+        return False
+
+    def vet(self, said: Collection[str], heard: Collection[str]) -> None:
+        """Raise `BadValue` if a rule, held or heard, could not use what is about to be said."""
+
     def with_options(self, options: Mapping[str, Any]) -> "Theory":
         """The same beliefs under a query's options, such as its `semantics`."""
         raise BadInput(f"this logic's queries take no `{min(options)}`")

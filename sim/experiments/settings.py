@@ -10,10 +10,11 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from ...agents.beliefs.marks import MARKS, overlaid
+from ...agents.beliefs.tables import Table
 from ...agents.command import Command
 from ...agents.files import Fetched, read_text
 from ...agents.profile import Origin, Profile
-from ...agents.validation import given_keys
+from ...agents.validation import given_keys, validated
 from ...protocols import BadInput
 from ...protocols.errors import check_known, under
 from ..analysis.measuring import Scalar
@@ -119,7 +120,7 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
                 file = Fetched(str(value), read_text(origin.folder / value, origin.limits))
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
             elif last == "tables" and isinstance(value, list | tuple):
-                read[key] = [_with_text(table, origin) for table in cast(list[object], value)]
+                read[key] = [_with_cells(table, origin) for table in cast(list[object], value)]
             elif last == "file" and above[-1] == "network" and isinstance(value, str | Path):
                 read[key] = Fetched(str(value), read_text(origin.folder / value, origin.limits))
             elif last == "command" and "agents" in above and isinstance(value, list):
@@ -131,12 +132,17 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
     return read
 
 
-def _with_text(table: object, origin: Origin) -> object:
+def _with_cells(table: object, origin: Origin) -> object:
     """Whatever is wrong with a table's keys is reported when the agent is read."""
     keys = table_of(table) or {}
-    if not isinstance(file := keys.get("file"), str | Path):
+    try:
+        checked = validated(Table, keys)
+    except BadInput:
         return table
-    return keys | {"file": Fetched(str(file), read_text(origin.folder / file, origin.limits))}
+    if not isinstance(checked.file, Path):
+        return table
+    sheet = checked.sheet(origin.folder, origin.limits)
+    return keys | {"file": sheet._replace(name=str(checked.file))}
 
 
 def label(value: object) -> Scalar:

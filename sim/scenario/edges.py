@@ -9,7 +9,7 @@ from unicodedata import normalize
 from pydantic import InstanceOf, StrictBool
 
 from ...agents.beliefs.cells import Cells
-from ...agents.beliefs.tables import records
+from ...agents.beliefs.sheets import csv_sheet
 from ...agents.files import Fetched, fetch
 from ...agents.profile import Origin
 from ...agents.validation import validated
@@ -74,9 +74,10 @@ def _edge(given: object) -> _Edge:
 def _read(text: str, keys: EdgeFile) -> Iterator[_Edge]:
     columns = [keys.source, keys.target, keys.weight]
     required = 3 if "weight" in keys.model_fields_set else 2
-    rows, delimiter = records(text, columns[:required], columns[required:])
-    cells = Cells(keys.decimal, (), semicolons=delimiter == ";")
-    for line, row in rows:
+    sheet = csv_sheet(text, columns[:required], columns[required:])
+    cells = Cells(keys.decimal, (), sheet.semicolons)
+    used = [sheet.columns[name] for name in columns if name in sheet.columns]
+    for line, *row in zip(sheet.rows, *used, strict=True):
         source, target, *weight = (normalize("NFC", str(cell).strip()) for cell in row)
         if not any([source, target, *weight]):
             continue

@@ -16,7 +16,7 @@ from ...agents.files import Fetched
 from ...agents.profile import Origin
 from ...protocols import BadInput, Protocol
 from ...protocols.blame import blaming_users_code
-from ...protocols.errors import Key
+from ...protocols.errors import BadValue, Key
 from ...protocols.logic import LOGICS, logic_named
 from ...protocols.logic.hints.near_misses import Lines
 from ...protocols.logic.hints.slips import Slip
@@ -76,19 +76,19 @@ def scenario_hints(
         hints += filter(None, (dialogue.topic_hint(texts) for dialogue in dialogues))
     hints += (hint for key, base in holders.values() for hint in _empty_files(key, base))
     if whole:
-        hints += (_placed(slip, (), file) for each in dialogues for slip in each.family_slips())
+        hints += (_placed(slip, None, file) for each in dialogues for slip in each.family_slips())
     asked = {name for each in dialogues for name in each.logic.individuals(str(each.state.topic))}
-    for slip, files in _belief_slips(dialogues, holders.values()):
+    for slip, base in _belief_slips(dialogues, holders.values()):
         if slip.individual is None or (whole and slip.individual not in asked):
-            hints.append(_placed(slip, files, file))
+            hints.append(_placed(slip, base, file))
     seats = [seat for part in parts.values() for seat in part.members.items()]
     hints = _without_secrets(hints, [profile for _, profile in seats])
-    hints += (_placed(slip, (), file) for slip in _idle_marks(seats, passes_on))
+    hints += (_placed(slip, None, file) for slip in _idle_marks(seats, passes_on))
     if whole and not origin.is_part:
         for key in glossary:
             if not any(dialogue.may_utter(key) for dialogue in dialogues):
                 slip = Slip(f"no belief mentions `{key}`", key, key=("glossary",))
-                hints.append(_placed(slip, (), file))
+                hints.append(_placed(slip, None, file))
     return list(dict.fromkeys(hints))
 
 
@@ -96,12 +96,12 @@ def agent_hints(profile: Profile, file: Fetched) -> list[str]:
     """The likely slips in one agent's file. What seems to be missing may be another agent's."""
     base = profile.beliefs
     slips = (s for s in LOGICS[base.logic].slips([base.theory], ()) if s.individual is None)
-    hints = [_placed(slip._replace(key=("beliefs",)), base.files, file) for slip in slips]
+    hints = [_placed(slip._replace(key=("beliefs",)), base, file) for slip in slips]
     idle = (slip._replace(key=slip.key[2:]) for slip in _idle_marks([("the agent", profile)]))
     return [
         *_empty_files((), base),
         *_without_secrets(hints, [profile]),
-        *(_placed(slip, (), file) for slip in idle),
+        *(_placed(slip, None, file) for slip in idle),
     ]
 
 
@@ -110,7 +110,7 @@ def base_hints(base: BeliefBase, question: str) -> list[str]:
     logic = LOGICS[base.logic]
     asked = set(logic.individuals(question))
     slips = logic.slips([base.theory], ())
-    return [_placed(slip, base.files, None) for slip in slips if slip.individual not in asked]
+    return [_placed(slip, base, None) for slip in slips if slip.individual not in asked]
 
 
 class _Dialogue:
@@ -149,8 +149,8 @@ class _Dialogue:
 
 def _belief_slips(
     dialogues: Iterable[_Dialogue], holders: Collection[_Holder]
-) -> Iterator[tuple[Slip, Sequence[Fetched]]]:
-    """The slips among all the beliefs in each logic, with the files that they may be in."""
+) -> Iterator[tuple[Slip, BeliefBase | None]]:
+    """The slips among all the beliefs in each logic, with the base that each is in."""
     given: dict[str, list[str]] = {}
     for dialogue in dialogues:
         given.setdefault(dialogue.part.family.logic, []).extend(dialogue.state.given())
@@ -159,10 +159,10 @@ def _belief_slips(
         bases = tuple(_Known(base.token, ref(base)) for _, base in pooled)
         for slip in _slips(logic, bases, tuple(dict.fromkeys(common))):
             if slip.holder is None:
-                yield slip, ()
+                yield slip, None
             else:
                 key, base = pooled[slip.holder]
-                yield slip._replace(key=(*key, "beliefs")), base.files
+                yield slip._replace(key=(*key, "beliefs")), base
 
 
 @lru_cache(maxsize=32)
@@ -244,7 +244,11 @@ def _words(value: object) -> Iterator[str]:
             yield from _words(item)
 
 
-def _placed(slip: Slip, files: Sequence[Fetched], scenario: Fetched | None) -> str:
+def _placed(slip: Slip, base: BeliefBase | None, scenario: Fetched | None) -> str:
+    unplaced = BadValue(slip.reason, terms=slip.terms, premises=(slip.excerpt,))
+    if base and slip.terms and (cell := base.placed(unplaced)) is not unplaced:
+        return str(cell)
+    files = base.files if base is not None else ()
     searched = [(file, ()) for file in files] + ([(scenario, slip.key)] if scenario else [])
     for file, key in searched:
         if line := line_of(file.text, key, slip.excerpt):

@@ -14,6 +14,7 @@ from .language.beliefs import Belief
 from .language.delp_syntax import read_either, read_program
 from .language.marks import matcher
 from .language.reading import Statement, read_literal
+from .misfits import value_slips
 from .priorities import idle_priorities
 from .theory import DefeasibleTheory
 
@@ -36,7 +37,9 @@ class DefeasibleLogic(BeliefNotation):
         return matcher(mark)
 
     def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
+        given = list(given)
         yield from super().slips(theories, given)
+        yield from value_slips(theories, given)
         # In a dialogue the priorities are common ground, which is checked with the settings.
         if len(theories) == 1 and isinstance(theory := theories[0], DefeasibleTheory):
             for slip in idle_priorities(theory.ground, [theory.index]):

@@ -1,8 +1,9 @@
 """The questions that can be put to a set of defeasible beliefs."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import copy
+from functools import cached_property
 from typing import Any
 
 from ...errors import BadInput
@@ -15,10 +16,11 @@ from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
 from .delp.forest import whole_forest
 from .delp.lines import Opening
-from .language.beliefs import STRICT, Argument, Belief
+from .language.beliefs import STRICT, Argument, Belief, Rule
 from .language.index import Index
 from .language.reading import Statement, UseCriterion, read_beliefs, read_literal
 from .language.unification import constants_in, is_ground
+from .misfits import check_fact, compares
 from .public.common_ground import (
     CommonGround,
     Criterion,
@@ -66,6 +68,19 @@ class DefeasibleTheory(Theory):
             read = read_beliefs(belief, self.limits)
             return len(read) == 1 and self.index.holds(read[0])
         return False
+
+    def compares(self, belief: str) -> bool:
+        return compares(belief)
+
+    def vet(self, said: Collection[str], heard: Collection[str]) -> None:
+        rules = [*self._comparing, *(rule for rule in heard if compares(rule))]
+        for belief in said if rules else ():
+            if isinstance(belief, Rule) and not belief.general and self.index.holds(belief):
+                check_fact(belief.head, rules)
+
+    @cached_property
+    def _comparing(self) -> list[Rule]:
+        return [rule for rules in self.index.general.values() for rule in rules if compares(rule)]
 
     def compared_by(self, criterion: Criterion) -> "DefeasibleTheory":
         other = copy(self)

@@ -11,9 +11,9 @@ from ..syntax.literals import (
     is_variable,
     put_together,
     take_apart,
-    text_constant,
     unquoted,
 )
+from ..syntax.values import quoted_constant
 from .near_misses import Spellings
 
 _WORD = re.compile(rf"{QUOTED}|{NUMBER}(?!\w)|{NAME}")
@@ -28,7 +28,7 @@ def near_mark(mark: str, matches: _Test, beliefs: Sequence[str], is_marked: _Tes
 
     The two may differ in case, in quotes, by slips of the hand and in the number of arguments.
     """
-    mark = _QUOTATION.sub(lambda quoted: text_constant(unquoted(quoted[0])), mark)
+    mark = _QUOTATION.sub(lambda quoted: quoted_constant(unquoted(quoted[0])), mark)
     like = _likeness(set(_WORD.findall("\n".join(beliefs))))
     wanted = [(atom[0], like(atom[1])) for atom in _ATOM.finditer(mark)]
     for belief in beliefs:

@@ -59,7 +59,8 @@ def unknown_individual(question: str, beliefs: Iterable[str]) -> str | None:
         others = {other for text in texts for other in argument.findall(text)}
         form = _form(term)
         twins = [other for other in others if _form(other) == form and not is_variable(other)]
-        if twins or not known:
+        computed = term[0] in "-0123456789" and any(" = " in text for text in texts)
+        if twins or not (known or computed):
             advice = f"; did you mean `{min(twins)}`?" if twins else ""
             return f"no belief mentions `{term}`{' in that place' * known}{advice}"
     return None

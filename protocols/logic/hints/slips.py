@@ -18,3 +18,5 @@ class Slip(NamedTuple):
     """Where it stands in a scenario, if it is not among an agent's beliefs."""
     individual: str | None = None
     """A constant that no fact mentions. If a topic or a question does, this is no slip."""
+    terms: tuple[str, ...] = ()
+    """If a fact is at fault: the constants by which its cell in a table is found."""

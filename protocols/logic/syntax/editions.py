@@ -2,6 +2,7 @@
 
 1. `4.0` is another constant than `4`, `true` is an atom, and a fact may have variables.
 2. A variable may occur only under `not`, and a premise may have the name of a variable.
+   A date is text like any other, and `<` orders text.
 3. The syntax that the manual describes.
 
 Only readers know of editions. What they give means the same wherever it came from.

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import ClassVar, NamedTuple
 from unicodedata import normalize
 
-from ...errors import BadInput
+from ...errors import BadInput, suggestion
 from ...limits import DEFAULT_LIMITS, Limits
 from .editions import LATEST
 from .literals import (
@@ -22,6 +22,8 @@ from .literals import (
     text_constant,
     unquoted,
 )
+from .sums import AGGREGATES, BINDING, FUNCTIONS, Sum
+from .values import quoted_constant
 
 QUOTATION = rf"{QUOTED}|'(?:[^'\\\n]|\\.)*'|“[^”\n]*”|‘[^’\n]*’"
 _SYMBOLS = {
@@ -36,7 +38,12 @@ _SYMBOLS = {
     "≥": ">=",
     "≠": "!=",
 }
-COMPARISONS = {operator: operator for operator in ("<", "<=", ">", ">=", "=", "!=")}
+COMPARISONS = {
+    operator: operator for operator in ("<", "<=", ">", ">=", "=", "!=", "@<", "@<=", "@>", "@>=")
+}
+_OPENS_SUM = {"(", "-", *FUNCTIONS, *AGGREGATES}
+_BARE_DATE = re.compile(r"[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}")
+_QUOTE_DATE = 'put a date in quotes, as in `"2024-01-31"`'
 _NUMBER = re.compile(NUMBER)
 _BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4}
 _SEPARATORS = (";", "\n")
@@ -48,6 +55,7 @@ _HINTS = {
     "&&": "write `&` for and",
     "==": "write `=`",
     "=<": "write `<=`",
+    "@=<": "write `@<=`",
     "<>": "write `!=`",
     ",": "join premises with `&`, and separate beliefs with `;`",
     ".": "beliefs end with `;` or a new line",
@@ -58,7 +66,7 @@ _HINTS = {
 class Compound(NamedTuple):
     """A formula other than a literal. `&` and `|` take any number of parts.
 
-    The parts of a comparison are terms, and those of `:` are a name and the rule that it names.
+    The parts of a comparison are terms or sums. Those of `:` are a name and the rule it names.
     """
 
     operator: str
@@ -74,8 +82,8 @@ class Reader:
     """Reads formulas from text. Places are worked out only when there is an error to report."""
 
     TOKEN: ClassVar[re.Pattern[str]] = re.compile(
-        rf"[^\S\n]*(?:#[^\n]*)?({NUMBER}(?!\w)|{NAME}|[(),\n]|<?->|[<>!=]=|=<|<>|&&|\|\|"
-        rf"|{QUOTATION}|\S|\Z)"
+        rf"[^\S\n]*(?:#[^\n]*)?({NUMBER}(?!\w)|{NAME}|[(),\n]|<?->|[<>!=]=|@?=<|<>|&&|\|\|"
+        rf"|@[<>]=?|{QUOTATION}|\S|\Z)"
     )
     HINTS: ClassVar[dict[str, str]] = _HINTS
     VARIABLES: ClassVar[bool] = False
@@ -97,6 +105,8 @@ class Reader:
         self.at: int = 0
         self.edition = edition
         self._nesting = limits.nesting
+        self._operands = 0
+        """How many the present comparison has."""
 
     def beliefs(self) -> Iterator[tuple[Formula, int, int]]:
         """Every belief in the text: its formula, its level and the token where it starts."""
@@ -141,7 +151,7 @@ class Reader:
         if self.tokens[self.at] == "(":
             raise self.error("an argument cannot have arguments of its own; quote it")
         if self.tokens[self.at][:1] == "-" and _NUMBER.fullmatch(self.tokens[self.at]):
-            raise self.error('put a date in quotes, as in `"2024-01-31"`')
+            raise self.error(_QUOTE_DATE)
         self.expect(")")
         return put_together(name, terms)
 
@@ -190,7 +200,7 @@ class Reader:
             start = self.at
             if tokens[start] == closer:
                 return
-            if tokens[start] == "(" and (pair := self._pair()):
+            if tokens[start] == "(" and not self._compares() and (pair := self._pair()):
                 yield *pair, start
                 self.accept(",")
                 continue
@@ -222,14 +232,18 @@ class Reader:
         self.at += 1
         return int(token)
 
-    def operand(self, depth: int) -> Formula:
+    def _check_depth(self, depth: int) -> None:
         if depth > self._nesting:
             raise self.error(
                 f"the formula is nested deeper than `limits.nesting` ({self._nesting})"
             )
-        token = self.tokens[self.at]
-        if token and self.tokens[self.at + 1] in self.COMPARISONS and (found := self._comparison()):
-            return found
+
+    def operand(self, depth: int) -> Formula:
+        self._check_depth(depth)
+        token, after = self.tokens[self.at], self.tokens[self.at + 1]
+        # Most operands are literals, and show it at once.
+        if (after != "(" or token in _OPENS_SUM) and self._compares():
+            return self._comparison(depth)
         if token == "~":
             place = self.at
             self.at += 1
@@ -251,16 +265,72 @@ class Reader:
         """An operand that begins with a name."""
         return self.atom()
 
-    def _comparison(self) -> Compound | None:
-        left, spelling, right = self.tokens[self.at : self.at + 3]
-        if not (_is_term(left) and _is_term(right)):
-            return None
-        place, left = self.at + 1, self._term()
+    def _compares(self) -> bool:
+        """Whether a comparison begins here. A function's name may be a predicate's too."""
+        tokens, at, depth = self.tokens, self.at, 0
+        if not self.COMPARISONS or tokens[at] == "not":
+            return False
+        while tokens[at] not in self.COMPARISONS or at == self.at:
+            token = tokens[at]
+            depth += (token == "(") - (token == ")")
+            fits = token in ("(", ")") or token in BINDING or (token == "," and depth)
+            if not (0 <= depth <= self._nesting and (fits or _is_term(token))):
+                return False
+            at += 1
+        return not depth and (tokens[at + 1] in _OPENS_SUM or _is_term(tokens[at + 1]))
+
+    def _comparison(self, depth: int) -> Compound:
+        self._operands = 0
+        left, place = self._sum(1, depth), self.at
+        if self.tokens[place] not in self.COMPARISONS:
+            raise self.unexpected("a comparison")
         self.at += 1
-        right = self._term()
-        if (after := self.tokens[self.at]) in ("(", "+", "*", "/") or _NUMBER.fullmatch(after):
-            raise self.error("a comparison has one variable, number or quoted text on each side")
-        return Compound(self.COMPARISONS[spelling], (left, right), place)
+        return Compound(self.COMPARISONS[self.tokens[place]], (left, self._sum(1, depth)), place)
+
+    def _sum(self, binding: int, depth: int) -> str:
+        """Read up to the first operator that binds less tightly than `binding`."""
+        tokens, left = self.tokens, self._factor(depth)
+        while True:
+            signed = tokens[self.at][:1] == "-" and _NUMBER.fullmatch(tokens[self.at])
+            operator = "-" if signed else tokens[self.at]
+            if BINDING.get(operator, 0) < binding:
+                return left
+            if signed:  # In `A -1` the sign is the operator.
+                tokens[self.at] = tokens[self.at][1:]
+            else:
+                self.at += 1
+            left = Sum(operator, (left, self._sum(BINDING[operator] + 1, depth)))
+
+    def _factor(self, depth: int) -> str:
+        self._check_depth(depth)
+        if self.accept("("):
+            inner = self._sum(1, depth + 1)
+            self.expect(")")
+            return inner
+        self._operands += 1
+        if self._operands > self._nesting:
+            raise self.error(f"this has more terms than `limits.nesting` ({self._nesting})")
+        if self.accept("-"):
+            return Sum("-", ("0", self._factor(depth + 1)))
+        name, place = self.tokens[self.at], self.at
+        if _BARE_DATE.fullmatch("".join(self.tokens[place : place + 3])):
+            raise self.error(_QUOTE_DATE)
+        if self.tokens[place + 1] != "(":
+            return self._term()
+        if name in AGGREGATES:
+            reason = "work it out in the table, as a database view does, and give it as a fact"
+            raise self.error(f"`{name}(...)` is an aggregate, and rules have none: {reason}")
+        if name not in FUNCTIONS:
+            raise self.error(f"there is no function `{name}`{suggestion(name, FUNCTIONS)}")
+        self.at += 1
+        parts: list[str] = []
+        while self.accept("," if parts else "("):
+            parts.append(self._sum(1, depth + 1))
+        self.expect(")")
+        if len(parts) not in FUNCTIONS[name]:
+            count = f"{len(parts)} argument{'s' * (len(parts) > 1)}"
+            raise self.error(f"`{name}` does not take {count}", place)
+        return Sum(name, parts)
 
     def _term(self) -> str:
         token = self.tokens[self.at]
@@ -273,7 +343,7 @@ class Reader:
         elif _NUMBER.match(token):
             token = token if self.edition == 1 else constant(token)
         else:
-            token = text_constant(unquoted(token))
+            token = (quoted_constant if self.edition >= 3 else text_constant)(unquoted(token))
             if token[0] == "0" and self.edition == 1:  # There `"007"` is not `007`.
                 token = f'"{token}"'
         self.at += 1

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...errors import BadInput
+from .literals import take_apart
 
 _COLUMN = re.compile(r"""(["']?)\{\s*([^{}\s][^{}]*?)\s*\}\1""")
 _MARK = re.compile(r'"<column (\d+)>"')
@@ -30,9 +31,21 @@ class Template(NamedTuple):
     """From a constant for each column, to the belief."""
 
 
+def columns_in(text: str) -> tuple[Column, ...]:
+    return tuple(Column(name, bool(quote)) for quote, name in _COLUMN.findall(text))
+
+
+def column_of(term: str, fact: str, trial: str) -> int | None:
+    """Which of a template's columns gave a constant to one of its facts."""
+    for ours, mark in zip(take_apart(fact)[1], take_apart(trial)[1], strict=False):
+        if ours == term and (found := _MARK.fullmatch(mark)):
+            return int(found[1])
+    return None
+
+
 def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
     """A trial reading, with quoted text for each column, shows that no cell can become syntax."""
-    columns = tuple(Column(name, bool(quote)) for quote, name in _COLUMN.findall(text))
+    columns = columns_in(text)
     if not columns:
         raise BadInput(f"`{text}` names no column; write each in braces, as in `age({{id}}, 40)`")
     marks = [f'"<column {place}>"' for place in range(len(columns))]

@@ -20,6 +20,10 @@ _COMPARISONS = {
     ">=": "{} is at least {}",
     "=": "{} is {}",
     "!=": "{} is not {}",
+    "@<": "{} sorts before {}",
+    "@<=": "{} does not sort after {}",
+    "@>": "{} sorts after {}",
+    "@>=": "{} does not sort before {}",
 }
 _JOINERS = {"&": " and ", "|": " or "}
 _CONNECTIVE = re.compile(r"\b(?:and|or|if|then|unless)\b")

@@ -1,18 +1,22 @@
 """Rules, beliefs and arguments (Black & Hunter, Defs. 1, 2 and 6)."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
-from ....errors import BadInput
+from ....errors import BadValue
 from ....forking import Frozen
-from ...syntax.literals import complement
+from ...syntax.literals import complement, is_variable
+from ...syntax.sums import Sum, replaced, terms_in
+from .arithmetic import constant_of, evaluate
 from .comparisons import Comparison
 from .unification import constants_in, is_ground, substitute, variables
 
 STRICT = 0
 """The level of strict rules and of facts: stronger than any that can be written as a number."""
 NOT = "not "
+_NONE = frozenset[str]()
 
 
 class Rule(Frozen, str):
@@ -76,11 +80,49 @@ class Rule(Frozen, str):
         return [name for literal in literals for name in constants_in(literal)]
 
     @property
+    def computed(self) -> frozenset[str]:
+        """The variables that a `=` binds, as `M = W * 1.5` does once `W` is bound."""
+        return frozenset(name for name, _ in self._definitions()) if self.comparisons else _NONE
+
+    def _definitions(self) -> list[tuple[str, str]]:
+        """Each such variable with the side that gives its value, after those that it needs."""
+        waiting = [pair for test in self.comparisons for pair in test.definitions]
+        if not waiting:
+            return []
+        matched = {name for premise in self.body for name in variables(premise)}
+        # A premise is left to bind what `=` could meet in several ways, as instants do a date.
+        waiting = [(n, side) for n, side in waiting if n not in matched or _is_numeric(side)]
+        known, found = matched, list[tuple[str, str]]()
+        while ready := [
+            (name, side)
+            for name, side in waiting
+            if known.issuperset(filter(is_variable, terms_in(side)))
+        ]:
+            found += ready
+            known.update(name for name, _ in ready)
+            waiting = [pair for pair in waiting if pair not in ready]
+        return found
+
+    def solved(self, binding: Mapping[str, str]) -> Mapping[str, str]:
+        """The binding with each computed variable whose value follows from it."""
+        while self.comparisons and (more := self._next_value(binding)):
+            binding = {**{name: more.get(term, term) for name, term in binding.items()}, **more}
+        return binding
+
+    def _next_value(self, binding: Mapping[str, str]) -> dict[str, str]:
+        for name, side in self._definitions():
+            if is_variable(name := binding.get(name, name)):
+                with suppress(BadValue):  # It is an error only once the other premises hold.
+                    if (value := evaluate(side := replaced(side, binding))) is not None:
+                        return {name: constant_of(value) if isinstance(side, Sum) else side}
+        return {}
+
+    @property
     def unbound(self) -> tuple[str, ...]:
         """The variables that no premise binds, which range over every individual."""
         if not self.general:
             return ()
-        bound = {name for premise in self.body for name in variables(premise)}
+        bound = {name for premise in self.body for name in variables(premise)} | self.computed
         loose = (name for part in (self.head, *self.absent) for name in variables(part))
         return tuple(dict.fromkeys(name for name in loose if name not in bound))
 
@@ -95,10 +137,13 @@ class Rule(Frozen, str):
         return any(test.truth is False for test in self.comparisons)
 
     def check_comparisons(self, source: "Rule | None" = None) -> None:
-        """Refuse a number that is compared with text. `source` is what this is an instance of."""
+        """Refuse a value that a comparison cannot use. `source` is what this is an instance of."""
         for test in self.comparisons:
-            if test.truth is None and not test.variables:
-                raise BadInput(f"`{(source or self).rule}` compares a number with text in `{test}`")
+            try:
+                test.evaluate()
+            except BadValue as error:
+                reason = f"`{(source or self).rule}` cannot evaluate `{test}`: {error.reason}"
+                raise BadValue(reason, terms=error.terms, premises=self.body) from None
 
     @property
     def rule(self) -> "Rule":
@@ -112,6 +157,7 @@ class Rule(Frozen, str):
     def _parts(
         self, binding: Mapping[str, str]
     ) -> tuple[str, list[str], list[Comparison], str | None]:
+        binding = self.solved(binding)
         return (
             substitute(self.head, binding),
             [substitute(premise, binding) for premise in self.premises],
@@ -121,6 +167,10 @@ class Rule(Frozen, str):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rule, (self.head, self.premises, self.comparisons, self.name)
+
+
+def _is_numeric(side: str) -> bool:
+    return isinstance(side, Sum) and side.operator not in ("min", "max")
 
 
 class Belief(Rule):
@@ -143,8 +193,8 @@ class Belief(Rule):
         return belief
 
     def bound(self, binding: Mapping[str, str]) -> "Belief":
-        """The belief with these variables replaced."""
-        if not binding:
+        """The belief with these variables replaced, and those that can then be computed."""
+        if not (binding or (self.general and self.comparisons)):
             return self
         head, premises, comparisons, name = self._parts(binding)
         return Belief(head, premises, self.level, comparisons, name)

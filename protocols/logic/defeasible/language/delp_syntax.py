@@ -14,10 +14,10 @@ from .variables import mark_doubtful, refuse_doubtful
 _ONLY_IN_DELP = re.compile(r"-<|<-(?![>0-9])|\)\s*::|use_criterion\(\w+\)\s*\.")
 _FULL_STOP = re.compile(r"\.\s*(?:%.*)?$", re.MULTILINE)
 _PROLOG = {
-    **dict.fromkeys(["==", "=:="], "="),
+    **dict.fromkeys(["==", "=:=", "is"], "="),
     **dict.fromkeys(["\\=", "\\==", "=\\="], "!="),
-    **dict.fromkeys(["=<", "@=<"], "<="),
-    **{"@" + operator: operator for operator in ("<", ">", ">=")},
+    "=<": "<=",
+    "@=<": "@<=",
 }
 _SPELLINGS = COMPARISONS | _PROLOG
 _OPERATOR = "|".join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True)))

@@ -189,8 +189,10 @@ def instances_as(general: Rule, rule: Rule, binding: Binding) -> Iterator[Bindin
     if bound is not None and general.name:
         bound = match(general.name, rule.name, bound) if rule.name else None
     for found in () if bound is None else match_all(general.premises, rule.premises, bound):
-        if {test.bound(found) for test in general.comparisons} == set(rule.comparisons):
-            yield found
+        for ours in found, general.solved(found):
+            if {test.bound(ours) for test in general.comparisons} == set(rule.comparisons):
+                yield ours
+                break
 
 
 def _words(literal: str) -> list[str | Signature]:

@@ -34,8 +34,8 @@ def _read(text: str) -> Sequence[Rule]:
 
 def _conditions(rule: Rule) -> list[str]:
     """Comparisons are put as literals, so that they match as premises do."""
-    tests = (put_together(t.operator, (t.left, t.right)) for t in rule.comparisons)
-    return [*rule.premises, *tests]
+    shapes = ((test.bound(dict.fromkeys(test.terms, "_")), test.terms) for test in rule.comparisons)
+    return [*rule.premises, *(put_together(str(s).replace("(", "["), terms) for s, terms in shapes)]
 
 
 def _each_fits(these: Sequence[str], those: Sequence[str]) -> bool:

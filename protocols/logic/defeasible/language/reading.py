@@ -11,7 +11,7 @@ from ...syntax.editions import LATEST
 from ...syntax.formulas import COMPARISONS, Formula, Reader
 from ..public.common_ground import Priority, criterion_named
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
-from .comparisons import Comparison
+from .comparisons import Comparison, UntypedComparison
 from .variables import (
     refuse_doubtful,
     refuse_loose_negation,
@@ -117,8 +117,9 @@ class DefeasibleReader(Reader):
             elif premise.operator == "not":
                 premises.append(NOT + self.literal(premise.parts[0]))
             elif premise.operator in COMPARISONS:
-                left, right = map(str, premise.parts)
-                tests.append(Comparison(left, premise.operator, right))
+                left, right = cast(tuple[str, str], premise.parts)
+                kind = Comparison if self.edition >= 3 else UntypedComparison
+                tests.append(kind(left, premise.operator, right))
             else:
                 self.literal(premise)
         return Belief(self.literal(formula.parts[1]), premises, level, tests, name)

@@ -28,12 +28,16 @@ def well_formed(belief: Belief) -> Belief:
             else "a strict rule cannot use `not`"
         )
     bound = {name for premise in belief.body for name in variables(premise)}
-    for comparison in belief.comparisons:
-        if unbound := [name for name in comparison.variables if name not in bound]:
-            raise BadInput(
-                f"nothing binds `{unbound[0]}` in `{belief.rule}`: a variable that is compared "
-                "must occur in a premise without `not` (a constant with a capital needs quotes)"
-            )
+    bound |= {name for name in belief.computed if belief.variables.count(name) > 1}
+    if unbound := [n for test in belief.comparisons for n in test.variables if n not in bound]:
+        # A sum's result lacks a value only because one of its inputs does.
+        results = {name for test in belief.comparisons for name, _ in test.definitions}
+        name = min(unbound, key=lambda name: name in results and "-" not in name)
+        hint = "a minus needs spaces" if "-" in name else "a constant with a capital needs quotes"
+        raise BadInput(
+            f"nothing binds `{name}` in `{belief.rule}`: a variable that is compared must occur in "
+            f"a premise without `not`, or be given a value by `=` and used ({hint})"
+        )
     belief.check_comparisons()
     return belief
 
@@ -52,6 +56,7 @@ def refuse_variable_as_literal(belief: Belief) -> None:
 def refuse_loose_negation(belief: Belief, written: Callable[[Belief], str]) -> None:
     """`not allergy(P, _)` reads as "has no allergy", but one allergy that P lacks would meet it."""
     bound = {name for literal in (*belief.body, belief.head) for name in variables(literal)}
+    bound |= belief.computed
     premises, helpers, loose = list[str](), list[Belief](), list[str]()
     for premise in belief.premises:
         literal = premise.removeprefix(NOT)
@@ -93,7 +98,7 @@ def _with_wildcards(rule: Belief) -> Belief:
 def doubtful_variables(belief: Belief) -> list[str]:
     """Those that are more likely to be constants with a capital."""
     counts = Counter(belief.variables)
-    is_rule = bool(belief.premises)
+    is_rule = bool(belief.premises or belief.comparisons)
     return [
         name
         for name, times in counts.items()
@@ -104,7 +109,9 @@ def doubtful_variables(belief: Belief) -> list[str]:
 def refuse_doubtful(belief: Belief) -> Belief:
     """Make the writer say whether a variable or a constant is meant."""
     for name in doubtful_variables(belief):
-        where = "occurs only once in" if belief.premises else "stands in the fact"
+        where = (
+            "occurs only once in" if belief.premises or belief.comparisons else "stands in the fact"
+        )
         raise BadInput(
             f"a capital makes `{name}` a variable, and it {where} `{belief.rule}`, so it would "
             f'match anything: write `"{name}"` for the constant, or `_{name}` to match anything'
@@ -119,4 +126,4 @@ def mark_doubtful(belief: Belief) -> Belief:
         names[name] = "_" + name
         while names[name] in belief.variables:
             names[name] += "_"
-    return belief.bound(names)
+    return belief.bound(names) if names else belief

@@ -1,0 +1,302 @@
+"""The named columns of a table: a CSV, `.xlsx`, Parquet or SQLite file, a frame or some rows."""
+
+import csv
+import re
+import sqlite3
+import struct
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from importlib import import_module
+from io import BytesIO, TextIOWrapper
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple, cast
+from unicodedata import normalize
+
+from ...protocols import BadInput, Limits
+from ...protocols.errors import check_known, suggestion
+from ..files import read_bytes
+from .cells import exact
+
+_Rows = Iterator[tuple[int, list[Any]]]
+"""The cells of each row, after the number by which an error names it."""
+
+_TITLE_ROWS = 50
+_TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
+_BYTES_PER_BELIEF = 6
+_SHORT_FLOATS = {
+    r"float32|\bfloat\b": ("f", 24),
+    r"float16|halffloat": ("e", 11),
+}
+"""By what pandas, polars and Arrow call it: a short float's code in `struct`, and its bits."""
+
+
+class Sheet(NamedTuple):
+    """Some columns of a table, with their cells as the file or the frame holds them."""
+
+    columns: dict[str, list[Any]]
+    """By the names that were asked for."""
+    rows: Sequence[int]
+    """The number of each row: its line in a text file, and else its place from 1."""
+    name: str | None = None
+    """That of the file."""
+    semicolons: bool = False
+    """Whether they stand between its cells, which suggests decimal commas."""
+
+
+def most_beliefs(limits: Limits) -> int:
+    """A table may give as many beliefs as the largest file could hold, and no more."""
+    return limits.file_size // _BYTES_PER_BELIEF
+
+
+def read_sheet(
+    path: Path,
+    wanted: Sequence[str],
+    limits: Limits,
+    table: str | None = None,
+    encoding: str = "utf-8",
+) -> Sheet:
+    """The wanted columns of a file, whose suffix gives its format. `table` may name a sheet."""
+    try:
+        if reader := _READERS.get(path.suffix.lower()):
+            sheet = _by_library(reader, path, wanted, limits, table)
+        elif table is not None:
+            raise BadInput("only an `.xlsx` or a SQLite file takes `table`")
+        else:
+            sheet = csv_sheet(_decoded(read_bytes(path, limits), encoding), wanted)
+    except BadInput as error:
+        error.file = str(path)
+        raise
+    return sheet._replace(name=str(path))
+
+
+def sheet_of(source: Any, wanted: Sequence[str]) -> Sheet:
+    """The wanted columns of a data frame, or of some mappings."""
+    if hasattr(source.__class__, "collect"):
+        raise BadInput("this frame is lazy; pass what its `collect()` gives")
+    if hasattr(source, "columns"):
+        names, columns = list(source.columns), dict[str, list[Any]]()
+        for name, place in _places(list(map(str, names)), wanted).items():
+            dtype = (column := source[names[place]]).dtype
+            dtype = getattr(getattr(dtype, "categories", None), "dtype", dtype)
+            columns[name] = _narrowed(name, list(column), str(dtype))
+        return Sheet(columns, range(1, len(source) + 1))
+    listed = list(cast(Iterable[Any], source)) if isinstance(source, Iterable) else [source]
+    listed = [dict(row) if isinstance(row, sqlite3.Row) else row for row in listed]
+    if not all(isinstance(row, Mapping) for row in listed):
+        raise BadInput("expected a data frame, or one mapping for each row")
+    names = list(dict.fromkeys(chain.from_iterable(listed))) if listed else wanted
+    rows = ([row.get(name) for name in names] for row in listed)
+    return _gathered(list(map(str, names)), enumerate(rows, 1), wanted)
+
+
+def csv_sheet(text: str, wanted: Sequence[str], optional: Iterable[str] = ()) -> Sheet:
+    """The wanted columns of some CSV text, and those of the optional ones that it has."""
+    # Where exports were joined, each begins with its own byte-order mark.
+    data = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").encode()
+    readings = {delimiter: _csv_rows(data, delimiter) for delimiter in ",;\t|"}
+    header, delimiter = _header(readings, wanted)
+    wanted = [*wanted, *(name for name in optional if _folded(name) in map(_folded, header))]
+    rows = _below(header, _within(len(header), readings[delimiter]))
+    return _gathered(header, rows, wanted)._replace(semicolons=delimiter == ";")
+
+
+def _decoded(data: bytes, encoding: str) -> str:
+    try:
+        return data.decode(encoding)
+    except UnicodeDecodeError as error:
+        reason = f'this is not {encoding} text: set the table\'s `encoding`, such as "cp1252" or '
+        line = 1 + data.count(b"\n", 0, error.start)
+        raise BadInput(f'{reason}"utf-16", or save the file as UTF-8', line=line) from None
+    except (LookupError, ValueError):
+        raise BadInput(f"there is no encoding `{encoding}`", key=("encoding",)) from None
+
+
+def _csv_rows(data: bytes, delimiter: str) -> _Rows:
+    lines = TextIOWrapper(BytesIO(data), "utf-8", newline="")
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for row in reader:
+            # Programs that write tabs seldom quote, so two stray quotes can swallow whole rows.
+            if reader.line_num > line and delimiter == "\t" and "\t" in "".join(row):
+                raise csv.Error(f"a quoted cell runs on to line {reader.line_num}")
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        reason = f"not valid CSV: {error} (check this row's quotes)"
+        if "field limit" in reason:
+            reason = f"a cell may have {csv.field_size_limit():,} characters, and one here has more"
+            reason += " (or its quote is not closed)" * (reader.line_num > line)
+        raise BadInput(reason, line=line) from None
+
+
+def _within(width: int, rows: _Rows) -> _Rows:
+    for line, row in rows:
+        if len(row) > width and "".join(row[width:]).strip():
+            reason = f"this row has {len(row)} cells, and the header has {width}"
+            raise BadInput(f"{reason} (a cell that holds the delimiter needs quotes)", line=line)
+        yield line, row
+
+
+def _header(readings: Mapping[str, _Rows], wanted: Sequence[str]) -> tuple[list[str], str]:
+    """The first row that has the wanted columns, so nothing is guessed, and its reading's key."""
+    names = set(map(_folded, wanted))
+    # For the error, keep the row that has the most of those columns, and then the most cells.
+    best, nearest, line = (0, 0), list[str](), None
+    for key, rows in readings.items():
+        with suppress(BadInput):  # With the wrong delimiter, quotes seem to be misplaced.
+            for number, row in islice(rows, _TITLE_ROWS):
+                titles = list(map(str, row))
+                if (found := len(names.intersection(map(_folded, titles)))) == len(names):
+                    return titles, key
+                if (found, len(row)) > best:
+                    best, nearest, line = (found, len(row)), titles, number
+    absent = next(name for name in wanted if _folded(name) not in map(_folded, nearest))
+    raise _no_column(absent, nearest, line)
+
+
+def _below(header: list[str], rows: _Rows) -> _Rows:
+    """Each record at the header's width. Files that were joined repeat their header."""
+    width, titles = len(header), set(header)
+    last_line, last_label = 0, ""
+    for line, row in rows:
+        if len(row) < width:
+            row += [""] * (width - len(row))
+        if row[0] in titles and set(row[:width]) == titles:
+            if row[:width] != header:
+                raise BadInput("this second header has its columns in another order", line=line)
+        elif row.count("") < len(row):
+            if row[0]:
+                last_line, last_label = line, row[0]
+            yield line, row
+    if _TOTAL.fullmatch(str(last_label).strip()):
+        reason = "this row looks like a total; delete it, or move it up if it is a record"
+        raise BadInput(reason, line=last_line)
+
+
+def _gathered(
+    header: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]], wanted: Sequence[str]
+) -> Sheet:
+    places, numbers = _places(header, wanted), list[int]()
+    columns: dict[str, list[Any]] = {name: [] for name in places}
+    takers = [(columns[name].append, place) for name, place in places.items()]
+    for number, row in rows:
+        numbers.append(number)
+        for take, place in takers:
+            take(row[place])
+    return Sheet(columns, numbers)
+
+
+def _places(header: Sequence[str], wanted: Iterable[str]) -> dict[str, int]:
+    places: dict[str, int] = {}
+    for name in wanted:
+        found = [place for place, title in enumerate(header) if title == name]
+        found = found or [p for p, title in enumerate(header) if _folded(title) == _folded(name)]
+        if len(found) > 1:
+            raise BadInput(f"{len(found)} columns are named `{name}`")
+        if not found:
+            raise _no_column(name, header)
+        places[name] = found[0]
+    return places
+
+
+def _no_column(name: str, header: Iterable[str], line: int | None = None) -> BadInput:
+    hint = suggestion(name, filter(None, (title.strip()[:40] for title in header)))
+    return BadInput(f"there is no column `{name}`{hint}", line=line)
+
+
+def _folded(title: str) -> str:
+    return re.sub(r"[\s_]+", " ", normalize("NFC", title).casefold()).strip()
+
+
+def _narrowed(name: str, cells: list[Any], dtype: str) -> list[Any]:
+    """Python widens a short float, and 0.1 is then no longer 0.1."""
+    for spelling, (code, bits) in _SHORT_FLOATS.items():
+        for at, cell in enumerate(cells) if re.search(spelling, dtype.lower()) else ():
+            try:
+                number = exact(float(cell), bits)
+            except TypeError:  # A blank.
+                continue
+            except BadInput as error:
+                raise BadInput(f"row {at + 1}: in the column `{name}`, {error.reason}") from None
+            packed, shorter = struct.pack(code, number), (f"{number:.{n}g}" for n in range(1, 10))
+            cells[at] = next(
+                (f for f in map(float, shorter) if struct.pack(code, f) == packed), cell
+            )
+    return cells
+
+
+def _by_library(
+    reader: Callable[..., Sheet],
+    path: Path,
+    wanted: Sequence[str],
+    limits: Limits,
+    table: str | None,
+) -> Sheet:
+    try:
+        return reader(path, wanted, limits, table)
+    except BadInput:
+        raise
+    except Exception as error:  # Each library has many errors for a damaged file.
+        raise BadInput(f"cannot be read as a {path.suffix} file: {error}") from None
+
+
+def _library(module: str, extra: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        raise BadInput(f"to read this file, run `pip install 'argusim[{extra}]'`") from None
+
+
+def _chosen(table: str | None, names: Sequence[str], kind: str) -> str:
+    if table is None and len(names) != 1:
+        raise BadInput(f"set `table` to the name of a {kind}; it has {', '.join(names) or 'none'}")
+    return check_known(names[0] if table is None else table, names, kind)
+
+
+def _check_rows(count: int, limits: Limits) -> None:
+    if count > (most := most_beliefs(limits)):
+        raise BadInput(f"has more rows than `limits.file_size` allows ({most:,})")
+
+
+def _counted(rows: Iterable[Sequence[Any]], limits: Limits) -> _Rows:
+    for number, row in enumerate(rows, 1):
+        _check_rows(number, limits)
+        yield number, ["" if cell is None else cell for cell in row]
+
+
+def _xlsx(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) -> Sheet:
+    load, data = _library("openpyxl", "xlsx").load_workbook, BytesIO(read_bytes(path, limits))
+    with closing(load(data, read_only=True, data_only=True)) as book:
+        sheet = book[_chosen(table, book.sheetnames, "sheet")]
+        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+        rows = _counted(sheet.values, limits)
+        header, _ = _header({"": rows}, wanted)
+        return _gathered(header, _below(header, rows), wanted)
+
+
+def _parquet(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) -> Sheet:
+    with _library("pyarrow.parquet", "parquet").ParquetFile(path) as file:
+        _check_rows(count := file.metadata.num_rows, limits)
+        header, columns = file.schema_arrow.names, dict[str, list[Any]]()
+        for name, place in _places(header, wanted).items():
+            column = file.read([header[place]]).column(0)
+            columns[name] = _narrowed(name, column.to_pylist(), str(column.type))
+    return Sheet(columns, range(1, count + 1))
+
+
+def _sqlite(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) -> Sheet:
+    with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
+        listed = "select name from sqlite_master where type in ('table', 'view') order by name"
+        names = [name for (name,) in database.execute(listed) if not name.startswith("sqlite_")]
+        quoted = _chosen(table, names, "table").replace('"', '""')
+        cursor = database.execute(f'select * from "{quoted}"')
+        return _gathered([each[0] for each in cursor.description], _counted(cursor, limits), wanted)
+
+
+_READERS = {
+    **dict.fromkeys([".xlsx", ".xlsm"], _xlsx),
+    **dict.fromkeys([".db", ".sqlite", ".sqlite3"], _sqlite),
+    ".parquet": _parquet,
+}
