@@ -29,6 +29,7 @@ _MOMENTS = [
     re.compile(form, re.ASCII | re.IGNORECASE)
     for form in (*(f"{day}(?:(?:T|,? ){_TIME}(?:{_ZONE})?)?" for day in _DATES), _TIME)
 ]
+_KINDS: dict[type, str] = {str: "text", date: "a date", time: "a time of day"}
 
 
 def moment(text: str) -> str | None:
@@ -83,7 +84,7 @@ def kind_of(value: Value) -> str:
     """What sort of value it is, in words."""
     if isinstance(value, datetime):
         return f"an instant {'with' if value.tzinfo else 'without'} a time zone"
-    return {str: "text", date: "a date", time: "a time of day"}.get(type(value), "a number")
+    return _KINDS.get(type(value), "a number")
 
 
 def on_one_scale(one: Value, other: Value) -> tuple[Value, Value] | None:

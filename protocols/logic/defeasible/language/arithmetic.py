@@ -78,19 +78,23 @@ def _round(number: Fraction, places: Fraction = Fraction()) -> Fraction:
     return int(number / unit + Fraction(1 if number > 0 else -1, 2)) * unit
 
 
+def _days(start: date, end: date) -> int:
+    return (end - start).days
+
+
 def _years(start: date, end: date) -> int:
     if end < start:
         return -_years(end, start)
     return end.year - start.year - ((end.month, end.day) < (start.month, start.day))
 
 
-_OPERATIONS: dict[str, Callable[..., Fraction | int]] = {
+_OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": operator.add,
     "-": operator.sub,
     "*": operator.mul,
-    "/": operator.truediv,
+    "/": Fraction,
     "abs": abs,
     "round": _round,
     "years": _years,
-    "days": lambda start, end: (end - start).days,
+    "days": _days,
 }
