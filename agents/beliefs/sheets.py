@@ -42,6 +42,21 @@ class Sheet(NamedTuple):
     """That of the file."""
     semicolons: bool = False
     """Whether they stand between its cells, which suggests decimal commas."""
+    whole: Sequence[tuple[str, list[Any]]] = ()
+    """Every column after its title, if that was asked for."""
+
+
+class Wanted(NamedTuple):
+    """What to read of a table."""
+
+    names: Sequence[str]
+    """The columns that it must have."""
+    optional: Sequence[str] = ()
+    whole: bool = False
+
+    def places(self, header: Sequence[str]) -> dict[str, int]:
+        present = (name for name in self.optional if _folded(name) in map(_folded, header))
+        return {name: _place(name, header) for name in (*self.names, *present)}
 
 
 def most_beliefs(limits: Limits) -> int:
@@ -51,7 +66,7 @@ def most_beliefs(limits: Limits) -> int:
 
 def read_sheet(
     path: Path,
-    wanted: Sequence[str],
+    wanted: Wanted,
     limits: Limits,
     table: str | None = None,
     encoding: str = "utf-8",
@@ -70,33 +85,35 @@ def read_sheet(
     return sheet._replace(name=str(path))
 
 
-def sheet_of(source: Any, wanted: Sequence[str]) -> Sheet:
+def sheet_of(source: Any, wanted: Wanted) -> Sheet:
     """The wanted columns of a data frame, or of some mappings."""
     if hasattr(source.__class__, "collect"):
         raise BadInput("this frame is lazy; pass what its `collect()` gives")
     if hasattr(source, "columns"):
-        names, columns = list(source.columns), dict[str, list[Any]]()
-        for name, place in _places(list(map(str, names)), wanted).items():
-            dtype = (column := source[names[place]]).dtype
-            dtype = getattr(getattr(dtype, "categories", None), "dtype", dtype)
-            columns[name] = _narrowed(name, list(column), str(dtype))
-        return Sheet(columns, range(1, len(source) + 1))
+        names = list(source.columns)
+
+        def column(place: int) -> tuple[list[Any], object]:
+            series = source[names[place]]
+            return list(series), getattr(
+                getattr(series.dtype, "categories", None), "dtype", series.dtype
+            )
+
+        return _by_column(list(map(str, names)), column, len(source), wanted)
     listed = list(cast(Iterable[Any], source)) if isinstance(source, Iterable) else [source]
     listed = [dict(row) if isinstance(row, sqlite3.Row) else row for row in listed]
     if not all(isinstance(row, Mapping) for row in listed):
-        raise BadInput("expected a data frame, or one mapping for each row")
-    names = list(dict.fromkeys(chain.from_iterable(listed))) if listed else wanted
+        raise BadInput("expected a data frame or some mappings, one for each row")
+    names = list(dict.fromkeys(chain.from_iterable(listed))) if listed else wanted.names
     rows = ([row.get(name) for name in names] for row in listed)
     return _gathered(list(map(str, names)), enumerate(rows, 1), wanted)
 
 
-def csv_sheet(text: str, wanted: Sequence[str], optional: Iterable[str] = ()) -> Sheet:
-    """The wanted columns of some CSV text, and those of the optional ones that it has."""
+def csv_sheet(text: str, wanted: Wanted) -> Sheet:
+    """The wanted columns of some CSV text."""
     # Where exports were joined, each begins with its own byte-order mark.
     data = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").encode()
     readings = {delimiter: _csv_rows(data, delimiter) for delimiter in ",;\t|"}
     header, delimiter = _header(readings, wanted)
-    wanted = [*wanted, *(name for name in optional if _folded(name) in map(_folded, header))]
     rows = _below(header, _within(len(header), readings[delimiter]))
     return _gathered(header, rows, wanted)._replace(semicolons=delimiter == ";")
 
@@ -139,9 +156,9 @@ def _within(width: int, rows: _Rows) -> _Rows:
         yield line, row
 
 
-def _header(readings: Mapping[str, _Rows], wanted: Sequence[str]) -> tuple[list[str], str]:
+def _header(readings: Mapping[str, _Rows], wanted: Wanted) -> tuple[list[str], str]:
     """The first row that has the wanted columns, so nothing is guessed, and its reading's key."""
-    names = set(map(_folded, wanted))
+    names = set(map(_folded, wanted.names))
     # For the error, keep the row that has the most of those columns, and then the most cells.
     best, nearest, line = (0, 0), list[str](), None
     for key, rows in readings.items():
@@ -152,7 +169,7 @@ def _header(readings: Mapping[str, _Rows], wanted: Sequence[str]) -> tuple[list[
                     return titles, key
                 if (found, len(row)) > best:
                     best, nearest, line = (found, len(row)), titles, number
-    absent = next(name for name in wanted if _folded(name) not in map(_folded, nearest))
+    absent = next(name for name in wanted.names if _folded(name) not in map(_folded, nearest))
     raise _no_column(absent, nearest, line)
 
 
@@ -176,29 +193,39 @@ def _below(header: list[str], rows: _Rows) -> _Rows:
 
 
 def _gathered(
-    header: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]], wanted: Sequence[str]
+    header: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]], wanted: Wanted
 ) -> Sheet:
-    places, numbers = _places(header, wanted), list[int]()
-    columns: dict[str, list[Any]] = {name: [] for name in places}
-    takers = [(columns[name].append, place) for name, place in places.items()]
+    places, numbers = wanted.places(header), list[int]()
+    kept = {at: list[Any]() for at in (range(len(header)) if wanted.whole else places.values())}
+    takers = [(cells.append, place) for place, cells in kept.items()]
     for number, row in rows:
         numbers.append(number)
         for take, place in takers:
             take(row[place])
-    return Sheet(columns, numbers)
+    whole = list(zip(header, kept.values(), strict=True)) if wanted.whole else ()
+    return Sheet({name: kept[place] for name, place in places.items()}, numbers, whole=whole)
 
 
-def _places(header: Sequence[str], wanted: Iterable[str]) -> dict[str, int]:
-    places: dict[str, int] = {}
-    for name in wanted:
-        found = [place for place, title in enumerate(header) if title == name]
-        found = found or [p for p, title in enumerate(header) if _folded(title) == _folded(name)]
-        if len(found) > 1:
-            raise BadInput(f"{len(found)} columns are named `{name}`")
-        if not found:
-            raise _no_column(name, header)
-        places[name] = found[0]
-    return places
+def _by_column(
+    header: Sequence[str],
+    column: Callable[[int], tuple[list[Any], object]],
+    count: int,
+    wanted: Wanted,
+) -> Sheet:
+    """`column` gives the cells in one place, and their type."""
+    columns = {name: _narrowed(name, *column(at)) for name, at in wanted.places(header).items()}
+    whole = [(title, column(at)[0]) for at, title in enumerate(header) if wanted.whole]
+    return Sheet(columns, range(1, count + 1), whole=whole)
+
+
+def _place(name: str, header: Sequence[str]) -> int:
+    found = [place for place, title in enumerate(header) if title == name]
+    found = found or [p for p, title in enumerate(header) if _folded(title) == _folded(name)]
+    if len(found) > 1:
+        raise BadInput(f"{len(found)} columns are named `{name}`")
+    if not found:
+        raise _no_column(name, header)
+    return found[0]
 
 
 def _no_column(name: str, header: Iterable[str], line: int | None = None) -> BadInput:
@@ -210,10 +237,10 @@ def _folded(title: str) -> str:
     return re.sub(r"[\s_]+", " ", normalize("NFC", title).casefold()).strip()
 
 
-def _narrowed(name: str, cells: list[Any], dtype: str) -> list[Any]:
+def _narrowed(name: str, cells: list[Any], dtype: object) -> list[Any]:
     """Python widens a short float, and 0.1 is then no longer 0.1."""
     for spelling, (code, bits) in _SHORT_FLOATS.items():
-        for at, cell in enumerate(cells) if re.search(spelling, dtype.lower()) else ():
+        for at, cell in enumerate(cells) if re.search(spelling, str(dtype).lower()) else ():
             try:
                 number = exact(float(cell), bits)
             except TypeError:  # A blank.
@@ -230,7 +257,7 @@ def _narrowed(name: str, cells: list[Any], dtype: str) -> list[Any]:
 def _by_library(
     reader: Callable[..., Sheet],
     path: Path,
-    wanted: Sequence[str],
+    wanted: Wanted,
     limits: Limits,
     table: str | None,
 ) -> Sheet:
@@ -266,7 +293,7 @@ def _counted(rows: Iterable[Sequence[Any]], limits: Limits) -> _Rows:
         yield number, ["" if cell is None else cell for cell in row]
 
 
-def _xlsx(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) -> Sheet:
+def _xlsx(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
     load, data = _library("openpyxl", "xlsx").load_workbook, BytesIO(read_bytes(path, limits))
     with closing(load(data, read_only=True, data_only=True)) as book:
         sheet = book[_chosen(table, book.sheetnames, "sheet")]
@@ -276,17 +303,19 @@ def _xlsx(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) 
         return _gathered(header, _below(header, rows), wanted)
 
 
-def _parquet(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) -> Sheet:
+def _parquet(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
     with _library("pyarrow.parquet", "parquet").ParquetFile(path) as file:
         _check_rows(count := file.metadata.num_rows, limits)
-        header, columns = file.schema_arrow.names, dict[str, list[Any]]()
-        for name, place in _places(header, wanted).items():
-            column = file.read([header[place]]).column(0)
-            columns[name] = _narrowed(name, column.to_pylist(), str(column.type))
-    return Sheet(columns, range(1, count + 1))
+        header = file.schema_arrow.names
+
+        def column(place: int) -> tuple[list[Any], object]:
+            cells = file.read([header[place]]).column(0)
+            return cells.to_pylist(), cells.type
+
+        return _by_column(header, column, count, wanted)
 
 
-def _sqlite(path: Path, wanted: Sequence[str], limits: Limits, table: str | None) -> Sheet:
+def _sqlite(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
         listed = "select name from sqlite_master where type in ('table', 'view') order by name"
         names = [name for (name,) in database.execute(listed) if not name.startswith("sqlite_")]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 from pathlib import Path
-from typing import Literal, cast
+from typing import Literal, TypeVar, cast
 
 from pydantic import Field, InstanceOf, field_validator
 
@@ -14,7 +14,9 @@ from ...protocols.errors import BadValue, under
 from ...protocols.logic import Logic
 from ...protocols.logic.syntax.templates import Template, column_of, columns_in
 from .cells import DOUBTFUL, Cells
-from .sheets import Sheet, most_beliefs, read_sheet
+from .sheets import Sheet, Wanted, most_beliefs, read_sheet
+
+_Error = TypeVar("_Error", bound=BadInput)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +37,7 @@ class Source:
                 if (column := column_of(term, premise, self.trial)) is not None:
                     for row, fact in zip(self.rows, self.facts, strict=False):
                         if str(fact).startswith(f"{premise} @"):
-                            place = _at(error, self.file, row, self.columns[column])
-                            return cast(BadValue, place)
+                            return _at(_in_column(error, self.columns[column]), self.file, row)
         return None
 
 
@@ -80,38 +81,56 @@ class Table(Model):
         return list(sources_in(sheet, templates, cells, most_beliefs(limits)))
 
 
-def columns_of(patterns: Iterable[str]) -> list[str]:
-    return list(dict.fromkeys(column.name for text in patterns for column in columns_in(text)))
+def columns_of(patterns: Iterable[str]) -> Wanted:
+    return Wanted([column.name for text in patterns for column in columns_in(text)])
 
 
 def sources_in(
     sheet: Sheet, templates: Sequence[Template], cells: Cells, most: float = inf
 ) -> Iterator[Source]:
     """What each template makes of the rows that have no blank where it looks."""
-    used = dict.fromkeys(column for template in templates for column in template.columns)
-    constants = {c: cells.column(sheet.columns[c.name], c.is_text) for c in used}
     room = most
-    for template in templates:
+    for template, made in zip(templates, filled(sheet, templates, cells), strict=True):
         facts, rows = list[object](), array("I")
-        for at, row in enumerate(zip(*map(constants.__getitem__, template.columns), strict=True)):
-            if all(row):
+        for row, fact in zip(sheet.rows, made, strict=True):
+            if isinstance(fact, BadInput):
+                raise _at(fact, sheet.name, row)
+            if fact is not None:
                 if (room := room - 1) < 0:
                     reason = f"gives more beliefs than `limits.file_size` allows ({most:,})"
                     raise BadInput(reason, sheet.name)
-                facts.append(template.fill(cast(Sequence[str], row)))
-                rows.append(sheet.rows[at])
-            elif None not in row:
-                name, is_text = template.columns[row.index(DOUBTFUL)]
-                try:
-                    cells.constant(sheet.columns[name][at], is_text)
-                except BadInput as error:
-                    raise _at(error, sheet.name, sheet.rows[at], name) from None
+                facts.append(fact)
+                rows.append(row)
         names = tuple(column.name for column in template.columns)
         yield Source(sheet.name, names, str(template.trial), facts, rows)
 
 
-def _at(error: BadInput, file: str | None, row: int, column: str) -> BadInput:
-    reason = f"in the column `{column}`, {error.reason}"
+def filled(sheet: Sheet, templates: Sequence[Template], cells: Cells) -> list[Iterator[object]]:
+    """What each template makes of each row: a belief, None for a blank, or a `BadInput`."""
+    used = dict.fromkeys(column for template in templates for column in template.columns)
+    constants = {c: cells.column(sheet.columns[c.name], c.is_text) for c in used}
+
+    def made(template: Template) -> Iterator[object]:
+        for at, row in enumerate(zip(*map(constants.__getitem__, template.columns), strict=True)):
+            if all(row):
+                yield template.fill(cast(Sequence[str], row))
+            elif None in row:
+                yield None
+            else:
+                name, is_text = template.columns[row.index(DOUBTFUL)]
+                try:
+                    cells.constant(sheet.columns[name][at], is_text)
+                except BadInput as error:
+                    yield _in_column(error, name)
+
+    return list(map(made, templates))
+
+
+def _in_column(error: _Error, name: str) -> _Error:
+    return replace(error, reason=f"in the column `{name}`, {error.reason}")
+
+
+def _at(error: _Error, file: str | None, row: int) -> _Error:
     if file is None:
-        return replace(error, reason=f"row {row}: {reason}")
-    return replace(error, reason=reason, file=file, line=row)
+        return replace(error, reason=f"row {row}: {error.reason}")
+    return replace(error, file=file, line=row)

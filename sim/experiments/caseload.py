@@ -13,8 +13,9 @@ from warnings import warn
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from ...agents.beliefs.cells import Cells
-from ...agents.beliefs.tables import from_rows, whole_rows
-from ...agents.files import StrPath, fetch
+from ...agents.beliefs.sheets import Wanted, read_sheet, sheet_of
+from ...agents.beliefs.tables import filled
+from ...agents.files import StrPath
 from ...agents.validation import given_keys
 from ...protocols import BadInput
 from ...protocols.errors import check_known, under
@@ -55,7 +56,7 @@ def decide(
     logs: StrPath | None = None,
     overwrite: bool = False,
 ) -> Verdicts:
-    """Decide each row of a CSV file, a data frame or some mappings.
+    """Decide each row of a table's file, a data frame or some mappings.
 
     `topic` names columns in braces, as in `renew({id})`. The rest is as for `batch`.
     """
@@ -134,23 +135,26 @@ def caseload_of(scenario: Scenario, topic: str, cases: Any) -> Caseload:
     with under("topic"):
         template = logic.template(topic, scenario.limits)
     wanted = [column.name for column in template.columns]
-    header, rows, cells = _table(cases, wanted, scenario)
-    names = _distinct(header)
+    with under("cases"):
+        if isinstance(cases, str | PathLike):
+            sheet = read_sheet(
+                Path(cast(StrPath, cases)), Wanted(wanted, whole=True), scenario.limits
+            )
+        else:
+            sheet = sheet_of(cases, Wanted(wanted, whole=True))
+    names = _distinct(title for title, _ in sheet.whole)
 
-    def case(row: Sequence[object]) -> tuple[Row, str, str]:
-        own = dict(zip(names, map(_scalar, row), strict=False))
-        try:
-            made = from_rows([dict(zip(header, row, strict=False))], [template], cells)
-        except BadInput as error:
-            return own, "", error.reason.removeprefix("row 1: ")
-        if not made:
+    def case(made: object, *row: object) -> tuple[Row, str, str]:
+        own = dict(zip(names, map(_scalar, row), strict=True))
+        if isinstance(made, BadInput):
+            return own, "", made.reason
+        if made is None:
             return own, "", f"the topic needs `{'` and `'.join(wanted)}`, but a cell is blank"
-        return own, logic.statement(str(made[0])), ""
+        return own, logic.statement(str(made)), ""
 
-    if not (listed := [case(row) for row in rows if any(cell != "" for cell in row)]):
+    [topics] = filled(sheet, [template], Cells(None, None, sheet.semicolons))
+    if not (listed := list(map(case, topics, *(cells for _, cells in sheet.whole)))):
         raise BadInput("the table has no case", key=("cases",))
-    with under("cases"):  # A missing column is no one case's fault.
-        from_rows([dict.fromkeys(header)], [template], cells)
     keys = portable(given_keys(scenario), scenario.origin)
     return Caseload(keys, listed, bool(scenario.commands))
 
@@ -160,29 +164,6 @@ def column_named(column: str, row: Row) -> str:
     own = [name for name in row if name not in OURS]
     with under("expect"):
         return check_known(_distinct([column])[0], own, "column")
-
-
-def _table(
-    cases: Any, wanted: Sequence[str], scenario: Scenario
-) -> tuple[list[str], Iterable[Sequence[object]], Cells]:
-    if isinstance(cases, str | PathLike):
-        file = fetch(cast(StrPath, cases), scenario.limits)
-        try:
-            header, rows, cells = whole_rows(file.text, wanted)
-            return header, [row for _, row in rows], cells
-        except BadInput as error:
-            error.file = file.name
-            raise
-    if hasattr(cases, "columns"):
-        names = list(cases.columns)
-        values = zip(*(cases[name] for name in names), strict=True)
-    else:
-        listed = list(cast(Iterable[Any], cases)) if isinstance(cases, Iterable) else [cases]
-        if not all(isinstance(row, Mapping) for row in listed):
-            raise BadInput("expected a file, a data frame or some mappings", key=("cases",))
-        names = list(dict.fromkeys(name for row in listed for name in row))
-        values = ([row.get(name) for name in names] for row in listed)
-    return list(map(str, names)), values, Cells(None, None)
 
 
 def _distinct(header: Iterable[str]) -> list[str]:

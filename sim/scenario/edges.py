@@ -9,7 +9,7 @@ from unicodedata import normalize
 from pydantic import InstanceOf, StrictBool
 
 from ...agents.beliefs.cells import Cells
-from ...agents.beliefs.sheets import csv_sheet
+from ...agents.beliefs.sheets import Wanted, csv_sheet
 from ...agents.files import Fetched, fetch
 from ...agents.profile import Origin
 from ...agents.validation import validated
@@ -74,7 +74,7 @@ def _edge(given: object) -> _Edge:
 def _read(text: str, keys: EdgeFile) -> Iterator[_Edge]:
     columns = [keys.source, keys.target, keys.weight]
     required = 3 if "weight" in keys.model_fields_set else 2
-    sheet = csv_sheet(text, columns[:required], columns[required:])
+    sheet = csv_sheet(text, Wanted(columns[:required], columns[required:]))
     cells = Cells(keys.decimal, (), sheet.semicolons)
     used = [sheet.columns[name] for name in columns if name in sheet.columns]
     for line, *row in zip(sheet.rows, *used, strict=True):
