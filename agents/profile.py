@@ -48,6 +48,8 @@ class Origin(NamedTuple):
     """Whether the scenario is one dialogue of a society, whose glossary serves the others too."""
     edition: int = LATEST
     """The edition of the belief syntax, which is an earlier one for an old log's header."""
+    allow_models: bool = True
+    """False while a file is read without `allow_code`, since a model is sent private beliefs."""
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ class StrategyMaker(NamedTuple):
     """Whether it comes with argusim, so that `limits.steps` bounds it and it needs no thread."""
     rehearses: bool = False
     """Whether a resumed run asks it for the kept moves again, to restore its state."""
+    sends_out: bool = False
+    """Whether it shows its view to an outsider, who must see no marked belief."""
 
 
 @dataclass(frozen=True)
@@ -189,6 +191,8 @@ class Seat(Forkable, shared="said", shallow="hearsay refused"):
     def _speaking(self, profile: Profile) -> Profile:
         """What the mind works from: the lies too, and nothing that the agent never says."""
         lies = self.role.lies
+        if self.role.strategy.sends_out and profile.say_last:
+            profile = profile.changed(never_say=profile.never_say + profile.say_last, say_last=())
         return (profile.changed(beliefs=profile.beliefs | lies) if lies else profile).sayable()
 
     def _mind_for(self, profile: Profile) -> Mind:

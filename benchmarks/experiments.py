@@ -6,7 +6,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
+
+from argusim.agents.llm import LLM
+from argusim.sim import Experiment, batch
 
 INQUIRIES = {"generator": "defeasible", "grid": {"agents.*.strategy": ["exhaustive", "frugal"]}}
 # One move a run, so that nearly all the time is the cost of a run as such.
@@ -37,7 +40,24 @@ def _batch(keys: dict, repetitions: int, workers: int) -> tuple[float, float]:
     return perf_counter() - start, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10))
 
 
+def _waiting(concurrency: int) -> tuple[float, list[dict]]:
+    """The seconds and the rows of 64 runs in one process, in which each call takes 0.1 s."""
+
+    def complete(messages: object) -> str:
+        sleep(0.1)
+        return "1"
+
+    settings = {"agents.*.strategy": LLM(complete)}
+    experiment = Experiment(scenario="mammogram", repetitions=64, settings=settings)
+    start = perf_counter()
+    rows = batch(experiment, workers=1, concurrency=concurrency)
+    return perf_counter() - start, [row | {"seconds": None} for row in rows]
+
+
 def measure() -> Iterator[tuple[str, str]]:
+    (alone, rows), (together, same) = _waiting(1), _waiting(32)
+    assert rows == same
+    yield "batch of 64 runs that wait, 1 and 32 at once", f"{alone:.1f} s, {together:.1f} s"
     runs = 2_000
     one, two = (_batch(INQUIRIES, runs // 2, workers)[0] for workers in (1, 2))
     yield f"batch of {runs:,} inquiries, one process", f"{runs / one:.0f} runs/s"

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import Any, NamedTuple
 
+from ...agents.profile import Origin
 from ...agents.registry import family_of
 from ...agents.validation import validated
 from ...protocols import BadInput
@@ -70,12 +71,12 @@ class Cell:
     def instance(self, repetition: int) -> Keys:
         return self.source.instance(repetition, self.settings.get("protocol"))
 
-    def scenario(self, instance: Keys) -> Scenario:
+    def scenario(self, instance: Keys, allow_models: bool = True) -> Scenario:
         if "protocol" in self.settings and "protocol" in instance:
             instance = _carried_over(instance, self.settings["protocol"])
         keys = changed(instance, self.settings)
         keys = with_marks_shared(keys) if self.source.deal else keys
-        return Scenario.model_validate(with_models(keys))
+        return Scenario.model_validate(with_models(keys), context=Origin(allow_models=allow_models))
 
     def about(self, repetition: int) -> Row:
         """The first columns of a row."""

@@ -81,11 +81,13 @@ class Experiment(Model):
         """Read a TOML or JSON file."""
         file = fetch(path, DEFAULT_LIMITS)
         with document(file, DEFAULT_LIMITS) as data:
-            return cls.model_validate(data, context=Origin(Path(file.name).parent, allow_code))
+            origin = Origin(Path(file.name).parent, allow_code, allow_models=allow_code)
+            return cls.model_validate(data, context=origin)
 
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
-        return self.model_validate(given_keys(self) | keys, context=self.origin)
+        origin = self.origin._replace(allow_models=True)
+        return self.model_validate(given_keys(self) | keys, context=origin)
 
     def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
         return self.replace(**update or {})
@@ -136,7 +138,7 @@ class Experiment(Model):
             try:
                 cell = cell_of(self.seed, scenario, settings, labels)
                 _check_same(cell.source, sources.setdefault(cell.source.id, cell.source))
-                verdicts, columns = _try_out(cell)
+                verdicts, columns = _try_out(cell, self.origin.allow_models)
             except BadInput as error:
                 if labels:
                     error.reason += f" (with {described(labels)})"
@@ -245,7 +247,7 @@ def _check_same(source: Source, namesake: Source) -> None:
         raise BadInput(reason, key=("generator",))
 
 
-def _try_out(cell: Cell) -> tuple[Collection[str], Collection[str]]:
+def _try_out(cell: Cell, allow_models: bool) -> tuple[Collection[str], Collection[str]]:
     """Refuse now the settings that would fail every run. Any other fault belongs to its row.
 
     Returns the verdicts that the cell's runs can reach, or none if they are not known, and the
@@ -257,7 +259,7 @@ def _try_out(cell: Cell) -> tuple[Collection[str], Collection[str]]:
         raise
     except Exception:
         return (), ()
-    scenario = cell.scenario(instance)
+    scenario = cell.scenario(instance, allow_models)
     if scenario.dialogues or scenario.population:
         return (), ()
     protocol = scenario.family.protocol

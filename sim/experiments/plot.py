@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
 
-from ..extras import extra
+from ...protocols.extras import extra
 from ..views.text import printable
 from .cells import Cell, Row, shown
 

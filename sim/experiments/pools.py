@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from ...agents.thinking import GLANCE
 from ...protocols import ArgusimError, BadInput
-from ..extras import extra
+from ...protocols.extras import extra
 from .cells import Run
 from .user_code import packed
 from .work import Result, Runner, Work

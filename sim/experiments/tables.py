@@ -8,8 +8,8 @@ from math import inf
 from pathlib import Path
 
 from ...protocols import BadInput
+from ...protocols.extras import extra
 from ..exports.spreadsheet import inert
-from ..extras import extra
 from .cells import Row, shown
 
 Columns = dict[str, set[type]]

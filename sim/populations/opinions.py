@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, NamedTuple, overload
 
 from ...protocols.explain.tables import Table
+from ...protocols.extras import extra
 from ...protocols.referee.messages import Stance
-from ..extras import extra
 
 MEASURES = ("consensus", "polarisation", "agreeing", "opinion")
 

@@ -25,7 +25,8 @@ from .staging import role_for
 
 def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = False) -> None:
     """Play the agent whose keys are in a file, until `source` ends."""
-    origin, roles = Origin(Path(file).parent, allow_code), dict[str, Role]()
+    origin = Origin(Path(file).parent, allow_code, allow_models=allow_code)
+    roles: dict[str, Role] = {}
     with document(file, DEFAULT_LIMITS) as keys:
         if not isinstance(keys, dict):
             raise BadInput("expected a table of one agent's keys")

@@ -9,6 +9,7 @@ from inspect import isroutine, signature
 from typing import Any, cast
 
 from ...agents import Family, Profile, Strategy
+from ...agents.llm.strategy import served
 from ...agents.profile import Origin
 from ...agents.registry import family_of
 from ...agents.seat import StrategyMaker
@@ -58,14 +59,22 @@ def choose(spec: Any, family: Family, origin: Origin) -> StrategyMaker:
     elif ":" in spec:
         name, spec = spec.replace("\\", "/").split("/")[-1], loaded(spec, origin)
     else:
-        name = known_name(spec, built_in, "strategy")
-        spec = built_in[name]
+        name = known_name(spec, [*built_in, "llm"], "strategy")
+        spec, options = (
+            (built_in[name], options) if name in built_in else (_llm(options, origin), {})
+        )
     ours = any(known is spec for known in built_in.values())
     ours = ours and str(getattr(spec, "__module__", "")).startswith("argusim.")
     name = name or getattr(spec, "__name__", type(spec).__name__)
-    return StrategyMaker(
-        name, _maker(spec, options), ours, ours or getattr(spec, "rehearses", False)
-    )
+    rehearses, sends_out = (getattr(spec, key, False) for key in ("rehearses", "sends_out"))
+    return StrategyMaker(name, _maker(spec, options), ours, ours or rehearses, sends_out)
+
+
+def _llm(options: dict[str, object], origin: Origin) -> Strategy:
+    if not origin.allow_models:
+        reason = "`llm` would send this agent's beliefs to a server"
+        raise BadInput(f"{reason}; pass --allow-code (allow_code=True) if you mean it to")
+    return served(options)
 
 
 def family_named(protocol: object, origin: Origin) -> Family:

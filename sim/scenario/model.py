@@ -118,7 +118,7 @@ class Scenario(Model):
                 own = cast(dict[str, Any], data).setdefault("limits", {})
                 if isinstance(own, dict):  # Anything else is left for validation to report.
                     cast(dict[str, Any], own).update(limits.model_dump(exclude_unset=True))
-            origin = Origin(Path(file.name).parent, allow_code, file=file)
+            origin = Origin(Path(file.name).parent, allow_code, file=file, allow_models=allow_code)
             return cls.model_validate(data, context=origin)
 
     @overload
@@ -127,7 +127,8 @@ class Scenario(Model):
     def replace(self, *, protocol: Rules, **keys: Any) -> Self: ...
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
-        return self.model_validate(given_keys(self) | keys, context=self.origin)
+        origin = self.origin._replace(allow_models=True)
+        return self.model_validate(given_keys(self) | keys, context=origin)
 
     def with_topic(self, topic: str) -> Self:
         """A copy about something else. Unlike `replace`, it reads no file or code again."""

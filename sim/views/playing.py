@@ -1,4 +1,4 @@
-"""A run that a person takes part in: a playthrough, with a fork from before each of their moves."""
+"""A run that an outsider takes part in. A person gets a fork from before each of their moves."""
 
 from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack, suppress
@@ -27,6 +27,8 @@ from ..scenario import Scenario
 from ..scenario.society import DialogueKeys
 from ..scenario.spelling import composed
 from .person import Desk, Undo
+
+HIDDEN_FAULT = "an agent or the protocol failed; the cause is not shown, as it may be private"
 
 
 class _Before(NamedTuple):
@@ -59,36 +61,56 @@ def seated(scenario: Scenario, agent: str, strategy: object) -> Scenario:
     )
 
 
-def play(
-    scenario: Scenario, agent: str, desk: Desk, kept: Resumption, path: StrPath | None, anew: bool
-) -> Transcript:
-    """Step a scenario in which `seated` has put a person. `anew` lets it replace the log."""
-    header, run, agents, _ = stage(scenario, kept, stepped=True)
-    with ExitStack() as stack, _Log(scenario, header, path, anew) as log:
-        players: dict[str, Player] = {}
-        for name, own in agents.items():
-            command = scenario.commands.get(name)
-            process = command and stack.enter_context(_Process(name, command, scenario.limits))
-            players[name] = own if name == agent else _Other(own, process)
-        game, history = Stepper(run, players, View), list[_Before]()
+class Game(ExitStack):
+    """A run that waits for the agent that `seated` has seated. Leaving the block ends it."""
+
+    def __init__(
+        self, scenario: Scenario, agent: str, kept: Resumption, path: StrPath | None, anew: bool
+    ) -> None:
+        """`anew` lets it replace the log."""
+        super().__init__()
+        header, run, agents, _ = stage(scenario, kept, stepped=True)
+        with ExitStack() as stack:
+            self._log = stack.enter_context(_Log(scenario, header, path, anew))
+            players: dict[str, Player] = {}
+            for name, own in agents.items():
+                command = scenario.commands.get(name)
+                process = command and stack.enter_context(_Process(name, command, scenario.limits))
+                players[name] = own if name == agent else _Other(own, process)
+            self.agent, self.stepper = agent, Stepper(run, players, View)
+            self.push(stack.pop_all())
+        self.callback(self._write)
+
+    def wait_for_turn(self) -> bool:
+        """Let the others move until the agent has the floor. False once the run is over."""
+        while self.stepper.speaker not in (self.agent, None):
+            self._write()
+            self.stepper.step()
+        self._write()
+        return not self.stepper.finished
+
+    def transcript(self) -> Transcript:
+        self._write()
+        return self._log.recorder.transcript()
+
+    def _write(self) -> None:
+        self._log.catch_up(self.stepper.records)
+
+
+def play(game: Game, desk: Desk) -> Transcript:
+    """Take a game to its end with a `Person` in the seat."""
+    history = list[_Before]()
+    while game.wait_for_turn():
+        last, fork = history[-1] if history else None, _fork(game.stepper)
+        desk.undoable = last.said if last and last.game else None
+        desk.has_moved, desk.said = bool(last), None
         try:
-            while not game.finished:
-                log.catch_up(game.records)
-                if game.speaker != agent:
-                    game.step()
-                    continue
-                last, fork = history[-1] if history else None, _fork(game)
-                desk.undoable = last.said if last and last.game else None
-                desk.has_moved, desk.said = bool(last), None
-                try:
-                    game.step()
-                except Undo:
-                    game = history.pop().game or game
-                else:
-                    history += [_Before(fork, desk.said)] if desk.said else []
-        finally:
-            log.catch_up(game.records)
-        return log.recorder.transcript()
+            game.stepper.step()
+        except Undo:
+            game.stepper = history.pop().game or game.stepper
+        else:
+            history += [_Before(fork, desk.said)] if desk.said else []
+    return game.transcript()
 
 
 def _fork(game: Stepper[View]) -> Stepper[View] | None:

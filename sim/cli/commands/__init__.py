@@ -25,11 +25,12 @@ from ...views.text import Result, caveats, printable
 ScenarioArgument = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A TOML or JSON file, or a bundled example.")
 ]
+SeatOption = Annotated[str, typer.Option("--as", metavar="AGENT", help="The seat to take.")]
 LogArgument = Annotated[Path, typer.Argument(metavar="LOG", help="A log written by a run.")]
 LogOption = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the log here.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 AllowCode = Annotated[
-    bool, typer.Option("--allow-code", help="Run the Python files that the scenario names.")
+    bool, typer.Option("--allow-code", help="Allow the code and models that the scenario names.")
 ]
 AsPublished = Annotated[
     bool, typer.Option("--as-published", help="Follow the paper, faults included.")

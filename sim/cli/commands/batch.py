@@ -9,11 +9,11 @@ import typer
 
 from ....agents.files import save, unusable
 from ....protocols import BadInput
+from ....protocols.extras import extra
 from ...experiments import Experiment, Summary
 from ...experiments.batching import completed
 from ...experiments.experiment import experiment_paths
 from ...experiments.summary import METHODS
-from ...extras import extra
 from ...runtime.running import simulate
 from ...views.text import printable
 from . import AsJson, Everything, find_file, finish, print_json, tell
@@ -40,6 +40,10 @@ Afresh = Annotated[bool, typer.Option("--overwrite", help="Start afresh, replaci
 def command(
     name: Annotated[str, typer.Argument(metavar="EXPERIMENT", help=_NAME)],
     output: Output = None,
+    model: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Add a variant with this language model in every seat."),
+    ] = None,
     repetitions: Annotated[int | None, typer.Option(help="Use this many repetitions.")] = None,
     workers: Workers = None,
     concurrency: Concurrency = 1,
@@ -59,7 +63,7 @@ def command(
     ] = None,
     overwrite: Afresh = False,
     allow_code: Annotated[
-        bool, typer.Option("--allow-code", help="Run the Python files that the experiment names.")
+        bool, typer.Option("--allow-code", help="Allow the code and models that it names.")
     ] = False,
     as_json: AsJson = False,
     everything: Everything = False,
@@ -67,6 +71,9 @@ def command(
     """Run an experiment: many seeded dialogues, and a summary of them."""
     path = find_file(name, experiment_paths(), "experiment")
     experiment = Experiment.load(path, allow_code=allow_code)
+    if model:
+        added = {one: {"agents.*.strategy": {"use": "llm", "model": one}} for one in model}
+        experiment = experiment.replace(variants=(experiment.variants or {"default": {}}) | added)
     if repetitions is not None:
         experiment = experiment.replace(repetitions=repetitions)
     if measure:
@@ -90,8 +97,8 @@ def command(
         counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
         print_json({"runs": counts, "missing": summary.missing, "summary": summary.rows})
     else:
-        option = " --allow-code" if allow_code else ""
-        _show(summary, f"argusim batch {shlex.quote(name)}{option}", everything)
+        again = [name, *(f"--model={one}" for one in model or ()), *["--allow-code"] * allow_code]
+        _show(summary, f"argusim batch {shlex.join(again)}", everything)
     if latex:
         save(summary.to_latex(), latex, overwrite)
     if plot:

@@ -13,7 +13,7 @@ from ...runtime.resuming import resumption
 from ...scenario.spelling import composed
 from ...views.person import Desk, Person
 from ...views.player import show_heard
-from ...views.playing import play, seated
+from ...views.playing import HIDDEN_FAULT, Game, play, seated
 from ...views.terminal import Terminal
 from . import (
     AllowCode,
@@ -21,6 +21,7 @@ from . import (
     LogOption,
     Overwrite,
     ScenarioArgument,
+    SeatOption,
     check_apart,
     find_scenario,
     minding_children,
@@ -29,7 +30,7 @@ from . import (
 
 def command(
     scenario: ScenarioArgument,
-    agent: Annotated[str, typer.Option("--as", metavar="AGENT", help="The seat to take.")],
+    agent: SeatOption,
     log: LogOption = None,
     overwrite: Overwrite = False,
     after: Annotated[
@@ -52,7 +53,8 @@ def command(
     try:
         with minding_children(chosen), blaming_users_code():
             kept = resumption(chosen, after, at, log)
-            transcript = play(chosen, composed(agent), desk, kept, log, overwrite)
+            with Game(chosen, composed(agent), kept, log, overwrite) as game:
+                transcript = play(game, desk)
     except KeyboardInterrupt:
         print()
         raise typer.Exit(130) from None
@@ -60,10 +62,9 @@ def command(
         # Only a fault in these options is sure to quote nothing that the player has not heard.
         if isinstance(error, BadInput) and (error.file == str(log) or error.key == ("at",)):
             raise
-        what = "an agent or the protocol failed"
+        reason = HIDDEN_FAULT
         if after and isinstance(error, BadInput) and not desk.greeted:
-            what = "this scenario cannot go on from that log (`argusim run --after` says why)"
-        reason = f"{what}; the cause is not shown, as it may be private"
+            reason = "this scenario cannot go on from that log; `argusim run --after` says why"
         raise (BadInput if isinstance(error, BadInput) else ArgusimError)(reason) from None
     show_heard(transcript, composed(agent), Terminal())
     if not transcript.finished:

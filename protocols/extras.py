@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from ..protocols import BadInput
+from .errors import BadInput
 
 
 def extra(module: str, name: str) -> Any:

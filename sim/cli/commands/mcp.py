@@ -1,0 +1,66 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import typer
+
+from ....protocols import ArgusimError
+from ....protocols.extras import extra
+from ...runtime.resuming import AFRESH
+from ...scenario.spelling import composed
+from ...views.guest import Guest, Visit
+from ...views.playing import HIDDEN_FAULT, Game, seated
+from . import (
+    AllowCode,
+    LimitOption,
+    LogOption,
+    Overwrite,
+    ScenarioArgument,
+    SeatOption,
+    check_apart,
+    find_scenario,
+    minding_children,
+)
+
+_INSTRUCTIONS = "You take part in a dialogue. Call `look`, and then `move` until the run is over."
+
+
+def command(
+    scenario: ScenarioArgument,
+    agent: SeatOption,
+    log: LogOption = None,
+    overwrite: Overwrite = False,
+    allow_code: AllowCode = False,
+    limit: LimitOption = None,
+) -> None:
+    """Offer one agent's seat to an MCP client, on standard input and output."""
+    sdk = extra("mcp.server", "mcp")
+    server = sdk.MCPServer("argusim", instructions=_INSTRUCTIONS, log_level="WARNING")
+    check_apart(scenario, log)
+    chosen = seated(find_scenario(scenario, allow_code, limit=limit), agent, Guest)
+    with minding_children(chosen), Game(chosen, composed(agent), AFRESH, log, overwrite) as game:
+        visit = Visit(game)
+        for tool in (visit.look, visit.move):
+            server.add_tool(_explaining(tool), structured_output=False)
+        try:
+            server.run("stdio")
+        finally:
+            visit.leave()
+        if visit.has_failed:
+            raise ArgusimError(HIDDEN_FAULT)
+        if not game.transcript().finished:
+            raise typer.Exit(3)
+
+
+def _explaining(tool: Callable[..., str]) -> Callable[..., str]:
+    """The SDK shows a client the text of no error but its own."""
+
+    @wraps(tool)
+    def explaining(**arguments: Any) -> str:
+        try:
+            return tool(**arguments)
+        except ArgusimError as error:
+            errors = extra("mcp.server.mcpserver.exceptions", "mcp")
+            raise errors.ToolError(str(error)) from None
+
+    return explaining

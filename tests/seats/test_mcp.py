@@ -1,0 +1,90 @@
+"""An outside agent in a seat, through the SDK's own client."""
+
+import json
+import sys
+
+import anyio
+import pytest
+from mcp import Client, StdioServerParameters
+
+from argusim.sim import replay
+
+AGENTS = {
+    "doctor": {"beliefs": "hiv -> isolate", "strategy": "mine.py:noisy"},
+    "nurse": {"beliefs": "hiv"},
+    "manager": {"beliefs": "short -> shift; debt", "say_last": "debt"},
+    "clerk": {"beliefs": "short"},
+}
+ROOMS = {
+    "bay": {"topic": "isolate", "participants": ["doctor", "nurse"]},
+    "rota": {"topic": "shift", "participants": ["manager", "clerk"]},
+}
+CODE = """
+from argusim.agents.inquiry import exhaustive
+def noisy(view):
+    print("hiv", flush=True)
+    return %s
+"""
+
+
+@pytest.fixture
+def visit(tmp_path):
+    """Make these calls as the manager. Gives each result as its text and whether it is an error."""
+
+    async def talk(calls):
+        program = "from argusim.sim.cli import main; main()"
+        words = [
+            "-c",
+            program,
+            "mcp",
+            "case.json",
+            "--as",
+            "manager",
+            "--allow-code",
+            "--log",
+            "log",
+        ]
+        async with Client(
+            StdioServerParameters(command=sys.executable, args=words, cwd=tmp_path)
+        ) as client:
+            assert {tool.name for tool in (await client.list_tools()).tools} == {"look", "move"}
+            results = [
+                await client.call_tool(*(("move", {"move": m}) if m else ("look",))) for m in calls
+            ]
+        return [(result.content[0].text, result.is_error) for result in results]
+
+    def visit(*calls, doctor="exhaustive(view)"):
+        keys = {"protocol": "warrant-inquiry", "agents": AGENTS, "dialogues": ROOMS}
+        (tmp_path / "case.json").write_text(json.dumps(keys))
+        (tmp_path / "mine.py").write_text(CODE % doctor)
+        results = anyio.run(talk, calls)
+        assert not [word for word in ("hiv", "isolate", "nurse", "debt") if word in str(results)]
+        return results, replay(tmp_path / "log")
+
+    return visit
+
+
+def test_it_plays_to_the_end_and_is_told_why_a_move_is_refused(visit):
+    closing = ["close short -> shift", "close shift"]
+    moves = [
+        "Open shift.",
+        "open short -> shift",
+        *closing[:1],
+        "assert <{short; short -> shift}, shift>",
+        *closing,
+        *closing,
+    ]
+    results, run = visit(None, None, "close shift", "pass", *moves, None)
+    assert results[0] == results[1] and "[1] open shift" in results[0][0]
+    assert results[2][1] and results[3][1] and "cannot stay silent" in results[3][0]
+    assert run.dialogues["rota"].outcome.verdict == "warranted" and "warranted" in results[-1][0]
+
+
+def test_leaving_cuts_the_run_off(visit):
+    _, run = visit("1")
+    assert run.dialogues["rota"].outcome.limit == "player" and run.dialogues["rota"].moves
+
+
+def test_another_agents_failure_is_not_explained(visit):
+    results, _ = visit(None, "1", doctor="view.move('open', 'hiv')")
+    assert all(is_error and "may be private" in text for text, is_error in results)
