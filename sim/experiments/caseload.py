@@ -106,6 +106,9 @@ class Caseload:
         """As `decide`. `tell` gets what the user should know of the rows."""
         options = workers, scheduler, logs, overwrite, tell, concurrency
         with completed(self, output, *options) as journal:
+            if journal.other_release:
+                reason = "today's rules may give other verdicts; pass --overwrite (overwrite=True)"
+                raise BadInput(f"{reason}, or name another file", str(output))
             rows = Verdicts(journal)
         kept = sum(not row["error"] for row in rows) - journal.added
         if kept and self.has_children:
@@ -135,13 +138,12 @@ def caseload_of(scenario: Scenario, topic: str, cases: Any) -> Caseload:
     with under("topic"):
         template = logic.template(topic, scenario.limits)
     wanted = [column.name for column in template.columns]
+    columns = Wanted(wanted, whole=True)
     with under("cases"):
         if isinstance(cases, str | PathLike):
-            sheet = read_sheet(
-                Path(cast(StrPath, cases)), Wanted(wanted, whole=True), scenario.limits
-            )
+            sheet = read_sheet(Path(cast(StrPath, cases)), columns, scenario.limits)
         else:
-            sheet = sheet_of(cases, Wanted(wanted, whole=True))
+            sheet = sheet_of(cases, columns)
     names = _distinct(title for title, _ in sheet.whole)
 
     def case(made: object, *row: object) -> tuple[Row, str, str]:

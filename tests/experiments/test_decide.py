@@ -75,11 +75,12 @@ def test_expect_shows_what_a_changed_rule_flips(cli):
     write(RULES.replace("30", "20"))
     status, out, _ = cli(*COMMAND, "--cases", "v.csv", "--expect", "verdict", "-o", "new.csv")
     flipped, _, summary = out.splitlines()
-    assert status == 1 and flipped.startswith("id = ann") and summary.endswith("in 1 case.")
+    assert status == 1 and summary.endswith("in 1 case.")
+    assert flipped.startswith("renew(ann): warranted, and not defeated. By doctor's rule")
     assert [read("new.csv")[0][c] for c in ("old_verdict", "verdict")] == ["defeated", "warranted"]
 
 
-def test_it_resumes_only_from_the_same_scenario_and_rows(cli):
+def test_it_resumes_only_from_the_same_scenario_rows_and_release(cli, monkeypatch):
     run = *COMMAND, "--cases", "ids.csv", "-o", "v.csv"
     cli(*run)
     with open("ids.csv", "a") as file:
@@ -91,6 +92,8 @@ def test_it_resumes_only_from_the_same_scenario_and_rows(cli):
     Path("ids.csv").write_text(Path("ids.csv").read_text().replace("bo,", "bob,"))
     assert "case 2 has changed" in cli(*run)[2]
     assert cli(*run, "--overwrite")[0] == 0
+    monkeypatch.setattr("argusim.sim.experiments.journal._RELEASE", "9.0")
+    assert cli(*run)[0] == 2
 
 
 def test_a_child_starts_once_and_its_old_verdicts_do_not_pass_for_new(cli):

@@ -6,8 +6,8 @@ import typer
 
 from ....protocols.explain.narration import counted
 from ....protocols.explain.text import printable
-from ...experiments.caseload import OURS, caseload_of, column_named
-from ...experiments.cells import described
+from ...experiments.caseload import caseload_of, column_named
+from ...experiments.cells import shown
 from . import (
     AllowCode,
     LimitOption,
@@ -44,15 +44,18 @@ def command(
     check_apart(cases, output)
     scenario = find_scenario(name, allow_code, limit=limit)
     job = caseload_of(scenario, topic, cases)
-    if expect is not None:
-        column_named(expect, job.cases[0][0])  # Before the cases, which may take hours.
+    # A misspelt column is refused before the cases, which may take hours.
+    column = None if expect is None else column_named(expect, job.cases[0][0])
     with resumable(output, overwrite), minding_children(scenario):
         rows = job.decided(output, workers, scheduler, logs, overwrite, tell, concurrency)
     differing = [] if expect is None else rows.unexpected(expect)
     failed = [row for row in rows if row["error"]]
-    for row in differing or failed[:1] if output or expect is not None else rows:
-        own = described({column: cell for column, cell in row.items() if column not in OURS})
-        print(printable(f"{own}: {row['verdict'] or 'failed'}. {row['reason'] or row['error']}"))
+    listed = {*map(id, differing or failed[:1] if output or column else rows)}
+    for number, (row, (_, asked, _)) in enumerate(zip(rows, job.cases, strict=True), 1):
+        if id(row) in listed:
+            found = f"{asked or f'Case {number}'}: {row['verdict'] or 'failed'}"
+            found += f", and not {shown(row[column]) or 'blank'}" if column and differing else ""
+            print(printable(f"{found}. {row['reason'] or row['error']}"))
     counts = Counter(row["verdict"] or "failed" for row in rows)
     tally = ", ".join(f"{count:,} {verdict}" for verdict, count in counts.most_common())
     print(printable(f"{counted(len(rows), 'case')}: {tally}."))
