@@ -72,4 +72,5 @@ def test_the_command_labels_by_a_semantics_or_a_set(cli):
     assert sorted(labels_in(svg).values()) == ["in", "out", "undecided"] and "several" in note
     assert "no stable extension" in export("--semantics", "stable")[2]
     assert "`d` attacks `d`" in export("--extension", "a, d")[2]
+    assert "export a log as apx first" in cli("export", "run.jsonl", "--to", "svg")[2]
     assert "no format for a framework" in cli("export", "a.tgf", "--to", "csv")[2]

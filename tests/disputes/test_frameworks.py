@@ -119,6 +119,7 @@ def test_extensions_come_lazily_and_a_question_ignores_what_does_not_bear_on_it(
     pairs = [(2 * n + side, 2 * n + 1 - side) for n in range(500) for side in (0, 1)]
     assert len(set(islice(Framework(range(1000), pairs).extensions("preferred"), 3))) == 3
     assert not Framework(range(1000), pairs, Limits(steps=200)).sceptical(0, "preferred")
+    assert list(Framework(range(1000), pairs, Limits(steps=50_000)).extensions("ideal")) == [set()]
 
 
 def pigeons(holes):

@@ -90,17 +90,20 @@ class Search:
 
     def ideal(self) -> set[int]:
         """The largest admissible set that no admissible set attacks."""
-        unseen, seeking = dict(self._in), self._solver.fresh()
+        size, seeking = len(self._graph), self._solver.fresh()
+        unseen = set(range(size))
         while True:
-            self._solver.prefer([v if m in unseen else -v for m, v in self._in.items()])
-            self._solver.add([-seeking, *unseen.values()])
+            # Leaning to the unseen being in, and their targets out, finds many in one call.
+            leaning = [n in unseen for n in range(size)]
+            leaning += [not unseen.isdisjoint(attackers) for attackers in self._graph]
+            self._solver.prefer([v if true else -v for v, true in enumerate(leaning, 1)])
+            self._solver.add([-seeking, *(n + 1 for n in sorted(unseen))])
             if (found := self._solve([seeking])) is None:
                 break
-            unseen = {member: v for member, v in unseen.items() if member not in found}
-        members = list(self._in)
-        for (member, v), attackers in zip(self._in.items(), self._graph, strict=True):
-            if member in unseen or any(members[one] not in unseen for one in attackers):
-                self._solver.add([-v])
+            unseen -= self._places(found)
+        for n, attackers in enumerate(self._graph):
+            if n in unseen or not unseen.issuperset(attackers):
+                self._solver.add([-n - 1])
         return self.maximal(set())
 
     def each_widest(self) -> Iterator[set[int]]:
@@ -139,8 +142,12 @@ class Search:
         self._solver.prefer([*self._in.values(), *reach])
         return reach
 
+    def _places(self, found: set[int]) -> set[int]:
+        """Where these arguments stand in the search's own graph."""
+        return {place for place, member in enumerate(self._in) if member in found}
+
     def _range(self, found: set[int]) -> list[int]:
-        inside = {place for place, member in enumerate(self._in) if member in found}
+        inside = self._places(found)
         rows = enumerate(zip(self._reach, self._graph, strict=True))
         return [v for place, (v, row) in rows if place in inside or not inside.isdisjoint(row)]
 

@@ -49,6 +49,9 @@ def command(
         framework = Framework.load(file, limits_of(limit))
         write(draw(framework, to, _chosen(framework, semantics, extension)))
         return
+    if to == "svg":
+        reason = "svg draws a framework; export a log as apx first, or else give --semantics"
+        raise BadInput(reason, str(file))
     transcript = chosen_dialogue(replay(file, limits=limits_of(limit)), dialogue)
     with showing(transcript):
         write(export(transcript, to))
