@@ -13,7 +13,8 @@ from rich.cells import cell_len
 
 from argusim.agents import BeliefBase
 from argusim.sim import Experiment, batch, explain, explore, replay, simulate
-from argusim.sim.views.person import Desk, seated
+from argusim.sim.views.person import Desk
+from argusim.sim.views.playing import seated
 from argusim.sim.views.screen import Cell, Screen
 from argusim.sim.views.terminal import show_transcript
 
