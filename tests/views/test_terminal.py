@@ -13,7 +13,7 @@ from rich.cells import cell_len
 
 from argusim.agents import BeliefBase
 from argusim.sim import Experiment, batch, explain, explore, replay, simulate
-from argusim.sim.views.person import Desk
+from argusim.sim.views.person import Desk, Person
 from argusim.sim.views.playing import seated
 from argusim.sim.views.screen import Cell, Screen
 from argusim.sim.views.terminal import show_transcript
@@ -180,6 +180,6 @@ def test_leaving_cuts_the_run_off(cli, typing):
 
 def test_a_seat_in_a_society(society_scenario, typing):
     typing(*["1"] * 40)
-    run = simulate(seated(society_scenario, "ann", Desk(society_scenario)))
+    run = simulate(seated(society_scenario, "ann", {"use": Person, "desk": Desk()}))
     assert [part.header.strategies["ann"] for part in run.dialogues.values()] == ["Person"] * 2
     assert run.finished
