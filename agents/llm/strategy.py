@@ -67,7 +67,7 @@ class LLM(Forkable, shared="_complete"):
             self.notes.entries.append(entry)
             self.notes.counts.update({} if tokens is None else {"tokens": tokens})
             try:
-                return read_reply(view, text, list(situation.menu))
+                return read_reply(view, text, situation.menu)
             except IllegalMove as refusal:
                 entry["refusal"] = why = f"{refusal.rule}: {refusal.reason}"
                 self.notes.counts["refusals"] += 1

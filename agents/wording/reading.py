@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from unicodedata import normalize
 
@@ -16,7 +16,7 @@ from .describing import as_typed, may_pass, situation_of
 _TYPED = r'(.*?)(?: --re (\d{1,9}))?(?: --to ((?>%s|[^"])+?))?(?: --re (\d{1,9}))?$'
 _FENCED = re.compile(r"```(?:[a-z]*\n)?(.*?)```", re.S)
 _EMPHASIS = re.compile(r"(`|\*\*)(.*)\1\.?")
-_NUMBER = re.compile(r"(?:option )?(?:\(?(\d{1,9})\)?\.?|\[(\d{1,9})\].*)", re.I)
+_NUMBER = re.compile(r"(?:option )?(?:\(?(\d{1,9})\)?\.?|\[(\d{1,9})\]\s*(\S*).*)", re.I)
 _LEAD = r"(?:%s|answer|move|option):\s*|\d{1,9}[.)] "
 
 
@@ -34,6 +34,9 @@ def read_move(view: View, line: str, menu: Sequence[Move] | None = None) -> Move
         menu, place = options if menu is None else menu, int(number[1] or number[2])
         if not 1 <= place <= len(menu):
             raise malformed(f"there is no option {place}")
+        act = _spelling(number[3] or "", [*view.state.replies])
+        if act in view.state.replies and act != menu[place - 1].act:
+            raise malformed(f"option {place} is not `{act}`")
         return menu[place - 1]
     # Content may end in a full stop, or run over several lines.
     for attempt in dict.fromkeys([text, text.removesuffix("."), _unfenced(line)]):
@@ -49,10 +52,13 @@ def read_move(view: View, line: str, menu: Sequence[Move] | None = None) -> Move
     raise next((r for r in refusals if r.rule != malformed("").rule), refusals[0])
 
 
-def read_reply(view: View, line: str, menu: Sequence[Move]) -> Move | None:
-    """As `read_move`, but `pass` gives None where it is no act of the protocol."""
-    if "pass" in view.state.replies or _plain(_answer_in(view, line)) != "pass":
-        return read_move(view, line, menu)
+def read_reply(view: View, line: str, menu: Mapping[Move, str]) -> Move | None:
+    """As `read_move`, but it takes an option's words too, and None stands for silence."""
+    answer = _plain(_answer_in(view, line))
+    if len(named := [move for move in menu if _plain(menu[move]) == answer]) == 1:
+        return named[0]
+    if answer != "pass" or "pass" in view.state.replies:
+        return read_move(view, line, list(menu))
     if not may_pass(seat_of(view)):
         raise malformed("you cannot stay silent now")
     return None

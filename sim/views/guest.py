@@ -46,7 +46,7 @@ class Visit:
             if self._now is None:
                 raise IllegalMove("dialogue.ended", "the run is over")
             view = self._game.stepper.view
-            chosen = read_reply(view, move, list(self._now.menu))
+            chosen = read_reply(view, move, self._now.menu)
             self._privately(lambda: self._game.stepper.play(chosen and seat_of(view).say(chosen)))
             self._now = None
             return self._look()

@@ -73,7 +73,7 @@ class Person(Forkable, shared="_desk _out _shown"):
                 word = "quit"
             if word in view.state.replies or word not in (*parts, "stores", "undo", "quit"):
                 try:
-                    return read_reply(view, word, list(now.menu))
+                    return read_reply(view, word, now.menu)
                 except IllegalMove as refusal:
                     out.line((f"Refused by {refusal.rule}: ", "bold"), refusal.reason)
             elif word == "undo" and desk.undoable:

@@ -71,6 +71,14 @@ def test_a_refusal_is_explained_and_nothing_of_it_is_logged(tmp_path):
     assert not re.search("MUSING|secret|refus|tokens", (tmp_path / "log").read_text())
 
 
+def test_an_option_may_be_named_by_its_prose():
+    def complete(messages):
+        return re.sub(r"\[(\d+)\]", r"\1.", messages[1]["content"].splitlines()[-1])
+
+    run = simulate(seat(example("shortlist"), LLM(complete)), warn=False)
+    assert run.state.told and not any(own.counts["refusals"] for own in notes(run))
+
+
 def test_a_model_that_cannot_be_read_discloses_nothing():
     run = simulate(Scenario(**case(LLM(lambda _: "", retries=0))), warn=False)
     assert {move.act for move in run.moves if move.speaker == "b"} == {"close"}
@@ -232,3 +240,13 @@ def test_an_outage_fails_the_row_and_the_next_batch_retries_it(cli, server):
     assert cli(*command)[0] == 0 and rows() == [("finished", "True")] * 2
     assert len(server.requests) - 3 == 2 * asked
     assert len([*Path("logs").glob("*.notes.ndjson")]) == 2
+
+
+def test_one_command_adds_a_model_to_the_benchmark(cli, server):
+    command = ["batch", "hidden-profile", "-o", "rows.csv", "--repetitions", 2, "--workers", 1]
+    assert cli(*command)[0] == 0 and not server.requests
+    status, shown, _ = cli(*command, "--model", "tiny", "--concurrency", 2)
+    rows = list(csv.DictReader(Path("rows.csv").read_text().splitlines()))
+    assert status == 0 and re.search(r"tiny +2 .*\[", shown)
+    assert [row["variant"] for row in rows] == ["silent", "talkative", "expert", "tiny"] * 2
+    assert len({row["instance"] for row in rows}) == 2 and rows[3]["refusals"] == "0"

@@ -57,6 +57,7 @@ def test_what_people_and_models_type(text):
     [
         *((text, "well-formed") for text in ("", "0", "4", "9" * 5000, "1 or 2", "1. Let me see")),
         ("surgeon: close nonCyc & pain -> mam", "well-formed"),
+        ("[3] open mam", "option 3 is not `open`"),
         ("Assert <{preg @2}, preg>.", "off-topic"),
     ],
 )
