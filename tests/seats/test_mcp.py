@@ -5,9 +5,12 @@ import sys
 
 import anyio
 import pytest
-from mcp import Client, StdioServerParameters
 
-from argusim.sim import replay
+from argusim.protocols import Protocol
+from argusim.sim import IllegalMove, Scenario, replay
+from argusim.sim.runtime.resuming import AFRESH
+from argusim.sim.views.guest import Guest, Visit
+from argusim.sim.views.playing import Game
 
 AGENTS = {
     "doctor": {"beliefs": "hiv -> isolate", "strategy": "mine.py:noisy"},
@@ -31,6 +34,8 @@ def noisy(view):
 def visit(tmp_path):
     """Make these calls as the manager. Gives each result as its text and whether it is an error."""
 
+    mcp = pytest.importorskip("mcp")
+
     async def talk(calls):
         program = "from argusim.sim.cli import main; main()"
         words = [
@@ -44,9 +49,8 @@ def visit(tmp_path):
             "--log",
             "log",
         ]
-        async with Client(
-            StdioServerParameters(command=sys.executable, args=words, cwd=tmp_path)
-        ) as client:
+        server = mcp.StdioServerParameters(command=sys.executable, args=words, cwd=tmp_path)
+        async with mcp.Client(mcp.stdio_client(server)) as client:
             assert {tool.name for tool in (await client.list_tools()).tools} == {"look", "move"}
             results = [
                 await client.call_tool(*(("move", {"move": m}) if m else ("look",))) for m in calls
@@ -88,3 +92,33 @@ def test_leaving_cuts_the_run_off(visit):
 def test_another_agents_failure_is_not_explained(visit):
     results, _ = visit(None, "1", doctor="view.move('open', 'hiv')")
     assert all(is_error and "may be private" in text for text, is_error in results)
+
+
+class Whispers(Protocol):
+    """Once anything has been whispered, only `hush` may be said aloud."""
+
+    replies = {"say": ["say"], "whisper": ["say"]}  # noqa: RUF012
+    secret = None
+
+    def check(self, move):
+        if self.secret and move.content != "hush":
+            raise IllegalMove("whispers.hush", f"{self.secret} was whispered")
+
+    def apply(self, move):
+        self.secret = self.secret or move.content
+
+    def heard_as(self, move, hearer):
+        return move._replace(content=None)
+
+
+def test_a_refusal_over_something_unheard_names_only_the_rule():
+    def whisper(view):
+        return None if view.state.moves else view.move("whisper", "hiv")
+
+    agents = {"a": {"strategy": whisper}, "b": {"strategy": Guest}}
+    scenario = Scenario(protocol=Whispers, topic="x", agents=agents)
+    with Game(scenario, "b", AFRESH, None, False) as game:
+        visit = Visit(game)
+        with pytest.raises(IllegalMove, match=r"hush: the referee has refused this move$"):
+            visit.move("say hello")
+        assert "hiv" not in visit.move("say hush") and game.transcript().finished
