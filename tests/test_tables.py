@@ -181,6 +181,11 @@ def test_dates(cell, form, meant):
     }
 
 
+def test_a_date_that_belies_the_format_is_refused():
+    with pytest.raises(BadInput, match=r"t.csv:3: .*no date in the table's `date_format`"):
+        read("on\n01/02/2024\n01/31/2024", facts="p({on})", date_format="%d/%m/%Y")
+
+
 def test_encodings():
     Path("t.csv").write_bytes("id\nZoë".encode("cp1252"))
     assert {*scenario(facts="p({id})", encoding="cp1252").agents["a"].beliefs} == {'p("Zoë") @1'}
@@ -218,7 +223,10 @@ def test_a_workbook():
     assert {*held("t.xlsx", table="births", facts="b({born})")} == {'b("1950-03-04") @1'}
     with pytest.raises(BadInput, match=r"t.xlsx:3: .*column `n`"):
         held("t.xlsx", table="births", facts="n({n})")
-    with pytest.raises(BadInput, match=r"set `table`.*Sheet, births"):
+    assert held("t.xlsx") == BELIEFS
+    book.copy_worksheet(book.active)
+    book.save("t.xlsx")
+    with pytest.raises(BadInput, match=r"set `table`.*Sheet, Sheet Copy"):
         held("t.xlsx")
 
 

@@ -118,7 +118,7 @@ class Cells:
                 return cell.lower()  # A spreadsheet saves `true` as `TRUE`.
             return constant(cell)
         try:
-            when = moment(cell) or _local_date(cell)
+            when = moment(cell) or _local_date(cell, self._date_format)
         except ValueError:
             if len(cell) > 8 or cell.count(":") == 0:  # `25:70` is as likely a ratio or a duration.
                 raise BadInput(f"`{cell}` is no date or time that exists; {_AS_TEXT}") from None
@@ -183,7 +183,7 @@ def _formatted(cell: str, form: str) -> str | None:
     return None
 
 
-def _local_date(cell: str) -> str | None:
+def _local_date(cell: str, form: str | None) -> str | None:
     """A date such as `31/01/2024`, if it can be read in only one way."""
     if not (found := _LOCAL_DATE.fullmatch(cell)):
         return None
@@ -192,6 +192,8 @@ def _local_date(cell: str) -> str | None:
         return moment(f"{first}-{second}-{third}{clock}")
     if len(third) == 1:  # A version, such as `1.2.3`.
         return None
+    if form:  # The table's other dates may then have been misread.
+        raise BadInput(f"`{cell}` is no date in the table's `date_format`, {form}")
     if len(third) == 4 and second.isdigit():
         month, day = sorted([int(first), int(second)])
         if day > 12 or day == month:

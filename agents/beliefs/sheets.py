@@ -278,7 +278,7 @@ def _library(module: str, extra: str) -> Any:
 
 def _chosen(table: str | None, names: Sequence[str], kind: str) -> str:
     if table is None and len(names) != 1:
-        raise BadInput(f"set `table` to the name of a {kind}; it has {', '.join(names) or 'none'}")
+        raise BadInput(f"set `table` to the name of a {kind}: {', '.join(names) or 'it has none'}")
     return check_known(names[0] if table is None else table, names, kind)
 
 
@@ -296,10 +296,19 @@ def _counted(rows: Iterable[Sequence[Any]], limits: Limits) -> _Rows:
 def _xlsx(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
     load, data = _library("openpyxl", "xlsx").load_workbook, BytesIO(read_bytes(path, limits))
     with closing(load(data, read_only=True, data_only=True)) as book:
-        sheet = book[_chosen(table, book.sheetnames, "sheet")]
-        sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
-        rows = _counted(sheet.values, limits)
-        header, _ = _header({"": rows}, wanted)
+
+        def opened(name: str) -> tuple[list[str], _Rows]:
+            sheet = book[name]
+            sheet.reset_dimensions()  # Some programs record a wrong size, which would cut rows off.
+            rows = _counted(sheet.values, limits)
+            return _header({name: rows}, wanted)[0], rows
+
+        names, fitting = [sheet.title for sheet in book.worksheets], list[str]()
+        for name in names if table is None else ():
+            with suppress(BadInput):
+                opened(name)
+                fitting.append(name)
+        header, rows = opened(_chosen(table, fitting or names, "sheet"))
         return _gathered(header, _below(header, rows), wanted)
 
 
