@@ -4,6 +4,7 @@ import csv
 import re
 import sqlite3
 import struct
+from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from importlib import import_module
@@ -195,7 +196,7 @@ def _below(header: list[str], rows: _Rows) -> _Rows:
 def _gathered(
     header: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]], wanted: Wanted
 ) -> Sheet:
-    places, numbers = wanted.places(header), list[int]()
+    places, numbers = wanted.places(header), array("I")
     kept = {at: list[Any]() for at in (range(len(header)) if wanted.whole else places.values())}
     takers = [(cells.append, place) for place, cells in kept.items()]
     for number, row in rows:

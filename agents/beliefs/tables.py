@@ -102,7 +102,8 @@ def sources_in(
                 facts.append(fact)
                 rows.append(row)
         names = tuple(column.name for column in template.columns)
-        yield Source(sheet.name, names, str(template.trial), facts, rows)
+        numbers = sheet.rows if len(rows) == len(sheet.rows) else rows  # Shared where it can be.
+        yield Source(sheet.name, names, str(template.trial), tuple(facts), numbers)
 
 
 def filled(sheet: Sheet, templates: Sequence[Template], cells: Cells) -> list[Iterator[object]]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import date, time
 from decimal import Context, Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from ....errors import BadValue
@@ -17,6 +18,7 @@ _DIGITS = 100
 _EXACT, _ROUNDED = Context(prec=5 * _DIGITS), Context(prec=28)
 
 
+@lru_cache(maxsize=256)  # An instance is worked out as it is bound, and again as it is checked.
 def evaluate(side: str) -> Value | None:
     """The value of a term or a sum, or None while it has a variable. Raises `BadValue`."""
     if not isinstance(side, Sum):
@@ -63,6 +65,8 @@ def ordered(sides: tuple[str, ...], one: Value, other: Value) -> tuple[Any, Any]
 def constant_of(value: Value) -> str:
     """A decimal that never ends is rounded to 28 significant digits."""
     if isinstance(value, Fraction):
+        if value.denominator == 1:
+            return str(value)
         ends = 10 ** (4 * _DIGITS) % value.denominator == 0
         value = (_EXACT if ends else _ROUNDED).divide(value.numerator, value.denominator)
     if isinstance(value, date | time):

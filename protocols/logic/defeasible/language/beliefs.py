@@ -1,8 +1,9 @@
 """Rules, beliefs and arguments (Black & Hunter, Defs. 1, 2 and 6)."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
 from ....errors import BadValue
@@ -84,24 +85,9 @@ class Rule(Frozen, str):
         """The variables that a `=` binds, as `M = W * 1.5` does once `W` is bound."""
         return frozenset(name for name, _ in self._definitions()) if self.comparisons else _NONE
 
-    def _definitions(self) -> list[tuple[str, str]]:
-        """Each such variable with the side that gives its value, after those that it needs."""
-        waiting = [pair for test in self.comparisons for pair in test.definitions]
-        if not waiting:
-            return []
-        matched = {name for premise in self.body for name in variables(premise)}
-        # A premise is left to bind what `=` could meet in several ways, as instants do a date.
-        waiting = [(n, side) for n, side in waiting if n not in matched or _is_numeric(side)]
-        known, found = matched, list[tuple[str, str]]()
-        while ready := [
-            (name, side)
-            for name, side in waiting
-            if known.issuperset(filter(is_variable, terms_in(side)))
-        ]:
-            found += ready
-            known.update(name for name, _ in ready)
-            waiting = [pair for pair in waiting if pair not in ready]
-        return found
+    def _definitions(self) -> Sequence[tuple[str, str]]:
+        equations = tuple(pair for test in self.comparisons for pair in test.definitions)
+        return _in_order(equations, self.body) if equations else ()
 
     def solved(self, binding: Mapping[str, str]) -> Mapping[str, str]:
         """The binding with each computed variable whose value follows from it."""
@@ -167,6 +153,28 @@ class Rule(Frozen, str):
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rule, (self.head, self.premises, self.comparisons, self.name)
+
+
+@lru_cache(maxsize=1024)
+def _in_order(
+    equations: tuple[tuple[str, str], ...], body: tuple[str, ...]
+) -> Sequence[tuple[str, str]]:
+    """Each computed variable with the side that gives its value, after those that it needs."""
+    known, found = (
+        {name for premise in body for name in variables(premise)},
+        list[tuple[str, str]](),
+    )
+    # A premise is left to bind what `=` could meet in several ways, as instants do a date.
+    waiting = [(name, side) for name, side in equations if name not in known or _is_numeric(side)]
+    while ready := [
+        (name, side)
+        for name, side in waiting
+        if known.issuperset(filter(is_variable, terms_in(side)))
+    ]:
+        found += ready
+        known.update(name for name, _ in ready)
+        waiting = [pair for pair in waiting if pair not in ready]
+    return found
 
 
 def _is_numeric(side: str) -> bool:
