@@ -4,8 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from inspect import isawaitable
 from typing import Any, cast
 
-import anyio
-import anyio.to_thread
 from pydantic import Field, StrictBool, StrictInt
 
 from ...protocols import BadInput, IllegalMove, Model, Move, Protocol
@@ -21,8 +19,6 @@ _BRIEF = (
     "You take part in a dialogue that has strict rules. You may think aloud first. "
     "The last line of your reply must be your move, and nothing else."
 )
-_PATIENCE = 0.9
-"""The share of `thinking_time` that it waits. A silent server is an outage, and not a limit."""
 
 
 class LLM(Forkable, shared="_complete"):
@@ -49,50 +45,66 @@ class LLM(Forkable, shared="_complete"):
         """Each prompt and reply, with its refusal and its tokens."""
         self.notes.counts.update(refusals=0, fallbacks=0)
 
-    async def __call__(self, view: View) -> Move | None:
-        seconds = view.state.setup.limits.thinking_time * _PATIENCE
-        with anyio.move_on_after(seconds):
-            return await self._choose(view)
-        raise TimeoutError(f"the model gave no move in {seconds:g} s")
+    def __call__(self, view: View) -> Move | Awaitable[Move | None] | None:
+        # A plain function is called in the strategy's own thread. An event loop doubles the cost.
+        exchange = _Exchange(view, self._keys.menu, self._keys.retries, self.notes)
+        while not exchange.is_over:
+            if isawaitable(reply := self._complete(exchange.prompt())):
+                return self._awaiting(exchange, reply)
+            exchange.take(reply)
+        return exchange.move
 
-    async def _choose(self, view: View) -> Move | None:
-        seat, options = seat_of(view), view.options()
+    async def _awaiting(self, exchange: "_Exchange", reply: Awaitable[object]) -> Move | None:
+        exchange.take(await reply)
+        while not exchange.is_over:
+            exchange.take(await cast(Awaitable[object], self._complete(exchange.prompt())))
+        return exchange.move
+
+
+class _Exchange:
+    """The messages that lead to one move. It does no input or output."""
+
+    def __init__(self, view: View, menu: bool, retries: int, notes: Notes) -> None:
+        self._view, self._retries, self._notes = view, retries, notes
+        self._options = options = view.options()
         view.rng.shuffle(options)
-        situation = situation_of(seat, options if self._keys.menu else ())
-        place = {"dialogue": view.dialogue, "move": seat.mind.floor.number}
-        messages = [_message("system", _BRIEF), _message("user", str(situation))]
-        for _ in range(1 + self._keys.retries):
-            text, tokens = await self._ask(messages)
-            entry = place | {"prompt": messages, "reply": text, "tokens": tokens, "refusal": None}
-            self.notes.entries.append(entry)
-            self.notes.counts.update({} if tokens is None else {"tokens": tokens})
-            try:
-                return read_reply(view, text, situation.menu)
-            except IllegalMove as refusal:
-                entry["refusal"] = why = f"{refusal.rule}: {refusal.reason}"
-                self.notes.counts["refusals"] += 1
-                again = f"That was refused by {why}\nTry again, with your move on the last line."
-                messages = [*messages, _message("assistant", text), _message("user", again)]
-        move = None if may_pass(seat) else _least(view.state, options)
-        self.notes.counts["fallbacks"] += 1
-        self.notes.entries.append(
-            place | {"fallback": as_typed(view.state, move) if move else "pass"}
-        )
-        return move
+        self._situation = situation_of(seat_of(view), options if menu else ())
+        self._messages = [("system", _BRIEF), ("user", str(self._situation))]
+        self.is_over = False
+        self.move: Move | None = None
 
-    async def _ask(self, messages: Messages) -> Completion:
-        # With a limiter of its own, the call never waits behind those of other runs.
-        (reply,) = await anyio.to_thread.run_sync(
-            lambda: [cast(object, self._complete([*map(dict[str, str], messages)]))],
-            abandon_on_cancel=True,
-            limiter=anyio.CapacityLimiter(1),
-        )
-        reply = await reply if isawaitable(reply) else reply
+    def prompt(self) -> Messages:
+        return [{"role": role, "content": content} for role, content in self._messages]
+
+    def take(self, reply: object) -> None:
+        """Read the model's reply to the prompt."""
         if not isinstance(reply, str | Completion):
             raise TypeError(f"a model's reply is text, not {type(reply).__name__}")
         text, tokens = Completion(reply) if isinstance(reply, str) else reply
-        # A reply that was cut off in the middle of a character could not be sent back.
-        return Completion(text.encode(errors="replace").decode(), tokens)
+        text = text.encode(errors="replace").decode()  # Half a character cannot be sent back.
+        self._notes.counts.update({} if tokens is None else {"tokens": tokens})
+        entry = self._note(prompt=self.prompt(), reply=text, tokens=tokens, refusal=None)
+        try:
+            self.move, self.is_over = read_reply(self._view, text, self._situation.menu), True
+        except IllegalMove as refusal:
+            entry["refusal"] = why = f"{refusal.rule}: {refusal.reason}"
+            self._notes.counts["refusals"] += 1
+            again = f"That was refused by {why}\nTry again, with your move on the last line."
+            self._messages += ("assistant", text), ("user", again)
+            self._retries -= 1
+            if self._retries < 0:
+                self._fall_back()
+
+    def _fall_back(self) -> None:
+        state, self.is_over = self._view.state, True
+        self.move = None if may_pass(seat_of(self._view)) else _least(state, self._options)
+        self._notes.counts["fallbacks"] += 1
+        self._note(fallback=as_typed(state, self.move) if self.move else "pass")
+
+    def _note(self, **keys: object) -> dict[str, Any]:
+        floor = seat_of(self._view).mind.floor
+        self._notes.entries.append({"dialogue": floor.dialogue, "move": floor.number, **keys})
+        return self._notes.entries[-1]
 
 
 class _Keys(Model):
@@ -114,10 +126,6 @@ def served(keys: dict[str, Any]) -> LLM:
     chat = dict(validated(_ScenarioKeys, keys))
     menu, retries = chat.pop("menu"), chat.pop("retries")
     return LLM(Chat(**chat), menu=menu, retries=retries)
-
-
-def _message(role: str, content: str) -> dict[str, str]:
-    return {"role": role, "content": content}
 
 
 def _least(state: Protocol, options: Sequence[Move]) -> Move:

@@ -54,7 +54,7 @@ def read_move(view: View, line: str, menu: Sequence[Move] | None = None) -> Move
 
 def read_reply(view: View, line: str, menu: Mapping[Move, str]) -> Move | None:
     """As `read_move`, but it takes an option's words too, and None stands for silence."""
-    answer = _plain(_answer_in(view, line))
+    answer = _plain(re.sub(r"^\[\d+\](?=.*\w)", "", _answer_in(view, line)))
     if len(named := [move for move in menu if _plain(menu[move]) == answer]) == 1:
         return named[0]
     if answer != "pass" or "pass" in view.state.replies:

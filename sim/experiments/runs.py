@@ -86,12 +86,20 @@ class Job:
             row["seconds"] = round(perf_counter() - start, 6)
             row |= _figures(transcript, scenario) | _counts(transcript) | cell.labels
             notes = entries_of(transcript) if log else notes
+            if transcript.outcome.limit == "thinking_time" and _asks_outside(scenario):
+                # A silent server is an outage, and only a row that has failed is run again.
+                row |= {"status": "failed", "error": transcript.outcome.reason}
             if transcript.finished:
                 for column, metric in self.metrics.items():
                     row[column] = _scalar(column, metric(transcript, scenario))
         except (Exception, SystemExit) as error:
             row |= {"status": "failed", "error": error_text(error)}
         return Result(run, row, notes=notes)
+
+
+def _asks_outside(scenario: Scenario) -> bool:
+    parts = scenario.by_dialogue.values()
+    return any(maker.sends_out for part in parts for maker in part.strategies.values())
 
 
 def _counts(transcript: Transcript) -> Row:

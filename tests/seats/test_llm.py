@@ -71,9 +71,10 @@ def test_a_refusal_is_explained_and_nothing_of_it_is_logged(tmp_path):
     assert not re.search("MUSING|secret|refus|tokens", (tmp_path / "log").read_text())
 
 
-def test_an_option_may_be_named_by_its_prose():
+@pytest.mark.parametrize("number", [r"\1.", "[999]"])
+def test_an_option_may_be_named_by_its_prose(number):
     def complete(messages):
-        return re.sub(r"\[(\d+)\]", r"\1.", messages[1]["content"].splitlines()[-1])
+        return re.sub(r"\[(\d+)\]", number, messages[1]["content"].splitlines()[-1])
 
     run = simulate(seat(example("shortlist"), LLM(complete)), warn=False)
     assert run.state.told and not any(own.counts["refusals"] for own in notes(run))
@@ -103,13 +104,14 @@ def test_marked_beliefs_are_in_no_prompt(mark, protocol):
     assert "shown" in prompts and "hiv(ann)" not in prompts
 
 
-def test_a_model_that_never_answers_fails_the_row_and_is_no_limit():
+@pytest.mark.parametrize("name", ["mammogram", "care-team", "village-well"])
+def test_a_model_that_never_answers_fails_the_row(name):
     async def silent(_):
         await anyio.sleep_forever()
 
-    keys = case(LLM(silent), limits={"thinking_time": 1})
-    (row,) = batch(Experiment(scenario=keys), workers=1)
-    assert row["status"] == "failed" and "no move in 0.9 s" in row["error"]
+    settings = {"agents.*.strategy": LLM(silent), "limits.thinking_time": 0.05}
+    (row,) = batch(Experiment(scenario=name, settings=settings), workers=1)
+    assert row["status"] == "failed" and row["limit"] == "thinking_time"
 
 
 def test_a_client_that_cannot_be_copied_is_shared():
