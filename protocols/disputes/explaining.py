@@ -1,4 +1,4 @@
-"""A persuasion dialogue in plain words."""
+"""A persuasion dialogue, and the terms of the games, in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -15,6 +15,24 @@ TERMS = {
     "concede": "Accepts a claim, or a premise or the conclusion of an argument.",
     "retract": "Withdraws a claim whose reason was asked for.",
     **STATUSES,
+}
+LABELS = {
+    "in": "An argument that is accepted, because all of its attackers are out.",
+    "out": "An argument that is rejected, because one of its attackers is in.",
+    "undecided": "An argument that is neither in nor out, as where two attack only each other.",
+}
+GROUNDED = {
+    "retract": "The opponent gives up a counter.",
+    "grounded": "The cautious semantics. It accepts the unattacked arguments, then all that those"
+    " defend, and so on.",
+    "grounded-game": "The proponent must answer every counter without going round in a circle."
+    " It can always do so just when the topic is in the grounded extension.",
+}
+PREFERRED = {
+    "preferred": "The bold semantics. It accepts a largest set of arguments that do not attack"
+    " each other and that answer every attack on them. A graph may have several.",
+    "preferred-game": "The proponent must answer every counter, and may repeat itself but not"
+    " contradict itself. It can always do so just when some preferred extension has the topic.",
 }
 
 

@@ -14,6 +14,7 @@ from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..reply_trees import ReplyTree
 from ..turns import Turns, malformed
+from . import explaining
 
 _MOST_SHOWN, _END_OF_LINE = 200, 12
 
@@ -34,6 +35,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         "concede": "The opponent accepts a claim.",
         "won": "The proponent has answered every counter.",
         "lost": "The proponent could not defend the topic.",
+        **explaining.LABELS,
     }
     forces: Mapping[str, str] = {"concede": "Agreeing", "retract": "Agreeing"}
 

@@ -6,13 +6,14 @@ from ..logic.abstract.statements import names_in, spelt
 from ..moves import Effect, Move
 from ..protocol import Setup
 from ..turns import Turns
+from . import explaining
 from .game import DiscussionGame
 
 
 class GroundedGame(DiscussionGame, shallow="open"):
     """Claims and counters are stacked, and only the newest open one can be answered."""
 
-    name = "grounded-game"
+    name, graph_semantics = "grounded-game", "grounded"
     replies: Mapping[str, Collection[str]] = {
         "claim": ("counter", "concede", "retract"),
         "counter": ("claim",),
@@ -20,7 +21,7 @@ class GroundedGame(DiscussionGame, shallow="open"):
         "retract": (),
     }
     turns = Turns.model_construct(moves_per_turn="unlimited")
-    terms = {**DiscussionGame.terms, "retract": "The opponent gives up a counter."}  # noqa: RUF012
+    terms: Mapping[str, str] = {**DiscussionGame.terms, **explaining.GROUNDED}
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)

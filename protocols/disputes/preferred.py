@@ -4,13 +4,15 @@ from collections.abc import Collection, Mapping
 
 from ..logic.abstract.statements import names_in, spelt
 from ..moves import Move
+from . import explaining
 from .game import DiscussionGame
 
 
 class PreferredGame(DiscussionGame):
     """The opponent may counter any claim, and the proponent may repeat itself."""
 
-    name = "preferred-game"
+    name, graph_semantics = "preferred-game", "preferred"
+    terms: Mapping[str, str] = {**DiscussionGame.terms, **explaining.PREFERRED}
     replies: Mapping[str, Collection[str]] = {
         "claim": ("counter", "concede"),
         "counter": ("claim",),

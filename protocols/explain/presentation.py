@@ -14,6 +14,8 @@ class Presentation:
     """For a legend: what each of its acts, verdicts and other terms means, in a sentence."""
     marks: Mapping[str, bool] = {"U": True, "D": False}
     """The marks in its trees, each with whether a node that bears it stands."""
+    graph_semantics: str = ""
+    """If its beliefs are abstract arguments and attacks, the semantics that labels their graph."""
     forces: Mapping[str, str] = {
         "accept": "Agreeing",
         "reject": "Disagreeing",

@@ -63,8 +63,9 @@ def side_effects_right(case: Case, action: str) -> Iterator[Fault]:
 
 @asks("Is {} as stated?", "state-validity", "plan", "condition")
 def fact_true(case: Case, atom: str) -> Iterator[Fault]:
-    if case.proposal.stated.get("fact", atom):
-        yield from _differs(case, "fact", atom, "it is not")
+    if stated := case.proposal.stated.get("fact", atom):
+        said, found = ("true", "false") if stated.subject == atom else ("false", "true")
+        yield from _differs(case, "fact", atom, f"it is {found}, and the plan says it is {said}")
 
 
 @asks("Is it safe to assume that {} is false?", "state-validity", "plan", "condition")

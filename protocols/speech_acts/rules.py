@@ -294,6 +294,11 @@ class SpeechActs(
         members = self.members if self.opened else None
         return outcome_of(sides, self.participants, members, self.standing())
 
+    def trees(self) -> tuple[Tree, ...]:
+        """Those of both sides, since the grounds of a withdrawn claim stay on record."""
+        public = self.standing()
+        return (*public.trees(self.topic), *public.trees(complement(self.topic)))
+
     def forest(self) -> tuple[Tree, ...]:
         public = self.standing()
         return (*public.forest(self.topic), *public.forest(complement(self.topic)))

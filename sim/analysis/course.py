@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...protocols import Dialogue, Move, Outcome
+from ...protocols import Dialogue, Move
 from ..logs.proceedings import step_again
 from ..logs.recorded import Recorded
 from ..logs.transcript import Transcript
+from ..views.text import verdict_label
 from .sources import Source, transcript_of, warn_if_partial
 
 
@@ -62,11 +63,3 @@ def changes_in(transcript: Transcript) -> list[VerdictChange] | None:
                 changes.append(VerdictChange(move.number, move.speaker, before, after, name or ""))
             before = after
     return changes
-
-
-def verdict_label(outcome: Outcome) -> str:
-    """The verdict with what it is for, since `accepted p` and `accepted ~p` differ."""
-    if other := outcome.details.get("instead"):
-        return f"{outcome.verdict}, but {other} holds"
-    subject = outcome.plan or outcome.claim
-    return f"{outcome.verdict} {subject}" if subject else outcome.verdict

@@ -8,8 +8,7 @@ from typing import Any
 from ...protocols import Move, Protocol
 from ...protocols.moves import shown
 from ..logs.transcript import Transcript
-from ..views.text import caveats, flags
-from .course import verdict_label
+from ..views.text import caveats, flags, verdict_label
 from .sources import Source, transcript_of
 
 

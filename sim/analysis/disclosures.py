@@ -29,6 +29,8 @@ class Disclosures:
         self._first: dict[str, Disclosure] = {}
         self._any_level: dict[str, Disclosure] = {}
         self._inside: dict[str, list[str]] = {}
+        self.whole: dict[str, int] = {}
+        """The move that first uttered each belief just as it is written, with any level."""
         for move in moves:
             self.add(move)
 
@@ -41,6 +43,7 @@ class Disclosures:
         if beliefs and self._has_reply_tree:
             self._inside[str(move)] = beliefs
         for belief in sorted(set(beliefs).difference(self._first)):
+            self.whole.setdefault(belief, move.number)
             bare = self._logic.statement(belief)
             if bare == belief and bare in self._any_level:
                 continue

@@ -7,6 +7,7 @@ from itertools import islice
 from ...protocols import LimitReached, Protocol
 from ...protocols.explain.narration import Narrator, counted, few
 from ...protocols.explain.trees import MARKS
+from ...protocols.logic.abstract.drawing import LOOKS
 from ...protocols.moves import shown
 from ..logs.proceedings import Proceedings
 from .disclosures import Disclosures
@@ -91,11 +92,13 @@ def legend(transcript: Proceedings) -> dict[str, str]:
     found: dict[str, str] = {}
     for part in transcript.by_dialogue.values():
         rows = [row for tree in part.trees() for row in tree]
+        semantics = part.rules.graph_semantics
         texts = {
             *(text for move in part.moves for text in (move.act, shown(move.content))),
             *(text for row in rows for text in (row.mark, row.relation)),
             *(part.outcome.verdict, *protocol_of(part).verdicts),
             str(part.outcome.details),
+            *((part.header.protocol, semantics, *LOOKS) if semantics else ()),
         }
         text = "\n".join(texts)
         marks = {row.mark for row in rows}

@@ -6,11 +6,10 @@ from textwrap import wrap
 from ...protocols.explain.trees import MARKS, parents
 from ...protocols.moves import shown
 from ..analysis.attacks import marks_of
-from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, heading, printable
+from ..views.text import caveat_mark, heading, printable, verdict_label
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _WIDTH = 60

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from ...protocols.moves import shown
-from ..analysis.course import verdict_label
 from ..analysis.nesting import nests
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, mishap, printable
+from ..views.text import caveat_mark, mishap, printable, verdict_label
 
 # All else that is ASCII is syntax somewhere: to the parser, to HTML, to Markdown or to KaTeX.
 _SYNTAX = re.compile(r"[^A-Za-z0-9 (),.~@!?/=+\-\x80-\U0010ffff]")

@@ -61,7 +61,11 @@ class Encounter(NamedTuple):
 
     @classmethod
     def named(cls, name: str, participants: tuple[str, ...], seed: int) -> Self:
-        return cls(int(name.partition(".")[0]), participants, seed)
+        return cls(cls.round_of(name), participants, seed)
+
+    @staticmethod
+    def round_of(name: str) -> int:
+        return int(name.partition(".")[0])
 
     @property
     def name(self) -> str:

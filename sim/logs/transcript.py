@@ -51,9 +51,9 @@ class Transcript(Proceedings):
         return vars(self) | {"private": {}, "opinions": None}
 
     def _repr_html_(self) -> str:
-        from ..views.notebook import transcript_html
+        from ..views.markup import html_of  # Most runs need not import the views.
 
-        return transcript_html(self, self.opinions)
+        return html_of(lambda out: out.transcript(self, self.opinions))
 
     def __repr__(self) -> str:
         what = heading(self.header, titled=False)

@@ -64,6 +64,16 @@ class Opinions(Sequence[Opinion]):
         every = range(self.rounds + 1)
         return [self._measured(every[number]) for number in (every if rounds is None else rounds)]
 
+    def positions(self, number: int) -> dict[str, str]:
+        """Each agent's `position` after one round."""
+        size = len(self._agents)
+        rows = zip(self._agents, self._rows[number * size : (number + 1) * size], strict=True)
+        return {agent: position(self._stances[row]) for agent, row in rows}
+
+    def held(self) -> set[str]:
+        """Every position that an agent had after some round."""
+        return set(map(position, self._stances))
+
     def tenths(self) -> list[int]:
         """The start, and the round that ends each tenth of the run."""
         return sorted({self.rounds * tenth // 10 for tenth in range(11)})
@@ -128,6 +138,11 @@ class Opinions(Sequence[Opinion]):
 
     def __repr__(self) -> str:
         return f"<Opinions of {len(self._agents):,} agents over {self.rounds:,} rounds>"
+
+
+def position(stance: Stance) -> str:
+    """The claim that a stance concludes, or else its verdict."""
+    return stance.claim or stance.verdict
 
 
 def _polarisation(opinions: Counter[float]) -> float:

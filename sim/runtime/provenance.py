@@ -1,21 +1,39 @@
 """Whether a scenario could have produced a transcript, and what its agents then held."""
 
+from inspect import isawaitable
 from itertools import zip_longest
+from typing import NamedTuple, cast
 
+from ...agents import Profile
 from ...agents.hearsay import Hearsay, hearsay_in
+from ...agents.learning.learner import Learner
 from ...agents.strategies.generic import GENERIC
+from ...agents.thinking import Aside
 from ...protocols import AgentFailed, BadInput, IllegalMove, Limits
 from ...protocols.referee.events import Ask
-from ...protocols.referee.messages import PASS, Failed, Floor, Invited, Recall
+from ...protocols.referee.messages import PASS, Ended, Failed, Floor, Invited, Polled, Recall, Reply
 from ...protocols.referee.network import Losses
 from ...protocols.referee.sources import ANOTHER
 from ..logs.records import RELEASE
 from ..logs.transcript import Transcript
+from ..populations.opinions import Opinions, position
 from ..scenario import Scenario
 from ..scenario.headers import header_of
 from .resuming import Resumption, resumption
 from .running import simulate
 from .staging import stage
+
+Changes = dict[str | None, dict[str, tuple[str, str]]]
+"""For each dialogue, whose position it changed, from what and to what."""
+
+
+class Lives(NamedTuple):
+    """What a population's agents held and thought as they went through a run."""
+
+    opinions: Opinions
+    profiles: dict[str | None, dict[str, Profile]]
+    """Each dialogue's agents as it began."""
+    changes: Changes
 
 
 def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
@@ -25,9 +43,6 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     again. Otherwise a sincere agent must have held or heard what it uttered, unless the scenario
     gives it a strategy of the user's own, which may have learnt that.
     """
-    if scenario.population or transcript.header.population:
-        reason = "its beliefs change as it runs, so take them from a live run's `private`"
-        raise BadInput(reason, key=("population",))
     header, logs = transcript.header, transcript.by_dialogue
     if (scenario.seed, scenario.as_published) != (header.seed, header.as_published):
         scenario = scenario.replace(seed=header.seed, as_published=header.as_published)
@@ -36,17 +51,18 @@ def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
     repeatable = header.argusim == RELEASE and transcript.rules_checked
     repeatable &= not header.resumed
     for name, part in scenario.by_dialogue.items():
-        given, logged = header_of(part, part.dialogue()), logs[name].header
+        given, logged = header_of(part, part.dialogue()), logs.get(name, transcript).header
         if given.network != logged.network and not header.resumed:
             raise BadInput(f"{ANOTHER}: its links were different", key=("network",))
         ours = {*part.family.strategies, *GENERIC, "script"}
         repeatable &= given.strategies == logged.strategies and ours >= {*given.strategies.values()}
-    limits = next(iter(logs.values())).limits or scenario.limits
-    limits = limits.model_copy(update={"moves": len(transcript.moves) + 1})
+    limits = next(iter(logs.values()), transcript).limits or scenario.limits
+    most = min(header.limits.moves, len(transcript.moves) + 1)
+    limits = limits.model_copy(update={"moves": most})
     try:
         if repeatable:
             _run_again(scenario, transcript, limits)
-        elif transcript.rules_checked:
+        elif transcript.rules_checked and not scenario.population:  # `relived` vets those.
             _say_again(scenario.replace(limits=limits), transcript, kept)
     except (IllegalMove, AgentFailed) as error:
         # A run that stopped at such a fault meets it again, and leaves a partial log.
@@ -73,6 +89,37 @@ def carried(
             for agent in free.intersection(move.hearers, heard).difference(lost):
                 heard[agent] += hearsay_in(move, states[move.dialogue], logic)
     return heard
+
+
+def relived(scenario: Scenario, transcript: Transcript) -> Lives:
+    """Take a population through its logged moves, as resuming does, and watch it learn."""
+    _, run, agents, opinions = stage(scenario, resumption(scenario, transcript), stepped=True)
+    assert opinions is not None
+    lives, logs, before = Lives(opinions, {}, {}), transcript.by_dialogue, dict[str, str]()
+    while event := run.next_event():
+        if not isinstance(event, Ask):
+            continue
+        name, agent, question = event.agent, agents[event.agent], event.question
+        learner = cast(Learner, agent.learner)
+        if not isinstance(question, Polled):
+            if not (log := logs.get(question.dialogue)):
+                break
+            if isinstance(question, Floor) and question.number > len(log.moves):
+                if not log.finished:
+                    break
+                run.receive(event, PASS)
+                continue
+        if isinstance(question, Invited):
+            lives.profiles.setdefault(question.dialogue, {})[name] = learner.profile
+            before[name] = position(learner.stance())
+        *_, reply = map(agent.handle, [*run.mail(name), question])
+        if isawaitable(reply):
+            with Aside("asyncio") as aside:
+                reply = aside.result_of(reply)
+        if isinstance(question, Ended) and (after := position(learner.stance())) != before[name]:
+            lives.changes.setdefault(question.dialogue, {})[name] = before[name], after
+        run.receive(event, cast(Reply, reply))
+    return lives
 
 
 def _run_again(scenario: Scenario, transcript: Transcript, limits: Limits) -> None:

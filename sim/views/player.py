@@ -3,10 +3,11 @@
 from ...agents.wording.glossary import entries_for
 from ...agents.wording.reading import read_move
 from ...protocols import Move
-from ..analysis.course import verdict_label, walk
+from ..analysis.course import walk
 from ..analysis.language import logic_of
 from ..logs.transcript import Transcript
 from .terminal import Terminal
+from .text import verdict_label
 
 __all__ = ["read_move"]
 

@@ -1,41 +1,48 @@
 """What a scenario knows and a log does not: private beliefs, and what they conclude."""
 
+from collections.abc import Mapping
 from itertools import filterfalse
 from typing import Any
 
 from ...agents import Profile
 from ...agents.wording.describing import holdings
-from ...protocols import LimitReached
+from ...agents.wording.glossary import entries_for
+from ...protocols import LimitReached, Protocol
 from ...protocols.outcomes import stopped_by
-from ..analysis.course import verdict_label
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
 from ..logs.transcript import Transcript
 from ..runtime.provenance import carried
 from ..scenario import Scenario
 from ..scenario.pooling import judged
+from .text import verdict_label
 
 
-def private_data(scenario: Scenario, name: str | None, run: Transcript) -> dict[str, Any]:
+def profiles_in(scenario: Scenario, run: Transcript, name: str | None) -> dict[str, Profile]:
+    """The agents of one dialogue, with what they carried in from the others."""
+    agents, hearsay = scenario.by_dialogue[name].agents, carried(scenario, run, name)
+    return {agent: agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
+
+
+def private_data(
+    scenario: Scenario, part: Transcript, profiles: Mapping[str, Profile]
+) -> dict[str, Any]:
     """For the report: each agent's holdings, when each belief was spoken, and its own verdict."""
-    part, hearsay = run.by_dialogue[name], carried(scenario, run, name)
-    scenario = scenario.by_dialogue[name]
-    profiles = {agent: scenario.agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
-    state = part.state_after(0)
+    state, logic = part.state_after(0), logic_of(part)
     said = Disclosures(state, part.moves)
     spoken: dict[str, dict[str, int]] = {agent: {} for agent in part.header.participants}
+    anyone: dict[str, int] = {}
     for move in part.moves:
         # A premise commits its speaker, though without its level it counts as no disclosure.
         for belief in (*state.beliefs_in(move), *filterfalse(said.of, map(str, move.gained))):
             spoken[move.speaker].setdefault(belief, move.number)
+            anyone.setdefault(belief, move.number)
 
-    statement = logic_of(part).statement
-
-    def fate(belief: str, own: dict[str, int]) -> tuple[str, int, int]:
-        """The belief, the move in which its holder spoke it, and that in which anyone did."""
-        numbers = [own[form] for form in (belief, statement(belief)) if form in own]
-        first = said.of(belief)
-        return belief, min(numbers, default=0), first.number if first else 0
+    def fate(belief: str, own: dict[str, int]) -> list[Any]:
+        """It, its words, and the moves that had it whole and bare: its holder's, then anyone's."""
+        words = logic.in_words(belief, entries_for(scenario.glossary, [belief], logic))
+        forms = belief, logic.statement(belief)
+        return [belief, words, [moves.get(form, 0) for moves in (own, anyone) for form in forms]]
 
     agents: list[dict[str, Any]] = []
     for agent, own in spoken.items():
@@ -46,16 +53,16 @@ def private_data(scenario: Scenario, name: str | None, run: Transcript) -> dict[
         # Its strategy learnt these or lied, or else the scenario has been edited since the run.
         if unheld := [belief for belief in firsts if not mind.knows(belief)]:
             held["said, though the scenario does not give it"] = unheld
-        alone = _judged(scenario, profiles[agent])
+        alone = _judged(scenario, state, profiles[agent])
         agents.append({"beliefs": beliefs, "more": held, "alone": alone})
-    return {"agents": agents, "pooled": _judged(scenario, *profiles.values())}
+    return {"agents": agents, "pooled": _judged(scenario, state, *profiles.values())}
 
 
-def _judged(scenario: Scenario, *profiles: Profile) -> tuple[str, str] | None:
+def _judged(scenario: Scenario, state: Protocol, *profiles: Profile) -> tuple[str, str] | None:
     if any(profile.command for profile in profiles):
         return None  # A child's beliefs are not in the scenario.
     try:
-        outcome = judged(scenario.family, scenario.dialogue().state, profiles)
+        outcome = judged(scenario.family, state.fork(), profiles)
     except LimitReached as limit:
         outcome = stopped_by(limit)
     return outcome and (verdict_label(outcome), outcome.reason)

@@ -1,20 +1,19 @@
-"""Lines and tables of plain text in a terminal. rich's own tables take milliseconds a row."""
+"""Blocks as plain text in a terminal. rich's own tables take milliseconds a row."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice, zip_longest
 from operator import itemgetter
-from typing import Any, NamedTuple, TextIO
+from typing import Any, TextIO
 
 from rich.cells import cell_len
 from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
 from .text import printable
 
-Span = tuple[str, str]
-"""Some text and its style."""
 _GAP = "  "
 _NARROWEST, _HANGING = 8, 4
 _BATCH = 2000
@@ -22,14 +21,6 @@ _BATCH = 2000
 _WORD = re.compile(" *[^ ]+")
 # Where there is room, a name stays on a line with the brackets and the level that follow it.
 _UNIT = re.compile(r" *(?:(?<=\w)\([^()]{0,200}\)|[^ ])+(?: @\w+)?")
-
-
-class Cell(NamedTuple):
-    lines: Sequence[str]
-    style: str = ""
-    indent: int = 0
-    lead: int = 0
-    """How many of its first characters are bold."""
 
 
 class Screen:
@@ -43,41 +34,39 @@ class Screen:
         self._console = Console(file=file, markup=False, emoji=False, highlight=False, **styling)
         self._width = self._console.width
 
-    def line(self, *spans: Span | str) -> None:
-        self.lines([[(span, "") if isinstance(span, str) else span for span in spans]])
+    def draw(self, block: Block) -> None:
+        match block:
+            case Lines(lines, hanging):
+                safe = ([(printable(text), style) for text, style in line] for line in lines)
+                self._write(row for line in safe for row in _restyled(line, self._width, hanging))
+            case Grid():
+                self._table(*block)
+            case Section(title, blocks):
+                for inner in (Lines([[(title, "bold underline")]]), *blocks):
+                    self.draw(inner)
+            case Picture():
+                pass
 
-    def lines(self, lines: Iterable[Iterable[Span]], hanging: int = _HANGING) -> None:
-        """What does not fit on a line goes on below, indented by `hanging` more."""
-        safe = ([(printable(text), style) for text, style in line] for line in lines)
-        self._write(piece for line in safe for piece in _restyled(line, self._width, hanging))
-
-    def table(
-        self, columns: Sequence[str], rows: Iterable[Sequence[Cell]], stacking: bool = True
+    def _table(
+        self, columns: Sequence[str], rows: Iterable[Sequence[Cell]], stacking: bool
     ) -> None:
-        """With no columns named, it has no head. If its words do not fit, each row is stacked."""
-        head = [[Cell([column], "bold") for column in columns]] if columns else []
-        table = [
-            [Cell(list(map(printable, cell.lines)), *cell[1:]) for cell in row]
-            for row in (*head, *rows)
-        ]
+        head = [[Cell(column, "bold") for column in columns]] if columns else []
+        table = [[Cell(printable(cell.text), *cell[1:]) for cell in row] for row in (*head, *rows)]
         across = list(zip(*table, strict=True))
-        widths = [
-            max((cell.indent + _size(line) for cell in column for line in cell.lines), default=0)
-            for column in across
-        ]
+        widths = [max(cell.indent + _size(cell.text) for cell in column) for column in across]
         room = self._width - len(_GAP) * (len(widths) - 1)
         if sum(widths) > room:
             least = [_widest_word(column) for column in across]
             if head and stacking and sum(least) > room:
                 for row in table[1:]:
                     pairs = zip(head[0], row, strict=True)
-                    self.table((), [*([name, cell] for name, cell in pairs if any(cell.lines))])
-                    self.line()
+                    self.draw(Grid((), [[name, cell] for name, cell in pairs if cell.text]))
+                    self.draw(Lines([[]]))
                 return
             widths = _shared(widths, least, room)
         if head:
             rule = "-" if self._console.options.ascii_only else "─"
-            table.insert(1, [Cell([rule * width], "dim") for width in widths])
+            table.insert(1, [Cell(rule * width, "dim") for width in widths])
         self._write(line for row in table for line in _laid_out(row, widths, self._width))
 
     def _write(self, lines: Iterator[list[Span]]) -> None:
@@ -97,7 +86,7 @@ def _size(text: str) -> int:
 
 
 def _widest_word(column: Iterable[Cell]) -> int:
-    words = {word for cell in column for line in cell.lines for word in line.split(" ")}
+    words = {word for cell in column for word in cell.text.split(" ")}
     return max(map(_size, words), default=0)
 
 
@@ -116,7 +105,7 @@ def _shared(wanted: list[int], least: list[int], room: int) -> list[int]:
 def _laid_out(row: Sequence[Cell], widths: Sequence[int], edge: int) -> Iterator[list[Span]]:
     indents = [min(cell.indent, width // 2) for cell, width in zip(row, widths, strict=True)]
     columns = [
-        [piece for line in cell.lines for piece in _wrapped(" " * indent + line, width, 2)]
+        _wrapped(" " * indent + cell.text, width, 2)
         for cell, width, indent in zip(row, widths, indents, strict=True)
     ]
     for place, pieces in enumerate(zip_longest(*columns, fillvalue="")):

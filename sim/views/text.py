@@ -1,17 +1,13 @@
 """Users' text, made safe to print, and the phrases that the views share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from typing import Protocol
 
-from ... import protocols
-from ...protocols import Move
+from ...protocols import Move, Outcome
 from ...protocols.explain.text import printable as printable
-from ...protocols.explain.wording import Wording
-from ...protocols.logic.wording.layout import laid_out
 from ...protocols.referee.network import Losses
 from ..logs.records import Header
 
-_SHORT = 20
 PARTIAL = "This is partial: the dialogue is unfinished or was cut off."
 TURNS_ONLY = (
     "Only the turn rules and other rules that a log can hold were checked, and not the user's"
@@ -59,19 +55,12 @@ def heading(header: Header, titled: bool = True) -> str:
     return "a society" if header.dialogues else f"{header.protocol} on {header.topic}"
 
 
-def telling(moves: Sequence[Move], state: protocols.Protocol) -> Sequence[Move]:
-    """All the moves of a short dialogue, or those of a long one that say something."""
-    return moves if len(moves) <= _SHORT else [*filter(state.says_something, moves)]
-
-
-def signed_lines(
-    move: Move, logic: Wording, caption: Callable[[str], str]
-) -> list[tuple[str, str]]:
-    """A move's lines, each with `+` or `-` if its item entered or left the speaker's store."""
-    signs = {str(item): "+" for item in move.gained} | {str(item): "-" for item in move.lost}
-    lines = [(signs.pop(item, ""), line) for line, item in laid_out(move.content, logic, caption)]
-    lines[0] = lines[0][0], f"{move.act} {lines[0][1]}".rstrip()
-    return [*lines, *((sign, item) for item, sign in signs.items())]
+def verdict_label(outcome: Outcome) -> str:
+    """The verdict with what it is for, since `accepted p` and `accepted ~p` differ."""
+    if other := outcome.details.get("instead"):
+        return f"{outcome.verdict}, but {other} holds"
+    subject = outcome.plan or outcome.claim
+    return f"{outcome.verdict} {subject}" if subject else outcome.verdict
 
 
 def mishap(move: Move, losses: Mapping[int, Losses]) -> str:

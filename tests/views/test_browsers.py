@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from firefox import firefox
 
-from argusim.sim import Scenario, simulate
+from argusim.sim import Scenario, example, simulate
 from argusim.sim.views.report import report
 
 LOAN = "approve_mortgage_application"
@@ -100,6 +100,31 @@ def test_back_undoes_a_switch_of_dialogue(show, runs):
     wait(page, f"{text('#society b')} === 'ward' && {text('#place')} === '9 / 9'")
     page.go_back()
     wait(page, "document.querySelector('#overview').checkVisibility()")
+
+
+def test_the_search_and_the_scroll_survive_back_and_a_reload(show):
+    run = simulate(example("village-well"))
+    own = [name for name, part in run.dialogues.items() if "villager1" in part.header.participants]
+    page = show(run, "search=villager1", width=390)
+    page.evaluate("document.querySelector('#found tr:nth-child(3) a').scrollIntoView()")
+    restored = f"Math.abs(scrollY - {page.evaluate('scrollY')}) < 2 && search.value === 'villager1'"
+    page.evaluate("document.querySelector('#found tr:nth-child(3) a').click()")
+    wait(page, f"{text('#society .hint')} === '3 of {len(own)}'")
+    page.click("#society a:last-child")
+    wait(page, f"{text('#society b')} === '{own[3]}'")
+    page.go_back()
+    wait(page, f"{text('#society b')} === '{own[2]}'")
+    page.go_back()
+    wait(page, restored)
+    page.reload()
+    wait(page, restored)
+
+
+def test_on_a_phone_a_link_opens_at_its_move(show, runs):
+    page = show(runs("alibi"), "move=9", width=390)
+    box = "document.querySelector({!r}).getBoundingClientRect()".format
+    assert 0 < page.evaluate(f"{box('[aria-current]')}.bottom") < 400
+    assert page.evaluate(f"Math.min({box('button.fold')}.width, {box('button.fold')}.height)") > 32
 
 
 @pytest.mark.parametrize(

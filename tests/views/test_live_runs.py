@@ -12,7 +12,7 @@ from argusim.agents import BeliefBase, Command
 from argusim.sim import BadInput, Playthrough, example, explain, simulate
 from argusim.sim.analysis import move_rows
 from argusim.sim.exports import export
-from argusim.sim.views.private import private_data
+from argusim.sim.views.private import private_data, profiles_in
 from argusim.sim.views.report import report
 
 
@@ -46,11 +46,10 @@ def test_kept_moves_are_marked(cli):
 
 def test_a_notebook_shows_a_trees_arguments_as_their_steps():
     beliefs = "a; a -> b; b -> c"
-    for shown in BeliefBase.parse(beliefs).query("c"), simulate(inquiry("c", beliefs, "")):
-        node = shown._repr_html_().rpartition("undefeated")[2]
-        assert re.findall("<code>(.*?)</code>", node) == [
-            *("c", "from a @1", "by a -&gt; b @1", "by b -&gt; c @1")
-        ]
+    node = BeliefBase.parse(beliefs).query("c")._repr_html_().rpartition("undefeated")[2]
+    steps = ["c", "from a @1", "by a -&gt; b @1", "by b -&gt; c @1"]
+    assert re.findall("<code>(.*?)</code>", node) == steps
+    assert "\n    ".join(steps) in simulate(inquiry("c", beliefs, ""))._repr_html_()
 
 
 def test_a_games_explanation_uses_the_glossary_throughout():
@@ -63,7 +62,7 @@ def test_a_games_explanation_uses_the_glossary_throughout():
 def test_no_pooled_verdict_is_made_up_without_a_childs_beliefs():
     run = simulate(inquiry("t", "c -> t", "c"))
     apart = inquiry("t", "c -> t", {"command": Command("unused")})
-    shown = private_data(apart, None, run)
+    shown = private_data(apart, run, profiles_in(apart, run, None))
     assert shown["pooled"] is None and shown["agents"][1]["alone"] is None
     assert shown["agents"][0]["alone"][0] == "no-argument"
 
@@ -86,5 +85,4 @@ def test_the_wrong_kind_of_thing_is_named(call):
 @pytest.mark.parametrize("name", FIXED)
 def test_no_example_says_what_its_scenario_does_not_give(runs, name):
     run, scenario = runs(name), example(name)
-    for dialogue in run.by_dialogue:
-        assert "does not give it" not in str(private_data(scenario, dialogue, run))
+    assert "does not give it" not in report(run, scenario)

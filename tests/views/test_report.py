@@ -1,16 +1,17 @@
 """The report, in a real browser."""
 
 import json
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from helpers import inquiry
 
 from argusim.protocols import Effect, Outcome, Protocol
-from argusim.sim import BadInput, Limits, Scenario, example, explain, simulate
+from argusim.sim import BadInput, Limits, PartialWarning, Scenario, example, explain, simulate
 from argusim.sim.analysis.course import verdict_changes
 from argusim.sim.analysis.nesting import nests
-from argusim.sim.analysis.sources import PartialWarning
+from argusim.sim.runtime.provenance import check_provenance, relived
 from argusim.sim.views.report import report
 
 
@@ -199,7 +200,7 @@ def test_private_beliefs_come_only_with_the_scenario(show):
         "a @1said by another in move 3",
         "a @1spoken in move 3",
     ]
-    assert texts(page, ".withheld > *") == ["Withheld: 1 of 3", "secret @1"]
+    assert texts(page, ".withheld > *") == ["Withheld: 1 of 3", "secret @1hush"]
     assert texts(page, ".judged b") == ["warranted g", "no-argument", "warranted g"]
     with pytest.raises(BadInput, match="not of this scenario"):
         report(run, example("mammogram"))
@@ -207,8 +208,14 @@ def test_private_beliefs_come_only_with_the_scenario(show):
 
 def test_a_premise_that_was_stated_is_not_withheld(show, runs):
     page = show(runs("deposit"), example("deposit"))
-    assert texts(page, ".withheld .belief") == ["moved_out @1"]
-    assert "stain @1spoken in move 6" in texts(page, ".spoken .belief")
+    assert texts(page, "#private h4") == ["Nothing was withheld."] * 2
+    assert {
+        "stain @1the carpet is stainedspoken without its level in move 6",
+        "moved_out @1the tenant left on timesaid by another in move 3",
+    } <= set(texts(page, ".spoken .belief"))
+    assert (
+        page.locator("#private").bounding_box()["y"] < page.locator("#verdict").bounding_box()["y"]
+    )
 
 
 def test_a_list_stays_open_from_move_to_move(show):
@@ -241,10 +248,15 @@ def test_an_overview_reaches_any_of_many_dialogues(show):
     agents = {"ann": {"beliefs": "a"}, "bob": {}}
     page = show(simulate(Scenario(protocol="warrant-inquiry", agents=agents, dialogues=talks)))
     assert texts(page, "#tally button") == ["100 warranted", "50 no-argument"]
-    assert len(texts(page, "#found a")) == 100
+    assert len(texts(page, "#found tbody tr")) == 100
     page.click("#tally >> text=no-argument")
     page.fill("#search", "14")
-    assert texts(page, "#found a") == ["talk 114", "talk 141", "talk 144", "talk 147"]
+    assert texts(page, "#found td:first-child a") == [
+        "talk 114",
+        "talk 141",
+        "talk 144",
+        "talk 147",
+    ]
     page.click("text=talk 147")
     page.wait_for_selector("#verdict >> text=no-argument")
     page.go_back()
@@ -276,6 +288,126 @@ def test_a_users_protocol_from_its_log_alone(show, tmp_path):
     page.keyboard.press("ArrowLeft")
     assert texts(page, ".gained code") == ["aye"]
     assert not texts(show(tmp_path / "run.jsonl", scenario), "#unchecked")
+
+
+def labels(page):
+    nodes = page.locator("#graph [data-node]").all()
+    return {n.locator("title").text_content(): n.get_attribute("class").split()[0] for n in nodes}
+
+
+def game(protocol="grounded-game", more=""):
+    beliefs = "cyclist attacks stopped; cyclist attacks passenger; passenger attacks cyclist"
+    return inquiry("stopped", beliefs + more, beliefs, protocol=protocol)
+
+
+def test_a_games_graph_grows_and_shows_what_is_undecided(show):
+    page = show(simulate(game()), at="move=2")
+    assert labels(page) == {"stopped": "out", "cyclist": "in", "passenger": "unsaid"}
+    assert texts(page, ".move .turn")[:2] == ["◆ a1 is ahead", "◆ a2 is ahead"]
+    page.keyboard.press("End")
+    assert labels(page) == dict.fromkeys(["stopped", "cyclist", "passenger"], "undecided")
+    assert texts(page, "#graph .caption") == ["(a1)", "(a2)", "(a1)"]
+    assert "defeated" not in page.inner_text("main")
+    assert {"grounded", "grounded-game", "undecided"} <= set(texts(page, "#legend dt"))
+    page.click("#graph [data-node='2']")
+    assert page.inner_text("#place") == "3 / 4"
+    page.click("#verdict >> text=move 2")
+    page.wait_for_selector("[data-move='2'][aria-current]")
+
+
+def test_a_preferred_game_is_labelled_by_an_extension_with_its_topic(show):
+    page = show(simulate(game("preferred-game")))
+    assert labels(page) == {"stopped": "in", "cyclist": "out", "passenger": "in"}
+
+
+def test_only_the_teacher_sees_an_unspoken_attack(show):
+    run = simulate(scenario := game(more='; stopped attacks "<img src=x>"'))
+    assert "img src" not in report(run) and "attack-graph" in run._repr_html_()
+    page = show(run, scenario)
+    assert labels(page)["<img src=x>"] == "unspoken" and not texts(page, "img")
+    assert page.locator("[data-attacker].unspoken").count() == 1
+
+
+def test_space_steps_after_a_click_on_present(show, runs):
+    page = show(runs("mammogram"))
+    page.click("#present")
+    for key in ("Space", "Space", "Space", "Shift+Space", "Enter"):
+        page.keyboard.press(key)
+    assert page.inner_text("#place") == "3 / 17" and "comes with" in page.inner_text("#verdict")
+
+
+def test_a_belief_is_credited_to_the_move_that_gave_its_level(show, runs):
+    page = show(runs("paris"), example("paris"))
+    assert "~fog @1 from john in move 21" in texts(page, "#verdict li")
+    assert "~fog @1spoken in move 21" in texts(page, ".belief")
+    assert "No: it is true, and the plan says it is false" in page.inner_text("[data-move='20']")
+
+
+def test_the_argument_for_a_withdrawn_claim_stays_drawn(show, runs):
+    page = show(runs("care-team"), at="move=11")
+    assert texts(page, ".node.falls .claim > code") == ["reassign(visit, ana)"]
+
+
+def test_an_unknown_dialogue_is_named(show, society):
+    page = show(society, at="dialogue=third&move=2")
+    assert "no dialogue named third" in page.inner_text("#unknown") and page.is_visible("#list")
+
+
+@pytest.fixture(scope="module")
+def village(tmp_path_factory):
+    log = tmp_path_factory.mktemp("village") / "run.jsonl"
+    return simulate(example("village-well"), log=log), log
+
+
+def test_a_populations_log_shows_its_rounds_its_network_and_a_history(show, village):
+    run, log = village
+    page = show(log)
+    first = Counter(p.outcome.verdict for n, p in run.dialogues.items() if n.startswith("1."))
+    bar = page.locator(".chart > div").nth(1).locator("span").all_text_contents()
+    assert bar == ["round 1", str(first["warranted"]), str(first["defeated"])]
+    assert page.locator("#network circle").count() == 16
+    page.click("#network a:has(text:text-is('villager1')) circle")
+    page.wait_for_selector("#story >> text=villager1")
+    own = {n: p for n, p in run.dialogues.items() if "villager1" in p.header.participants}
+    assert texts(page, "#found td:first-child a") == list(own)
+    assert sum(map(int, texts(page, "#tally b"))) == len(own)
+    told = (m for p in own.values() for m in p.moves if "leak @1" in m.gained)
+    heard = next(move for move in told if move.speaker != "villager1")
+    lines = [line for line in texts(page, ".first") if "heard" in line and "leak @1" in line]
+    assert len(lines) == 1 and lines[0].endswith(f"from {heard.speaker} in move {heard.number}")
+    assert "rivate" not in page.inner_text("body")
+
+
+def test_who_changed_their_mind_is_private(show, village):
+    run, log = village
+    claims = {(opinion.round, opinion.agent): opinion.claim for opinion in run.opinions}
+    turned = {(n, agent) for n, agent in claims if n and claims[n, agent] != claims[n - 1, agent]}
+    for page in map(show, (run, log), (None, example("village-well"))):
+        assert "private" in page.inner_text("#warning") and len(texts(page, ".chart")) == 2
+        found = page.eval_on_selector_all(
+            ".change b", "all => all.map(b => [parseInt(b.closest('tr').innerText), b.innerText])"
+        )
+        assert set(map(tuple, found)) == turned
+    assert len(found) == len(turned)  # The scenario tells the very meeting.
+    page.click("#found tr:has(.change) a")
+    page.wait_for_selector("#private .change")
+
+
+def test_a_population_is_relived_whatever_its_strategies_and_limits():
+    async def talk(view):
+        return next(iter(view.options()), None)
+
+    keys = {"rounds": 3, "network": "ring", "memory": 2}
+    hands = "a; a -> g", "b; b -> ~g", "", ""
+    for scenario in (
+        inquiry("g", *({"beliefs": hand, "strategy": talk} for hand in hands), population=keys),
+        inquiry("g", *hands, population=keys, limits={"moves": 8}),
+    ):
+        run = simulate(scenario)
+        lives = relived(check_provenance(scenario, run), run)
+        assert list(lives.opinions) == list(run.opinions) and lives.changes
+    with pytest.raises(BadInput, match="not of this scenario"):
+        report(run, inquiry("g", "g", *hands[1:], population=keys))
 
 
 def test_a_run_that_was_cut_off(show):

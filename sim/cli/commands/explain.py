@@ -1,7 +1,7 @@
 from ...analysis.explanation import explain
 from ...analysis.sources import chosen_dialogue
 from ...logs.replaying import replay
-from ...views.terminal import show_explanation
+from ...views.terminal import Terminal
 from ...views.text import flags
 from . import (
     AsJson,
@@ -31,4 +31,4 @@ def command(
             data |= {"explanation": explain(transcript), **flags(transcript)}
             print_json(data | ({"dialogues": parts} if parts else {}))
         else:
-            show_explanation(transcript, everything)
+            Terminal(everything).explanation(transcript)

@@ -10,8 +10,7 @@ from ....protocols.logic import DEFAULT_LOGIC, LOGICS, Theory
 from ....protocols.logic.abstract.logic import AbstractTheory
 from ....protocols.logic.abstract.statements import spelt_set
 from ...scenario.hints import base_hints
-from ...views.screen import Screen
-from ...views.terminal import show_answer
+from ...views.terminal import Terminal
 from . import AsJson, Everything, LimitOption, limits_of, print_hints, print_json
 
 _LISTED = 100
@@ -44,14 +43,14 @@ def command(
     if as_json:
         print_json(answer.to_dict())
     else:
-        show_answer(answer, everything)
+        Terminal(everything).answer(answer)
     print_hints(base_hints(beliefs, answer.question))
 
 
 def _list_extensions(theory: Theory, as_json: bool, everything: bool) -> None:
     if not isinstance(theory, AbstractTheory):
         raise BadInput("say what to ask about; only a framework can list its extensions")
-    semantics, out = theory.semantics, Screen()
+    semantics, out = theory.semantics, Terminal()
     found = theory.framework.extensions(semantics)
     if as_json:
         print_json({"semantics": semantics, "extensions": sorted(map(sorted, found))})

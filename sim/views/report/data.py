@@ -1,25 +1,26 @@
 """All that the page shows of one dialogue, as plain data. Texts are held once, by number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from ....agents import Profile
 from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
+from ....protocols.logic.abstract.statements import names_in
 from ....protocols.moves import shown
 from ...analysis.attacks import marks_of
-from ...analysis.course import verdict_label
 from ...analysis.disclosures import Disclosures
 from ...analysis.language import logic_of
 from ...analysis.nesting import nests
-from ...analysis.paragraphs import paragraphs
+from ...analysis.paragraphs import legend, paragraphs
 from ...logs.transcript import Transcript
-from ..text import mishap, printable
+from ..graph import GameGraph, Item
+from ..text import mishap, printable, verdict_label
 from .frames import moments, patch, sample
 
 NODES, ROWS, GROUNDS = 300, 200, 6
 
 
-def dialogue_data(name: str | None, part: Transcript, kept: int) -> dict[str, Any]:
-    """One dialogue, of which `kept` moves are an earlier run's. Only a society's have a `name`."""
+def dialogue_data(part: Transcript) -> dict[str, Any]:
     header, page = part.header, _Page(part)
     seats = {agent: place for place, agent in enumerate(header.participants)}
     nested = nests(part.moves)
@@ -37,7 +38,6 @@ def dialogue_data(name: str | None, part: Transcript, kept: int) -> dict[str, An
     frames = list(page.frames())
     protocol = f"{header.protocol} as published" if header.as_published else header.protocol
     return {
-        "name": name or "",
         "about": f"{protocol} on {header.topic}",
         "kind": part.outcome.verdict,
         "verdict": verdict_label(part.outcome),
@@ -46,12 +46,34 @@ def dialogue_data(name: str | None, part: Transcript, kept: int) -> dict[str, An
         "checked": part.rules_checked,
         "agents": [[printable(agent), header.strategies.get(agent, "")] for agent in seats],
         "moves": moves,
-        "kept": kept,
         "mishaps": {n: printable(mishap(part.moves[n - 1], part.losses)) for n in part.losses},
         "frames": frames,
         "sampled": page.sampled,
         "restsOn": page.grounds(),
         "texts": page.texts,
+        "legend": list(legend(part).items()),
+    }
+
+
+def graph_data(
+    part: Transcript, profiles: Mapping[str, Profile], glossary: Mapping[str, str]
+) -> dict[str, Any] | None:
+    """A game's graph, with the move that stated each node and edge, and the labels after each."""
+    if not (graph := GameGraph.of(part)):
+        return None
+    held: dict[Item, list[str]] = {}
+    for agent, profile in profiles.items():
+        for belief in profile.held:
+            held.setdefault(names_in(belief), []).append(agent)
+    drawing = graph.drawing(held, {**part.glossary, **glossary})
+    names = [node.name for node in drawing.nodes]
+    labellings = {number: graph.labels(number) for number in dict.fromkeys(graph.said.values())}
+    return {
+        "svg": drawing.svg(),
+        "semantics": part.rules.graph_semantics,
+        "nodes": [graph.said.get((name,), 0) for name in names],
+        "attacks": [graph.said.get((names[a], names[b]), 0) for a, b in drawing.curves],
+        "labels": [[n, list(map(labels.get, names))] for n, labels in labellings.items()],
     }
 
 
@@ -72,7 +94,8 @@ class _Page:
             argument, first = self._logic.argument(content), self._said.of(text)
             support = [self.text(belief) for belief in self._said.inside(content) if belief != text]
             words = self._because(content) if argument else self._words(text)
-            entry: list[Any] = [printable(words), first.number if first else 0]
+            number = self._said.whole.get(text) or (first.number if first else 0)
+            entry: list[Any] = [printable(words), number]
             if argument or support:
                 entry += [self.text(argument[0]) if argument else None, support]
             self._places[text] = len(self.texts)
@@ -156,6 +179,8 @@ class _Page:
         return {
             "verdict": verdict_label(outcome),
             "reason": outcome.reason,
+            # A contest's verdict is its opener's, so alone it would not say who is winning.
+            "ahead": self._part.rules_checked and not outcome.plan and state.who_won(),
             "size": len(rows),
             "found": len(outcome.arguments),
             "pruned": self._pruned,

@@ -39,6 +39,7 @@ function drawDialogue(follow) {
   drawNow();
   // The stores take a column, which decides how much room the trees and tables have.
   drawStores();
+  drawGraph();
   drawTrees();
   drawTables();
   drawPrivate();
@@ -49,14 +50,12 @@ function drawDialogue(follow) {
 
 function showNews() {
   const news = $("trees").querySelector(".tag.new") ?? $("trees").querySelector(".tag");
-  const node = atEnd() ? $("verdict") : news?.closest(".node");
+  const node = atEnd() ? $("verdict") : view.dialogue.graph ? $("graph").querySelector(".new") : news?.closest(".node");
   if (!node) return;
   const covers = [document.querySelector("nav"), $("now")].filter((box) => getComputedStyle(box).position === "sticky");
   node.style.scrollMargin = `${covers.reduce((sum, box) => sum + box.offsetHeight, 12)}px 0 12px`;
   node.scrollIntoView({ block: "nearest" });
 }
-
-let settling;
 
 function show(number, follow = true) {
   view.at = Math.max(0, Math.min(number, view.dialogue?.moves.length ?? 0));
@@ -68,14 +67,27 @@ function show(number, follow = true) {
 
 function goTo(number, follow) {
   show(number, follow);
-  // An address that names no move opens at the end, or at the start once `present=1` is added.
-  const plain = !view.dialogue || (atEnd() && !view.presenting);
-  const here = address(plain ? null : view.at);
-  // Browsers refuse changes of address that come as fast as a held key repeats.
+  settle();
+}
+
+// The address and the history's entry hold all that Back and a reload must restore.
+let settling;
+let followed;
+
+function remember() {
   clearTimeout(settling);
   // A link may be followed just before the timer runs, and its address must then stand.
-  const before = location.hash;
-  settling = setTimeout(() => location.hash === before && history.replaceState(null, "", here), 100);
+  if (location.hash !== followed) return;
+  // An address that names no move opens at the end, or at the start once `present=1` is added.
+  const plain = !view.dialogue || (atEnd() && !view.presenting);
+  history.replaceState({ top: scrollY, opened: view.opened }, "", address(plain ? null : view.at));
+  followed = location.hash;
+}
+
+// Browsers refuse changes of address that come as fast as a held key repeats.
+function settle() {
+  clearTimeout(settling);
+  settling = setTimeout(remember, 100);
 }
 
 function choose(dialogue) {
@@ -96,19 +108,36 @@ function choose(dialogue) {
 
 function followAddress() {
   clearTimeout(settling);
+  followed = location.hash;
   const keys = new URLSearchParams(location.hash.slice(1));
-  const asked = Number.parseInt(keys.get("move"));
+  const [asked, name] = [Number.parseInt(keys.get("move")), keys.get("dialogue")];
+  const named = dialogues.find((dialogue) => dialogue.name === name);
+  fill($("unknown"), "This run has no dialogue named ", el("code", name), ".").hidden = !name || Boolean(named);
   // A move with no dialogue named is one of the first.
-  const first = !dialogues[0].name || keys.has("move") ? dialogues[0] : null;
-  choose(dialogues.find(({ name }) => name === keys.get("dialogue")) ?? first);
+  choose(named ?? (dialogues[0]?.name === "" || (keys.has("move") && !name) ? dialogues[0] : null));
   view.presenting = keys.has("present") && !/^(0|false|no|off)$/i.test(keys.get("present"));
+  const search = keys.get("search") ?? "";
+  const isNewSearch = search !== view.search;
+  Object.assign(view, { search, kind: keys.get("verdict"), opened: history.state?.opened ?? view.opened });
+  $("search").value = search;
   $("argument").close();
   show(Number.isNaN(asked) ? (view.presenting ? 0 : Infinity) : asked);
+  if (history.state) scrollTo(0, history.state.top);
+  else if (!view.dialogue && isNewSearch) reveal($("list"));
+  else if (view.dialogue && !view.presenting && !Number.isNaN(asked)) reveal(document.querySelector("main"));
+}
+
+// Scrolls to a part of the page, unless its top is in plain sight.
+function reveal(part) {
+  const { top } = part.firstElementChild.getBoundingClientRect();
+  if (top < 0 || top > 0.6 * innerHeight) part.scrollIntoView();
 }
 
 function togglePresenting() {
   view.presenting = !view.presenting;
   goTo(view.dialogue && view.presenting && atEnd() ? 0 : view.at);
+  // Were the focus left on the button, Enter would give away the ending.
+  if (view.dialogue && view.presenting) $("next").focus({ preventScroll: true });
 }
 
 function toTurn(forward) {
@@ -130,7 +159,8 @@ const KEYS = {
 };
 
 document.onkeydown = (event) => {
-  const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+  const space = view.presenting && event.key === " " && (event.shiftKey ? KEYS.PageUp : KEYS.PageDown);
+  const action = space || (KEYS[event.key] ?? KEYS[event.key.toLowerCase()]);
   const busy = $("argument").open || !view.dialogue;
   if (!action || busy || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -177,7 +207,12 @@ window.onresize = () => {
 };
 // A link to the address that is already shown raises no event.
 document.addEventListener("click", ({ target }) => {
-  if (target.closest("a")?.hash === location.hash) followAddress();
+  const to = target.closest("a")?.getAttribute("href");
+  if (!to) return;
+  remember();
+  if (to === (location.hash || "#")) followAddress();
 });
+history.scrollRestoration = "manual";
+window.onscroll = settle;
 window.onhashchange = followAddress;
 followAddress();

@@ -2,6 +2,7 @@
 
 function drawVerdict() {
   const { verdict, why, restsOn: [standing, fallen] } = view.dialogue;
+  const { ahead } = view.dialogue.frames.at(-1);
   if (veiled()) return panel("verdict", "", el("p.hint", "The verdict comes with the last move."));
   const source = (item) => {
     const { first, words } = textOf(item);
@@ -11,14 +12,16 @@ function drawVerdict() {
   const group = (key, items, title) => items.length > 0 &&
     details(key, title(counted(items.length, "disclosed belief")), listOf(`all ${key}`, items, source));
   panel("verdict", "",
-    el("p.result", prose(why[0] ?? ""), el("strong.tag", verdict)),
-    why.slice(1).map((text) => el("p.why", prose(text))),
+    el("p.result", linked(why[0] ?? ""), el("strong.tag", ahead && view.dialogue.finished ? `${ahead} wins` : verdict)),
+    why.slice(1).map((text) => el("p.why", linked(text))),
     group("standing", standing, (beliefs) => `It rests on ${beliefs}`),
     group("fallen", fallen, (beliefs) => `The side that fell also used ${beliefs}`));
 }
 
 // An explanation puts formulas between backticks.
 const prose = (text) => text.split(/`([^`]+)`/).map((piece, place) => (place % 2 ? el("code", piece) : piece));
+const linked = (text) => prose(text).flatMap((piece) => (piece.split?.(/\b(move \d+)\b/i) ?? [piece])
+  .map((words, place) => (place % 2 && moveOf(words.slice(5)) ? link(Number(words.slice(5)), words) : words)));
 
 function drawNow() {
   const { checked, finished, sampled, turns } = view.dialogue;
@@ -32,14 +35,14 @@ function drawNow() {
     words && el("p.words", textOf(move.content).support ? words : `Its subject: ${words}`),
     frame && checked && !veiled() && !(atEnd() && finished) && el("p.so-far",
       el("span.hint", "Were it to end here: "),
-      el("b", frame.verdict), turns.has(view.at) && el("span.tag.turn", "◆ changed"), " ", frame.reason),
+      el("b", frame.ahead ? `${frame.ahead} would win.` : frame.verdict), turns.has(view.at) && el("span.tag.turn", "◆ changed"), " ", frame.reason),
     known < view.at && el("p.hint", "In a dialogue this long, the verdict and trees are worked out at ",
       `intervals. These are as they stood at move ${count(known)}.`),
     !move && el("p.hint", atEnd() ? "No move was made." : "Nothing has been said yet."));
 }
 
 function explained(node) {
-  const meaning = legends[view.dialogue.legend].find(([term]) => term === node.textContent);
+  const meaning = view.dialogue.legend.find(([term]) => term === node.textContent);
   return Object.assign(node, meaning && { title: meaning[1] });
 }
 
@@ -47,7 +50,7 @@ function drawLegend() {
   // A term that has not come up yet would hint at the ending.
   const seen = veiled() && document.querySelector("main").textContent;
   const isDue = (term) => !seen || (seen.includes(term) && term !== view.dialogue.kind);
-  const terms = legends[view.dialogue.legend].filter(([term]) => !MARKS.has(term) && isDue(term));
+  const terms = view.dialogue.legend.filter(([term]) => !MARKS.has(term) && isDue(term));
   if (view.dialogue.turns.size && !seen) terms.push(["◆", "This move changed the verdict, were the dialogue to end there."]);
   panel("legend", "What the terms mean", terms.length > 0 &&
     el("dl", terms.map(([term, meaning]) => el("div", el("dt", el("code", term)), el("dd", prose(meaning))))));
@@ -91,27 +94,37 @@ function drawTables() {
   fitTables($("tables"));
 }
 
+// How a private belief came to be public, in the order of the moves that its data lists.
+const FATES = ["spoken in ", "spoken without its level in ", "said by another in ", "said by another in "];
+
 function drawPrivate() {
-  const { private: secrets, checked, finished } = view.dialogue;
-  if (!secrets) return panel("private", "");
-  const by = (number) => number > 0 && number <= view.at;
-  const isSpoken = ([, own, anyone]) => by(own) || by(anyone);
+  const { private: secrets, checked, finished, agents } = view.dialogue;
+  if (!secrets) return panel("private", "Private opinions", !veiled() && changesIn(view.dialogue));
+  // The panel is above the controls, so it keeps its size from move to move unless it is veiled.
+  const fateOf = ([, , moves]) => moves.findIndex((number) => number > 0 && reached(number));
+  const isSpoken = (item) => fateOf(item) >= 0;
   const belief = (item) => {
-    const [text, own, anyone] = item;
-    const fate = by(own) ? ["spoken in ", link(own)] : ["said by another in ", link(anyone)];
-    return el("li.belief", el("code", text), isSpoken(item) && el("span.hint", fate));
+    const [text, words, moves] = item;
+    return el("li.belief", el("span", el("code", text), words && el("span.words", words)),
+      isSpoken(item) && el("span.hint", FATES[fateOf(item)], link(moves[fateOf(item)])));
   };
   const judged = (label, outcome) => outcome && !veiled() &&
     el("p.judged", el("span.hint", label), el("b", outcome[0]), " ", outcome[1]);
   const card = (seat) => {
     const { beliefs, more, alone } = secrets.agents[seat];
-    const group = (kind, title, items) => items.length > 0 && el(`div.${kind}`,
-      el("h4", `${title}: ${count(items.length)} of ${count(beliefs.length)}`),
-      listOf(`${kind} ${seat}`, items, belief));
-    const silent = atEnd() && finished ? "Withheld" : "Not spoken so far";
+    const [spoken, silent] = [beliefs.filter(isSpoken), beliefs.filter((item) => !isSpoken(item))];
+    const share = (title, items) => `${title}: ${count(items.length)} of ${count(beliefs.length)}`;
+    const group = (kind, title, items) => items.length > 0 &&
+      el(`div.${kind}`, el("h4", share(title, items)), listOf(`${kind} ${seat}`, items, belief));
+    const over = !veiled() && finished;
     return el("li.card", el("h3", agent(seat)),
-      checked ? [group("withheld", silent, beliefs.filter((item) => !isSpoken(item))),
-        group("spoken", "Spoken", beliefs.filter(isSpoken))] : group("held", "Held", beliefs),
+      !veiled() && changesIn(view.dialogue, agents[seat][0]),
+      checked ? [
+        group("withheld", over ? "Withheld" : "Not spoken so far", silent) ||
+          (spoken.length > 0 && el("h4", "Nothing was withheld.")),
+        spoken.length > 0 && el("div.spoken",
+          details(`spoken by ${seat}`, share("Spoken", spoken), listOf(`spoken ${seat}`, spoken, belief))),
+      ] : group("held", "Held", beliefs),
       Object.entries(more).map(([title, lines]) =>
         [el("h4", title), listOf(`${seat} ${title}`, lines, (line) => el("li", el("code", line)))]),
       judged("Alone: ", alone));

@@ -1,9 +1,13 @@
 // What every panel is built from. Users' text only ever enters the page as text nodes.
 
 const $ = (id) => document.getElementById(id);
-const [dialogues, legends] = JSON.parse($("data").textContent);
-// With no dialogue, the page shows a society's overview. `opened` holds what the reader expanded.
-const view = { dialogue: null, at: 0, presenting: false, printing: false, folded: new Set(), opened: new Map() };
+const [dialogues, sharedKeys, shared, run] = JSON.parse($("data").textContent);
+for (const dialogue of dialogues) for (const key of sharedKeys) dialogue[key] = shared[dialogue[key]];
+// With no dialogue, the page shows the run's overview. `opened` holds what the reader expanded.
+const view = {
+  dialogue: null, at: 0, search: "", kind: null,
+  presenting: false, printing: false, folded: new Set(), opened: new Map(),
+};
 const LISTED = 40;
 
 function el(spec, ...children) {
@@ -60,6 +64,7 @@ function unpack(dialogue) {
     }
   }
   // A frame's list is new rows, and stretches of the same list in the frame before.
+  dialogue.frames = structuredClone(dialogue.frames);
   dialogue.frames.forEach((frame, place, all) => {
     frame.lists = frame.lists.map((pieces, list) => pieces.flatMap((piece) => (
       "row" in piece ? [piece.row] : all[place - 1].lists[list].slice(piece[0], piece[0] + piece[1]))));
@@ -67,12 +72,14 @@ function unpack(dialogue) {
   });
   dialogue.turns = new Map(dialogue.frames
     .filter((frame, place, all) => place && frame.verdict !== all[place - 1].verdict)
-    .map((frame) => [frame.at, frame.verdict]));
+    .map((frame) => [frame.at, frame.ahead ? `${frame.ahead} is ahead` : frame.verdict]));
   return dialogue;
 }
 
-function address(number, dialogue = view.dialogue) {
+function address(number, dialogue = view.dialogue, search = view.search) {
   const keys = new URLSearchParams(dialogue?.name ? { dialogue: dialogue.name } : {});
+  if (search) keys.set("search", search);
+  if (view.kind) keys.set("verdict", view.kind);
   if (number !== null) keys.set("move", number);
   if (view.presenting) keys.set("present", 1);
   return `#${keys}`;
@@ -112,6 +119,7 @@ function firstOf(key, items, usual = LISTED) {
   const more = () => {
     view.opened.set(key, shown * 10);
     draw();
+    settle();
   };
   return [items.slice(0, shown), items.length > shown && button(".quiet", more, `${count(items.length - shown)} more…`)];
 }

@@ -13,7 +13,9 @@ function nodesOf(frame) {
     const parent = line[depth - 1];
     const path = `${parent?.path}/${content}`;
     if (!paths.has(path)) paths.set(path, paths.size);
-    line[depth] = { depth, content, mark, relation, stands, path: paths.get(path), children: [] };
+    // A game's marks say which moves were answered, and would pass for the arguments' labels.
+    const marked = view.dialogue.graph ? { mark: "", stands: null } : { mark, stands };
+    line[depth] = { depth, content, relation, ...marked, path: paths.get(path), children: [] };
     parent?.children.push(line[depth]);
     return line[depth];
   });
@@ -52,7 +54,7 @@ function drawTrees(room = true) {
   const drawn = small ? el("ul.tree", roots.map(branch)) : outlines;
   const dialectical = nodes.some((node) => MARKS.has(node.mark));
   const found = frame?.arguments ?? [];
-  const title = found.length ? "Arguments" : dialectical ? "Dialectical tree" : "Tree";
+  const title = found.length ? "Arguments" : dialectical ? "Dialectical tree" : view.dialogue.graph ? "Game tree" : "Tree";
   panel("trees", title + (roots.length > 1 ? "s" : ""),
     nodes.length > 0 && el("div.wide", drawn),
     frame?.size > nodes.length &&
@@ -62,7 +64,8 @@ function drawTrees(room = true) {
     found.length > 0 && frame.found > found.length &&
       el("p.hint", `These are the first ${found.length} of ${count(frame.found)} arguments.`),
     dialectical && el("p.hint", "An argument is undefeated if every defeater below it is " +
-      "defeated.", el("span.keys", " Click one to see who contributed its support.")));
+      "defeated.", nodes.some((node) => textOf(node.content).support) &&
+      el("span.keys", " Click one to see who contributed its support.")));
   if (small && nodes.length && overflows($("trees").querySelector(".wide"))) drawTrees(false);
 }
 
