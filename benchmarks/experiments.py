@@ -41,14 +41,14 @@ def _batch(keys: dict, repetitions: int, workers: int) -> tuple[float, float]:
 
 
 def _waiting(concurrency: int) -> tuple[float, list[dict]]:
-    """The seconds and the rows of 64 runs in one process, in which each call takes 0.1 s."""
+    """The seconds and the rows of 256 runs in one process, in which each call takes 0.1 s."""
 
     def complete(messages: object) -> str:
         sleep(0.1)
         return "1"
 
     settings = {"agents.*.strategy": LLM(complete)}
-    experiment = Experiment(scenario="mammogram", repetitions=64, settings=settings)
+    experiment = Experiment(scenario="mammogram", repetitions=256, settings=settings)
     start = perf_counter()
     rows = batch(experiment, workers=1, concurrency=concurrency)
     return perf_counter() - start, [row | {"seconds": None} for row in rows]
@@ -57,7 +57,7 @@ def _waiting(concurrency: int) -> tuple[float, list[dict]]:
 def measure() -> Iterator[tuple[str, str]]:
     (alone, rows), (together, same) = _waiting(1), _waiting(32)
     assert rows == same
-    yield "batch of 64 runs that wait, 1 and 32 at once", f"{alone:.1f} s, {together:.1f} s"
+    yield "batch of 256 runs that wait, 1 and 32 at once", f"{alone:.1f} s, {together:.1f} s"
     runs = 2_000
     one, two = (_batch(INQUIRIES, runs // 2, workers)[0] for workers in (1, 2))
     yield f"batch of {runs:,} inquiries, one process", f"{runs / one:.0f} runs/s"
