@@ -62,7 +62,7 @@ def missing(
         start = lead if goal == next(iter(gaps)) else "Nor was it shown"
         return f"{start} {shown}, which could have led to an argument that {words.clause(goal)}."
 
-    answers = program.instances.answers
+    answers = program.instances.tables.answers
     by_head: dict[str, list[Rule]] = {}
     general: dict[Signature, list[str]] = {}
     for rule in rules:

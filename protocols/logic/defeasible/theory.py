@@ -29,8 +29,8 @@ from .public.common_ground import (
     semantics_named,
 )
 from .search.derivations import Derivations, argument_of
-from .search.grounding import FirstInstances
 from .search.program import ANY_LEVEL, Program
+from .search.tabling import Tables
 
 
 class DefeasibleTheory(Theory):
@@ -111,7 +111,7 @@ class DefeasibleTheory(Theory):
         if is_ground(goal):
             return GroundAnswer(goal, self._program(goal), self.index)
         budget = Budget(self.limits)  # One for the whole query, however many instances it has.
-        instances = FirstInstances(self._program(goal).sources, budget, constants_in(goal))
+        instances = Tables(self._program(goal).sources, budget, constants=constants_in(goal))
         found = {*instances.answers(goal), *map(complement, instances.answers(complement(goal)))}
         answers = [
             GroundAnswer(literal, self._program(literal, budget), self.index)
@@ -142,7 +142,8 @@ class DefeasibleTheory(Theory):
         program = self._program("")
         goals = dict.fromkeys(belief.head for source in program.sources for belief in source)
         if program.general:
-            goals = [literal for goal in goals for literal in program.instances.answers(goal)]
+            answers = program.instances.tables.answers
+            goals = [literal for goal in goals for literal in answers(goal)]
         return program, Labelling(program, map(program.node, goals))
 
     def _program(self, about: str, budget: Budget | None = None) -> Program:

@@ -14,7 +14,7 @@ from ..language.index import Index
 from ..language.unification import most_general, signature
 from ..public.common_ground import CommonGround
 from ..search.bounds import UNBOUNDED, Bound
-from ..search.grounding import FirstInstances, derivation
+from ..search.tabling import Tables
 from ..search.program import Program
 
 # Up to this many steps, making every instance is quicker than looking for a way round it.
@@ -23,7 +23,7 @@ _FEW = 20_000
 
 def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]) -> Decision:
     """The decision on a claim, taken on a far smaller program if that is sure to give the same."""
-    if not program.general or program.instances.done_within(claim, _FEW):
+    if not program.general or program.instances.are_few(claim, _FEW):
         return decide(program)
     beliefs = _strongest(program, claim)
     if not (beliefs and _may_be_attacked(program, beliefs)):
@@ -42,7 +42,7 @@ def _grown(
         decision = decide(_confined(program, beliefs))
         bar_ties = all(_holds(program, *tie) for tie in decision.ties())
         points = decision.weak_points(bar_ties)
-        found = {one for point, bound in points for one in derivation([point], search(bound).first)}
+        found = {one for point, bound in points for one in _derivation(search(bound), point)}
         if not found:
             return decision
         if found <= beliefs:
@@ -64,26 +64,27 @@ def _confined(program: Program, beliefs: Collection[Belief]) -> Program:
     return Program(Index(beliefs), limits=program.limits, ground=ground, budget=program.budget)
 
 
-def _search(program: Program, bound: Bound = UNBOUNDED) -> FirstInstances:
-    return FirstInstances(program.sources, program.budget, program.constants, bound)
+def _search(program: Program, bound: Bound = UNBOUNDED) -> Tables:
+    return Tables(program.sources, program.budget, bound, program.constants)
+
+
+def _derivation(tables: Tables, literal: str) -> list[Belief]:
+    return tables.derivation([literal]) if tables.derives(literal) else []
 
 
 def _strongest(program: Program, claim: str) -> list[Belief]:
     """The instances in one of the strongest derivations of a claim, if it has any."""
-    certain = FirstInstances([program.ground.strict], program.budget, program.constants)
+    certain = Tables([program.ground.strict], program.budget, constants=program.constants)
     best: list[Belief] = []
     levels = sorted({level for source in program.sources for level in source.levels})
     weakest = levels[-1]
-    while weakest >= levels[0]:
-        search = _search(program, Bound(weakest))
-        if not (found := derivation([claim], partial(_certain_if_possible, certain, search))):
-            break
-        best, weakest = found, max(belief.level for belief in found) - 1
+    while weakest >= levels[0] and (search := _search(program, Bound(weakest))).derives(claim):
+        # What is certain needs no belief, and an argument must do without one.
+        best = search.derivation([claim], certain.derives)
+        premises = [claim, *(premise for belief in best for premise in belief.body)]
+        best += certain.derivation(filter(certain.derives, premises))
+        weakest = max(belief.level for belief in best) - 1
     return best
-
-
-def _certain_if_possible(certain: FirstInstances, rest: FirstInstances, goal: str) -> Belief | None:
-    return certain.first(goal) or rest.first(goal)
 
 
 def _may_be_attacked(program: Program, beliefs: list[Belief]) -> bool:
@@ -92,7 +93,7 @@ def _may_be_attacked(program: Program, beliefs: list[Belief]) -> bool:
     denials += map(complement, _strict_goals(program.ground, beliefs))
     search = _search(program)
     return any(
-        any(source.fitting(denial)) and search.first(denial)
+        any(source.fitting(denial)) and search.derives(denial)
         for denial in denials
         for source in program.sources
     )

@@ -21,7 +21,7 @@ from ..language.unification import (
     specialise,
 )
 from ..language.variables import well_formed
-from ..search.grounding import Instances
+from ..search.tabling import Tables
 
 Criterion = str | Callable[[Argument, Argument], bool]
 """A name, or a function that says whether its first argument is strictly better than its second."""
@@ -82,7 +82,7 @@ class CommonGround(Frozen):
             raise BadInput("rule priorities have no effect unless the criterion is `priorities`")
         self._by_premise: dict[str | Signature, list[tuple[Belief, str]]] = {}
         self._signatures = {signature(belief.head) for belief in self.strict}
-        self._check(Instances([self.strict], Budget(limits)))
+        self._check(Tables([self.strict], Budget(limits)))
         for rule in self.strict:
             for premise in rule.body:
                 key = premise if is_ground(premise) else signature(premise)
@@ -124,7 +124,7 @@ class CommonGround(Frozen):
             found += premises.pop(head, ())
         return set(found)
 
-    def _check(self, certain: Instances) -> None:
+    def _check(self, certain: Tables) -> None:
         for predicate, arity in sorted(self._signatures):
             if predicate[0] == "~" and (atom_of(predicate), arity) in self._signatures:
                 goal = most_general((predicate, arity))
@@ -148,14 +148,9 @@ def _transposed(rule: Belief) -> Iterator[Belief]:
             raise BadInput(reason) from None
 
 
-def _proof(literal: str, certain: Instances) -> str:
-    used: dict[str, Belief] = {}
-    needed = [literal]
-    for step in needed:
-        if step not in used and len(used) < 20:
-            used[step] = next(iter(certain.about(step)))
-            needed += used[step].body
-    return f"{literal} follows from `{'; '.join(belief.rule for belief in used.values())}`"
+def _proof(literal: str, certain: Tables) -> str:
+    used = certain.derivation([literal])[:20]
+    return f"{literal} follows from `{'; '.join(belief.rule for belief in used)}`"
 
 
 NO_GROUND = CommonGround()

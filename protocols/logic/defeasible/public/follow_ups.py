@@ -21,7 +21,7 @@ from ..language.unification import (
     specialise,
     substitute,
 )
-from ..search.grounding import Instances
+from ..search.tabling import Tables
 from .common_ground import CommonGround
 
 
@@ -47,7 +47,7 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
         """Each literal, perhaps with variables, as it was raised."""
         self._ground = ground
         self._budget = budget
-        self._certain = Instances([ground.strict], budget)
+        self._certain = Tables([ground.strict], budget)
         self._raised: set[str] = set()
         self._patterns: dict[Signature, list[str]] = {}
         self._expanded: set[str] = set()

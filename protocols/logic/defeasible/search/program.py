@@ -160,9 +160,8 @@ class Program(
         if node not in self._followed:
             self._followed.add(node)
             for rule, binding in self.ground.using(node.literal):
-                for head in (
-                    self.instances.conclusions(rule, binding) if rule.general else [rule.head]
-                ):
+                tables = self.instances.tables
+                for head in tables.conclusions(rule.bound(binding)) if rule.general else [rule.head]:
                     self.node(head)
         return [clause for clause in node.uses if clause.level == CERTAIN and clause.levels]
 
