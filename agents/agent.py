@@ -8,6 +8,7 @@ from typing import NamedTuple, cast
 from anyio.lowlevel import checkpoint_if_cancelled
 
 from ..protocols import IllegalMove, LimitReached, Move
+from ..protocols.errors import BadValue
 from ..protocols.forking import Forkable
 from ..protocols.referee.messages import (
     PASS,
@@ -105,6 +106,9 @@ class Agent(Forkable, shared="_role_for failure", shallow="hearsay lies _errors"
 
     def failed(self, error: BaseException) -> Failed:
         """The reply that reports an error."""
+        if isinstance(error, BadValue):
+            for seat in self.seats.values():
+                error = seat.role.profile.beliefs.placed(error)
         self.failure = error
         if isinstance(error, IllegalMove):
             return Failed(error.reason, rule=error.rule)

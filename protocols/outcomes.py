@@ -34,6 +34,11 @@ class Outcome(Frozen):
     """Whatever more the protocol has to report, as values that JSON can hold. The key `instead`
     holds a claim that was established in place of the topic, which the verdict is about."""
 
+    @property
+    def answers(self) -> Mapping[str, str]:
+        """If the topic has variables, the verdict on each instance that was argued for."""
+        return {row["answer"]: row["verdict"] for row in self.details.get("answers", ())}
+
     def __str__(self) -> str:
         return f"{self.verdict}: {self.reason}"
 

@@ -1,29 +1,24 @@
 """What an agent could say next in an inquiry."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from heapq import merge
-from typing import TypeVar, cast
+from typing import cast
 
 from ...protocols import Move
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Belief, Rule
 from ...protocols.logic.defeasible.language.index import Index
-from ...protocols.logic.defeasible.search.bounds import Bound
-from ...protocols.logic.defeasible.search.derivations import Derivations, argument_of
-from ...protocols.logic.defeasible.search.program import Clause, Program
 from ...protocols.logic.defeasible.theory import all_arguments
 from ..defeasible import index_of
 from ..mind import Mind
 from ..profile import Profile
+from .inquirer import Inquirer
 from .new_arguments import NewArguments
 from .order import Number, Order
-from .searches import Searches
-
-_T = TypeVar("_T")
 
 
-class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
+class InquiryMind(Mind, nested="_unopened"):
     """Keeps an agenda of the literals it may have something to say on, so a move costs little."""
 
     def __init__(self, name: str, profile: Profile, state: Inquiry) -> None:
@@ -37,37 +32,20 @@ class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
             self.unreserved = InquiryMind(name, profile.model_copy(update={"say_last": ()}), state)
             self.own = Index(belief for belief in self.own if not profile.says_last(belief))
         self.order = Order(state.setup.settings.order)
-        self.changed: list[str] = []
-        """Each literal as something heard gave this agent new arguments for it."""
         self._unopened: dict[str, list[tuple[Number, Rule]]] = {}
         self._lasting: dict[str, None] = {}
         """Literals that stay in question whichever dialogue is current."""
         self._contested: dict[str, None] = {}
-        self._levels: dict[Rule, int] = {}
-        self._kept: dict[object, object] = {}
         self._read = (0, 0, 0, 0)
-
-    @property
-    def others(self) -> list[str]:
-        return [name for name in self.inquiry.participants if name != self.name]
 
     @cached_property
     def unsaid(self) -> NewArguments:
         return NewArguments(self.own, self.inquiry, self.order)
 
     @cached_property
-    def searches(self) -> Searches:
-        return Searches(self.inquiry, self.own)
-
-    def kept(self, kind: Callable[["InquiryMind"], _T]) -> _T:
-        """A strategy's own working state, made once for this agent and dialogue."""
-        if kind not in self._kept:
-            self._kept[kind] = kind(self)
-        return cast(_T, self._kept[kind])
-
-    def level_of(self, rule: Rule) -> int:
-        """The strongest level at which this agent holds a rule that `unopened` has listed."""
-        return self._levels[rule]
+    def inquirer(self) -> Inquirer:
+        whole = self.unreserved.own if self.unreserved else self.own
+        return Inquirer(self.name, self.inquiry, self.own, whole, self.order)
 
     def knows(self, belief: str) -> bool:
         rule, inquiry = cast(Rule, belief), self.inquiry
@@ -75,22 +53,8 @@ class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
             return self.unreserved.knows(belief)
         if self.own.holds(rule) or inquiry.public.holds(rule) or rule in inquiry.opened:
             return True
-        heard = inquiry.general and not isinstance(rule, Belief)
-        return heard and (self.is_opened(rule) or inquiry.ground.strict.holds(rule))
-
-    def is_opened(self, rule: Rule) -> bool:
-        """Whether a rule has been opened, or one that it is an instance of."""
-        if rule in self.inquiry.opened:
-            return True
-        return self.inquiry.general and any(self.searches.opened.generalising(rule))
-
-    def is_unsaid(self, step: Rule) -> bool:
-        """Whether it is an own fact or rule that others cannot use yet, or an unopened instance."""
-        if not isinstance(step, Belief):
-            return step not in self.inquiry.opened
-        if step in self.inquiry.public or not self.own.holds(step):
-            return False
-        return step.is_fact or not self.is_opened(step.rule)
+        is_heard = inquiry.general and not isinstance(rule, Belief)
+        return is_heard and (inquiry.has_opened(rule) or inquiry.ground.strict.holds(rule))
 
     def candidates(self) -> Iterator[Move]:
         if self.inquiry.nest:
@@ -105,16 +69,20 @@ class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
 
     def _held_back(self) -> Iterator[Move]:
         assert self.unreserved is not None
-        lull = self.inquiry.lull
-        if len(lull.spent | {self.name}) == len(self.inquiry.participants):
+        waiting = self.inquiry.waiting
+        if len(waiting | {self.name}) == len(self.inquiry.participants):
             yield from self.unreserved.candidates()
-        elif self.name not in lull.spent:
+        elif self.name not in waiting:
             yield Move(self.name, "offer")
 
     def agenda(self) -> Collection[str]:
         """Every literal on which the protocol might let this agent assert or open now."""
         self.catch_up()
         inquiry = self.inquiry
+        if inquiry.general:
+            # Any question may get new answers, so none is ever crossed off.
+            stores = (literal for one in inquiry.opened.values() for literal in one.query_store)
+            return dict.fromkeys([*stores, *inquiry.follow_ups.questions, *inquiry.contested])
         for literal in list(self._lasting):
             lasts = inquiry.repaired and inquiry.query_stores.is_settled(literal)
             if not ((lasts or inquiry.follow_ups.covers(literal)) and self._has_more(literal)):
@@ -139,18 +107,6 @@ class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
             return ()
         return (one.argument for one in merge(*lists) if not unsaid.is_public(one.argument))
 
-    def argument(self, program: Program, last: list[Clause], bound: Bound) -> Argument | None:
-        """A strong argument within a level, which ends in one of these clauses."""
-        levels = program.up_to(bound.level)
-        if not (last := [clause for clause in last if clause.levels & levels]):
-            return None
-        if self.inquiry.semantics.has_lines:
-            found = map(argument_of, Derivations(program, last[0].head, levels, last=last))
-        else:
-            found = self.inquiry.semantics.arguments(program, last)
-        argument = next(found, None)
-        return argument if argument and argument.support else None
-
     def unopened(self, head: str) -> list[tuple[Number, Rule]]:
         """This agent's ranked rules for a literal, the least last. That one is unopened."""
         ranked = self._unopened.get(head)
@@ -162,8 +118,7 @@ class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
                 belief = belief.bound(binding)
                 # A fact that still has variables is opened, so that others can name individuals.
                 if (belief.general or not belief.is_fact) and not belief.is_void:
-                    rules.add(rule := belief.rule)
-                    self._levels[rule] = min(belief.level, self._levels.get(rule, belief.level))
+                    rules.add(belief.rule)
             ranked = sorted([(self.order.of_rule(rule), rule) for rule in rules], reverse=True)
             self._unopened[head] = ranked
         while ranked and ranked[-1][1] in self.inquiry.opened:
@@ -181,7 +136,6 @@ class InquiryMind(Mind, shallow="changed _levels", nested="_unopened"):
         if read == self._read:
             return
         changed = self.unsaid.hear(beliefs[read[0] :]) if read[0] < len(beliefs) else []
-        self.changed += changed
         self._lasting.update(dict.fromkeys([*settled[read[1] :], *questions[read[3] :], *changed]))
         for literal in [*contested[read[2] :], *changed]:
             if inquiry.is_contested(literal):

@@ -70,7 +70,7 @@ class NewArguments(Forkable, nested="_lists"):
         self._patterns[pattern] = None
         # A fresh search, since the program may have grown since its own tables were made.
         program = self._inquiry.program(self._own, self._public, budget=self._budget)
-        return list(program.instances.answers(pattern))
+        return list(program.answers(pattern))
 
     def _list(self, clauses: list[Clause], ranked: list[Ranked]) -> None:
         clauses = [clause for clause in clauses if self._rests_on_private(clause)]

@@ -25,8 +25,8 @@ class Order(Frozen):
         number = self._numbers.get(rule)
         if number is None:
             digits = (
-                *sorted(map(self._digit, rule.premises if rule.absent else rule.body)),
-                self._digit(rule.head),
+                *sorted(map(self.of_literal, rule.premises if rule.absent else rule.body)),
+                self.of_literal(rule.head),
             )
             number = self._numbers[rule] = len(digits), digits
         return number
@@ -34,10 +34,10 @@ class Order(Frozen):
     def of_argument(self, argument: Argument) -> Rank:
         """λ, with levels to break the ties that it leaves."""
         beliefs = sorted((self.of_rule(belief), belief.level) for belief in argument.support)
-        claim: Number = 1, (self._digit(argument.claim),)
+        claim: Number = 1, (self.of_literal(argument.claim),)
         return sorted([claim, *(number for number, _ in beliefs)]), beliefs
 
-    def _digit(self, literal: str) -> Digit:
+    def of_literal(self, literal: str) -> Digit:
         atom = atom_of(literal)
         place = self._places.get(literal, self._places.get(atom, self._last))
         return place, atom, atom != literal

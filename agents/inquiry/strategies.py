@@ -5,22 +5,16 @@ from collections.abc import Callable
 from ...protocols import Move
 from ...protocols.inquiry import WarrantInquiry
 from ..view import View
-from .last_word import last_word
 from .mind import InquiryMind
-from .seeking import everything, press, seek, weak_points
 
 
 def frugal(view: View) -> Move | None:
-    """Assert an argument that is wanted, else open a rule for a wanted literal, else close."""
+    """Say what the planner intends towards an argument that could turn the verdict, else close."""
     inquiry = InquiryMind.of(view).inquiry
     # Without the repairs, an agent that left a sub-dialogue early could not return to it.
     if not (isinstance(inquiry, WarrantInquiry) and inquiry.repaired):
         return exhaustive(view)
-    return _take_turn(view, _wanted_move)
-
-
-def _wanted_move(view: View, mind: InquiryMind) -> Move | None:
-    return seek(view, mind, mind.kept(weak_points))
+    return _take_turn(view, lambda view, mind: mind.inquirer.next_move(view, everything=False))
 
 
 def exhaustive(view: View) -> Move | None:
@@ -30,11 +24,9 @@ def exhaustive(view: View) -> Move | None:
 
 def _least_move(view: View, mind: InquiryMind) -> Move | None:
     inquiry = mind.inquiry
-    if inquiry.general or (inquiry.extended and mind.own.general):
+    if inquiry.general or inquiry.has_offers or (inquiry.extended and mind.own.general):
         # To make every legal assertion would be to publish every record.
-        move = seek(view, mind, mind.kept(everything))
-        # It does not follow the verdict, so it cannot tell what a frugal partner has barred.
-        return move or (press(view, mind) if isinstance(inquiry, WarrantInquiry) else None)
+        return mind.inquirer.next_move(view, everything=True)
     claims = mind.agenda()
     for argument in mind.arguments(claims):
         move = view.move("assert", argument)
@@ -54,10 +46,13 @@ def _take_turn(view: View, choose: Callable[[View, InquiryMind], Move | None]) -
         return view.move("open", inquiry.topic)
     if not view.may_reply_to(inquiry.nest[-1].opened):
         return None
-    move = choose(view, mind) or (mind.unreserved and last_word(view, mind.unreserved))
+    move = choose(view, mind) or (mind.unreserved and mind.inquirer.last_word(view))
     if not move or move.act == "close":
         return None if view.name in inquiry.closers else view.move("close", inquiry.nest[-1].topic)
-    # Where turns are long, an offer must still leave the floor to the others.
-    latest = inquiry.lull.latest
-    repeats = move.act == "offer" and next(reversed(latest), None) == view.name
-    return None if repeats and latest[view.name].act == "offer" else move
+    # Where turns are long, an agent that only waits must leave the floor to the others.
+    last = mind.heard[-1]
+    return (
+        None
+        if (last.speaker, last.act, last.content) == (view.name, "offer", move.content)
+        else move
+    )

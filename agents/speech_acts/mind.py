@@ -2,10 +2,9 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from functools import cached_property
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from types import MappingProxyType
-from typing import Any, Literal, NamedTuple, Self, cast, get_args
+from typing import Literal, NamedTuple, Self, cast, get_args
 
 from pydantic import StrictBool
 
@@ -21,7 +20,7 @@ from ..hearsay import Hearsay
 from ..mind import Mind
 from ..profile import Profile
 from .annotations import Annotations, Tag
-from .disclosure import Disclosure
+from .disclosure import Volunteer
 
 Kind = Literal["invitation", "start", "addition", "removal", "question", "close"]
 
@@ -73,12 +72,7 @@ class SpeechActMind(
         self.elsewhere: list[Hearsay] = []
         """What it has heard in the dialogues that it may repeat."""
         self._read = (0, 0)
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        other = super().__deepcopy__(memo)
-        if "_disclosure" in vars(other):
-            other._disclosure.serve(other)
-        return other
+        self._volunteer: Volunteer | None = None
 
     def revised(self, profile: Profile, make: object) -> Self:
         """It keeps its mail and its annotations, so that no event is raised twice."""
@@ -87,7 +81,7 @@ class SpeechActMind(
         self.at_hand = _at_hand(profile)
         self.reasoner = self.public.reasoner(self.at_hand)
         self.annotations.serve(self.reasoner)
-        vars(self).pop("_disclosure", None)
+        self._volunteer = None
         for ground in [item for item in sorted(self.stated) if isinstance(item, Belief)]:
             if self.own.holds(ground) and not before.holds(ground):
                 self._borrowed.pop(ground, None)
@@ -105,6 +99,8 @@ class SpeechActMind(
         """Put new messages in the inbox, and note what this agent has said or heard elsewhere."""
         (heard, elsewhere), self._read = self._read, (len(self.heard), len(self.elsewhere))
         for move in self.heard[heard:]:
+            if move.act == "retract" and isinstance(move.content, Belief):
+                self._volunteer = None
             if move.speaker == self.name:
                 self._note_own(move)
             else:
@@ -121,6 +117,7 @@ class SpeechActMind(
                 if not isinstance(self.carried, GrowingIndex):
                     self.carried = GrowingIndex()
                 self.carried.extend([item.belief])
+                self._volunteer = None
 
     def receive(self, message: Move, planned: Container[Kind] = get_args(Kind)) -> None:
         """Take a message out of the inbox, update beliefs, and raise the events with a plan."""
@@ -221,16 +218,22 @@ class SpeechActMind(
                 yield Move(self.name, "question", claim)
 
     def disclosures(self, willing: Callable[[str], bool] = bool) -> Iterator[Move]:
-        """Its unspoken beliefs that bear on the topic, where it is `willing` for their heads."""
-        return iter(()) if self.public.setup.as_published else self._disclosure.moves(willing)
+        """What it volunteers towards the verdict, where it is `willing` for the beliefs' heads."""
+        if self.public.setup.as_published:
+            return iter(())
+        if self._volunteer is None:
+            carried = [belief for belief in self.carried if self.is_carried(belief)]
+            free = Index(belief for belief in carried if self.is_carried(belief, last=False))
+            marked = filter(self.profile.says_last, chain(self.own, carried))
+            last = Index(marked) if self.profile.say_last else None
+            self._volunteer = Volunteer(self.name, self.public, [self.at_hand, free], last)
+        everything = not self.is_about_records
+        return self._volunteer.moves(self.heard, self.floor.round, willing, everything)
 
-    def may_say(self, belief: Belief) -> bool:
-        """Whether it has a belief from outside this dialogue, and does not say it last."""
-        return self.at_hand.holds(belief) or self.is_carried(belief, last=False)
-
-    @cached_property
-    def _disclosure(self) -> Disclosure:
-        return Disclosure(self)
+    @property
+    def is_about_records(self) -> bool:
+        """Whether it holds or has heard a belief with variables."""
+        return bool(self.at_hand.general or self.carried.general or self.public.grounds.general)
 
     def _release(self, ground: Belief) -> None:
         """Once it has said what it says last, it reasons with that too."""

@@ -61,6 +61,7 @@ class Narrator:
         may have variables, as a scenario's may. A log's has an entry for each instance."""
         self._patterns, self._title = patterns, title
         self.logic, self.glossary, self.moves, self.source = logic, glossary, moves, source
+        self._subjects = set[str | None]()
         self._told: set[Case | None] = set()
 
     def clause(self, formula: str) -> str:
@@ -250,7 +251,9 @@ class Narrator:
         # One name at the end would seem to cover the steps that were left out too.
         cut = len(steps) == 1 and len(argument.support) > len(steps[0].beliefs) + 1
         said = self._steps(steps, True, "", cut)
-        if argument.claim == subject and not self._told:
+        is_first = subject not in self._subjects if subject else not self._told
+        self._subjects.add(subject)
+        if argument.claim == subject and is_first:
             if any(step.premises for step in steps):
                 return self._steps(steps, True, "The argument for it", cut) + "."
             if not argument.support:
@@ -259,10 +262,10 @@ class Narrator:
             held = f"{speaker} stated it" if speaker else "it is one of the beliefs"
             return f"The argument for it is simply that {held}."
         if subject and argument.claim == self.logic.contrary(subject):
-            if not self._told:
+            if is_first:
                 return f"The argument against it is that {said}."
             return f"On the other side is the argument that {said}."
-        return f"{'Another' if self._told else 'One'} argument is that {said}."
+        return f"{'One' if is_first else 'Another'} argument is that {said}."
 
     def _reply(self, row: Row, parent: Row, follows: bool) -> str:
         if not follows:

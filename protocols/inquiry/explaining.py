@@ -1,6 +1,6 @@
 """The inquiries in plain words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..explain.narration import Narrator, counted
 from ..logic.defeasible import Belief
@@ -15,7 +15,7 @@ TERMS = {
     "open": "Starts an inquiry into a claim, or asks who can supply the premises of a rule.",
     "assert": "Puts forward an argument, which makes the beliefs in it public.",
     "close": "Says that the speaker has nothing to add. An inquiry ends when all say so in a row.",
-    "offer": "Says that the speaker could speak to these premises, and keeps the inquiry going.",
+    "offer": "Says about how many records the speaker has of a kind, or keeps the inquiry going.",
     "warranted": "Some argument for the claim survives all that was said against it.",
     "defeated": "No argument for the claim survives. That does not establish its opposite.",
     "no-argument": "What was said gives no argument for the claim. It may still be true.",
@@ -27,6 +27,31 @@ def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:
     """The answer, the arguments that decide it, and the premises that were asked for in vain."""
     subject = outcome.claim or state.topic.head
     sides: tuple[str, ...] = getattr(state, "sides", (subject,))
+    yield from _verdict(state, subject, sides, outcome, words)
+    yield from _in_vain(state, sides, outcome, words)
+    if getattr(state, "root", None):
+        yield "As in the published protocol, only the first argument for the topic was examined."
+    if outcome.verdict == "defeated" and len(sides) == 1:
+        yield "This does not establish the opposite, which the inquiry did not set out to decide."
+
+
+def explain_answers(
+    state: Inquiry, answers: Mapping[str, Outcome], words: Narrator
+) -> Iterator[str]:
+    """For a topic with variables, each answer with why it stands or fell."""
+    standing = sum(bool(answer.claim) for answer in answers.values())
+    if answers:
+        argued = counted(len(answers), "answer")
+        yield f"The agents argued for {argued}, and established {standing:,}."
+    else:
+        yield "No complete argument was put forward for any answer."
+    for literal, answer in sorted(answers.items(), key=lambda pair: not pair[1].claim):
+        yield from _verdict(state, literal, (literal,), answer, words)
+
+
+def _verdict(
+    state: Inquiry, subject: str, sides: Sequence[str], outcome: Outcome, words: Narrator
+) -> Iterator[str]:
     claim, program = words.clause(subject), state.program(state.public)
     reply = words.answer(subject, settled=bool(outcome.claim))
     if outcome.verdict == "found":
@@ -52,6 +77,11 @@ def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:
         opposite = state.semantics.decide(program, complement(subject))
         yield from words.trees(() if opposite.won else opposite.trees, subject)
     yield from ties(outcome.trees)
+
+
+def _in_vain(
+    state: Inquiry, sides: Sequence[str], outcome: Outcome, words: Narrator
+) -> Iterator[str]:
     # A rule enters a store only once it applies. To see why one did not, suppose that it is there.
     rules = (rule for rule in state.opened if rule.general or rule.comparisons)
     supposed = Index(
@@ -66,7 +96,3 @@ def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:
         # After a private join, it is known only that the premises were not met together.
         asked=lambda premise: not state.general and state.follow_ups.covers(pattern_of(premise)),
     )
-    if getattr(state, "root", None):
-        yield "As in the published protocol, only the first argument for the topic was examined."
-    if outcome.verdict == "defeated" and len(sides) == 1:
-        yield "This does not establish the opposite, which the inquiry did not set out to decide."

@@ -11,18 +11,17 @@ from ..limits import Budget
 from ..logic.defeasible import Argument, Belief, Rule, read_argument, read_literal, read_rule
 from ..logic.defeasible.delp.semantics import semantics_of
 from ..logic.defeasible.language.index import GrowingIndex, Index
-from ..logic.defeasible.language.unification import constants_in, is_ground, pattern_of
+from ..logic.defeasible.language.unification import constants_in, is_ground
 from ..logic.defeasible.public.common_ground import CommonGround
 from ..logic.defeasible.public.follow_ups import FollowUps
+from ..logic.defeasible.public.offers import counts_in, read_item
 from ..logic.defeasible.public.settings import GroundSettings
 from ..logic.defeasible.search.derivations import Derivations, argument_of
 from ..logic.defeasible.search.program import ANY_LEVEL, Program
 from ..logic.defeasible.theory import all_arguments
-from ..logic.syntax.literals import complement
 from ..moves import Effect, Move
 from ..protocol import Protocol, Setup
 from ..turns import Turns
-from .lull import Lull
 from .query_stores import QueryStores
 
 _FLAWS = {
@@ -116,8 +115,12 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
         """Whether an assertion may be one rule alone, if its premises are derived in public."""
         self.named: dict[str, None] = {}
         """The individuals in what has been opened or asserted."""
-        self.lull = Lull()
-        """What the present run of closes allows."""
+        self.waiting: set[str] = set()
+        """Who has closed at the top or offered nothing, since anything else was said."""
+        self.has_offers = False
+        """Whether any agent has said which records it has or lacks."""
+        self._general_rules = GrowingIndex()
+        """The opened rules that have variables, each at some level."""
         self._budget = Budget(setup.limits)
         self.follow_ups = FollowUps(self.ground, self._budget, at_once=self.extended)
         """The further questions that variables, strict rules and default negation raise."""
@@ -179,7 +182,7 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
         elif move.act == "open":
             self._check_open(move.content)
         elif move.act == "offer":
-            self._check_offer(move.content or ())
+            self._check_offer(dict(counts_in(move.content or ())))
         elif move.content != self.nest[-1].topic:
             reason = f"the current dialogue is about `{self.nest[-1].topic}`"
             raise IllegalMove("inquiry.close.not-current", reason)
@@ -208,19 +211,20 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
         """Whether an unopened rule for this literal may be opened now."""
         return self.asks_about(head) or (self.at_top and self.is_contested(head))
 
+    def has_opened(self, rule: Rule) -> bool:
+        """Whether a rule has been opened, or one that it is an instance of."""
+        return rule in self.opened or self._general_rules.holds(rule)
+
     def is_contested(self, literal: str) -> bool:
         """Whether the outermost dialogue has a use for arguments for this literal."""
         return False
 
     def apply(self, move: Move) -> Effect:
         depth = len(self.nest) - 1
-        if depth or move.act not in ("close", "offer"):
-            self.lull.end()
-        elif move.content == (complement(self.topic.head),) and not self.lull.pressed:
-            self.lull.pressed = True
-            self.lull.end()
+        if not depth and (move.act == "close" or not move.content):
+            self.waiting.add(move.speaker)
         else:
-            self.lull.note(move)
+            self.waiting.clear()
         if move.act == "close":
             self.closers.add(move.speaker)
             if len(self.closers) == len(self.participants):
@@ -228,6 +232,10 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
             return Effect(depth=depth)
         self.closers.clear()
         if move.act == "offer":
+            counts = dict(counts_in(move.content or ()))
+            self.has_offers = self.has_offers or bool(counts)
+            self.named |= dict.fromkeys(name for item in counts for name in constants_in(item))
+            self.follow_ups.update(asked=[pattern for pattern in counts if not counts[pattern]])
             return Effect(depth=depth)
         if move.act == "assert":
             self._disclose(move.content)
@@ -237,6 +245,10 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
         if rule.general:
             store, self.plain = tuple(filter(is_ground, store)), False
             self.general = self.extended
+            self._general_rules.extend(
+                [Belief(rule.head, rule.premises, 1, rule.comparisons, rule.name)]
+                * (self.topic != rule)
+            )
         self._name(rule)
         if not self.plain:
             self.follow_ups.update(store or [rule.head], opened=[rule] * rule.general)
@@ -250,7 +262,7 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
             self.apply(Move(self.participants[0], "open", self.topic, number=1))
         # Had it been an open or the last close, the agent could not go on whatever it assumed.
         self.closers.clear()
-        self.lull.end()
+        self.waiting.clear()
 
     def given(self) -> Iterable[str]:
         return self.ground.strict
@@ -279,7 +291,7 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
     def position(self, moves: Sequence[Move]) -> Hashable:
         nest = tuple((one.topic, self.turn_manager.age(one.opened)) for one in self.nest)
         said = frozenset(self.public), frozenset(self.opened), self.long
-        return nest, said, frozenset(self.closers), self.lull.position()
+        return nest, said, frozenset(self.closers), frozenset(self.waiting)
 
     def arguments_found(self, topic: str) -> Sequence[Argument]:
         """The outcome of the argument inquiry on a rule (Def. 26), as it stood when that closed."""
@@ -310,7 +322,8 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
     def _check_offer(self, premises: Iterable[str]) -> None:
         if not self.at_top:
             raise IllegalMove("inquiry.offer.nested", "an offer belongs to the outermost dialogue")
-        names = {name for p in premises for name in constants_in(p) if name not in self.named}
+        patterns = (premise for premise in premises if not premise.startswith("?"))
+        names = {name for p in patterns for name in constants_in(p) if name not in self.named}
         if names and (names := names.difference(self.ground.strict.constants)):
             raise IllegalMove("inquiry.offer.names", f"nobody has mentioned `{min(names)}`")
 
@@ -361,5 +374,4 @@ def _read_offer(content: object, edition: int) -> tuple[str, ...] | None:
     premises = [premise for premise in listed if isinstance(premise, str)]
     if content is not None and len(premises) < len(listed):
         raise BadInput("`offer` takes a list of literals, which may have variables, or nothing")
-    literals = (read_literal(premise, general=True, edition=edition) for premise in premises)
-    return tuple(sorted(set(map(pattern_of, literals)))) or None
+    return tuple(sorted({read_item(premise, edition) for premise in premises})) or None

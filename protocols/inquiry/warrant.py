@@ -1,11 +1,12 @@
 """Warrant inquiry (Black & Hunter, Defs. 27 to 30)."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from pydantic import StrictBool
 
 from ..errors import BadInput, IllegalMove, LimitReached
+from ..explain.narration import Narrator, counted
 from ..explain.trees import Tree
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
 from ..logic.defeasible.delp.forest import uses_any, whole_forest
@@ -13,6 +14,7 @@ from ..logic.defeasible.delp.lines import Opening
 from ..logic.defeasible.delp.semantics import Marking
 from ..logic.defeasible.delp.warrant import decide
 from ..logic.defeasible.language.index import Index
+from ..logic.defeasible.language.unification import match
 from ..logic.defeasible.public.follow_ups import threats
 from ..logic.defeasible.search.program import Program
 from ..logic.syntax.literals import complement
@@ -36,12 +38,16 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
     name = "warrant-inquiry"
     Settings = WarrantSettings
     verdicts = ("warranted", "defeated", "no-argument")
-    terms, explain = explaining.TERMS, explaining.explain
+    terms = explaining.TERMS
 
     def __init__(self, setup: Setup) -> None:
-        super().__init__(setup, Rule(read_literal(setup.topic, edition=setup.edition)))
-        self.claim = str(self.topic)
-        """The topic, as a literal."""
+        topic = read_literal(setup.topic, general=setup.edition > 2, edition=setup.edition)
+        super().__init__(setup, Rule(topic))
+        self.claim = topic
+        """The topic, as a literal. If it has variables, each of its instances is to be decided."""
+        if self.topic.general and (setup.as_published or setup.settings.both_sides):
+            other = "as_published" if setup.as_published else "both_sides"
+            raise BadInput(f"a topic with variables cannot go with `{other}`", key=("topic",))
         self.root: Argument | None = None
         """As published, the one argument examined (Def. 27). By default all are."""
         self.sides = (self.claim, complement(self.claim))[: 1 + setup.settings.both_sides]
@@ -67,7 +73,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
             super().check_assertion(argument)
 
     def is_contested(self, literal: str) -> bool:
-        return literal in self._attackers or (literal in self.sides and self.root is None)
+        return literal in self._attackers or (self._is_at_issue(literal) and self.root is None)
 
     def outcome(self) -> Outcome:
         if self.awaits_root:
@@ -76,14 +82,24 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
 
     def outcome_from(self, *beliefs: Index) -> Outcome:
         """The outcome that these beliefs would give, taken together."""
-        outcome = self._outcome_for(self.claim, beliefs)
+        if self.topic.general:
+            return _all_together(self.claim, self.answers_from(*beliefs))
+        outcome = self._outcome_for(self.claim, self.program(*beliefs))
         if outcome.claim or len(self.sides) == 1:
             return outcome
         # The verdict stays one on the topic, so that `warranted` never means its opposite.
-        other = self._outcome_for(self.sides[1], beliefs)
+        other = self._outcome_for(self.sides[1], self.program(*beliefs))
         reason, trees = f"{outcome.reason} {other.reason}", (*outcome.trees, *other.trees)
         details = {"instead": other.claim} if other.claim else {}
         return replace(other, verdict=outcome.verdict, reason=reason, trees=trees, details=details)
+
+    def answers_from(self, *beliefs: Index) -> dict[str, Outcome]:
+        """The outcome for each instance of the topic that these beliefs give an argument for."""
+        # An answer may be about someone who is named in no belief, but only in an offer.
+        limits, ground = self.setup.limits, self.ground
+        whole = Program(*beliefs, limits=limits, ground=ground, about=self.claim, named=self.named)
+        found = {one: self._outcome_for(one, whole.afresh()) for one in whole.answers(self.claim)}
+        return {one: found[one] for one in sorted(found) if found[one].verdict != "no-argument"}
 
     def forest(self, nodes: int | None = None) -> tuple[Tree, ...]:
         if self.awaits_root:
@@ -91,7 +107,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         program = self.program(self.public)
         if self.root:
             return whole_forest(program, self._roots(program, self.claim), nodes)
-        forests = (self.semantics.forest(program, side, nodes) for side in self.sides)
+        forests = (self.semantics.forest(program, one, nodes) for one in self._claims(program))
         return tuple(tree for forest in forests for tree in forest)
 
     def trees(self) -> tuple[Tree, ...]:
@@ -100,11 +116,23 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         except LimitReached:
             return super().trees()
 
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
+        if self.topic.general:
+            return explaining.explain_answers(self, self.answers_from(self.public), words)
+        return explaining.explain(self, outcome, words)
+
     def position(self, moves: Sequence[Move]) -> Hashable:
         return super().position(moves), self.root
 
-    def _outcome_for(self, claim: str, beliefs: Sequence[Index]) -> Outcome:
-        program = self.program(*beliefs)
+    def _is_at_issue(self, literal: str) -> bool:
+        return literal in self.sides or (
+            self.topic.general and match(self.claim, literal) is not None
+        )
+
+    def _claims(self, program: Program) -> Sequence[str]:
+        return sorted(program.answers(self.claim)) if self.topic.general else self.sides
+
+    def _outcome_for(self, claim: str, program: Program) -> Outcome:
         if self.root:
             decision = Marking(decide(program, self._roots(program, claim)), program)
         else:
@@ -125,7 +153,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
             raise IllegalMove("inquiry.assert.off-topic", reason)
 
     def _changes_forest(self, argument: Argument) -> bool:
-        if self.repaired and argument.claim in self.sides:
+        if self.repaired and self._is_at_issue(argument.claim):
             return True
         if not self.semantics.has_lines:
             return self.is_contested(argument.claim)
@@ -135,7 +163,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         if new not in self._changes:
             program = self.program(self.public, Index(new), budget=self._budget)
             self._changes[new] = any(
-                uses_any(program, self._roots(program, side), new) for side in self.sides
+                uses_any(program, self._roots(program, one), new) for one in self._claims(program)
             )
         return self._changes[new]
 
@@ -165,3 +193,23 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         if self.awaits_root and argument.claim == self.claim:
             self.root = argument
         return derivable
+
+
+def _all_together(topic: str, answers: Mapping[str, Outcome]) -> Outcome:
+    """The outcome of an open question. Its claim is the first of the warranted answers."""
+    won = [answer for answer in answers.values() if answer.claim]
+    if won:
+        share = f"{len(won):,} of the {counted(len(answers), 'answer')} to {topic}"
+        verdict, reason = "warranted", f"The arguments warrant {share}."
+    elif answers:
+        verdict, reason = "defeated", f"Each answer to {topic} that was argued for is defeated."
+    else:
+        verdict, reason = "no-argument", f"There is no argument for any answer to {topic}."
+    return Outcome(
+        verdict,
+        reason,
+        claim=won[0].claim if won else None,
+        arguments=tuple(argument for answer in won for argument in answer.arguments),
+        trees=tuple(tree for answer in answers.values() for tree in answer.trees),
+        details={"answers": [{"answer": a, "verdict": one.verdict} for a, one in answers.items()]},
+    )

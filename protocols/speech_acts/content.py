@@ -9,6 +9,7 @@ from ..forking import Frozen
 from ..limits import Limits
 from ..logic.defeasible import Belief, read_beliefs, read_literal
 from ..logic.defeasible.language.unification import pattern_of
+from ..logic.defeasible.public.offers import is_more_than_a_literal, read_item
 
 # Agents say the same few claims again and again.
 _literal = lru_cache(maxsize=1 << 14)(read_literal)
@@ -41,13 +42,19 @@ class Patterns(Frozen, tuple[str, ...]):
 def read_patterns(act: str, content: object, limits: Limits, edition: int) -> Patterns:
     if type(content) is Patterns:
         return content
-    lines = _lines(() if content is None else content)
-    facts = [
-        b for line in lines or () for b in read_beliefs(line, limits, pattern=True, edition=edition)
-    ]
-    if lines is None or not all(fact.is_fact for fact in facts):
-        raise BadInput(f"`{act}` takes literals, such as `{{ward(ann, _); mrsa(_)}}`")
-    return Patterns(fact.head for fact in facts)
+    wrong = BadInput(f"`{act}` takes literals, such as `{{ward(ann, _); mrsa(_)}}`")
+    if (lines := _lines(() if content is None else content)) is None:
+        raise wrong
+    items: list[str] = []
+    for line in lines:
+        if is_more_than_a_literal(line):
+            items.append(read_item(line, edition))
+            continue
+        for fact in read_beliefs(line, limits, pattern=True, edition=edition):
+            if not fact.is_fact:
+                raise wrong
+            items.append(fact.head)
+    return Patterns(items)
 
 
 def _lines(content: object) -> Sequence[str] | None:

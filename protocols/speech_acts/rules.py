@@ -1,6 +1,7 @@
 """The performatives: who may send each, to whom, and what it commits to (section III)."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from enum import IntEnum
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,6 @@ from ..explain.trees import Tree
 from ..limits import Budget, Limits
 from ..logic.defeasible import Argument, Belief, read_literal
 from ..logic.defeasible.language.index import GrowingIndex, Index
-from ..logic.defeasible.language.unification import constants_in
 from ..logic.defeasible.public.common_ground import CommonGround
 from ..logic.defeasible.public.settings import GroundSettings
 from ..logic.syntax.literals import complement
@@ -29,7 +29,6 @@ from .content import (
     read_grounds,
     read_patterns,
 )
-from .lulls import Lull
 from .outcome import outcome_of
 from .reasoner import Reasoner
 from .relevance import Scope
@@ -39,11 +38,20 @@ RESPONSES = ("accept", "question", "challenge")
 """The acts that answer another's commitment. Each replies to the move that made it."""
 
 
+class Round(IntEnum):
+    """When everyone has passed, the floor goes round again, and `basic` is ready to say more."""
+
+    LISTS = 1
+    LAST_RESORT = 2
+    POSITIONS = 3
+    SILENCE = 4
+
+
 class SpeechActs(
     Protocol,
     shared="replies",
     shallow="members justified _audiences",
-    nested="holders adverts asked",
+    nested="holders",
 ):
     """`speech-acts`: any number of agents assert, question, challenge, justify and retract."""
 
@@ -86,12 +94,8 @@ class SpeechActs(
         """The literals that some one `justify` has derived."""
         self.ground: CommonGround = setup.settings.ground
         """The common ground: the strict knowledge, and how arguments are compared."""
-        self.adverts: dict[str, dict[str, None]] = {}
-        """For each pattern, who says that they have records that fit it."""
-        self.asked: dict[str, dict[str, None]] = {}
-        """For each pattern, who is asking whether the others have such records."""
-        self.named = set(constants_in(self.topic))
-        """The individuals in the topic and in the grounds so far."""
+        self.asked: dict[str, None] = {}
+        """The patterns that anyone has asked about."""
         if setup.edition > 1 and not setup.as_published:
             opening = (*self.replies["opendialogue"], "ask", "advertise")
             self.replies = {**self.replies, "opendialogue": opening, "ask": (), "advertise": ()}
@@ -207,13 +211,9 @@ class SpeechActs(
                 self.finished = len(self.members) < 2
         elif act == "closedialogue":
             self.finished = True
-        elif act in ("ask", "advertise"):
-            table = self.asked if act == "ask" else self.adverts
-            for names in table.values():
-                names.pop(speaker, None)
-            for pattern in content:
-                table.setdefault(pattern, {})[speaker] = None
-            self._unscoped += content if act == "ask" else ()
+        elif act == "ask":
+            self.asked |= dict.fromkeys(content)
+            self._unscoped += content
         elif act == "justify":
             self.justified |= dict.fromkeys(
                 _conclusions(content, self.ground, self.setup.limits.steps)
@@ -225,7 +225,6 @@ class SpeechActs(
                 self.holders[item] = {}
                 if isinstance(item, Belief):
                     new.append(item)
-                    self.named.update(item.individuals)
                 else:
                     self.claims.append(item)
             self.holders[item].setdefault(speaker, move.number)
@@ -248,24 +247,10 @@ class SpeechActs(
         if not self.opened:
             return
         if not (self.setup.as_published or self.awaited):
-            names = [offer.speaker for offer in super().offers() if offer.turn == turn]
-            yield from (Offer(name, turn, lull) for name, lull in self._lulls(names))
-        yield Offer(self.opener, turn, Lull.LAST.value, silence=True)
-
-    @property
-    def has_lulls(self) -> bool:
-        return bool(self.named or self.grounds.general or self.asked or self.ground.has_rules)
-
-    def _lulls(self, names: list[str]) -> Iterator[tuple[str, int]]:
-        """Marks are private, so the last round is always held. The opener's is the silence."""
-        advertisers = [name for name in names if any(name in one for one in self.adverts.values())]
-        passes = self.has_lulls + (len(advertisers) > 1)
-        for lull in range(Lull.COMPLETE, 1 + passes * Lull.ANY_LIST):
-            if lull % Lull.ANY_LIST < Lull.SHORT_LIST:
-                yield from ((name, lull) for name in names)
-            elif len(advertisers) > 1:
-                yield from ((name, lull) for name in advertisers)
-        yield from ((name, Lull.LAST.value) for name in names if name != self.opener)
+            offers = [offer for offer in super().offers() if offer.turn == turn]
+            for round in Round.LISTS, Round.LAST_RESORT, Round.POSITIONS:
+                yield from (offer._replace(round=round.value) for offer in offers)
+        yield Offer(self.opener, turn, Round.SILENCE.value, silence=True)
 
     def may_speak(self, participant: str) -> bool:
         return participant in (self.awaited if self.opened and self.awaited else self.members)
@@ -333,10 +318,11 @@ class SpeechActs(
         return move.act in ("refusedialogue", "closedialogue")
 
     def position(self, moves: Sequence[Move]) -> Hashable:
-        stores, adverts, lacking = map(_pairs, (self.holders, self.adverts, self.asked))
-        asked = frozenset((m.speaker, m.content) for m in moves if m.act in RESPONSES[1:])
+        stores = frozenset((item, name) for item, names in self.holders.items() for name in names)
+        leave_no_mark = ("question", "challenge", "ask", "advertise")
+        asked = frozenset((m.speaker, m.act, m.content) for m in moves if m.act in leave_no_mark)
         present = self.opened, self.finished, frozenset(self.members), frozenset(self.awaited)
-        return stores, asked, frozenset(self.justified), adverts, lacking, present
+        return stores, asked, frozenset(self.justified), present
 
     def _infer(self, move: Move) -> None:
         """An invitee learns who refused from the first move that goes to all who did not."""
@@ -389,10 +375,6 @@ def stated_in(move: Move) -> Sequence[str]:
 def _conclusions(grounds: Grounds, ground: CommonGround, steps: int) -> tuple[str, ...]:
     """Every hearer of a `justify` asks this."""
     return tuple(Reasoner([Index(grounds)], ground, Limits(steps=steps)).conclusions())
-
-
-def _pairs(table: Mapping[str, Iterable[str]]) -> frozenset[tuple[str, str]]:
-    return frozenset((item, name) for item, names in table.items() for name in names)
 
 
 def _broken(rule: str, reason: str) -> IllegalMove:

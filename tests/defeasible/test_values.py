@@ -173,7 +173,7 @@ def test_a_bad_cell_is_met_by_its_holder_and_never_logged(ward, head, holder):
     scenario = ward(rule, head) if holder == "doctor" else ward("", head, rule)
     place = "ward.csv:3: in the column `egfr`"
     assert [hint[: len(place)] for hint in scenario.hints()] == [place]
-    with pytest.raises(ArgusimError, match=f"agent ward .*{place if holder == 'doctor' else ''}"):
+    with pytest.raises(ArgusimError, match=f"agent ward .*{place}"):
         simulate(scenario, log="log", warn=False)
     assert ">90" not in Path("log").read_text()
 

@@ -64,7 +64,7 @@ def test_a_tie_is_reopened_only_if_someone_could_get_round_it(one, other, verdic
     scenario = inquiry("t", *hands)
     transcript = simulate(scenario)
     assert transcript.outcome.verdict == scenario.judge().verdict == verdict
-    assert transcript.state.lull.pressed == bool(one or strategy == "exhaustive")
+    assert ("ties?" in str(transcript.moves)) == bool(one)
 
 
 def test_nothing_more_is_asked_about_a_rule_whose_premise_has_fallen():

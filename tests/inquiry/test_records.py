@@ -104,7 +104,8 @@ def test_a_ward_is_not_published_for_no_argument():
     wards = "ward(ann, w1); ward(bob, w1); ward(cy, w1); ward(di, w2); mrsa(di)"
     transcript = simulate(inquiry("isolate(ann)", rule, wards))
     assert transcript.outcome.verdict == "no-argument" and list(transcript.state.named) == ["ann"]
-    assert [move.content for move in transcript.moves if move.act == "offer"] == [("isolate(ann)",)]
+    offers = [move.content for move in transcript.moves if move.act == "offer"]
+    assert offers == [("mrsa(_0) ~1", "ward(_0, _1) ~4", "ward(ann, _0) ~1")]
 
 
 @pytest.mark.parametrize("short", ["billed", "flagged"])

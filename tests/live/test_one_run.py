@@ -89,7 +89,7 @@ def test_random_scenarios_give_the_same_log_through_json(first):
         assert through_json(drawn(seed)) == lines_of(drawn(seed)), seed
 
 
-@pytest.mark.parametrize("first", range(0, 20, 10))
+@pytest.mark.parametrize("first", range(0, 40, 10))
 def test_random_scenarios_resume_to_the_same_log(first, tmp_path):
     """The lambda is a plain function, which is not asked for its kept moves again."""
     for seed in range(first, first + 10):
@@ -100,10 +100,11 @@ def test_random_scenarios_resume_to_the_same_log(first, tmp_path):
             assert lines_of(scenario, after=earlier, at=at) == whole, (seed, at)
 
 
-@pytest.mark.parametrize("ours", [frugal])
+@pytest.mark.parametrize("ours", [frugal, exhaustive])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_function_that_wraps_a_built_in_strategy_resumes_from_any_move(ours, seed):
-    hands = deal(FACTS + RULES, 2, Random(seed))
+    """With variables, it may come upon equally good arguments in another order."""
+    hands = deal([belief.replace("X", "y") for belief in FACTS + RULES], 2, Random(seed))
     scenario = inquiry("p", *({"beliefs": h, "strategy": lambda view: ours(view)} for h in hands))
     whole = simulate(scenario, warn=False)
     for at in range(0, len(whole.moves), 3):

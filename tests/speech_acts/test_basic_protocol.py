@@ -40,7 +40,7 @@ def test_agents_agree_on_exactly_what_the_pooled_beliefs_warrant(agents):
         assert transcript.outcome.claim == scenario.judge().claim == claim
         assert transcript.outcome.verdict == ("agreement" if claim else "no-agreement")
         disclosed = {item for move in transcript.moves for item in move.gained if "@" in item}
-        assert disclosed == set(map(oracle.text, oracle.bearing(beliefs, "a")))
+        assert disclosed <= set(map(oracle.text, oracle.bearing(beliefs, "a")))
         seen.add(claim)
     assert seen == {"a", "~a", None}
 

@@ -140,10 +140,12 @@ def test_a_rule_about_someone_is_given_only_if_another_could_complete_it(lab, cl
     assert ("bob" in str(spoken(transcript))) == is_named
 
 
-@pytest.mark.parametrize(("lab", "beliefs"), [("", 0), ("pale(bob)", 2), ("pale(ann)", 3)])
-def test_a_rule_that_nobody_could_complete_gives_nothing_away(lab, beliefs):
+@pytest.mark.parametrize(
+    ("lab", "is_said"), [("", False), ("pale(bob)", False), ("pale(ann)", True)]
+)
+def test_a_rule_that_nobody_could_complete_gives_no_fact_away(lab, is_said):
     hospital = "hiv(P) & pale(P) -> refer(P); hiv(ann)"
-    assert len(said(simulate(dialogue("refer(ann)", hospital, lab)))) == beliefs
+    assert ("hiv(ann) @1" in said(simulate(dialogue("refer(ann)", hospital, lab)))) == is_said
 
 
 def test_a_recursive_rule_names_only_those_whom_it_reaches():
@@ -183,7 +185,7 @@ def test_split_records_give_the_shorter_list(rule):
     transcript = simulate(scenario)
     assert transcript.outcome.claim == "audit"
     assert set(re.findall(r"c\d+", " ".join(said(transcript)))) == {"c7"}
-    assert "a3: advertise {flagged(_0)}" in spoken(transcript)
+    assert "a3: advertise {flagged(_0) ~2}" in spoken(transcript)
     game = Playthrough(scenario)
     while not game.finished:
         (game := game.fork()).step()

@@ -95,7 +95,7 @@ def test_back_undoes_a_switch_of_dialogue(show, runs):
     page.click("#society a:last-child")
     wait(page, f"{text('#society b')} === 'outing'")
     page.keyboard.press("ArrowLeft")
-    wait(page, "location.hash === '#dialogue=outing&move=5'")
+    wait(page, "location.hash === '#dialogue=outing&move=6'")
     page.go_back()
     wait(page, f"{text('#society b')} === 'ward' && {text('#place')} === '9 / 9'")
     page.go_back()

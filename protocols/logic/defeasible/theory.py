@@ -19,7 +19,7 @@ from .delp.lines import Opening
 from .language.beliefs import STRICT, Argument, Belief, Rule
 from .language.index import Index
 from .language.reading import Statement, UseCriterion, read_beliefs, read_literal
-from .language.unification import constants_in, is_ground
+from .language.unification import is_ground
 from .misfits import check_fact, compares
 from .public.common_ground import (
     CommonGround,
@@ -30,7 +30,6 @@ from .public.common_ground import (
 )
 from .search.derivations import Derivations, argument_of
 from .search.program import ANY_LEVEL, Program
-from .search.tabling import Tables
 
 
 class DefeasibleTheory(Theory):
@@ -110,13 +109,9 @@ class DefeasibleTheory(Theory):
         goal = read_literal(question, general=True)
         if is_ground(goal):
             return GroundAnswer(goal, self._program(goal), self.index)
-        budget = Budget(self.limits)  # One for the whole query, however many instances it has.
-        instances = Tables(self._program(goal).sources, budget, constants=constants_in(goal))
-        found = {*instances.answers(goal), *map(complement, instances.answers(complement(goal)))}
-        answers = [
-            GroundAnswer(literal, self._program(literal, budget), self.index)
-            for literal in sorted(found)
-        ]
+        whole = self._program(goal)  # It has one budget, however many instances there are.
+        found = {*whole.answers(goal), *map(complement, whole.answers(complement(goal)))}
+        answers = [GroundAnswer(literal, whole.afresh(), self.index) for literal in sorted(found)]
         return GeneralAnswer(goal, answers, self.index)
 
     def arguments(self, claim: str) -> tuple[Argument, ...]:
@@ -142,14 +137,11 @@ class DefeasibleTheory(Theory):
         program = self._program("")
         goals = dict.fromkeys(belief.head for source in program.sources for belief in source)
         if program.general:
-            answers = program.instances.tables.answers
-            goals = [literal for goal in goals for literal in answers(goal)]
+            goals = [literal for goal in goals for literal in program.answers(goal)]
         return program, Labelling(program, map(program.node, goals))
 
-    def _program(self, about: str, budget: Budget | None = None) -> Program:
-        return Program(
-            self.index, limits=self.limits, ground=self.ground, budget=budget, about=about
-        )
+    def _program(self, about: str) -> Program:
+        return Program(self.index, limits=self.limits, ground=self.ground, about=about)
 
     def __contains__(self, belief: object) -> bool:
         return belief in self.index

@@ -14,8 +14,8 @@ from ..language.index import Index
 from ..language.unification import most_general, signature
 from ..public.common_ground import CommonGround
 from ..search.bounds import UNBOUNDED, Bound
-from ..search.tabling import Tables
 from ..search.program import Program
+from ..search.tabling import Tables
 
 # Up to this many steps, making every instance is quicker than looking for a way round it.
 _FEW = 20_000

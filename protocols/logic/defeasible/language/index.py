@@ -30,6 +30,8 @@ class Index(Frozen):
         self.levels: set[int] = set()
         self.assumed: set[Signature] = set()
         """The predicates that some rule assumes absent."""
+        self._rules: dict[Signature, list[Belief]] = {}
+        """The rules about individuals that have no variables."""
         self._by_predicate: dict[str, list[str]] = {}
         self._by_term: dict[tuple[str, int, str], list[str]] = {}
         self._sorted: dict[str, Sequence[str]] = {}
@@ -50,7 +52,10 @@ class Index(Frozen):
                 self.assumed.update(map(signature, belief.absent))
             if belief.general:
                 self.general.setdefault(signature(head), []).append(belief)
-            elif (others := self.by_head.get(head)) is None:
+                continue
+            if head[-1] == ")" and (belief.body or belief.absent or belief.comparisons):
+                self._rules.setdefault(signature(head), []).append(belief)
+            if (others := self.by_head.get(head)) is None:
                 self.by_head[head] = self._SINGLE((belief,))
                 if head[-1] == ")":
                     self._by_predicate.setdefault(head.partition("(")[0], []).append(head)
@@ -77,6 +82,13 @@ class Index(Frozen):
         else:
             heads = (head for head in self._candidates(goal) if match(goal, head) is not None)
         yield from ((belief, {}) for head in heads for belief in self.about(head))
+        if self.general:
+            yield from self.general_for(goal)
+
+    def rules_for(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
+        """Those of them that are more than records. They are found without reading the records."""
+        beliefs = self.about(goal) if is_ground(goal) else self._rules.get(signature(goal), ())
+        yield from ((b, {}) for b in beliefs if not b.is_fact and match(goal, b.head) is not None)
         if self.general:
             yield from self.general_for(goal)
 
@@ -172,15 +184,21 @@ class GrowingIndex(
     Index,
     shared="_language _sorted",
     shallow="_beliefs levels assumed _indexed",
-    nested="by_head general _by_predicate _by_term",
+    nested="by_head general _rules _by_predicate _by_term",
 ):
-    """It only grows, so a retraction means a new index."""
+    """A set of beliefs that changes."""
 
     _SINGLE = list  # A fork copies lists.
 
     def extend(self, beliefs: Iterable[Belief]) -> list[Belief]:
         """Add beliefs and return the new ones."""
         return self._add(beliefs)
+
+    def discard(self, beliefs: Iterable[Belief]) -> None:
+        """Take out any of some beliefs without variables, for those who look them up by head."""
+        for belief in beliefs:
+            if self._beliefs.pop(belief, True) is None:
+                self.by_head[belief.head] = [b for b in self.about(belief.head) if b != belief]
 
 
 def instances_as(general: Rule, rule: Rule, binding: Binding) -> Iterator[Binding]:

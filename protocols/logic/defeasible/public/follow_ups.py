@@ -76,11 +76,14 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
         opened: Iterable[Rule] = (),
         granted: Iterable[Belief] = (),
         derived: Iterable[str] = (),
+        asked: Iterable[str] = (),
     ) -> list[str]:
-        """Take in goals, rules and beliefs for goals, and literals that arguments have derived.
+        """Take in goals, rules and beliefs for goals, derived literals, and questions.
 
         Return the literals that have become derivable in public.
         """
+        for literal in asked:
+            self._ask(literal)
         for literal in wanted:
             self._expand(literal)
         for rules, concludes in ((opened, False), (granted, True)):

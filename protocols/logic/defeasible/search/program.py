@@ -5,7 +5,7 @@ arguments can have, which lets a search ask for a level and not try what cannot 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property
 from operator import attrgetter
@@ -68,9 +68,10 @@ class Program(
         ground: CommonGround = NO_GROUND,
         budget: Budget | None = None,
         about: str = "",
+        named: Iterable[str] = (),
     ) -> None:
-        """`about` is the question. Its constants count among the program's."""
-        self.constants = constants_in(about) if "(" in about else ()
+        """`about` is the question. Its constants count among the program's, as do those `named`."""
+        self.constants = (*constants_in(about), *named) if "(" in about else ()
         self._nodes: dict[str, Node] = {}
         self.limits = limits
         self.ground = ground
@@ -114,6 +115,18 @@ class Program(
     @cached_property
     def instances(self) -> Instances:
         return Instances(self.sources, self.budget, self.constants)
+
+    def answers(self, goal: str) -> Sequence[str]:
+        """The derivable literals that a goal with variables stands for."""
+        return self.instances.tables.answers(goal)
+
+    def afresh(self) -> "Program":
+        """The same with nothing compiled, for another goal. They share their instances."""
+        own = self.sources[self._has_strict :]
+        other = Program(*own, limits=self.limits, ground=self.ground, budget=self.budget)
+        other.instances = self.instances
+        other._lookups = other._find_lookups()
+        return other
 
     def close(self) -> None:
         """End all search. The arguments that were found stay readable.
@@ -161,7 +174,9 @@ class Program(
             self._followed.add(node)
             for rule, binding in self.ground.using(node.literal):
                 tables = self.instances.tables
-                for head in tables.conclusions(rule.bound(binding)) if rule.general else [rule.head]:
+                for head in (
+                    tables.conclusions(rule.bound(binding)) if rule.general else [rule.head]
+                ):
                     self.node(head)
         return [clause for clause in node.uses if clause.level == CERTAIN and clause.levels]
 

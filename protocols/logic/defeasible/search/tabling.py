@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ....forking import Forkable
 from ....limits import Budget
 from ...syntax.literals import take_apart
-from ..language.beliefs import NOT, Belief
+from ..language.beliefs import NOT, STRICT, Belief
 from ..language.index import Index
 from ..language.unification import (
     Binding,
@@ -38,6 +38,11 @@ Key = str | tuple[Belief, bool]
 """A table is for a goal, or for one rule: for its whole instances if True, else for its heads."""
 Order = Callable[[Sequence[str], Collection[str]], int]
 """From some premises and the individuals in play, to the place of the premise to take next."""
+
+
+def naming(term: str) -> str:
+    """The answer to `ANYONE` that a term gives."""
+    return f"?({term})"
 
 
 class Partial(NamedTuple):
@@ -130,7 +135,7 @@ class Tables(
             start += 1
 
     def remaining(self, rule: Belief, is_spent: Callable[[Belief], bool]) -> Iterator[Belief]:
-        """The instances that are neither spent nor barred. Those at the front are not seen again."""
+        """The instances that are neither spent nor barred. Those in front are not seen again."""
         start = self._passed.get(rule, 0)
         for place, instance in enumerate(self.instances(rule, start), start):
             self._plan.budget.spend()
@@ -173,10 +178,9 @@ class Tables(
             goals += self._patterns.get(signature(head), ()) if self._patterns else ()
         self._plan.budget.spend(1 + len(goals))
         for goal in goals:
-            if (binding := {} if goal == head else specialise(head, goal)) is not None:
+            binding: Binding | None = {} if goal == head else specialise(head, goal)
+            if binding is not None:
                 self._begin(belief, binding, goal)
-        if ANYONE in self._answers:
-            self._introduce(belief.individuals)
 
     def finish(self) -> None:
         """Do all the work that is due, but for making whole instances."""
@@ -187,9 +191,13 @@ class Tables(
         answers = self._answers.get(goal)
         if answers is None:
             answers = self._answers[goal] = []
+            if goal in self.reasons:
+                self._answer(goal, goal)
+                return answers
             if goal == ANYONE:
-                self._introduce(self._plan.individuals())
-            elif not is_ground(goal):
+                for name in self._plan.individuals():
+                    self._begin(Belief(naming(name), level=STRICT), {}, goal)
+            if not is_ground(goal):
                 self._patterns.setdefault(signature(goal), []).append(goal)
             for source in self._plan.sources:
                 for belief, binding in source.fitting(goal):
@@ -202,11 +210,6 @@ class Tables(
             tasks = self._lazy.setdefault(key, deque()) if whole else self._tasks
             tasks.append((Partial(rule, {}, rule.body, (), key), 0))
         return self._answers[key]
-
-    def _introduce(self, individuals: Iterable[str]) -> None:
-        for name in individuals:
-            self._plan.budget.spend()
-            self._answer(ANYONE, f"?({name})")
 
     def _begin(self, belief: Belief, binding: Binding, goal: str) -> None:
         self._plan.budget.spend()
@@ -231,7 +234,7 @@ class Tables(
         names = () if is_whole or not rule.general else _still_used(rule, rest)
         known = tuple([binding.get(name) for name in names if name not in terms])
         places = [terms.index(name) for name in names if name in terms]
-        way = table, rule, rest, known
+        way = table, rule, rest, known, tuple([name in terms for name in names])
         for place in range(had, len(answers)):
             values = take_apart(answers[place])[1]
             if answers[place] in self._barred:
@@ -254,20 +257,22 @@ class Tables(
         """Have a rule conclude, or wait on its next premise."""
         rule, binding, rest, met, table, _ = partial
         self._plan.budget.spend(2 + len(binding))
+        binding = rule.solved(binding)
         head = substitute(rule.head, binding) if binding else rule.head
         if (tasks is self._tasks and (table, head) in self._known) or self._fails(rule, binding):
-            return
+            return None
         if not rest:
             if not (loose := [name for name in _unbound(rule) if name not in binding]):
                 return self._conclude(rule, binding, head, table)
-            rest = (f"?({loose[0]})",)
+            rest = (naming(loose[0]),)
         premises = [substitute(premise, binding) for premise in rest] if binding else rest
-        place = self._plan.next(premises, head, binding) if len(rest) > 1 else 0
+        place = self._plan.next(rule, premises, binding) if len(rest) > 1 else 0
         wait = Partial(rule, binding, rest[:place] + rest[place + 1 :], met, table, premises[place])
         if self._plan.order:
             self.waits.append(wait)
         tasks.append((wait, 0))
         self._table(pattern_of(wait.premise))
+        return None
 
     def _fails(self, rule: Belief, binding: Binding) -> bool:
         if rule.comparisons and any(c.bound(binding).truth is False for c in rule.comparisons):
@@ -315,16 +320,20 @@ class _Plan(NamedTuple):
         named = set(self.constants or ()).union(*(source.constants for source in self.sources))
         return sorted(named) or [SOMETHING] * (self.constants is not None)
 
-    def next(self, premises: Sequence[str], head: str, binding: Binding) -> int:
-        """The place of the premise to take next."""
-        if self.order:
-            return self.order(premises, (*constants_in(head), *binding.values()))
+    def next(self, rule: Belief, premises: Sequence[str], binding: Binding) -> int:
+        """The place of the premise to take next. One that waits for a computed value comes last."""
+        due = rule.computed.difference(binding)
+        ready = [one for one in premises if due.isdisjoint(variables(one))] if due else premises
+        linked = (*constants_in(rule.head), *binding.values())
+        ready = ready or premises
+        return premises.index(ready[(self.order or self._fewest)(ready, linked)])
+
+    def _fewest(self, premises: Sequence[str], linked: Collection[str]) -> int:
         for place, premise in enumerate(premises):
             if is_ground(premise):
                 return place
         sizes = list(map(self._size, premises))
         fewest = [place for place, size in enumerate(sizes) if size == min(sizes)]
-        linked = (*constants_in(head), *binding.values())
         return fewest[next_premise([premises[place] for place in fewest], linked)]
 
     def _size(self, premise: str) -> int:

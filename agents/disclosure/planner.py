@@ -1,0 +1,235 @@
+"""One agent's choice of what to disclose next."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from ...protocols.forking import Forkable
+from ...protocols.limits import Budget
+from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.language.unification import is_ground, signature
+from ...protocols.logic.defeasible.public.offers import PAST_TIES
+from ...protocols.logic.defeasible.public.weak_points import Want
+from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
+from ...protocols.logic.syntax.literals import complement
+from .agenda import Agenda, Aim, Errand, Item
+from .disclosed import Disclosed, Kind, News
+from .intentions import Intention, Offer
+from .lists import Lists, Stocks
+from .questions import Question
+from .search import Hand, Outdated, Search
+from .wants import Wants
+
+_Step = Callable[[Question], Iterator[Intention]]
+_AT_ONCE: tuple[_Step, ...] = Question.gifts, Question.requests, Question.offers
+
+
+class Planner(Forkable, shallow="_pursued"):
+    """Gives an agent's intentions, the least revealing first. Take the first that can be said."""
+
+    def __init__(self, hand: Hand, disclosed: Disclosed, rank: Callable[[str], Any] = str) -> None:
+        """`rank` orders the literals that are wanted at the same time."""
+        self._hand, self._disclosed, self._rank = hand, disclosed, rank
+        self._budget = Budget(disclosed.issue.limits)
+        self._pursued: list[Want] = []
+        self._plan: _Plan | None = None
+        if not is_ground(disclosed.issue.topic):
+            self.pursue([disclosed.issue.topic])
+
+    def pursue(self, literals: Iterable[str]) -> None:
+        """Want every argument for these too, whether or not it could turn the verdict."""
+        self._pursued += ((literal, UNBOUNDED) for literal in literals)
+
+    def at_once(self) -> Iterator[Intention]:
+        """What the agent need not wait to say."""
+        return self._planned(_Plan.at_once)
+
+    def after_the_others(self) -> Iterator[Intention]:
+        """What it says only once each of the others has had a turn, and has had nothing to say."""
+        return self._planned(_Plan.after_the_others)
+
+    def _planned(self, intentions: Callable[["_Plan"], Iterator[Intention]]) -> Iterator[Intention]:
+        while True:
+            if not (self._plan and self._plan.fallen is self._disclosed.weak_points.fallen):
+                self._plan = _Plan(self._hand, self._disclosed, self._rank, self._budget)
+            try:
+                self._plan.catch_up(self._pursued)
+                yield from intentions(self._plan)
+                return
+            except Outdated:
+                self._plan = None
+
+
+class _Read(NamedTuple):
+    """How much of each growing list a plan has taken in."""
+
+    news: int = 0
+    verdicts: int = 0
+    guards: int = 0
+    pursued: int = 0
+    holding_back: int = 0
+
+
+class _Plan(Forkable, nested="_watchers"):
+    """All that a planner keeps from move to move. It can be made anew from what is public."""
+
+    def __init__(
+        self, hand: Hand, disclosed: Disclosed, rank: Callable[[str], Any], budget: Budget
+    ) -> None:
+        self._hand, self._disclosed, self._budget = hand, disclosed, budget
+        self.fallen = disclosed.weak_points.fallen
+        self._wants: dict[Aim, Wants] = {errand: Wants() for errand in Errand}
+        self._searches: dict[tuple[Bound, bool], Search] = {}
+        self._lists: dict[tuple[Belief, Bound, bool], Lists] = {}
+        self._watchers: dict[object, dict[Item, None]] = {}
+        """For each kind of news, the items to look at again when it comes."""
+        self._agendas = {step: Agenda(rank) for step in _AT_ONCE}
+        self._put_off, self._joins = Agenda(rank), Agenda(rank)
+        self._read = _Read()
+
+    def catch_up(self, pursued: Sequence[Want]) -> None:
+        """Take in the moves since the last call."""
+        public, wants, weak_points = self._disclosed, self._wants, self._disclosed.weak_points
+        lists = public.news, weak_points.changed, self.fallen.guards, pursued, public.holding_back
+        read, self._read = self._read, _Read(*map(len, lists))
+        if read == self._read:
+            return
+        news = public.news[read.news :]
+        questions = [item for item, _ in news if item in public.questions and item != PAST_TIES]
+        wants[Errand.SURVEY].add((pattern, UNBOUNDED) for pattern in questions)
+        wants[Errand.GUARD].add(self.fallen.guards[read.guards :])
+        wants[Errand.PURSUIT].add(pursued[read.pursued :])
+        aims: dict[Aim, None] = dict.fromkeys(Errand)
+        for sides in dict.fromkeys(weak_points.changed[read.verdicts :]):
+            if sides in wants:
+                self._drop_old_searches()
+            wants[sides], aims[sides] = Wants(weak_points.points[sides]), None
+        for aim, literal, bound in self._woken(news, read.holding_back < len(public.holding_back)):
+            if (literal, bound) in wants[aim]:
+                wants[aim].stale[literal, bound] = aims[aim] = None
+        for aim in aims:
+            self._follow_stale(aim)
+
+    def at_once(self) -> Iterator[Intention]:
+        yield from self._take(Question.gifts)
+        yield from self._take(Question.requests)
+        if counts := _merged(self._take(Question.offers)) | self._past_ties():
+            yield Offer(counts)
+
+    def after_the_others(self) -> Iterator[Intention]:
+        yield from self._put_off.go_through(self._impatiently)
+        yield from self._joins.go_through(lambda item: self._listed(item, self._question(item)))
+
+    def _take(self, step: _Step) -> Iterator[Intention]:
+        def tried(item: Item) -> Iterator[Intention]:
+            if question := self._question(item):
+                yield from step(question)
+                self._watch(item, question.watched)
+
+        return self._agendas[step].go_through(tried)
+
+    def _question(self, item: Item) -> Question | None:
+        """None if the item is no longer wanted."""
+        return self._wants[item.aim].questions.get((item.literal, item.bound))
+
+    def _follow_stale(self, aim: Aim) -> None:
+        wants = self._wants[aim]
+        while wants.stale:
+            want, _ = wants.stale.popitem()
+            question = self._followed(item := Item(aim, *want), wants.is_open(want), patient=True)
+            wants.update(want, question)
+            self._watch(item, question.watched)
+            for agenda in self._agendas.values() if question.concerns_agent else ():
+                agenda.add(item)
+            if question.waits:
+                self._put_off.add(item)
+            if question.leads:
+                self._joins.add(item)
+
+    def _followed(self, item: Item, is_open: bool, patient: bool) -> Question:
+        self._budget.spend(4)
+        question = Question(item.literal, self._search(item), is_open, patient)
+        if item.aim is Errand.SURVEY:
+            question.survey()
+        else:
+            question.follow()
+        return question
+
+    def _impatiently(self, item: Item) -> Iterator[Intention]:
+        """All that a want leads to, if no rule's holder is waited for."""
+        if not ((first := self._question(item)) and first.waits):
+            return
+        pending = [(item.literal, self._wants[item.aim].is_open((item.literal, item.bound)))]
+        seen, questions = set(pending), list[Question]()
+        for literal, is_open in pending:
+            question = self._followed(item._replace(literal=literal), is_open, patient=False)
+            questions.append(question)
+            pending += [premise for premise in question.premises.items() if premise not in seen]
+            seen.update(question.premises.items())
+            yield from question.gifts()
+            yield from question.requests()
+        if counts := _merged(offer for question in questions for offer in question.offers()):
+            yield Offer(counts)
+        for question in questions:
+            yield from self._listed(item, question)
+            self._watch(item, question.watched)
+
+    def _listed(self, item: Item, question: Question | None) -> Iterator[Intention]:
+        search = self._search(item)
+        for lead in question.leads if question else ():
+            stocks, key = Stocks(lead, search), (lead, *_scope(item))
+            if stocks.needs_lists(self._hand.agent):
+                if key not in self._lists or not stocks.is_like(self._lists[key].stocks):
+                    self._lists[key] = Lists(lead, stocks, search)
+                self._watch(item, [(Kind.GIVEN, predicate) for predicate in stocks.predicates])
+                yield from self._lists[key].records()
+
+    def _past_ties(self) -> dict[str, int]:
+        """Ask to go on past ties, if the agent has a belief that might get round one."""
+        sources, ties = self._hand.beliefs, self._disclosed.weak_points.ties
+        for literal, level in (tie for some in ties.values() for tie in some):
+            denial = signature(complement(literal))
+            if any(max(own.levels, default=0) > level or denial in own.assumed for own in sources):
+                return {PAST_TIES: 0}
+        return {}
+
+    def _watch(self, item: Item, keys: Iterable[object]) -> None:
+        for key in keys:
+            self._watchers.setdefault(key, {})[item] = None
+
+    def _woken(self, news: Sequence[News], everything: bool) -> list[Item]:
+        """The items that the news may have changed."""
+        keys: list[object] = [key for one in self._searches.values() for key in one.catch_up()]
+        for item, kind in news:
+            if not isinstance(item, Belief):
+                keys.append(item)
+            elif kind is Kind.GIVEN:
+                keys += item.head, (kind, signature(item.head))
+            else:
+                keys += item.head, signature(item.head)
+                everything |= not is_ground(item.head)
+        keys = list(self._watchers) if everything else keys
+        return [item for key in keys for item in self._watchers.pop(key, ())]
+
+    def _search(self, item: Item) -> Search:
+        if (key := _scope(item)) not in self._searches:
+            fallen = None if isinstance(item.aim, Errand) else self.fallen
+            search = Search(self._hand, self._disclosed, item.bound, fallen, self._budget)
+            self._searches[key] = search
+        return self._searches[key]
+
+    def _drop_old_searches(self) -> None:
+        """Let go of the searches for bars that are at no point now, or they would pile up."""
+        if old := {bound for bound, _ in self._searches if bound.barred}:
+            points = self._disclosed.weak_points.points
+            old -= {bound for some in points.values() for _, bound in some}
+            self._searches = {k: one for k, one in self._searches.items() if k[0] not in old}
+            self._lists = {k: one for k, one in self._lists.items() if k[1] not in old}
+
+
+def _scope(item: Item) -> tuple[Bound, bool]:
+    """An errand draws on all the public beliefs, and a verdict on those that have not fallen."""
+    return item.bound, isinstance(item.aim, Errand)
+
+
+def _merged(offers: Iterable[Intention]) -> dict[str, int]:
+    return {p: n for offer in offers if isinstance(offer, Offer) for p, n in offer.counts.items()}

@@ -1,0 +1,239 @@
+"""One wanted literal: what it makes wanted in turn, and what one agent can say towards it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import filterfalse
+from math import inf
+
+from ...protocols.forking import Forkable
+from ...protocols.logic.defeasible import Belief, Rule
+from ...protocols.logic.defeasible.language.beliefs import STRICT
+from ...protocols.logic.defeasible.language.index import instances_as
+from ...protocols.logic.defeasible.language.unification import (
+    is_ground,
+    most_general,
+    signature,
+)
+from ...protocols.logic.defeasible.search.tabling import ANYONE
+from .intentions import Ask, Give, Intention, Offer
+from .search import Search, premises_of
+
+
+class Question(Forkable, shallow="premises leads goals watched _own"):
+    """A wanted literal, as one agent sees it at one moment.
+
+    A rule in place of the literal stands for its premises, and a pattern for all its instances.
+    """
+
+    def __init__(self, literal: str, search: Search, is_open: bool, patient: bool) -> None:
+        """Unless it `is_open`, only the agent's own unfinished rules have any use for the literal.
+
+        A `patient` one lets a rule's holder finish an argument before it wants another way there.
+        """
+        self._literal, self._search = literal, search
+        self._is_open, self._patient = is_open, patient
+        self.premises: dict[str, bool] = {}
+        """What it makes wanted, each with whether this agent may give an argument for that."""
+        self.leads: list[Belief] = []
+        """The rules in play for it whose premises have variables, and so need a join."""
+        self.goals: dict[str, None] = {}
+        """The patterns of the records that those joins could use."""
+        self.waits = False
+        """Whether it has put anything off out of patience."""
+        self.watched: list[object] = [literal]
+        """The literals, patterns, predicates and tables whose news could change it."""
+        self._own: list[Belief] = []
+        """The agent's beliefs for it, the strongest first."""
+
+    @property
+    def concerns_agent(self) -> bool:
+        """False if the agent is sure to have nothing to say on it."""
+        return bool(self._own or self.goals or self._search.said.argues_for(self._literal))
+
+    def follow(self) -> None:
+        """Work out what it makes wanted."""
+        literal, search = self._literal, self._search
+        public, strict = search.disclosed, search.disclosed.issue.ground.strict
+        if isinstance(literal, Rule):
+            together = Belief(literal.head, literal.body, STRICT, literal.comparisons)
+            return self._follow(together, is_certain=True)
+        if not is_ground(literal):
+            return self._join(Belief(literal, [literal], STRICT))
+        self._own = sorted(
+            search.fitting(literal, search.own), key=lambda b: (b.level, len(b.body))
+        )
+        for belief in self._own:
+            self.watched += [*belief.body, (belief, True)]
+        for rule in search.rules_for(literal, [strict]):
+            self._follow(rule, is_certain=True)
+        for rule in search.rules_for(literal, [public.asked]):
+            if not self._is_too_weak(rule):
+                self._follow(rule, is_certain=False)
+        for instance in search.fitting(literal, [search.said]) if self.leads else ():
+            if all(map(search.public.derives, instance.body)):
+                self._want(instance.body, True)
+        return None
+
+    def survey(self) -> None:
+        """Take it only as a question of who has records that fit it."""
+        self._look_into([self._literal])
+
+    def gifts(self) -> Iterator[Intention]:
+        """The arguments that the agent can complete."""
+        search, said = self._search, self._search.disclosed.beliefs
+        for belief in self._own if self._is_open else ():
+            yield from self._stronger_twins(belief)
+            if belief.general:
+                yield from map(search.give, search.held.remaining(belief, self._is_spent))
+            elif belief not in said and all(map(search.held.derives, belief.body)):
+                belief.check_comparisons()
+                yield search.give(belief)
+
+    def requests(self) -> Iterator[Intention]:
+        """The agent's rules that others could serve, and then its records for their joins."""
+        search = self._search
+        for rule in self._unasked():
+            # A rule that names someone new is given away only if it is likely to be of use.
+            if not search.disclosed.strangers(rule.individuals) or self._is_helped(rule):
+                yield Ask(rule)
+        for lead in () if self.waits else self.leads:
+            instances = search.hoped.remaining(lead, lambda one: not search.next_step(one))
+            yield from filter(None, map(search.next_step, instances))
+
+    def offers(self) -> Iterator[Intention]:
+        """What the agent has for the joins, and what its rules that name someone new lack."""
+        search, offers = self._search, self._search.disclosed.offers
+        for goal in self.goals:
+            if not offers.get(goal, {}).get(search.hand.agent) and (count := self._records(goal)):
+                yield Offer({goal: 1 << (count - 1).bit_length()})
+        for rule in (*self._unasked(), *filter(self._waits_for_records, self._own)):
+            asked = search.disclosed.questions
+            yield from (Offer({goal: 0}) for goal in self._lacking(rule) if goal not in asked)
+
+    def _follow(self, rule: Belief, is_certain: bool) -> None:
+        """Nobody has to state an instance of a rule that `is_certain`."""
+        search, closed = self._search, list(filter(is_ground, rule.body))
+        self.watched += closed
+        if missing := [premise for premise in closed if not search.public.derives(premise)]:
+            if not any(map(self._is_hopeless, missing)):
+                self._want(missing, not self._keeps_back(rule, missing))
+        elif rule.general:
+            self._join(rule)
+            for instance in search.shared.remaining(rule, self._is_said):
+                search.derivation(search.shared, instance.body, search.public)
+                self._follow(instance, is_certain)
+                if self._patient and not is_certain:
+                    self.waits = True
+                    break
+        elif is_certain or not self._patient or self._is_said(rule):
+            self._want(rule.body, True)
+        else:
+            self.waits = True
+
+    def _want(self, premises: Iterable[str], is_open: bool) -> None:
+        for premise in premises:
+            self.premises[premise] = is_open or self.premises.get(premise, False)
+
+    def _join(self, lead: Belief) -> None:
+        self.leads.append(lead)
+        self.watched.append((lead, True))
+        self._look_into(goal for goal in premises_of(lead) if not is_ground(goal))
+        for goal in [goal for goal in self.goals if is_ground(goal)]:
+            del self.goals[goal]  # To offer it would be to state it.
+            self._want([goal], True)
+
+    def _look_into(self, premises: Iterable[str]) -> None:
+        goals = self._search.below(premises)
+        self.goals |= dict.fromkeys(goals)
+        self.watched += [*goals, *map(signature, goals)]
+
+    def _keeps_back(self, rule: Belief, missing: list[str]) -> bool:
+        """Whether the agent asked this rule itself, and so serves it only by completing it."""
+        search = self._search
+        if not (self._is_own(rule) and not search.disclosed.holding_back):
+            return False
+        if not (self._is_open and all(map(search.held.derives, missing))):
+            return True
+        return self._waits_for_records(rule) if rule.general else not self._is_said(rule)
+
+    def _is_own(self, rule: Belief) -> bool:
+        public, agent = self._search.disclosed, self._search.hand.agent
+        is_asker = any(public.askers[one] == agent for one in public.asked_as(rule))
+        return is_asker and any(_is_instance(rule, belief) for belief in self._own)
+
+    def _waits_for_records(self, rule: Belief) -> bool:
+        """Whether the agent's rule lacks records, while it has a premise that is not yet public."""
+        search, closed = self._search, list(filter(is_ground, rule.body))
+        is_ready = all(map(search.held.derives, closed)) and self._is_own(rule)
+        if not (rule.general and is_ready) or all(map(search.public.derives, closed)):
+            return False
+        return not self._is_helped(rule)
+
+    def _is_helped(self, rule: Belief) -> bool:
+        """Whether the asked rules complete a rule, or another agent has records for it."""
+        search, agent = self._search, self._search.hand.agent
+        goals = search.below(self._lacking(rule))
+        self.watched += [*goals, *map(signature, goals), *rule.body, (rule, True)]
+        if rule.head == self._literal and any(search.hoped.instances(rule)):
+            return True
+        offers = search.disclosed.offers
+        return any(other != agent for goal in goals for other in offers.get(goal, ()))
+
+    def _lacking(self, rule: Belief) -> list[str]:
+        """The predicates of the premises that others might serve. They name nobody."""
+        open_ = [
+            p for p in premises_of(rule) if not (is_ground(p) and self._search.hoped.derives(p))
+        ]
+        return [most_general(signature(premise)) for premise in open_]
+
+    def _unasked(self) -> Iterator[Belief]:
+        """The rules that the agent knows for the literal or its joins, and nobody has asked."""
+        search = self._search
+        rules = [*self._own, *search.rules_for(self._literal, [] if self.goals else [search.said])]
+        for goal in self.goals:
+            rules += search.rules_for(goal, search.hand.beliefs)
+        askable = (rule for rule in rules if rule.general or not rule.is_fact)
+        return filterfalse(search.disclosed.is_asked, askable)
+
+    def _records(self, goal: str) -> int:
+        """About how many of the agent's unsaid beliefs fit a goal. It is 0 only if none does."""
+        search, public = self._search, self._search.disclosed
+        sources = search.hand.beliefs
+        if goal == ANYONE:
+            return len(public.strangers(name for source in sources for name in source.constants))
+        fitting = search.fitting(goal, sources)
+        if all(belief in public.beliefs or public.is_asked(belief) for belief in fitting):
+            return 0
+        return max(1, sum(source.estimate(goal) for source in sources))
+
+    def _is_hopeless(self, premise: str) -> bool:
+        """Whether a premise that nobody has met must fail, whatever is said last."""
+        search, last = self._search, self._search.hand.last
+        if last is None or len(search.disclosed.holding_back) > 1:
+            return False
+        goals = search.below([premise], own=True)
+        self.watched += map(signature, goals)
+        return not any(goal == ANYONE or any(last.fitting(goal)) for goal in goals)
+
+    def _is_too_weak(self, rule: Belief) -> bool:
+        """A rule that was asked without its level shows it in each instance that is given."""
+        bound = self._search.bound.level
+        said = self._search.said.about(rule.head) if bound < inf and not rule.level else ()
+        return min((one.level for one in said if _is_instance(one, rule)), default=0) > bound
+
+    def _stronger_twins(self, belief: Belief) -> Iterator[Give]:
+        """So that nobody takes a rule for too weak, whoever holds it at a better level says so."""
+        search, level = self._search, self._search.bound.level
+        for said in search.said.about(belief.head) if level < inf and not belief.is_fact else ():
+            if said.level > level and _is_instance(said, belief):
+                twin = Belief(said.head, said.premises, belief.level, said.comparisons, said.name)
+                yield from [] if twin in search.disclosed.beliefs else [Give([twin])]
+
+    def _is_said(self, instance: Belief) -> bool:
+        return self._search.disclosed.beliefs.holds(instance if instance.level else instance.rule)
+
+    def _is_spent(self, instance: Belief) -> bool:
+        return instance.head in instance.body or instance in self._search.disclosed.beliefs
+
+
+def _is_instance(belief: Belief, rule: Belief) -> bool:
+    return any(True for _ in instances_as(rule, belief, {}))
