@@ -9,6 +9,7 @@ from .commitments import Commitments
 from .dialogue import Dialogue
 from .errors import AgentFailed, ArgusimError, BadInput, IllegalMove, LimitReached
 from .explain.narration import Narrator
+from .explain.presentation import Enquiry
 from .explain.tables import Table
 from .explain.trees import Row, Tree
 from .limits import Limits, Model
@@ -24,6 +25,7 @@ __all__ = [
     "Commitments",
     "Dialogue",
     "Effect",
+    "Enquiry",
     "IllegalMove",
     "LimitReached",
     "Limits",

@@ -1,10 +1,22 @@
 """How a protocol's dialogues are shown and exported. None of this bears on its rules."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ..moves import Move
 from ..outcomes import Outcome
 from .tables import Table, tables_of
+
+
+class Enquiry(NamedTuple):
+    """What a move asks for and what it offers, as patterns that the logic can match."""
+
+    asks: Sequence[str] = ()
+    """What it invites its hearers to show."""
+    offers: Mapping[str, int | None] = {}
+    """What its speaker has records for, with about how many if it says so."""
+    admits: Mapping[str, str] = {}
+    """Whatever else it gives away, each with a clause that says so in plain words."""
 
 
 class Presentation:
@@ -39,6 +51,10 @@ class Presentation:
     def argument_in(self, move: Move, target: Move | None) -> tuple[str, Sequence[str]] | None:
         """The claim and support of an argument that a move makes only by what it replies to."""
         return None
+
+    def enquiry(self, move: Move, /) -> Enquiry:
+        """For an audit: what a move asks for and offers. A question in `forces` needs no more."""
+        return Enquiry()
 
     def notation(self, move: Move) -> tuple[str | None, Mapping[str, Sequence[str]]]:
         """For a table of moves: the paper's way to write the content, and its further columns.

@@ -18,7 +18,7 @@ class ArgumentInquiry(Inquiry):
 
     name = "argument-inquiry"
     verdicts = ("found", "no-argument")
-    terms, explain = explaining.TERMS, explaining.explain
+    terms, explain, enquiry = explaining.TERMS, explaining.explain, explaining.enquiry
 
     def __init__(self, setup: Setup) -> None:
         self.rule = ground(read_rule(setup.topic, setup.edition))

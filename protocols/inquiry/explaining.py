@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..explain.narration import Narrator, counted
+from ..explain.presentation import Enquiry
 from ..logic.defeasible import Belief
 from ..logic.defeasible.explaining import missing, ties
 from ..logic.defeasible.language.index import Index
 from ..logic.defeasible.language.unification import pattern_of
 from ..logic.syntax.literals import complement
+from ..moves import Move
 from ..outcomes import Outcome
 from .nesting import Inquiry
 
@@ -21,6 +23,17 @@ TERMS = {
     "no-argument": "What was said gives no argument for the claim. It may still be true.",
     "found": "What was said gives an argument for the claim. Nothing was weighed against it.",
 }
+
+
+def enquiry(state: Inquiry, move: Move) -> Enquiry:
+    """To open a rule is to ask for its premises, and for whatever it assumes absent."""
+    if move.act == "open":
+        return Enquiry(asks=(*move.content.body, *move.content.absent) or (move.content.head,))
+    if move.act != "offer":
+        return Enquiry()
+    if move.content is None:
+        return Enquiry(admits={"offer": "it has beliefs that it says only as a last resort"})
+    return Enquiry(offers=dict.fromkeys(move.content))
 
 
 def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:

@@ -37,6 +37,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
 
     name = "warrant-inquiry"
     Settings = WarrantSettings
+    enquiry = explaining.enquiry
     verdicts = ("warranted", "defeated", "no-argument")
     terms = explaining.TERMS
 

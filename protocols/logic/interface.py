@@ -47,6 +47,10 @@ class Logic(Wording):
         """Whether two canonical claims say the same."""
         return one == other
 
+    def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
+        """A rule's conclusion and premises. Any other belief is its statement, with none."""
+        return self.statement(belief), ()
+
     def matcher(self, mark: str) -> Callable[[str], bool]:
         """Tests whether a belief or a claim matches an agent's mark. Raises `BadInput` if bad."""
         claim = self.claim(mark)

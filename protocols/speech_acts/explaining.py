@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ..explain.narration import Narrator, listed
+from ..explain.presentation import Enquiry
 from ..limits import Limits
 from ..logic.defeasible.delp.semantics import semantics_of
 from ..logic.defeasible.explaining import missing, ties
@@ -11,6 +12,7 @@ from ..logic.defeasible.language.index import Index
 from ..logic.defeasible.public.common_ground import CommonGround
 from ..logic.defeasible.search.program import Program
 from ..logic.syntax.literals import complement
+from ..moves import Move
 from ..outcomes import Outcome
 from .reasoner import Reasoner
 
@@ -47,6 +49,16 @@ class Record(NamedTuple):
     """A reasoner over the grounds that someone is still committed to."""
     ground: CommonGround
     limits: Limits
+
+
+def enquiry(_: object, move: Move) -> Enquiry:
+    """An invitation asks about the topic, and a rule for the premises that it comes without."""
+    if move.act == "justify":
+        given = {belief.head for belief in move.content}
+        return Enquiry([p for belief in move.content for p in belief.body if p not in given])
+    if move.act == "advertise":
+        return Enquiry(offers=dict.fromkeys(move.content))
+    return Enquiry({"ask": move.content, "opendialogue": (move.content,)}.get(move.act, ()))
 
 
 def explain(state: Record, outcome: Outcome, words: Narrator) -> Iterator[str]:

@@ -59,7 +59,7 @@ class SpeechActs(
     verdicts = ("agreement", "no-agreement")
     Settings = GroundSettings
     logic = "defeasible"
-    terms = explaining.TERMS
+    terms, enquiry = explaining.TERMS, explaining.enquiry
     opens_on_demand = "opendialogue"
     tolerates_loss = True
     # Nothing can be said until every invitee has replied, so these settle who takes part.

@@ -1,6 +1,7 @@
 """Questions about a dialogue that is over. All are answered from its public moves."""
 
 from .attacks import AttackGraph, attack_graph
+from .auditing import Audit, audit
 from .course import VerdictChange, states, verdict_changes
 from .differences import Diff, diff
 from .disclosures import Disclosure
@@ -10,12 +11,14 @@ from .rows import metric_rows, move_rows
 
 __all__ = [
     "AttackGraph",
+    "Audit",
     "Diff",
     "Disclosure",
     "Metrics",
     "Moment",
     "VerdictChange",
     "attack_graph",
+    "audit",
     "diff",
     "metric_rows",
     "metrics",

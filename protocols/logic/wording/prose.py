@@ -140,7 +140,6 @@ class Prose(Wording):
     # Cached, since arguments repeat their rules. The cache holds `self`, which is never freed.
     @lru_cache(maxsize=4096)  # noqa: B019
     def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
-        """A rule's conclusion and premises. Any other belief is its statement, with none."""
         statement = self.statement(belief)
         formula = formula_in(statement)
         if isinstance(formula, Compound) and formula.operator == ":":

@@ -1,9 +1,10 @@
+import json
 from typing import Annotated, Any
 
 import typer
 
 from ....protocols import BadInput
-from ...analysis import metrics, moment
+from ...analysis import audit, metrics, moment
 from ...analysis.sources import chosen_dialogue
 from ...logs.replaying import replay
 from ...views.figures import show_metrics, show_moment
@@ -28,14 +29,17 @@ def command(
         int | None, typer.Option(metavar="N", help="Show this move and the state after it.")
     ] = None,
     measured: Annotated[bool, typer.Option("--metrics", help="Show figures, not moves.")] = False,
+    audited: Annotated[
+        bool, typer.Option("--audit", help="Show all that each speaker gave away, and to whom.")
+    ] = False,
     dialogue: DialogueOption = None,
     as_json: AsJson = False,
     everything: Everything = False,
     limit: LimitOption = None,
 ) -> None:
     """Check every move of a log again, and show the dialogue."""
-    if measured and move is not None:
-        raise BadInput("give either --move or --metrics")
+    if measured + audited + (move is not None) > 1:
+        raise BadInput("give only one of --move, --metrics and --audit")
     limits = limits_of(limit)
     if measured:
         source = log if dialogue is None else chosen_dialogue(replay(log, limits=limits), dialogue)
@@ -50,6 +54,11 @@ def command(
                 show_metrics(found, changes, everything)
         return
     transcript = chosen_dialogue(replay(log, limits=limits), dialogue)
+    if audited:
+        with showing(transcript):
+            given = audit(transcript)
+            print(json.dumps(given.rows) if as_json else given)
+        return
     if move is None:
         finish(transcript, as_json, everything)
         return

@@ -1,0 +1,142 @@
+"""All that each speaker gave away, and to whom, for a privacy officer."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from ...protocols import Move
+from ...protocols.explain.narration import Narrator
+from ...protocols.explain.text import printable
+from ...protocols.moves import shown
+from ..logs.transcript import Transcript
+from ..views.text import caveats
+from .disclosures import Disclosures
+from .language import logic_of
+from .sources import Source, transcript_of
+
+_HEADINGS = {
+    "fact": "It stated these facts:",
+    "rule": "It stated these rules:",
+    "claim": "It made these other moves:",
+    "offer": "It offered records that would show this:",
+    "sign": "It gave these signs:",
+    "question": "It asked about this:",
+    "unanswered": "It was asked about this, and gave no answer:",
+    "individual": "It named these individuals and values:",
+}
+_ASKING = ("Pure Questioning", "Challenging")
+"""The forces of the acts that call for a reply."""
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What each speaker let its hearers know. `str` gives that in plain words."""
+
+    rows: list[dict[str, Any]]
+    """One for each thing that a speaker first let some hearers know, in the order of the moves."""
+    caveats: tuple[str, ...] = ()
+    """Why the rows may not be all, as when the log stops short."""
+
+    def __str__(self) -> str:
+        groups: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
+        for row in self.rows:
+            groups.setdefault((row["dialogue"], row["speaker"], row["hearers"]), []).append(row)
+        lines = list(self.caveats)
+        for (dialogue, speaker, hearers), rows in groups.items():
+            where = f" in {dialogue}" if dialogue else ""
+            lines += ["", f"What {speaker} let {hearers.replace('; ', ' and ')} know{where}"]
+            for kind, heading in _HEADINGS.items():
+                items: dict[object, str] = {}  # A rule reads the same with and without its level.
+                for row in (row for row in rows if row["kind"] == kind):
+                    items.setdefault((row["words"], row["about"]), f"    {_line(row)}")
+                lines += [f"  {heading}", *items.values()] if items else ()
+        return "\n".join(map(printable, lines)).strip() or "Nothing was disclosed."
+
+
+def audit(source: Source) -> Audit:
+    """What each speaker stated, offered, asked, left unanswered and named, from a log alone."""
+    transcript = transcript_of(source)
+    parts = transcript.by_dialogue.items()
+    rows = [{"dialogue": name or ""} | row for name, part in parts for row in _Auditor(part).rows()]
+    return Audit(rows, tuple(caveats(transcript)))
+
+
+def _line(row: dict[str, Any]) -> str:
+    count = "" if row["about"] is None else f"about {row['about']:,}, "
+    first = f", first said by {row['first_from']}" if row["first_from"] else ""
+    return f"{row['words']} ({count}move {row['move']}{first})"
+
+
+class _Auditor:
+    """Reads one dialogue. A move counts for all whom it was sent to, even if a link lost it."""
+
+    def __init__(self, part: Transcript) -> None:
+        self._moves, self._state, self._logic = part.moves, part.state_after(0), logic_of(part)
+        self._disclosed = Disclosures(self._state, part.moves)
+        self._words = Narrator(self._logic, part.glossary)
+        self._replies = set[tuple[str, int | None]]()
+        self._given: dict[tuple[str, str], dict[str, None]] = {}
+        """By speaker and atom, all that it stated or offered."""
+        for move in part.moves:
+            stated = *self._state.beliefs_in(move), *self._state.claims_in(move)
+            if any(self._state.beliefs_in(move)) or self._state.says_something(move):
+                self._replies.add((move.speaker, move.target))
+            for item in (*stated, *self._state.enquiry(move).offers):
+                head = self._logic.rule_parts(item)[0]
+                for atom in self._logic.atoms(head):
+                    self._given.setdefault((move.speaker, atom), {})[head] = None
+
+    def rows(self) -> list[dict[str, Any]]:
+        rows: dict[object, dict[str, Any]] = {}
+        for move in self._moves:
+            for speaker, kind, item, about in self._entries(move):
+                present = move.speaker, *move.hearers
+                hearers = "; ".join(sorted(name for name in present if name != speaker))
+                first = self._disclosed.of(item) if kind in ("fact", "rule") else None
+                row: dict[str, Any] = {"speaker": speaker, "hearers": hearers, "kind": kind}
+                row |= {"item": item, "words": self._worded(move, kind, item), "about": about}
+                source = first.speaker if first and first.speaker != speaker else ""
+                rows.setdefault((*row.values(),), row | {"move": move.number, "first_from": source})
+        return list(rows.values())
+
+    def _worded(self, move: Move, kind: str, item: str) -> str:
+        if kind == "sign":
+            return self._state.enquiry(move).admits[item]
+        words = item if kind == "individual" else self._words.clause(item)
+        return f"{move.act}: {words}" if kind == "claim" else words
+
+    def _entries(self, move: Move) -> Iterator[tuple[str, str, str, int | None]]:
+        """Who gave what kind of thing away, the thing, and a count of records."""
+        state, logic = self._state, self._logic
+        asks, offers, admits = state.enquiry(move)
+        beliefs = sorted(map(str, state.beliefs_in(move)))
+        said = [("rule" if logic.rule_parts(b)[1] else "fact", b) for b in beliefs]
+        silent = [(name, a) for a in asks for name in move.hearers if not self._answers(name, a)]
+        if state.forces.get(move.act) in _ASKING and move.content is not None:
+            asks = [shown(move.content)]
+            asked = [self._moves[move.target - 1].speaker] if move.target else []
+            asked = [name for name in move.hearers if name in asked] or move.hearers
+            silent = [(name, asks[0]) for name in asked if (name, move.number) not in self._replies]
+        said += (
+            ("claim", c) for c in map(str, state.claims_in(move)) if c not in (*beliefs, *asks)
+        )
+        said += [*(("offer", item) for item in offers), *(("question", item) for item in asks)]
+        said += (("sign", item) for item in admits)
+        if not said and move.content not in (None, ()) and state.says_something(move):
+            said = [("claim", shown(move.content))]
+        said += [("individual", name) for _, item in said for name in logic.individuals(item)]
+        yield from ((move.speaker, k, str(i), offers[i] if k == "offer" else None) for k, i in said)
+        yield from ((name, "unanswered", str(item), None) for name, item in silent)
+
+    def _answers(self, name: str, asked: str) -> bool:
+        """Whether an agent ever gave or offered something for this pattern, or against it.
+
+        It must be about the same individuals, since an offer of any record at all is no answer.
+        """
+        logic, sides = self._logic, list(filter(None, (asked, self._logic.contrary(asked))))
+        near = [self._given.get((name, atom), {}) for atom in logic.atoms(asked)]
+        if any(side in heads for side in sides for heads in near):
+            return True
+        named = set(logic.individuals(asked))
+        fitting = (h for heads in near for h in heads if named.issubset(logic.individuals(h)))
+        return any(logic.matcher(side)(head) for head in fitting for side in sides)
