@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from ..explain.narration import Narrator, counted
 from ..explain.presentation import Enquiry
 from ..logic.defeasible import Belief
-from ..logic.defeasible.explaining import missing, ties
+from ..logic.defeasible.explaining import missing, offered, ties
 from ..logic.defeasible.language.index import Index
 from ..logic.defeasible.language.unification import pattern_of
 from ..logic.syntax.literals import complement
@@ -33,7 +33,7 @@ def enquiry(state: Inquiry, move: Move) -> Enquiry:
         return Enquiry()
     if move.content is None:
         return Enquiry(admits={"offer": "it has beliefs that it says only as a last resort"})
-    return Enquiry(offers=dict.fromkeys(move.content))
+    return offered(move.content)
 
 
 def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:

@@ -7,7 +7,7 @@ from ..explain.narration import Narrator, listed
 from ..explain.presentation import Enquiry
 from ..limits import Limits
 from ..logic.defeasible.delp.semantics import semantics_of
-from ..logic.defeasible.explaining import missing, ties
+from ..logic.defeasible.explaining import missing, offered, ties
 from ..logic.defeasible.language.index import Index
 from ..logic.defeasible.public.common_ground import CommonGround
 from ..logic.defeasible.search.program import Program
@@ -57,7 +57,7 @@ def enquiry(_: object, move: Move) -> Enquiry:
         given = {belief.head for belief in move.content}
         return Enquiry([p for belief in move.content for p in belief.body if p not in given])
     if move.act == "advertise":
-        return Enquiry(offers=dict.fromkeys(move.content))
+        return offered(move.content)
     return Enquiry({"ask": move.content, "opendialogue": (move.content,)}.get(move.act, ()))
 
 

@@ -31,7 +31,8 @@ def test_an_offer_and_a_silence_show_although_no_belief_was_disclosed(protocol):
     transcript = simulate(wards(protocol), warn=False)
     rows = audit(transcript).rows
     assert not metrics(transcript).disclosed["hospital"]
-    assert any(item.startswith("ward(ann, ") for item in items(rows, "hospital", "offer"))
+    (offer,) = of(rows, "hospital", "offer")
+    assert (offer["item"], offer["about"]) == ("ward(ann, _0)", 4)
     assert items(rows, "hospital", "individual") == ["ann"]
     silent = items(rows, "hospital", "unanswered")
     assert {item[:4] for item in silent} >= {"mrsa"} and not any("ward" in i for i in silent)

@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ...explain.narration import Narrator, few, listed
+from ...explain.presentation import Enquiry
 from ...explain.trees import Tree
 from ..syntax.literals import LITERAL, complement
 from .delp.lines import BLOCKING
 from .language.beliefs import Rule
 from .language.index import Index
 from .language.unification import Signature, is_ground, signature, specialise, variables
+from .public.offers import PAST_TIES, counts_in
 from .search.program import Program
 
 _LINKS = 4
@@ -19,6 +21,22 @@ def ties(trees: Iterable[Tree]) -> Iterator[str]:
     """A reader would not expect a tie to decide anything, so say that it does."""
     if any(row.mark == "U" and row.relation == BLOCKING for tree in trees for row in tree):
         yield "A tie is enough to defeat an argument."
+
+
+def offered(items: Sequence[str]) -> Enquiry:
+    """What the items of an offer give away."""
+    asks, offers, admits = list[str](), dict[str, int | None](), dict[str, str]()
+    for item, (pattern, count) in zip(items, counts_in(items), strict=True):
+        if pattern == PAST_TIES:
+            admits[pattern] = "it holds a belief that might get round a tie"
+        elif pattern.startswith("?"):
+            whom = pattern[2:-1] if is_ground(pattern) else f"about {count:,} whom nobody has named"
+            admits[f"individual{pattern[1:]}"] = f"among the individuals, it knows of {whom}"
+        elif count:
+            offers[pattern] = None if item == pattern else count
+        else:
+            asks.append(pattern)
+    return Enquiry(asks, offers, admits)
 
 
 def missing(
