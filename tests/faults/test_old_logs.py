@@ -30,7 +30,9 @@ SINCE_FORMAT_2 = {
     "preferred-game": ("won", 6),
     "prakken-persuasion": ("won", 10),
 }
-LOGS = {1: VERDICTS, 2: VERDICTS | SINCE_FORMAT_2, 3: {"hidden-profile": ("chosen", 15)}}
+LOGS = {1: VERDICTS, 2: VERDICTS | SINCE_FORMAT_2}
+LOGS[3] = LOGS[2] | {"hidden-profile": ("chosen", 15), "society": ("ended", 28)}
+del LOGS[3]["delp"]
 FORMATS = {1: FOLDER, 2: FOLDER / "format-2", 3: FOLDER / "format-3"}
 
 
@@ -54,15 +56,20 @@ def test_the_format_is_no_part_of_a_run(name):
     assert old == new and not diff(old, new)
 
 
-FEATURES = FOLDER / "format-2-features"
-RESULTS = json.loads((FEATURES / "results.json").read_text())
+RESULTS = {
+    (version, name): results
+    for version in (2, 3)
+    for name, results in json.loads(
+        (FOLDER / f"format-{version}-features/results.json").read_text()
+    ).items()
+}
 
 
-@pytest.mark.parametrize("name", RESULTS)
-def test_each_feature_of_format_2_replays_with_the_results_of_its_release(name):
-    transcript = replay(FEATURES / f"{name}.jsonl")
-    assert transcript.header.version == 2 and transcript.rules_checked
-    assert RESULTS[name] == {
+@pytest.mark.parametrize(("version", "name"), RESULTS)
+def test_each_feature_replays_with_the_results_of_its_release(version, name):
+    transcript = replay(FOLDER / f"format-{version}-features/{name}.jsonl")
+    assert transcript.header.version == version and transcript.rules_checked
+    assert RESULTS[version, name] == {
         "verdict": transcript.outcome.verdict,
         "moves": len(transcript.moves),
         "dialogues": {n: part.outcome.verdict for n, part in transcript.dialogues.items()},
