@@ -9,6 +9,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections import Counter
+from functools import cache
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
 
@@ -20,21 +23,42 @@ FORBIDDEN = {
     "transport": ("argusim.agents", "argusim.sim", "argusim.protocols"),
     "agents": ("argusim.sim",),
 }
+SOURCE = [path for package in (*FORBIDDEN, "sim") for path in (ROOT / package).rglob("*.py")]
+
+
+@cache
+def imports():
+    """For each module of the source, all that it imports, even lazily or for types."""
+    found = {}
+    for path in SOURCE:
+        parent = ".".join(["argusim", *path.relative_to(ROOT).parent.parts])
+        names = found[parent if path.stem == "__init__" else f"{parent}.{path.stem}"] = set()
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                names |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                module = resolve_name("." * node.level + (node.module or ""), parent)
+                names |= {f"{module}.{alias.name}" for alias in node.names}
+    return found
 
 
 @pytest.mark.parametrize("package", FORBIDDEN)
 def test_imports_run_one_way(package):
-    imported = set()
-    for path in (ROOT / package).rglob("*.py"):
-        parent = ".".join(["argusim", *path.relative_to(ROOT).parent.parts])
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.Import):
-                imported |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), parent)
-                imported |= {f"{module}.{alias.name}" for alias in node.names}
-    assert imported
-    assert not [name for name in imported if name.startswith(FORBIDDEN[package])]
+    own = [names for module, names in imports().items() if module.startswith(f"argusim.{package}")]
+    assert own and not [name for name in set().union(*own) if name.startswith(FORBIDDEN[package])]
+
+
+def test_imports_run_in_no_circle():
+    modules = imports()
+    graph = {
+        module: {name if name in modules else name.rpartition(".")[0] for name in names}
+        for module, names in modules.items()
+    }
+    assert len(list(TopologicalSorter(graph).static_order())) > len(modules)
+
+
+def test_no_folder_has_over_20_modules():
+    assert max(Counter(path.parent for path in SOURCE if path.stem != "__init__").values()) <= 20
 
 
 def test_an_installed_copy_runs_beside_a_users_agents_module(tmp_path):
