@@ -225,6 +225,8 @@ class Chance(Forkable, shared="_question"):
     @property
     def rng(self) -> Random:
         if self._rng is None:
-            self._rng = Random(f"{self._seed} agent {self._name} {self._question}")
+            # Each dialogue has a seed of its own, so the name that it runs under plays no part.
+            question = self._question and self._question._replace(dialogue=None)
+            self._rng = Random(f"{self._seed} agent {self._name} {question}")
             self.draws += 1
         return self._rng
