@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 from random import Random
 
 from argusim.sim import LimitReached, Scenario, simulate
@@ -48,6 +48,42 @@ def chain(size: int) -> Scenario:
     return inquiry(f"s{size}", ["s0", *rules[::2]], rules[1::2])
 
 
+def cleared(size: int) -> Scenario:
+    """Each customer gives an argument from the records of two parties, and a third defeats it."""
+    rules = ["billed(C) & flagged(C) -> audit @2", "cleared(C) -> ~flagged(C)"]
+    kinds = "billed(p{})", "flagged(p{}) @2", "cleared(p{})"
+    return inquiry("audit", rules, *([kind.format(n) for n in range(size)] for kind in kinds))
+
+
+def clashes(size: int) -> Scenario:
+    """A patient's drugs clash in pairs, but all except one have been stopped."""
+    rng = Random(size)
+    rules = ["safe @3", "on(A) & on(B) & clash(A, B) -> ~safe @2", "stopped(D) -> ~on(D)"]
+    ward = [f"on(p{n}) @2" for n in range(size)] + [f"stopped(p{n})" for n in range(1, size)]
+    pairs = ["clash(p{}, p{})".format(*rng.sample(range(size), 2)) for _ in range(2 * size)]
+    return inquiry("safe", rules, ward, pairs)
+
+
+def admissions(size: int) -> Scenario:
+    """Any three admissions give an objection, and one stronger argument defeats them all."""
+    doctor = ["treat @3", "stroke", "frequent -> ~treat @2", "stroke & frequent -> treat"]
+    rule = "came(_P, A) & came(_Q, B) & came(_R, C) & A < B & B < C -> frequent"
+    return inquiry("treat", doctor, [rule, *(f"came(p{n}, {n})" for n in range(size))])
+
+
+def latest(size: int) -> Scenario:
+    """Only the latest reading counts, and it is the only normal one."""
+    doctor = ["reading(D, V) & V > 9 & not outdated(D) -> alarm"]
+    lab = ["reading(D, _V) & reading(E, _W) & D < E -> outdated(D)", f"reading({size}, 1)"]
+    return inquiry("alarm", doctor, [*lab, *(f"reading({day}, 10)" for day in range(size))])
+
+
+def witnesses(size: int) -> Scenario:
+    """Each witness is contradicted by an equal argument, so no record can be left out."""
+    sides = ([f"{sign}saw(p{n})" for n in range(size)] for sign in ("", "~"))
+    return inquiry("guilty", ["saw(W) -> guilty"], *sides)
+
+
 def _dialogue(scenario: Scenario) -> str:
     took, transcript = timed(simulate, scenario, warn=False)
     named = len(set(re.findall(r"\bp\d+", str(transcript.moves))))
@@ -70,6 +106,16 @@ def measure() -> Iterator[tuple[str, str]]:
     yield "a dialogue, trust, 30 people", _dialogue(trust(30))
     yield "a dialogue, trust, 30 people, one link denied", _dialogue(trust(30, quarrel=True))
     yield "a dialogue, a chain of 10,000 rules", _dialogue(chain(10_000))
+    for family, size in (
+        (cleared, 100),
+        (clashes, 100),
+        (admissions, 100),
+        (latest, 20),
+        (witnesses, 20),
+    ):
+        for protocol, records in product(("warrant-inquiry", "speech-acts"), (size, 10 * size)):
+            scenario = family(records).replace(protocol=protocol)
+            yield f"{protocol}, {family.__name__} {records:,}", _dialogue(scenario)
     for size in (100, 900):
         yield (
             f"exhaustive, ledger of {size}, all flagged",
