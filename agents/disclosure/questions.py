@@ -157,16 +157,15 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
 
     def _is_own(self, rule: Belief) -> bool:
         public, agent = self._search.disclosed, self._search.hand.agent
-        is_asker = any(public.askers[one] == agent for one in public.asked_as(rule))
-        return is_asker and any(_is_instance(rule, belief) for belief in self._own)
+        is_held = any(_is_instance(rule, belief) for belief in self._own)
+        return is_held and any(public.askers[one] == agent for one in public.asked_as(rule))
 
     def _waits_for_records(self, rule: Belief) -> bool:
         """Whether the agent's rule lacks records, while it has a premise that is not yet public."""
         search, closed = self._search, list(filter(is_ground, rule.body))
-        is_ready = all(map(search.held.derives, closed)) and self._is_own(rule)
-        if not (rule.general and is_ready) or all(map(search.public.derives, closed)):
+        if not (rule.general and self._is_own(rule)) or all(map(search.public.derives, closed)):
             return False
-        return not self._is_helped(rule)
+        return all(map(search.held.derives, closed)) and not self._is_helped(rule)
 
     def _is_helped(self, rule: Belief) -> bool:
         """Whether the asked rules complete a rule, or another agent has records for it."""
@@ -236,4 +235,6 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
 
 
 def _is_instance(belief: Belief, rule: Belief) -> bool:
+    if not rule.general:
+        return belief.rule == rule.rule
     return any(True for _ in instances_as(rule, belief, {}))

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from functools import lru_cache
 from typing import Any, Self
 
 from ....errors import BadValue
@@ -134,7 +135,7 @@ class Rule(Frozen, str):
     @property
     def rule(self) -> "Rule":
         """The same without any level."""
-        return Rule(self.head, self.premises, self.comparisons, self.name)
+        return _without_level(self)
 
     def instance(self, binding: Mapping[str, str]) -> "Rule":
         """The rule, without any level, with these variables replaced."""
@@ -175,6 +176,11 @@ def _in_order(
         known.update(name for name, _ in ready)
         waiting = [pair for pair in waiting if pair not in ready]
     return found
+
+
+@lru_cache(maxsize=1 << 12)
+def _without_level(rule: Rule) -> Rule:
+    return Rule(rule.head, rule.premises, rule.comparisons, rule.name)
 
 
 def _is_numeric(side: str) -> bool:
