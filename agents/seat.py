@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import filterfalse
 from random import Random
@@ -226,7 +226,7 @@ class Chance(Forkable, shared="_question"):
     def rng(self) -> Random:
         if self._rng is None:
             # Each dialogue has a seed of its own, so the name that it runs under plays no part.
-            question = self._question and self._question._replace(dialogue=None)
+            question = self._question and replace(self._question, dialogue=None)
             self._rng = Random(f"{self._seed} agent {self._name} {question}")
             self.draws += 1
         return self._rng
