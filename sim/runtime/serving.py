@@ -12,8 +12,9 @@ from ...agents.seat import Role
 from ...agents.thinking import Aside
 from ...agents.validation import validated
 from ...protocols import BadInput, Setup
+from ...protocols.errors import BadValue
 from ...protocols.limits import DEFAULT_LIMITS
-from ...protocols.referee.messages import Heard, Invited, Question, decode, encode
+from ...protocols.referee.messages import Failed, Heard, Invited, Question, decode, encode
 from ..logs.encoding import turns_of
 from ..logs.proceedings import function_settings
 from ..logs.records import Header
@@ -42,6 +43,10 @@ def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = Fa
         if isawaitable(reply := agent.handle(message)):
             with Aside("asyncio") as aside:
                 reply = aside.result_of(reply)
+        if isinstance(reply, Failed) and isinstance(error := agent.failure, BadValue):
+            # The reason would quote a private record to the parent.
+            reason = "a rule cannot use one of its values; run `argusim check` on its file"
+            reply = Failed(str(BadInput(reason, error.file, error.line)))
         if reply:
             seat = agent.seats.get(message.dialogue)
             sink.write(encode(reply, seat and seat.dialogue.state))

@@ -226,3 +226,12 @@ def test_a_copy_of_a_playthrough_is_a_fork():
     assert not game.moves and finish(game).moves == other.moves
     with pytest.raises(TypeError, match="`fork`"):
         pickle.dumps(game)
+
+
+def test_a_child_gives_only_the_place_of_a_bad_value(tmp_path):
+    (tmp_path / "ward.csv").write_text("id,egfr\nzoe,>90\n")
+    tables = [{"file": "ward.csv", "facts": ["egfr({id}, {egfr})"]}]
+    ward = apart(tmp_path, beliefs="egfr(P, N) & N < 20 -> review", tables=tables)
+    with pytest.raises(AgentFailed, match=r"ward\.csv:2: a rule cannot use") as caught:
+        simulate(inquiry("review", "", ward), warn=False)
+    assert "zoe" not in str(caught.value) and ">90" not in str(caught.value)
