@@ -134,7 +134,7 @@ class _Plan(Forkable, nested="_watchers"):
     def _follow_stale(self, aim: Aim) -> None:
         wants = self._wants[aim]
         while wants.stale:
-            want, _ = wants.stale.popitem()
+            want, _ = wants.stale.popitem(last=False)
             question = self._followed(item := Item(aim, *want), wants.is_open(want), patient=True)
             wants.update(want, question)
             self._watch(item, question.watched)

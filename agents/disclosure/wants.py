@@ -1,6 +1,6 @@
 """Which literals are wanted now: some weak points, and all that those lead to."""
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterable
 
 from ...protocols.forking import Forkable
@@ -18,8 +18,9 @@ class Wants(Forkable, shallow="stale _reasons _open"):
     def __init__(self, points: Iterable[Want] = ()) -> None:
         self.questions: dict[Want, Question] = {}
         """For each want that has been followed, what was found."""
-        self.stale: dict[Want, None] = {}
-        """The wants that must be followed, for the first time or again."""
+        self.stale: OrderedDict[Want, None] = OrderedDict()
+        """The wants that must be followed, for the first time or again. Take the oldest first: it
+        may drop a want whose whole chain of premises would otherwise be followed in vain."""
         self._reasons: Counter[Want] = Counter()
         self._open: Counter[Want] = Counter()
         self.add(points)

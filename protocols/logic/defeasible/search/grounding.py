@@ -1,6 +1,7 @@
 """The instances of beliefs that a literal rests on, made on demand."""
 
 from collections.abc import Collection, Iterator, Sequence
+from math import inf
 
 from ....forking import Forkable
 from ....limits import Budget
@@ -29,20 +30,19 @@ class Instances(Forkable, shallow="_about"):
         """Whether all that a literal rests on is made within about this many steps."""
         floor, needed, seen = self._budget.available - steps, [literal], {literal}
         for goal in needed:
-            made: dict[Belief, None] = {}
-            for instance in self._about.get(goal) or self._made(goal):
-                if self._budget.available < floor:
-                    return False
-                made[instance] = None
+            made = self._about.get(goal) or tuple(dict.fromkeys(self._made(goal, floor)))
+            if self._budget.available < floor:
+                return False
+            self._about[goal] = made
+            for instance in made:
                 needed += [premise for premise in instance.body if premise not in seen]
                 seen.update(instance.body)
-            self._about[goal] = tuple(made)
         return True
 
-    def _made(self, literal: str) -> Iterator[Belief]:
+    def _made(self, literal: str, floor: float = -inf) -> Iterator[Belief]:
         for source in self._sources:
             for belief, binding in source.fitting(literal):
                 self._budget.spend()
                 rule = belief.bound(binding)
                 needs_search = rule.general or rule.comparisons
-                yield from self.tables.instances(rule) if needs_search else [rule]
+                yield from self.tables.instances(rule, floor=floor) if needs_search else [rule]

@@ -8,6 +8,7 @@ on when its sources grow. A rule's instances are made one at a time, since there
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
+from math import inf
 from typing import NamedTuple
 
 from ....forking import Forkable
@@ -33,6 +34,7 @@ ANYONE = "?(_0)"
 """The goal whose answers are the individuals. A variable that no premise binds waits on it."""
 SOMETHING = "something"
 """What such a variable stands for if no belief names an individual."""
+_STEPS_FOR_A_SUM = 40
 
 Key = str | tuple[Belief, bool]
 """A table is for a goal, or for one rule: for its whole instances if True, else for its heads."""
@@ -123,12 +125,15 @@ class Tables(
         self.finish()
         return answers
 
-    def instances(self, rule: Belief, start: int = 0) -> Iterator[Belief]:
-        """A rule's instances whose premises are derivable, always in the same order."""
+    def instances(self, rule: Belief, start: int = 0, floor: float = -inf) -> Iterator[Belief]:
+        """A rule's instances whose premises are derivable, always in the same order.
+
+        The search breaks off once fewer steps than `floor` are left in the budget.
+        """
         found, tasks = self._table_for(rule, whole=True), self._lazy[rule, True]
         while True:
             while start >= len(found):
-                if not (tasks or self._tasks):
+                if not (tasks or self._tasks) or self._plan.budget.available < floor:
                     return
                 self._do(tasks or self._tasks)
             yield found[start]  # pyright: ignore[reportReturnType]
@@ -256,8 +261,8 @@ class Tables(
     def _advance(self, partial: Partial, tasks: deque[_Task]) -> None:
         """Have a rule conclude, or wait on its next premise."""
         rule, binding, rest, met, table, _ = partial
-        self._plan.budget.spend(2 + len(binding))
-        binding = rule.solved(binding)
+        given, binding = len(binding), rule.solved(binding)
+        self._plan.budget.spend(2 + given + _STEPS_FOR_A_SUM * (len(binding) - given))
         head = substitute(rule.head, binding) if binding else rule.head
         if (tasks is self._tasks and (table, head) in self._known) or self._fails(rule, binding):
             return None
