@@ -3,8 +3,60 @@ site_dir: build/site
 strict: true
 use_directory_urls: false  # so that the built site also opens from a folder
 exclude_docs: hooks.py
-hooks: [docs/hooks.py]  # It makes the home page and the navigation from README.md.
+hooks: [docs/hooks.py]  # It makes the home page from README.md.
 watch: [README.md]
+
+nav:
+  - Home: index.md
+  - Getting started:
+      - tutorial.md
+      - choosing.md
+      - records.md
+      - language-models.md
+      - study.md
+      - package.md
+  - Writing a case:
+      - scenarios.md
+      - beliefs.md
+      - disclosure.md
+      - marks.md
+      - strategies.md
+  - Running it:
+      - playing.md
+      - live.md
+      - societies.md
+      - populations.md
+      - experiments.md
+  - Reading the result:
+      - explanations.md
+      - report.md
+      - analysis.md
+      - exports.md
+      - logs.md
+  - Protocols:
+      - inquiry.md
+      - parsons.md
+      - speech-acts.md
+      - plan-critique.md
+      - games.md
+      - persuasion.md
+      - turns.md
+  - Logics:
+      - delp.md
+      - classical.md
+      - aspic.md
+      - frameworks.md
+  - Extending:
+      - extending.md
+      - logics.md
+      - architecture.md
+  - Reference:
+      - glossary.md
+      - reference-sim.md
+      - reference-agents.md
+      - reference-protocols.md
+      - performance.md
+      - CHANGELOG.md
 
 theme:
   name: readthedocs

@@ -1,6 +1,5 @@
-"""Hooks for MkDocs. The README is the site's home page, and its tables are the navigation."""
+"""Hooks for MkDocs. They find the source for the reference, and make the README the home page."""
 
-import re
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,12 +17,6 @@ def on_config(config):
     for package in ("agents", "protocols", "sim", "transport"):
         shutil.copytree(ROOT / package, Path(_source.name, "argusim", package), dirs_exist_ok=True)
     config.plugins["mkdocstrings"].config["handlers"]["python"]["paths"] = [_source.name]
-
-    config.nav = [{"Home": "index.md"}]
-    manual = _read("README.md").partition("\n## Manual\n")[2]
-    for heading, table in re.findall(r"^### (.+)\n((?:(?!#).*\n)+)", manual, re.M):
-        rows = re.findall(r"^\| \[(.+?)\]\((?:docs/)?(.+?)\)", table, re.M)
-        config.nav.append({heading: [{title: page} for title, page in rows]})
 
 
 def on_files(files, config):
