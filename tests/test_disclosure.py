@@ -1,0 +1,84 @@
+"""What the planner lets out, under both of its protocols."""
+
+import re
+from functools import partial
+from random import Random
+
+import delp_oracle as delp
+import pytest
+from helpers import deal, inquiry
+from ledgers import named, records
+
+from argusim.sim import simulate
+
+pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
+PEOPLE = ["k", "m"]
+
+
+@pytest.fixture(params=["warrant-inquiry", "speech-acts"])
+def dialogue(request):
+    return partial(inquiry, protocol=request.param)
+
+
+def facts_in(transcript):
+    gained = (item for move in transcript.moves for item in move.gained)
+    return {item.partition(" @")[0] for item in gained if "@" in item and "->" not in item}
+
+
+@pytest.mark.parametrize("other", ["tb", "a_cough"])
+def test_no_fact_is_said_for_the_agents_own_rule_while_a_premise_is_missing(dialogue, other):
+    lab = f"hiv(ann); hiv(P) & {other}(P) -> ~give(P)"
+    alone = simulate(dialogue("give(ann)", "give(ann) @2", lab))
+    assert alone.outcome.claim == "give(ann)" and facts_in(alone) == {"give(ann)"}
+    helped = simulate(dialogue("give(ann)", f"give(ann) @2; {other}(ann)", lab))
+    assert helped.outcome.claim != "give(ann)" and "hiv(ann)" in facts_in(helped)
+
+
+def test_a_variable_that_nothing_binds_ranges_over_the_others_individuals(dialogue):
+    rules = "recall -> suspect(X); suspect(X) & not checked(X) -> ~ship"
+    own = f"ship @2; checked(box1); recall; {rules}"
+    assert simulate(dialogue("ship", own, "")).outcome.claim == "ship"
+    assert simulate(dialogue("ship", own, "box(box2)")).outcome.claim != "ship"
+
+
+def test_one_defeat_at_a_conclusion_rules_out_every_instance(dialogue):
+    doctor = "treat @3; stroke; frequent -> ~treat @2; stroke & frequent -> treat"
+    rule = "admitted(A) & admitted(B) & admitted(C) & A < B & B < C -> frequent"
+    transcript = simulate(dialogue("treat", doctor, [rule, *map("admitted({})".format, range(30))]))
+    assert transcript.outcome.claim == "treat"
+    assert sum(fact.startswith("admitted") for fact in facts_in(transcript)) == 3
+
+
+def test_each_record_that_falls_costs_a_few_moves(dialogue):
+    rules = "billed(X) & flagged(X) -> audit @2; cleared(X) -> ~flagged(X)"
+    flagged = [f"{fact} @2" for fact in records("flagged", range(20))]
+    hands = records("billed", range(20)), flagged, records("cleared", range(20))
+    transcript = simulate(dialogue("audit", rules, *hands))
+    assert not transcript.outcome.claim and len(named(transcript)) == 20
+    assert len(transcript.moves) <= 25 * 20
+
+
+def test_the_topic_is_established_exactly_when_the_definitions_warrant_it(dialogue):
+    rng, seen = Random(0), set()
+    for _ in range(40):
+        clauses = sorted(c for c in delp.random_general_program(rng, PEOPLE) if c[3])
+        program = delp.ground(clauses, PEOPLE)
+        topic = rng.choice(sorted(delp.derive(program)) or ["p(k)"])
+        agents = [
+            {"beliefs": hand, "say_last": rng.sample(["p(_)", "q(_)", "r(_, _)"], rng.randrange(2))}
+            for hand in deal(list(map(delp.text, clauses)), rng.randint(2, 3), rng)
+        ]
+        forest = delp.Delp(program).forest(topic)
+        is_warranted = any(len(line) == 1 and mark == "U" for line, (mark, _) in forest.items())
+        assert (simulate(dialogue(topic, *agents)).outcome.claim == topic) == is_warranted, agents
+        seen.add(is_warranted)
+    assert seen == {True, False}
+
+
+def test_an_offer_gives_a_count_only_to_a_power_of_two(dialogue):
+    hands = records("billed", range(37)), records("flagged", (3, 50, 51))
+    transcript = simulate(dialogue("audit", "billed(X) & flagged(X) -> audit", *hands))
+    assert set(re.findall(r"(\w+)\(_0\) ~(\d+)", str(transcript.moves))) == {
+        ("billed", "64"),
+        ("flagged", "4"),
+    }
