@@ -2,8 +2,10 @@ site_name: argusim
 site_dir: build/site
 strict: true
 use_directory_urls: false  # so that the built site also opens from a folder
-exclude_docs: hooks.py
-hooks: [docs/hooks.py]  # It makes the home page from README.md.
+exclude_docs: "*.py"
+hooks:
+  - docs/hooks.py  # It makes the home page from README.md.
+  - docs/catalogue_hook.py
 watch: [README.md]
 
 nav:

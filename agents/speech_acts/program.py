@@ -45,15 +45,15 @@ class AgentProgram:
         self._started = self._closed = False
 
     def on_addition(self, about: str | Handler | None = None) -> Any:
-        """Jason's `+p`. `about` is a literal, a predicate or a ground; None matches all."""
+        """When a claim or ground that fits `about` is heard, or any for None: Jason's `+p`."""
         return self._plan("addition", about)
 
     def on_removal(self, about: str | Handler | None = None) -> Any:
-        """Jason's `-p`."""
+        """When a source retracts a claim or ground that fits `about`: Jason's `-p`."""
         return self._plan("removal", about)
 
     def on_invitation(self, handler: Handler | None = None) -> Any:
-        """When the agent is invited."""
+        """When the agent is invited. It accepts unless the handler sends `refusedialogue`."""
         return self._plan("invitation", handler)
 
     def on_start(self, handler: Handler | None = None) -> Any:
@@ -61,19 +61,19 @@ class AgentProgram:
         return self._plan("start", handler)
 
     def on_close(self, handler: Handler | None = None) -> Any:
-        """When the dialogue is over."""
+        """When the dialogue is over. Only `opendialogue` can still be sent."""
         return self._plan("close", handler)
 
     def cares_to_justify(self, claim: str) -> bool:
-        """The paper's CTJ."""
+        """Whether to justify a claim, or volunteer a belief with that head: the paper's CTJ."""
         return True
 
     def select_message(self, inbox: Sequence[Move]) -> Move:
-        """The paper's S_M. The oldest message is first."""
+        """The message to handle next: the paper's S_M. The oldest is first in `inbox`."""
         return inbox[0]
 
     def deliberate(self) -> Move | None:
-        """What to say once every message is dealt with."""
+        """What to say once every message is dealt with, or None."""
         return None
 
     def send(
@@ -93,7 +93,7 @@ class AgentProgram:
             raise IllegalMove("society.elsewhere", f"`{act}` cannot be sent to another dialogue")
 
     def believes(self, literal: str) -> bool:
-        """Whether its own beliefs and the grounds that it has heard warrant this."""
+        """Whether its beliefs, less unsaid `say_last` ones, and the grounds heard warrant this."""
         return self.support(literal) is not None
 
     def support(self, literal: str) -> Grounds | None:
@@ -101,7 +101,7 @@ class AgentProgram:
         return self._mind.justification(self._mind.public.read("question", literal))
 
     def sources(self, item: str) -> set[Tag]:
-        """The annotations of a claim, or of a ground with its level."""
+        """The sources of a claim, or of a ground with its level. It is kept while it has one."""
         return set(self._mind.annotations.tags(_item(item)))
 
     def is_committed_to(self, item: str) -> bool:

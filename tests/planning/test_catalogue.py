@@ -1,6 +1,7 @@
 """For each question, a case in which it alone finds the fault."""
 
 from pathlib import Path
+from runpy import run_path
 
 import pytest
 
@@ -129,7 +130,8 @@ def test_the_catalogue_covers_table_1_and_the_manual_lists_it():
     assert len(CATALOGUE) >= 28
     assert {question.category for question in CATALOGUE.values()} == {*S1} == {*S2}
     assert len(S1) == len(S2) == 10
-    page = (Path(__file__).parents[2] / "docs/plan-critique.md").read_text("utf-8")
-    for q in CATALOGUE.values():
-        wording = q.wording.replace("{}", f"*{q.about}*")
-        assert f"| {q.category} | `{q.id}` | {q.layer} | {wording} |" in page
+    docs = Path(__file__).parents[2] / "docs"
+    fill = run_path(str(docs / "catalogue_hook.py"))["on_page_markdown"]
+    page = fill((docs / "plan-critique.md").read_text("utf-8"))
+    assert all(f"| `{name}` |" in page for name in CATALOGUE)
+    assert "| `action-needed` | action | Does *action* change anything? |" in page
