@@ -94,7 +94,8 @@ class Tables(
         self._plan = _Plan(list(sources), budget, bound.level, constants, order)
         self._barred = set(bound.barred)
         self._answers: dict[Key, list[str]] = {}
-        self._patterns: dict[Signature, list[str]] = {}
+        self._patterns: dict[tuple[Signature, str], list[str]] = {}
+        """The goals with variables, by their predicate and their first constant, if any."""
         self._known: set[object] = set()
         """The answers of each table, and the ways that rules have gone on, so none comes twice."""
         self._idle: dict[str, list[_Task]] = {}
@@ -180,7 +181,8 @@ class Tables(
             goals = [goal for goal in self._answers if isinstance(goal, str)]
         else:
             goals = [head] * (head in self._answers)
-            goals += self._patterns.get(signature(head), ()) if self._patterns else ()
+            for name in dict.fromkeys(["", *constants_in(head)]) if self._patterns else ():
+                goals += self._patterns.get((signature(head), name), ())
         self._plan.budget.spend(1 + len(goals))
         for goal in goals:
             binding: Binding | None = {} if goal == head else specialise(head, goal)
@@ -203,7 +205,8 @@ class Tables(
                 for name in self._plan.individuals():
                     self._begin(Belief(naming(name), level=STRICT), {}, goal)
             if not is_ground(goal):
-                self._patterns.setdefault(signature(goal), []).append(goal)
+                name = next(iter(constants_in(goal)), "")
+                self._patterns.setdefault((signature(goal), name), []).append(goal)
             for source in self._plan.sources:
                 for belief, binding in source.fitting(goal):
                     self._begin(belief, binding, goal)
