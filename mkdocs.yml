@@ -15,8 +15,6 @@ nav:
       - choosing.md
       - records.md
       - language-models.md
-      - study.md
-      - package.md
   - Writing a case:
       - scenarios.md
       - beliefs.md
@@ -29,6 +27,7 @@ nav:
       - societies.md
       - populations.md
       - experiments.md
+      - studies.md
   - Reading the result:
       - explanations.md
       - report.md

@@ -89,7 +89,7 @@ def test_an_installed_copy_runs_beside_a_users_agents_module(tmp_path):
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 BLOCK = re.compile(r"^```(\w+)(?: title=\"(.+?)\")?\n(.*?)^```$", re.M | re.S)
-PACKAGE_GUIDE = ROOT / "docs/package.md"
+PACKAGE_GUIDE = ROOT / "docs/extending.md"
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
