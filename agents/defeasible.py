@@ -1,28 +1,65 @@
 """Agents' defeasible beliefs, as the protocols that use that logic need them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 from typing import cast
 
 from ..protocols import BadInput, Protocol
 from ..protocols.errors import under
+from ..protocols.logic.defeasible import Belief
 from ..protocols.logic.defeasible.language.index import Index
+from ..protocols.logic.defeasible.language.reading import read_rule
+from ..protocols.logic.defeasible.language.unification import signature
 from ..protocols.logic.defeasible.priorities import idle_priorities
 from ..protocols.logic.defeasible.public.settings import GroundSettings
 from ..protocols.logic.defeasible.theory import DefeasibleTheory, agreed_criterion
 from ..protocols.logic.hints.slips import Slip
+from .attesting import Attesting, conclusions_of
+from .beliefs import BeliefBase
 from .profile import Profile
 
 
-def index_of(profile: Profile) -> Index:
-    return _theory(profile).index
+def index_of(profile: Profile, state: Protocol) -> Index:
+    """The beliefs of a `sayable` profile, with the facts that it attests."""
+    return _attesting(_theory(profile.beliefs).index, profile, state, lambda _: True)
+
+
+def said_freely(profile: Profile, state: Protocol) -> Index:
+    """Those of them that do not match `say_last`."""
+    plain = _theory(profile.beliefs.unmarked(profile.say_last)).index
+    return _attesting(plain, profile, state, lambda fact: not profile.says_last(fact))
+
+
+def said_last(profile: Profile, state: Protocol, heard: Iterable[Belief] = ()) -> Index:
+    """Those of them, and of some that it has heard, that match `say_last`."""
+    if not profile.say_last:
+        return Index()
+    own = _theory(profile.beliefs).index
+    plain = Index(b for b in chain(own, heard) if profile.says_last(b))
+    return _attesting(plain, profile, state, profile.says_last)
+
+
+def _attesting(
+    plain: Index, profile: Profile, state: Protocol, keep: Callable[[str], bool]
+) -> Index:
+    if not profile.attest:
+        return plain
+    ground = cast(GroundSettings, state.setup.settings).ground
+    conclusions = conclusions_of(_theory(profile.grounds), ground, state.setup.limits)
+    predicates = sorted({signature(read_rule(mark).head) for mark in profile.attest})
+    return Attesting(plain, conclusions, predicates, lambda f: profile.attests(f) and keep(f))
 
 
 def settle_ground(settings: GroundSettings, profiles: Mapping[str, Profile]) -> GroundSettings:
     """Refuse private common ground, and adopt the criterion that the agents' files agree on."""
-    theories = {name: _theory(profile) for name, profile in profiles.items()}
+    theories = {name: _theory(profile.grounds) for name, profile in profiles.items()}
     for name, theory in theories.items():
         ground = theory.ground
         with under("agents", name):
+            for place, mark in enumerate(profiles[name].attest):
+                if not read_rule(mark).is_fact:
+                    reason = "only a conclusion can be attested, so leave the premises out"
+                    raise BadInput(reason, key=("attest", place))
             if ground.has_rules:
                 rule = next(belief.rule for belief in ground.strict if belief.body)
                 raise BadInput(
@@ -59,9 +96,10 @@ def settle_ground(settings: GroundSettings, profiles: Mapping[str, Profile]) -> 
 def ground_slips(state: Protocol, profiles: Mapping[str, Profile]) -> Iterator[Slip]:
     """The scenario's priorities that have no effect."""
     ground = cast(GroundSettings, state.setup.settings).ground
-    for slip in idle_priorities(ground, list(map(index_of, profiles.values()))):
+    held = [_theory(profile.beliefs).index for profile in profiles.values()]
+    for slip in idle_priorities(ground, held):
         yield slip._replace(key=("priorities",))
 
 
-def _theory(profile: Profile) -> DefeasibleTheory:
-    return cast(DefeasibleTheory, profile.beliefs.theory)
+def _theory(beliefs: BeliefBase) -> DefeasibleTheory:
+    return cast(DefeasibleTheory, beliefs.theory)

@@ -12,6 +12,12 @@ from .mind import Mind
 from .profile import Profile
 from .wording.situation import Situation
 
+_CANNOT = {
+    "say_last": "cannot wait until the others have nothing more to say, "
+    "so it cannot hold a belief back",
+    "attest": "cannot attest a conclusion in place of the beliefs behind it",
+}
+
 
 @dataclass(frozen=True)
 class Family(Frozen):
@@ -38,7 +44,7 @@ class Family(Frozen):
     describe: Callable[[Situation, Any, Narrator], Situation] | None = None
     """From the usual `View.describe`, the agent's mind and the glossary's words, to its own."""
     holds_back: bool = False
-    """Whether its strategies honour an agent's `say_last`. If not, that key is refused."""
+    """Whether its strategies honour `say_last` and `attest`. If not, those keys are refused."""
     published_strategy: str | None = None
     """The name of the default strategy under `as_published`, if that is not the first."""
     population_strategy: str | None = None
@@ -61,13 +67,11 @@ class Family(Frozen):
     ) -> Any:
         """The settings to use with these participants. Raises `BadInput` if they do not suit."""
         for name, profile in profiles.items():
-            if profile.say_last and (as_published or not self.holds_back):
-                where = "as published" if self.holds_back else f"in {self.protocol.name}"
-                reason = (
-                    f"{where}, an agent cannot wait until the others have nothing more to say, "
-                    "so it cannot hold a belief back; `never_say` keeps one out altogether"
-                )
-                raise BadInput(reason, key=("agents", name, "say_last"))
+            for key, cannot in _CANNOT.items() if as_published or not self.holds_back else ():
+                if getattr(profile, key):
+                    where = "as published" if self.holds_back else f"in {self.protocol.name}"
+                    reason = f"{where}, an agent {cannot}; `never_say` keeps one out altogether"
+                    raise BadInput(reason, key=("agents", name, key))
         sayable = {name: profile.sayable() for name, profile in profiles.items()}
         return self.settle(settings, sayable) if self.settle else settings
 

@@ -75,11 +75,10 @@ class Mind(Forkable, shared="profile floor", shallow="heard _told _comparing"):
 
         A record is refused too if a rule that the agent knows of could not use its value.
         """
-        if self.profile.never_say and not self._discretion.allows(
-            move, self.knows, self.candidates
-        ):
+        if self.profile.unsaid and not self._discretion.allows(move, self.knows, self.candidates):
             # The rule is logged, so one of its own would show that the agent has marks.
-            raise IllegalMove("agent.insincere", f"the move matches {self.name}'s `never_say`")
+            key = "`never_say` or `attest`" if self.profile.attest else "`never_say`"
+            raise IllegalMove("agent.insincere", f"the move matches {self.name}'s {key}")
         if self.profile.sincere and (
             unknown := [belief for belief in self.state.beliefs_in(move) if not self.knows(belief)]
         ):
@@ -95,9 +94,7 @@ class Mind(Forkable, shared="profile floor", shallow="heard _told _comparing"):
 
     def _unmarked(self, options: Iterable[Move]) -> Iterable[Move]:
         """A protocol's options may echo a whisper, or list a value that the agent never says."""
-        return (
-            filter(self._discretion.allows_option, options) if self.profile.never_say else options
-        )
+        return filter(self._discretion.allows_option, options) if self.profile.unsaid else options
 
     @property
     def _discretion(self) -> Discretion:

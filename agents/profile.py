@@ -87,20 +87,46 @@ class Profile(Model):
     """Patterns of the beliefs that it keeps out of every dialogue."""
     say_last: tuple[str, ...] = ()
     """Patterns of the beliefs that it says only when nothing else could turn the verdict."""
+    attest: tuple[str, ...] = ()
+    """Patterns of the conclusions that it works out in private, and says as facts."""
+    _unsayable: BeliefBase | None = None
+    """If it attests, the beliefs that it had before `sayable` took some away."""
 
     def never_says(self, belief: str) -> bool:
-        """Whether a belief or a claim matches `never_say`."""
-        return bool(self.never_say) and matching(self.beliefs.logic, self.never_say)(belief)
+        """Whether a belief or a claim matches `never_say`, or is a rule for what it attests."""
+        return self._matches(self.never_say, belief) or (
+            self._matches(self.attest, belief)
+            and bool(LOGICS[self.beliefs.logic].rule_parts(belief)[1])
+        )
+
+    def attests(self, fact: str) -> bool:
+        """Whether it says a conclusion as a fact, if it finds that warranted."""
+        return self._matches(self.attest, fact) and not self._matches(self.never_say, fact)
+
+    @property
+    def unsaid(self) -> tuple[str, ...]:
+        """The patterns of the beliefs that no dialogue is given."""
+        return self.never_say + self.attest
+
+    @property
+    def grounds(self) -> BeliefBase:
+        """The beliefs that it reasons from. If it attests, the marked ones are among them."""
+        return self.beliefs if self._unsayable is None else self._unsayable
 
     def says_last(self, belief: str) -> bool:
         """Whether a belief, or an instance of one, matches `say_last`."""
-        return bool(self.say_last) and matching(self.beliefs.logic, self.say_last)(belief)
+        return self._matches(self.say_last, belief)
+
+    def _matches(self, marks: tuple[str, ...], belief: str) -> bool:
+        return bool(marks) and matching(self.beliefs.logic, marks)(belief)
 
     def sayable(self) -> Self:
-        """The profile as a dialogue sees it: without the beliefs that match `never_say`."""
-        if not self.never_say:
+        """The profile as a dialogue sees it: without the beliefs that are `unsaid`."""
+        if not self.unsaid:
             return self
-        return self.changed(beliefs=self.beliefs.unmarked(self.never_say))
+        profile = self.changed(beliefs=self.beliefs.unmarked(self.unsaid))
+        profile._unsayable = self.grounds if self.attest else None
+        return profile
 
     def changed(self, **keys: Any) -> Self:
         """An unchecked copy with some keys changed, and without what was derived from the old."""
@@ -228,9 +254,10 @@ class Profile(Model):
 
     @model_validator(mode="after")
     def _check_marks(self) -> Self:
-        for key, marks in ("never_say", self.never_say), ("say_last", self.say_last):
+        for key in MARKS:
+            marks: tuple[str, ...] = getattr(self, key)
             with under(key):
-                if marks and self.command:
+                if marks and self.command and key != "attest":
                     raise BadInput("the process chooses its own moves, so give it the marks")
                 matching(self.beliefs.logic, marks)
                 if marks:

@@ -1,4 +1,4 @@
-"""An agent's marks: patterns of the beliefs that it never says, or says last."""
+"""An agent's marks: patterns of the beliefs that it never says, says last, or attests."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from ...protocols.errors import under
 from ...protocols.logic import LOGICS
 from ...protocols.logic.hints.near_marks import near_mark
 
-MARKS = ("never_say", "say_last")
+MARKS = ("never_say", "say_last", "attest")
 """The keys of an agent that hold marks."""
 
 

@@ -38,7 +38,8 @@ def _judge(game: DiscussionGame, profiles: Sequence[Profile]) -> Outcome:
 
 def _judge_rules(game: PrakkenPersuasion, profiles: Sequence[Profile]) -> Outcome:
     limits, topic = game.setup.limits, game.topic
-    pooled = Program(*map(index_of, profiles), limits=limits, ground=game.ground, about=topic)
+    held = [index_of(profile, game) for profile in profiles]
+    pooled = Program(*held, limits=limits, ground=game.ground, about=topic)
     found = Justification(pooled, topic)
     verdict, claim = ("won", topic) if found.won else ("lost", None)
     return Outcome(verdict, found.reason, claim, trees=found.trees)

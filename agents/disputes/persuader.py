@@ -38,7 +38,7 @@ class Persuader(Mind):
     def __init__(self, name: str, profile: Profile, state: PrakkenPersuasion) -> None:
         super().__init__(name, profile, state)
         self.game = state
-        self._own, self._learnt = index_of(profile), GrowingIndex()
+        self._own, self._learnt = index_of(profile, state), GrowingIndex()
         self._budget = Budget(state.setup.limits)
         self._knowledge: _Knowledge | None = None
         self._read = 0

@@ -16,7 +16,7 @@ __all__ = ["ARGUMENT_INQUIRY", "WARRANT_INQUIRY", "exhaustive", "frugal"]
 
 
 def _judge(state: ArgumentInquiry | WarrantInquiry, profiles: Sequence[Profile]) -> Outcome:
-    return state.outcome_from(*map(index_of, profiles))
+    return state.outcome_from(*(index_of(profile, state) for profile in profiles))
 
 
 def _advise(state: WarrantInquiry, strategies: Collection[str], limit: str) -> str | None:

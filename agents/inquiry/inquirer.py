@@ -24,15 +24,14 @@ class Inquirer(Forkable, shallow="_waited _unsound"):
     """One agent's planners in one inquiry."""
 
     def __init__(
-        self, name: str, inquiry: Inquiry, free: Index, whole: Index, order: Order
+        self, name: str, inquiry: Inquiry, free: Index, whole: Index, last: Index, order: Order
     ) -> None:
-        """The agent says its `free` beliefs first, and the rest of the `whole` last."""
+        """The agent says its `free` beliefs first, and then the `last`. The `whole` is both."""
         self._inquiry, self._name = inquiry, name
         sides = inquiry.sides if isinstance(inquiry, WarrantInquiry) else ()
         limits = inquiry.setup.limits
         issue = Issue(inquiry.topic.head, sides, inquiry.ground, inquiry.participants, limits)
         self._disclosed = Disclosed(issue)
-        last = Index(() if whole is free else (belief for belief in whole if belief not in free))
         self._hands = Hand(name, [free]), Hand(name, [whole], last)
         self._free, self._last = (
             Planner(h, self._disclosed, order.of_literal) for h in self._hands

@@ -8,9 +8,8 @@ from typing import cast
 from ...protocols import Move
 from ...protocols.inquiry import Inquiry, WarrantInquiry
 from ...protocols.logic.defeasible import Argument, Belief, Rule
-from ...protocols.logic.defeasible.language.index import Index
 from ...protocols.logic.defeasible.theory import all_arguments
-from ..defeasible import index_of
+from ..defeasible import said_freely, said_last
 from ..mind import Mind
 from ..profile import Profile
 from .inquirer import Inquirer
@@ -24,13 +23,12 @@ class InquiryMind(Mind, nested="_unopened"):
     def __init__(self, name: str, profile: Profile, state: Inquiry) -> None:
         super().__init__(name, profile, state)
         self.inquiry = state
-        self.own = index_of(profile)
+        self.own = said_freely(profile, state)
         """What the agent says freely."""
         self.unreserved: InquiryMind | None = None
         """If it has `say_last` marks, the mind that it would have without them."""
         if profile.say_last:
             self.unreserved = InquiryMind(name, profile.model_copy(update={"say_last": ()}), state)
-            self.own = Index(belief for belief in self.own if not profile.says_last(belief))
         self.order = Order(state.setup.settings.order)
         self._unopened: dict[str, list[tuple[Number, Rule]]] = {}
         self._lasting: dict[str, None] = {}
@@ -45,7 +43,8 @@ class InquiryMind(Mind, nested="_unopened"):
     @cached_property
     def inquirer(self) -> Inquirer:
         whole = self.unreserved.own if self.unreserved else self.own
-        return Inquirer(self.name, self.inquiry, self.own, whole, self.order)
+        last = said_last(self.profile, self.inquiry)
+        return Inquirer(self.name, self.inquiry, self.own, whole, last, self.order)
 
     def knows(self, belief: str) -> bool:
         rule, inquiry = cast(Rule, belief), self.inquiry

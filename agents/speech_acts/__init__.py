@@ -18,7 +18,7 @@ __all__ = ["SPEECH_ACTS", "AgentProgram", "BasicProtocol", "Event", "Tag"]
 
 
 def _judge(state: SpeechActs, profiles: Sequence[Profile]) -> Outcome:
-    pooled = state.reasoner(*map(index_of, profiles))
+    pooled = state.reasoner(*(index_of(profile, state) for profile in profiles))
     sides = (state.topic, complement(state.topic))
     if claim := next(filter(pooled.warrants, sides), None):
         return agreement(claim, f"The beliefs warrant {claim}.", pooled, {})

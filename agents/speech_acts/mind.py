@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from itertools import chain, filterfalse
+from itertools import filterfalse
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Self, cast, get_args
 
@@ -11,11 +11,10 @@ from pydantic import StrictBool
 from ...protocols import Move
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
-from ...protocols.logic.defeasible.theory import DefeasibleTheory
 from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts import Grounds, SpeechActs
 from ...protocols.speech_acts.rules import stated_in
-from ..defeasible import index_of
+from ..defeasible import index_of, said_freely, said_last
 from ..hearsay import Hearsay
 from ..mind import Mind
 from ..profile import Profile
@@ -57,8 +56,8 @@ class SpeechActMind(
         super().__init__(name, profile, state)
         self.public = state
         self.refuses = profile.refuses
-        self.own = index_of(profile)
-        self.at_hand = _at_hand(profile)
+        self.own = index_of(profile, state)
+        self.at_hand = said_freely(profile, state)
         """Its own beliefs, but for those that it says last."""
         self.reasoner = state.reasoner(self.at_hand)
         self.annotations = Annotations(self.reasoner)
@@ -77,8 +76,8 @@ class SpeechActMind(
     def revised(self, profile: Profile, make: object) -> Self:
         """It keeps its mail and its annotations, so that no event is raised twice."""
         self.check_mail()
-        before, self.profile, self.own = self.own, profile, index_of(profile)
-        self.at_hand = _at_hand(profile)
+        before, self.profile, self.own = self.own, profile, index_of(profile, self.public)
+        self.at_hand = said_freely(profile, self.public)
         self.reasoner = self.public.reasoner(self.at_hand)
         self.annotations.serve(self.reasoner)
         self._volunteer = None
@@ -224,8 +223,7 @@ class SpeechActMind(
         if self._volunteer is None:
             carried = [belief for belief in self.carried if self.is_carried(belief)]
             free = Index(belief for belief in carried if self.is_carried(belief, last=False))
-            marked = filter(self.profile.says_last, chain(self.own, carried))
-            last = Index(marked) if self.profile.say_last else None
+            last = said_last(self.profile, self.public, carried) if self.profile.say_last else None
             self._volunteer = Volunteer(self.name, self.public, [self.at_hand, free], last)
         everything = not self.is_about_records
         return self._volunteer.moves(self.heard, self.floor.round, willing, everything)
@@ -261,7 +259,3 @@ class SpeechActMind(
             if tags and isinstance(item, Belief) and not self.own.holds(item):
                 # Only sources that came before count, or two borrowers would uphold each other.
                 self._borrowed[item] = set(tags.items())
-
-
-def _at_hand(profile: Profile) -> Index:
-    return cast(DefeasibleTheory, profile.beliefs.unmarked(profile.say_last).theory).index

@@ -10,12 +10,13 @@ from ...protocols.explain.text import printable
 from ...protocols.moves import shown
 from ..logs.transcript import Transcript
 from ..views.text import caveats
-from .disclosures import Disclosures
+from .disclosures import Disclosures, attested
 from .language import logic_of
 from .sources import Source, transcript_of
 
 _HEADINGS = {
     "fact": "It stated these facts:",
+    "attested": "It attested these conclusions, without giving their grounds:",
     "rule": "It stated these rules:",
     "claim": "It made these other moves:",
     "offer": "It offered records that would show this:",
@@ -73,6 +74,7 @@ class _Auditor:
     def __init__(self, part: Transcript) -> None:
         self._moves, self._state, self._logic = part.moves, part.state_after(0), logic_of(part)
         self._disclosed = Disclosures(self._state, part.moves)
+        self._attested = {(d.speaker, d.belief) for d in attested(part, self._disclosed)}
         self._words = Narrator(self._logic, part.glossary)
         self._replies = set[tuple[str, int | None]]()
         self._given: dict[tuple[str, str], dict[str, None]] = {}
@@ -111,6 +113,7 @@ class _Auditor:
         asks, offers, admits = state.enquiry(move)
         beliefs = sorted(map(str, state.beliefs_in(move)))
         said = [("rule" if logic.rule_parts(b)[1] else "fact", b) for b in beliefs]
+        said = [("attested" if (move.speaker, b) in self._attested else k, b) for k, b in said]
         silent = [(name, a) for a in asks for name in move.hearers if not self._answers(name, a)]
         if state.forces.get(move.act) in _ASKING and move.content is not None:
             asks = [shown(move.content)]

@@ -7,6 +7,7 @@ from ...protocols import Move, Outcome, Protocol
 from ...protocols.logic import logic_named
 from ...protocols.moves import shown
 from ...protocols.reply_trees import MARKS, without_failures
+from ..logs.proceedings import Proceedings
 
 
 class Disclosure(NamedTuple):
@@ -79,6 +80,14 @@ class Disclosures:
 
     def __iter__(self) -> Iterator[Disclosure]:
         return iter(sorted(self._first.values(), key=_when))
+
+
+def attested(transcript: Proceedings, among: Iterable[Disclosure]) -> list[Disclosure]:
+    """The disclosures of facts that their speakers attest, as the header gives the patterns."""
+    logic, marks = logic_named(transcript.header.logic), transcript.header.attests
+    tests = {name: list(map(logic.matcher, patterns)) for name, patterns in marks.items()}
+    fitting = (one for one in among if any(test(one.belief) for test in tests.get(one.speaker, ())))
+    return [one for one in fitting if not logic.rule_parts(one.belief)[1]]
 
 
 def _when(disclosure: Disclosure) -> tuple[int, str]:

@@ -10,7 +10,7 @@ from ...protocols.explain.trees import MARKS
 from ...protocols.logic.abstract.drawing import LOOKS
 from ...protocols.moves import shown
 from ..logs.proceedings import Proceedings
-from .disclosures import Disclosures
+from .disclosures import Disclosures, attested
 from .language import logic_of, protocol_of
 
 _DIALOGUES = 20
@@ -19,6 +19,7 @@ _DIALOGUES = 20
 def paragraphs(transcript: Proceedings) -> Iterator[str]:
     """Why a run came out as it did, with users' text as they wrote it."""
     yield from _reasons(transcript)
+    yield from _attestations(transcript) if transcript.header.attests else ()
     fates = transcript.losses.values()
     mishaps = {
         "never reached some hearer": sum(1 for fate in fates if fate.missed),
@@ -44,6 +45,16 @@ def _reasons(transcript: Proceedings) -> Iterator[str]:
         yield transcript.outcome.reason
     else:
         yield from _told_by_protocol(transcript)
+
+
+def _attestations(transcript: Proceedings) -> Iterator[str]:
+    """Who attested the facts that the outcome rests on."""
+    state = transcript.state_after(0)
+    facts = attested(transcript, Disclosures(state, transcript.moves).behind(transcript.outcome))
+    words = _narrator(transcript, state)
+    for name in dict.fromkeys(fact.speaker for fact in facts):
+        said = words.all_of([fact.belief for fact in facts if fact.speaker == name])
+        yield f"It was {name} who attested that {said}. Nobody else could examine the grounds."
 
 
 def _first_line(named: tuple[str, Proceedings]) -> str:

@@ -18,7 +18,7 @@ _MOVE_FIELDS = attrgetter(*(field for field in Move._fields if field != "dialogu
 def header_data(header: Header) -> dict[str, Any]:
     parts = {name: {"event": "header"} | header_data(p) for name, p in header.dialogues.items()}
     left_out = {"event", "format", "dialogues", *(OF_A_DIALOGUE if parts else ())}
-    left_out |= {key for key in ("network", "population") if not getattr(header, key)}
+    left_out |= {key for key in ("network", "population", "attests") if not getattr(header, key)}
     return {
         "format": header.format,
         "version": header.version,

@@ -96,6 +96,8 @@ class Header(Record):
     """The agents' names, in speaking order."""
     strategies: dict[str, str] = Field(default_factory=dict[str, str])
     """The name of each agent's strategy."""
+    attests: dict[str, tuple[str, ...]] = Field(default_factory=dict[str, Any])
+    """For each agent that attests, the patterns of the facts whose grounds it does not give."""
     seed: Whole
     """The seed of every random choice."""
     as_published: bool

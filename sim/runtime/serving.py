@@ -31,7 +31,7 @@ def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = Fa
     with document(file, DEFAULT_LIMITS) as keys:
         if not isinstance(keys, dict):
             raise BadInput("expected a table of one agent's keys")
-    agent = Agent(lambda invited: role_for({None: roles[_kind(invited)]}, invited))
+    agent = Agent(lambda invited: _seated(roles[_kind(invited)], invited))
     for line in source:
         message = decode(line, lambda dialogue: agent.seats[dialogue].dialogue.state)
         if not isinstance(message, Heard | Question):
@@ -58,6 +58,14 @@ def _kind(invited: Invited) -> str:
     """Equal for invitations that one reading of the file serves."""
     varies = ("topic", "participants", "strategies", "seed")
     return str([invited.name, *(item for item in invited.header.items() if item[0] not in varies)])
+
+
+def _seated(role: Role, invited: Invited) -> Role:
+    """The log must show what is attested, but no parent may choose that for its child."""
+    declared = cast(dict[str, Any], invited.header).get("attests", {}).get(role.name, ())
+    if set(role.profile.attest) != set(declared):
+        raise BadInput("give this agent the same `attest` in the scenario as in its own file")
+    return role_for({None: role}, invited)
 
 
 def _role(invited: Invited, keys: dict[str, Any], origin: Origin) -> Role:

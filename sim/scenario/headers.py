@@ -32,6 +32,7 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
         strategies={
             name: "script" if scripted else scenario.strategies[name].name for name in participants
         },
+        attests={name: marks for name in participants if (marks := scenario.members[name].attest)},
         seed=scenario.seed,
         as_published=setup.as_published,
         turns=TurnsRecord.model_validate(turns),

@@ -22,6 +22,7 @@ class AgentKeys(TypedDict, total=False):
     command: Command | Sequence[str] | None
     never_say: Sequence[str]
     say_last: Sequence[str]
+    attest: Sequence[str]
     assertion: Literal["thoughtful", "careful", "confident"]
     acceptance: Literal["skeptical", "cautious", "credulous"]
     refuses: bool

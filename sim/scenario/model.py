@@ -344,8 +344,11 @@ class Scenario(Model):
             raise BadInput("the topic is blank", key=("topic",))
         with blaming_users_code():
             state = self.dialogue().state
-        if self.script is not None and any(p.never_say or p.say_last for p in self.agents.values()):
+        if self.script is not None and any(p.unsaid or p.say_last for p in self.agents.values()):
             raise BadInput("a script fixes what is said, so no mark can hold", key=("script",))
+        if self.population and any(profile.attest for profile in self.members.values()):
+            reason = "a population pools its agents' rules for each stance, so none can `attest`"
+            raise BadInput(reason, key=("population",))
         if self.network:
             self.network.check(state)
         _ = self.strategies

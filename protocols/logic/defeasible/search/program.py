@@ -109,8 +109,8 @@ class Program(
             twin.uses = [clauses[clause.belief] for clause in node.uses]
         return other
 
-    def _find_lookups(self) -> list[Callable[[str], Collection[Belief] | None]]:
-        return [self.instances.about] if self.general else [s.by_head.get for s in self.sources]
+    def _find_lookups(self) -> list[Callable[[str], Collection[Belief]]]:
+        return [self.instances.about] if self.general else [s.about for s in self.sources]
 
     @cached_property
     def instances(self) -> Instances:
@@ -156,7 +156,7 @@ class Program(
         if node.rival is None:
             literal = complement(node.literal)
             for lookup in self._lookups:
-                for belief in lookup(literal) or ():
+                for belief in lookup(literal):
                     if self._bits[belief.level] & levels:
                         return self.node(literal)
         return node.rival
