@@ -10,11 +10,11 @@ from ..protocols import BadInput, LimitReached, Move, Outcome
 from ..protocols.explain.narration import counted, listed
 from ..protocols.explain.tables import Table, block_html, paragraphs_html, table_html
 from ..protocols.turns import drawn
+from .logs.phrases import verdict_label
 from .logs.transcript import Transcript
 from .runtime.branching import continuations, has_positions, position
 from .runtime.playthrough import Playthrough
 from .scenario import Scenario
-from .views.text import verdict_label
 
 __all__ = ["Exploration", "Reached", "dialogues", "explore"]
 

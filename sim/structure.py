@@ -9,8 +9,8 @@ from ..protocols.logic import PLAIN
 from ..protocols.turns import CLASSES, window
 from .analysis.language import logic_of, protocol_of
 from .analysis.sources import warn_if_partial
+from .logs.phrases import flags
 from .logs.transcript import Transcript
-from .views.text import flags
 
 __all__ = ["Structure", "equivalent", "structure_of"]
 

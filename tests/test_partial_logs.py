@@ -17,8 +17,8 @@ from argusim.sim.analysis import (
     verdict_changes,
 )
 from argusim.sim.logs.lines import LogWriter
+from argusim.sim.logs.phrases import PARTIAL, TURNS_ONLY
 from argusim.sim.logs.transcript import PartialWarning
-from argusim.sim.views.text import PARTIAL, TURNS_ONLY
 
 SHOWING = ["replay", "replay --move 2", "replay --metrics", "structure", "structure whole"]
 WRITING = ["export --to apx", "export --to csv -o out", "report"]

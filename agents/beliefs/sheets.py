@@ -7,7 +7,6 @@ import struct
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from importlib import import_module
 from io import BytesIO, TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
@@ -16,6 +15,7 @@ from unicodedata import normalize
 
 from ...protocols import BadInput, Limits
 from ...protocols.errors import check_known, suggestion
+from ...protocols.extras import extra
 from ..files import read_bytes
 from .cells import exact
 
@@ -270,13 +270,6 @@ def _by_library(
         raise BadInput(f"cannot be read as a {path.suffix} file: {error}") from None
 
 
-def _library(module: str, extra: str) -> Any:
-    try:
-        return import_module(module)
-    except ImportError:
-        raise BadInput(f"to read this file, run `pip install 'argusim[{extra}]'`") from None
-
-
 def _chosen(table: str | None, names: Sequence[str], kind: str) -> str:
     if table is None and len(names) != 1:
         raise BadInput(f"set `table` to the name of a {kind}: {', '.join(names) or 'it has none'}")
@@ -295,7 +288,7 @@ def _counted(rows: Iterable[Sequence[Any]], limits: Limits) -> _Rows:
 
 
 def _xlsx(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
-    load, data = _library("openpyxl", "xlsx").load_workbook, BytesIO(read_bytes(path, limits))
+    load, data = extra("openpyxl", "xlsx").load_workbook, BytesIO(read_bytes(path, limits))
     with closing(load(data, read_only=True, data_only=True)) as book:
 
         def opened(name: str) -> tuple[list[str], _Rows]:
@@ -314,7 +307,7 @@ def _xlsx(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Shee
 
 
 def _parquet(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
-    with _library("pyarrow.parquet", "parquet").ParquetFile(path) as file:
+    with extra("pyarrow.parquet", "parquet").ParquetFile(path) as file:
         _check_rows(count := file.metadata.num_rows, limits)
         header = file.schema_arrow.names
 

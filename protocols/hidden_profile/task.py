@@ -11,8 +11,8 @@ from ..errors import BadInput, under
 from ..forking import Frozen
 from ..limits import Model
 from ..logic.defeasible import Belief, read_beliefs, read_literal
-from ..logic.defeasible.language.unification import substitute, variables
-from ..logic.syntax.literals import constant
+from ..logic.defeasible.language.unification import substitute
+from ..logic.syntax.literals import constant, variables
 from ..protocol import Setup
 
 

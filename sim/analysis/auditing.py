@@ -8,8 +8,8 @@ from ...protocols import Move
 from ...protocols.explain.narration import Narrator
 from ...protocols.explain.text import printable
 from ...protocols.moves import shown
+from ..logs.phrases import caveats
 from ..logs.transcript import Transcript
-from ..views.text import caveats
 from .disclosures import Disclosures, attested
 from .language import logic_of
 from .sources import Source, transcript_of

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ...protocols import Dialogue, Move
+from ..logs.phrases import verdict_label
 from ..logs.proceedings import step_again
 from ..logs.recorded import Recorded
 from ..logs.transcript import Transcript
-from ..views.text import verdict_label
 from .sources import Source, transcript_of, warn_if_partial
 
 

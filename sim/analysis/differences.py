@@ -7,8 +7,8 @@ from typing import Any
 
 from ...protocols import Move, Protocol
 from ...protocols.moves import shown
+from ..logs.phrases import caveats, flags, verdict_label
 from ..logs.transcript import Transcript
-from ..views.text import caveats, flags, verdict_label
 from .sources import Source, transcript_of
 
 

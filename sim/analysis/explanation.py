@@ -1,7 +1,8 @@
 """Why a dialogue came out as it did, in plain words."""
 
+from ...protocols.explain.text import printable
 from ...protocols.logic import Answer
-from ..views.text import caveats, printable
+from ..logs.phrases import caveats
 from .paragraphs import paragraphs
 from .sources import Source, transcript_of
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from ...protocols.limits import DEFAULT_LIMITS, Limits
 from ...protocols.logic import logic_named
+from ..logs.phrases import flags
 from ..logs.recorded import Recorded
 from ..logs.replaying import Replay
 from ..logs.transcript import Transcript
 from ..runtime.playthrough import Playthrough
-from ..views.text import flags
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
 from .sources import Source, transcript_of

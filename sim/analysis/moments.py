@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 from ...protocols import Move, Outcome
 from ..logs.encoding import move_data, outcome_data
+from ..logs.phrases import flags
 from ..logs.recorded import Recorded
-from ..views.text import flags
 from .sources import Source, transcript_of
 
 

@@ -7,9 +7,9 @@ from pathlib import Path
 from ...protocols import BadInput
 from ...protocols.moves import shown
 from ...protocols.referee.network import Losses
+from ..logs.phrases import flags
 from ..logs.recorded import Recorded
 from ..logs.transcript import Transcript
-from ..views.text import flags
 from .disclosures import Disclosures
 from .measuring import Scalar, metrics
 from .sources import Source, transcript_of

@@ -8,12 +8,12 @@ from ...agents.files import StrPath
 from ...agents.registry import is_registered
 from ...protocols.errors import BadInput, check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
+from ..logs.phrases import caveats
 from ..logs.replaying import replay
 from ..logs.transcript import PartialWarning, Transcript
 from ..runtime.playthrough import Playthrough
 from ..scenario import Scenario
 from ..scenario.spelling import composed
-from ..views.text import caveats
 
 Source = Transcript | Playthrough | StrPath
 """A transcript, a playthrough, or the path of a log."""

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
 
+from ...protocols.explain.text import printable
 from ...protocols.extras import extra
-from ..views.text import printable
 from .cells import Cell, Row, shown
 
 _ACROSS = 4

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 
+from ...protocols.explain.text import printable
 from ...protocols.explain.trees import MARKS, parents
 from ...protocols.moves import shown
 from ..analysis.attacks import marks_of
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
+from ..logs.phrases import caveat_mark, heading, verdict_label
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, heading, printable, verdict_label
 
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 _WIDTH = 60

@@ -4,12 +4,13 @@ from collections.abc import Iterable
 
 from ...protocols import BadInput
 from ...protocols.errors import known_name
+from ...protocols.explain.text import printable
 from ...protocols.logic.abstract.drawing import LOOKS, Drawing
 from ...protocols.logic.abstract.framework import Framework
 from ...protocols.moves import shown
 from ..analysis.attacks import graph_of
+from ..logs.phrases import caveat_mark
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, printable
 from .dot import quoted
 from .typesetting import escaped
 

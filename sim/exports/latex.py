@@ -6,8 +6,9 @@ from itertools import zip_longest
 from math import ceil
 
 from ...protocols import Move
+from ...protocols.explain.text import printable
+from ..logs.phrases import caveat_mark, mishap
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, mishap, printable
 from .typesetting import Typesetter, as_set, as_tuple, escaped, width
 
 # An `article` page holds 57 lines of \footnotesize, and a ragged line about 72 characters.

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from ...protocols.explain.text import printable
 from ...protocols.moves import shown
 from ..analysis.nesting import nests
+from ..logs.phrases import caveat_mark, mishap, verdict_label
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, mishap, printable, verdict_label
 
 # All else that is ASCII is syntax somewhere: to the parser, to HTML, to Markdown or to KaTeX.
 _SYNTAX = re.compile(r"[^A-Za-z0-9 (),.~@!?/=+\-\x80-\U0010ffff]")

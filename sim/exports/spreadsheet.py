@@ -3,9 +3,10 @@
 import csv
 from io import StringIO
 
+from ...protocols.explain.text import printable
 from ..analysis.rows import MOVE_COLUMNS, move_values
+from ..logs.phrases import caveat_mark
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, printable
 
 
 def to_csv(transcript: Transcript) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from ...protocols import Row, Tree
 from ...protocols.explain.trees import parents
 from ..analysis.attacks import marks_of
+from ..logs.phrases import caveat_mark
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark
 from .typesetting import Typesetter, escaped, width
 
 # A tree with more leaves, or lines of text from root to leaf, than these is set as an outline.

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
+from ...protocols.explain.text import printable
 from ...protocols.logic import PLAIN
 from ...protocols.moves import shown
 from ..analysis.attacks import is_set
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
 from ..logs.transcript import Transcript
-from ..views.text import printable
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "#$%&{}"}

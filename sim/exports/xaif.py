@@ -16,8 +16,8 @@ from ...protocols.moves import shown
 from ..analysis.attacks import AttackGraph, graph_of, is_set
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of, protocol_of
+from ..logs.phrases import caveat_mark, mishap
 from ..logs.transcript import Transcript
-from ..views.text import caveat_mark, mishap
 
 # Where each type of node stands on the canvas: propositions left, locutions right.
 _COLUMNS = {"RA": 100, "CA": 100, "I": 350, "YA": 600, "L": 850, "TA": 1100}

@@ -22,8 +22,8 @@ from ...protocols import (
 from ...protocols.protocol import FUNCTION
 from ...protocols.referee.events import Conclusion, Refusal, Request
 from ...protocols.referee.network import Losses
-from ..views.text import flags
 from .encoding import header_data, move_data, outcome_data, turns_of
+from .phrases import flags
 from .recorded import Recorded
 from .records import Header
 

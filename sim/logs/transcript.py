@@ -9,7 +9,7 @@ from ...agents.strategies.notes import Notes
 from ...protocols import Protocol, Setup
 from ...protocols.outcomes import unfinished
 from ..populations import Opinions
-from ..views.text import heading
+from .phrases import heading
 from .proceedings import Proceedings, function_settings
 from .records import Header
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import chain, cycle
 
+from ...protocols.explain.text import printable
+from ..logs.phrases import verdict_label
 from ..logs.proceedings import Proceedings
 from ..logs.records import Encounter
 from ..populations.opinions import Opinions
-from .text import printable, verdict_label
 
 _BARS, _DIALOGUES, _NARROW = 20, 20_000, 0.07
 # White text is legible on each, and the first few differ under colour blindness.

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from ...protocols.explain.tables import Table
 from ...protocols.referee.network import Losses
 from ..analysis import Metrics, Moment, VerdictChange
+from ..logs.phrases import heading
 from .terminal import Terminal
-from .text import heading
 
 
 def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everything: bool) -> None:

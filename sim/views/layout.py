@@ -15,12 +15,12 @@ from ...protocols.logic.wording.layout import laid_out
 from ...protocols.moves import shown
 from ...protocols.referee.network import Losses
 from ..analysis.paragraphs import legend, paragraphs, speaking_state
+from ..logs.phrases import Result, caveats, heading, mishap
 from ..logs.proceedings import Proceedings
 from ..populations import Opinions
 from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
 from .charts import opinion_chart, verdict_chart
 from .graph import graph_html
-from .text import Result, caveats, heading, mishap
 
 BRIEF, ROOMY, WHOLE = 1, 5, 10**9
 """The room in a terminal, in a notebook, and under `--all`. It multiplies the limits below."""

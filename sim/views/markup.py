@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from html import escape
 
 from ...protocols.explain.tables import block_html
+from ...protocols.explain.text import printable
 from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
 from .layout import ROOMY, Layout
-from .text import printable
 
 _STYLES = {
     "bold": "font-weight:bold",

@@ -5,9 +5,9 @@ from ...agents.wording.reading import read_move
 from ...protocols import Move
 from ..analysis.course import walk
 from ..analysis.language import logic_of
+from ..logs.phrases import verdict_label
 from ..logs.transcript import Transcript
 from .terminal import Terminal
-from .text import verdict_label
 
 __all__ = ["read_move"]
 

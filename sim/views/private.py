@@ -11,11 +11,11 @@ from ...protocols import LimitReached, Protocol
 from ...protocols.outcomes import stopped_by
 from ..analysis.disclosures import Disclosures
 from ..analysis.language import logic_of
+from ..logs.phrases import verdict_label
 from ..logs.transcript import Transcript
 from ..runtime.provenance import carried
 from ..scenario import Scenario
 from ..scenario.pooling import judged
-from .text import verdict_label
 
 
 def profiles_in(scenario: Scenario, run: Transcript, name: str | None) -> dict[str, Profile]:

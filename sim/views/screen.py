@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.segment import Segment, Segments
 from rich.style import Style
 
+from ...protocols.explain.text import printable
 from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
-from .text import printable
 
 _GAP = "  "
 _NARROWEST, _HANGING = 8, 4

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from ...explain.narration import Narrator, few, listed
 from ...explain.presentation import Enquiry
 from ...explain.trees import Tree
-from ..syntax.literals import LITERAL, complement
+from ..syntax.literals import LITERAL, complement, variables
 from .delp.lines import BLOCKING
 from .language.beliefs import Rule
 from .language.index import Index
-from .language.unification import Signature, is_ground, signature, specialise, variables
+from .language.unification import Signature, is_ground, signature, specialise
 from .public.offers import PAST_TIES, counts_in
 from .search.program import Program
 

@@ -73,6 +73,11 @@ def take_apart(literal: str) -> tuple[str, tuple[str, ...]]:
     return predicate, tuple(_TERM.findall(rest))
 
 
+@lru_cache(maxsize=1 << 14)
+def variables(literal: str) -> tuple[str, ...]:
+    return tuple(filter(is_variable, take_apart(literal)[1]))
+
+
 def put_together(predicate: str, terms: list[str] | tuple[str, ...]) -> str:
     return f"{predicate}({', '.join(terms)})" if terms else predicate
 

@@ -17,6 +17,7 @@ from ..syntax.literals import (
     is_variable,
     take_apart,
     unquoted,
+    variables,
 )
 from .glossary import worded
 
@@ -59,7 +60,7 @@ class Prose(Wording):
 
     def glossary_key(self, key: str, words: str) -> str:
         pattern = formula_in(key)
-        names = _variables(pattern) if isinstance(pattern, str) else []
+        names = variables(pattern) if isinstance(pattern, str) else ()
         if not (names and isinstance(pattern, str)):
             return super().glossary_key(key, words)
         if stray := [name for name in _SLOT.findall(words) if name not in names]:
@@ -79,7 +80,7 @@ class Prose(Wording):
                 if side != predicate and side not in found and (words := _instance(side, glossary)):
                     found[side] = words
         # A pattern that is itself in the text, as in a general rule, keeps its variables.
-        return {key: _filled(found[key], {v: v for v in _variables(key)}) for key in found}
+        return {key: _filled(found[key], {v: v for v in variables(key)}) for key in found}
 
     def clause(self, text: str, glossary: Mapping[str, str]) -> str:
         bare = text if text in glossary else self.statement(text)
@@ -174,12 +175,8 @@ def _literals(formula: Formula) -> Iterator[str]:
             pending += part.parts
 
 
-def _variables(literal: str) -> list[str]:
-    return [term for term in take_apart(literal)[1] if is_variable(term)]
-
-
 def _looseness(pattern: str) -> int:
-    names = _variables(pattern)
+    names = variables(pattern)
     return len(set(names) - {"_"}) + names.count("_")
 
 

@@ -16,11 +16,12 @@ import typer
 from ....agents.validation import validated
 from ....protocols import BadInput
 from ....protocols.errors import suggestion, under
+from ....protocols.explain.text import printable
 from ....protocols.limits import DEFAULT_LIMITS, Limits
+from ...logs.phrases import Result, caveats
 from ...logs.transcript import PartialWarning, Transcript
 from ...scenario import Scenario
 from ...scenario.bundled import example_paths
-from ...views.text import Result, caveats, printable
 
 ScenarioArgument = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A TOML or JSON file, or a bundled example.")

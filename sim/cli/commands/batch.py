@@ -9,13 +9,13 @@ import typer
 
 from ....agents.files import save, unusable
 from ....protocols import BadInput
+from ....protocols.explain.text import printable
 from ....protocols.extras import extra
 from ...experiments import Experiment, Summary
 from ...experiments.batching import completed
 from ...experiments.experiment import experiment_paths
 from ...experiments.summary import METHODS
 from ...runtime.running import simulate
-from ...views.text import printable
 from . import AsJson, Everything, find_file, finish, print_json, tell
 
 _PICTURES = (".png", ".svg", ".pdf")

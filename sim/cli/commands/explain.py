@@ -1,8 +1,8 @@
 from ...analysis.explanation import explain
 from ...analysis.sources import chosen_dialogue
+from ...logs.phrases import flags
 from ...logs.replaying import replay
 from ...views.terminal import Terminal
-from ...views.text import flags
 from . import (
     AsJson,
     DialogueOption,

@@ -4,9 +4,9 @@ from typing import Annotated
 import typer
 
 from ...analysis.sources import chosen_dialogue
+from ...logs.phrases import caveats, flags
 from ...logs.replaying import replay
 from ...structure import equivalent, structure_of
-from ...views.text import caveats, flags
 from . import AsJson, DialogueOption, LimitOption, LogArgument, limits_of, print_json, showing
 
 

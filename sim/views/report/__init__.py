@@ -10,14 +10,15 @@ from typing import Any
 
 from jinja2 import Environment
 
+from ....protocols.explain.text import printable
 from ....protocols.limits import DEFAULT_LIMITS, Limits
 from ...analysis.sources import Source, transcript_of, warn_if_partial
+from ...logs.phrases import TURNS_ONLY, heading
 from ...logs.transcript import Transcript
 from ...runtime.provenance import Lives, check_provenance, relived
 from ...scenario import Scenario
 from ..markup import html_of
 from ..private import private_data, profiles_in
-from ..text import TURNS_ONLY, heading, printable
 from .crowd import changes_by_round, firsts, opinion_data
 from .data import dialogue_data, graph_data
 

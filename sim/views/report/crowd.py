@@ -3,6 +3,7 @@
 from collections import Counter
 from typing import Any
 
+from ....protocols.explain.text import printable
 from ...analysis.course import walk
 from ...analysis.language import logic_of
 from ...logs.records import Encounter
@@ -10,7 +11,6 @@ from ...logs.transcript import Transcript
 from ...populations.opinions import Opinions
 from ...runtime.provenance import Changes
 from ..charts import colours
-from ..text import printable
 
 
 def firsts(run: Transcript) -> dict[str | None, list[tuple[int, str, int, str]]]:

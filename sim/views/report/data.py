@@ -5,6 +5,7 @@ from typing import Any
 
 from ....agents import Profile
 from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
+from ....protocols.explain.text import printable
 from ....protocols.logic.abstract.statements import names_in
 from ....protocols.moves import shown
 from ...analysis.attacks import marks_of
@@ -12,9 +13,9 @@ from ...analysis.disclosures import Disclosures
 from ...analysis.language import logic_of
 from ...analysis.nesting import nests
 from ...analysis.paragraphs import legend, paragraphs
+from ...logs.phrases import mishap, verdict_label
 from ...logs.transcript import Transcript
 from ..graph import GameGraph, Item
-from ..text import mishap, printable, verdict_label
 from .frames import moments, patch, sample
 
 NODES, ROWS, GROUNDS = 300, 200, 6

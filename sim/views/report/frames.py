@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 
 from ....protocols import Dialogue, Move, Outcome
+from ...logs.phrases import verdict_label
 from ...logs.proceedings import step_again
 from ...logs.transcript import Transcript
-from ..text import verdict_label
 
 WORK, WORK_PER_MOVE, FEWEST = 60_000, 10, 8
 # A fork can cost as much as a replay, so a gap this short is searched move by move.

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from ....errors import BadValue
 from ....forking import Frozen
-from ...syntax.literals import complement, is_variable
+from ...syntax.literals import complement, is_variable, variables
 from ...syntax.sums import Sum, replaced, terms_in
 from .arithmetic import constant_of, evaluate
 from .comparisons import Comparison
-from .unification import constants_in, is_ground, substitute, variables
+from .unification import constants_in, is_ground, substitute
 
 STRICT = 0
 """The level of strict rules and of facts: stronger than any that can be written as a number."""

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 
-from ...syntax.literals import is_variable, put_together, take_apart
+from ...syntax.literals import is_variable, put_together, take_apart, variables
 
 Binding = Mapping[str, str]
 Signature = tuple[str, int]
@@ -15,11 +15,6 @@ _MAYBE_VARIABLE = re.compile(r"[\s,(][^\sa-z0-9\"-]")
 def signature(literal: str) -> Signature:
     predicate, terms = take_apart(literal)
     return predicate, len(terms)
-
-
-@lru_cache(maxsize=1 << 14)
-def variables(literal: str) -> tuple[str, ...]:
-    return tuple(filter(is_variable, take_apart(literal)[1]))
 
 
 def constants_in(literal: str) -> list[str]:

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from itertools import count
 
 from ....errors import BadInput
-from ...syntax.literals import atom_of, put_together, take_apart
+from ...syntax.literals import atom_of, put_together, take_apart, variables
 from .beliefs import NOT, STRICT, Belief
-from .unification import variables
 
 
 def well_formed(belief: Belief) -> Belief:

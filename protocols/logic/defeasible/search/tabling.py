@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from ....forking import Forkable
 from ....limits import Budget
-from ...syntax.literals import take_apart
+from ...syntax.literals import take_apart, variables
 from ..language.beliefs import NOT, STRICT, Belief
 from ..language.index import Index
 from ..language.unification import (
@@ -26,7 +26,6 @@ from ..language.unification import (
     signature,
     specialise,
     substitute,
-    variables,
 )
 from .bounds import UNBOUNDED, Bound
 

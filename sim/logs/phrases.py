@@ -1,12 +1,11 @@
-"""Users' text, made safe to print, and the phrases that the views share."""
+"""The phrases that every account of a log shares: its heading, verdict and caveats."""
 
 from collections.abc import Mapping
 from typing import Protocol
 
 from ...protocols import Move, Outcome
-from ...protocols.explain.text import printable as printable
 from ...protocols.referee.network import Losses
-from ..logs.records import Header
+from .records import Header
 
 PARTIAL = "This is partial: the dialogue is unfinished or was cut off."
 TURNS_ONLY = (
