@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import cast
 
-from ..agents.planning.profile import Planner
+from ..agents.planning.profile import PlanningProfile
 from ..agents.planning.revision import faults, revised
 from ..protocols import BadInput
 from ..protocols.planning import PlanCritique
@@ -39,7 +39,7 @@ def final_views(scenario: Scenario, transcript: Transcript) -> dict[str, FinalVi
     selected = survivors(state.critiques)[:1]
     views: dict[str, FinalView] = {}
     for name in state.participants:
-        before = cast(Planner, scenario.agents[name]).world
+        before = cast(PlanningProfile, scenario.agents[name]).world
         after = revised(name, before, state.critiques)
         views[name] = FinalView(
             after,

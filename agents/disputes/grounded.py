@@ -6,10 +6,10 @@ from ...protocols import Move
 from ...protocols.disputes import GroundedGame
 from ...protocols.logic.abstract.graphs import grounded, upstream
 from ..profile import Profile
-from .player import Player
+from .player import GamePlayer
 
 
-class GroundedPlayer(Player, shallow="_answers _hopeless _planned"):
+class GroundedPlayer(GamePlayer, shallow="_answers _hopeless _planned"):
     """The proponent answers with the attacker that the least fixpoint reaches first.
 
     It plans again only when play leaves its plan, so a game costs time linear in the framework.

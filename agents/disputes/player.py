@@ -13,7 +13,7 @@ from ..profile import Profile
 from ..view import View
 
 
-class Player(Mind, nested="_untried"):
+class GamePlayer(Mind, nested="_untried"):
     """It draws its moves from its own part of the framework.
 
     An attack that the other side has disclosed is of no use to it: the opponent's attacks are on
@@ -89,4 +89,4 @@ class Player(Mind, nested="_untried"):
 
 def perfect(view: View) -> Move | None:
     """Win whenever what the agent knows lets it force a win, and otherwise hold out."""
-    return next(filter(view.allows, Player.of(view).best()), None)
+    return next(filter(view.allows, GamePlayer.of(view).best()), None)

@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 
 from ...protocols import Move
 from ...protocols.logic.abstract.statements import names_in
-from .player import Player
+from .player import GamePlayer
 
 
-class PreferredPlayer(Player, shared="_admitted"):
+class PreferredPlayer(GamePlayer, shared="_admitted"):
     """The proponent plays from one admissible set, until a counter that it had not foreseen."""
 
     _admitted: Callable[[str], bool] | None = None

@@ -10,7 +10,7 @@ from ...protocols.planning.questions import S1
 from ...protocols.planning.settings import PlanSettings
 from ..family import Family
 from .mind import PlanMind
-from .profile import Planner
+from .profile import PlanningProfile
 from .slips import misspelt_literals
 from .strategies import Adaptive, AskEverything, Critic, RandomOrder, ValidityFirst
 
@@ -25,7 +25,7 @@ _STRATEGIES = {
 }
 
 
-def _check_orders(settings: PlanSettings, planners: Mapping[str, Planner]) -> PlanSettings:
+def _check_orders(settings: PlanSettings, planners: Mapping[str, PlanningProfile]) -> PlanSettings:
     known = [*S1, *CATALOGUE, *(question.id for question in settings.questions)]
     for name, planner in planners.items():
         for item in planner.order:
@@ -36,5 +36,10 @@ def _check_orders(settings: PlanSettings, planners: Mapping[str, Planner]) -> Pl
 
 
 PLAN_CRITIQUE = Family(
-    PlanCritique, _STRATEGIES, Planner, PlanMind, settle=_check_orders, slips=misspelt_literals
+    PlanCritique,
+    _STRATEGIES,
+    PlanningProfile,
+    PlanMind,
+    settle=_check_orders,
+    slips=misspelt_literals,
 )

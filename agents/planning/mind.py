@@ -9,12 +9,12 @@ from ...protocols.planning import Case, PlanCritique, Query
 from ...protocols.planning.proposal import Proposal
 from ...protocols.planning.utterances import Evidence
 from ..mind import Mind
-from .profile import Planner
+from .profile import PlanningProfile
 from .proposing import preferred, proposal_of
 
 
 class PlanMind(Mind, shared="plans _identified _held"):
-    def __init__(self, name: str, profile: Planner, state: PlanCritique) -> None:
+    def __init__(self, name: str, profile: PlanningProfile, state: PlanCritique) -> None:
         super().__init__(name, profile, state)
         self.planner = profile
         self.critique = state

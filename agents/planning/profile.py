@@ -45,7 +45,7 @@ Literals = Annotated[tuple[Condition, ...], BeforeValidator(_listed)]
 Conditions = Annotated[Literals, AfterValidator(_consistent)]
 
 
-class Entry(Model):
+class BeliefEntry(Model):
     """What an agent believes of one thing. A key that is left out is a matter of no opinion."""
 
     verbs: ClassVar[dict[str, str]]
@@ -57,7 +57,7 @@ class Entry(Model):
                 yield Belief(name, verb, items, self.level)
 
 
-class Action(Entry):
+class Action(BeliefEntry):
     verbs = {  # noqa: RUF012
         "preconditions": "requires",
         "effects": "causes",
@@ -75,7 +75,7 @@ class Action(Entry):
         yield from super().beliefs(name)
 
 
-class Norm(Entry):
+class Norm(BeliefEntry):
     verbs = {verb: verb for verb in NORMS}  # noqa: RUF012
     permits: Names | None = None
     forbids: Names | None = None
@@ -96,13 +96,13 @@ class Norm(Entry):
             yield Belief(name, "has-expired", (), self.level)
 
 
-class Circumstance(Entry):
+class Circumstance(BeliefEntry):
     verbs = {"harms": "harms", "excludes": "excludes"}  # noqa: RUF012
     harms: Names | None = None
     excludes: Literals | None = None
 
 
-class Plan(Entry):
+class Plan(BeliefEntry):
     """Without `actions`, it is an opinion on the other agent's plan of that name."""
 
     verbs = {"actions": "consists-of", "promotes": "promotes", "demotes": "demotes"}  # noqa: RUF012
@@ -123,7 +123,7 @@ class Plan(Entry):
         return self
 
 
-class Planner(Profile):
+class PlanningProfile(Profile):
     """Its `beliefs` are the facts of the current state."""
 
     actions: dict[Name, Action] = Field(default_factory=dict[str, Action])

@@ -8,12 +8,12 @@ from ...protocols.errors import Key
 from ...protocols.logic.hints.near_misses import Spellings
 from ...protocols.logic.hints.slips import Slip
 from ...protocols.logic.syntax.literals import atom_of
-from .profile import Planner
+from .profile import PlanningProfile
 
 _SUPPLYING = ("beliefs", "effects", "side_effects")
 
 
-def misspelt_literals(state: Protocol, planners: Mapping[str, Planner]) -> Iterator[Slip]:
+def misspelt_literals(state: Protocol, planners: Mapping[str, PlanningProfile]) -> Iterator[Slip]:
     """An atom that is only needed, or only supplied, and nearly matches one on the other side."""
     uses = [
         (("agents", name, *key), atom_of(literal), key[-1] in _SUPPLYING)
@@ -35,7 +35,7 @@ def misspelt_literals(state: Protocol, planners: Mapping[str, Planner]) -> Itera
                 break
 
 
-def _literals(planner: Planner) -> Iterator[tuple[Key, str]]:
+def _literals(planner: PlanningProfile) -> Iterator[tuple[Key, str]]:
     yield from ((("beliefs",), fact.subject) for fact in planner.facts())
     yield from ((("goal",), literal) for literal in planner.goal)
     yield from ((("conditions",), literal) for literal in planner.conditions)

@@ -10,7 +10,7 @@ from ..explain.narration import Narrator, counted
 from ..explain.trees import Tree
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
 from ..logic.defeasible.delp.forest import uses_any, whole_forest
-from ..logic.defeasible.delp.lines import Opening
+from ..logic.defeasible.delp.lines import LineOpening
 from ..logic.defeasible.delp.semantics import Marking
 from ..logic.defeasible.delp.warrant import decide
 from ..logic.defeasible.language.index import Index
@@ -143,8 +143,8 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         won = claim if decision.won else None
         return Outcome(decision.verdict, decision.reason, won, None, warrant, decision.trees)
 
-    def _roots(self, program: Program, claim: str) -> Opening:
-        return Opening(program.node(claim), within=self.root.support if self.root else None)
+    def _roots(self, program: Program, claim: str) -> LineOpening:
+        return LineOpening(program.node(claim), within=self.root.support if self.root else None)
 
     def _check_unasked(self, argument: Argument) -> None:
         if not self.at_top:

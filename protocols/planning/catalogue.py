@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 
 from . import alternatives, possibility, suitability, validity
-from .questions import Question
+from .questions import CriticalQuestion
 
-CATALOGUE: Mapping[str, Question] = {
+CATALOGUE: Mapping[str, CriticalQuestion] = {
     question.id: question
     for module in (suitability, validity, possibility, alternatives)
     for question in vars(module).values()
-    if isinstance(question, Question)
+    if isinstance(question, CriticalQuestion)
 }

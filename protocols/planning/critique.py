@@ -19,7 +19,7 @@ from .beliefs import Belief, World, read_conditions
 from .case import Case, contradictory
 from .catalogue import CATALOGUE
 from .proposal import Proposal
-from .questions import Question
+from .questions import CriticalQuestion
 from .record import Critique, Exchange, outcome_of, survivors
 from .settings import PlanSettings
 from .utterances import Evidence, Query, read_evidence, read_proposal, read_query, write
@@ -57,7 +57,7 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         self.topic = " & ".join(self.goal)
         settings: PlanSettings = setup.settings or PlanSettings()
         own = {question.id: question.question() for question in settings.questions}
-        self.catalogue: Mapping[str, Question] = {**CATALOGUE, **own}
+        self.catalogue: Mapping[str, CriticalQuestion] = {**CATALOGUE, **own}
         """Every question that may be asked, by its id."""
         self.proponent, self.respondent = setup.participants
         self.swapped = False

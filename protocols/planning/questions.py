@@ -39,7 +39,7 @@ S2: tuple[Category, ...] = (
 )
 
 
-class Question(NamedTuple):
+class CriticalQuestion(NamedTuple):
     id: str
     wording: str
     """`{}` stands for the element that it is about."""
@@ -56,8 +56,8 @@ class Question(NamedTuple):
 
 def asks(
     wording: str, category: Category, layer: Layer, about: About
-) -> Callable[[Test], Question]:
+) -> Callable[[Test], CriticalQuestion]:
     """Make a test into a question, which takes its id from the test's name."""
-    return lambda test: Question(
+    return lambda test: CriticalQuestion(
         test.__name__.replace("_", "-"), wording, category, layer, about, test
     )

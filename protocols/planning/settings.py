@@ -11,7 +11,7 @@ from .beliefs import Condition, Name
 from .case import Case, Fault
 from .catalogue import CATALOGUE
 from .proposal import About
-from .questions import S1, Category, Layer, Question, Test
+from .questions import S1, Category, CriticalQuestion, Layer, Test
 
 
 class OwnQuestion(Model):
@@ -34,9 +34,9 @@ class OwnQuestion(Model):
             raise ValueError("give `when` or `test`, not both")
         return self
 
-    def question(self) -> Question:
+    def question(self) -> CriticalQuestion:
         test = self._run if self.when or self.test else None
-        return Question(self.id, self.wording, self.category, self.layer, self.about, test)
+        return CriticalQuestion(self.id, self.wording, self.category, self.layer, self.about, test)
 
     def _run(self, case: Case, element: str) -> Iterator[Fault]:
         if self.only and element not in self.only:

@@ -9,7 +9,7 @@ from warnings import warn
 
 from ...agents.files import StrPath, unusable
 from ...protocols import BadInput
-from .cells import Row, Run
+from .cells import Row, RunId
 from .experiment import Experiment
 from .journal import Journal, journal_for
 from .pools import carried_out, cores
@@ -74,12 +74,12 @@ def completed(
         raise BadInput(f"expected a number from 1 to {_MOST_AT_ONCE:,}", key=("concurrency",))
     ids, folder = job.ids, None if logs is None else Path(logs)
 
-    def log_of(run: Run) -> Path | None:
+    def log_of(run: RunId) -> Path | None:
         return folder and folder / f"{ids[run.cell]}-{run.repetition}.jsonl"
 
-    def missing() -> Iterator[Run]:
+    def missing() -> Iterator[RunId]:
         for repetition in range(1, job.repetitions + 1):
-            for run in (Run(cell, repetition) for cell in range(len(ids))):
+            for run in (RunId(cell, repetition) for cell in range(len(ids))):
                 failed = journal.failed(run)
                 if failed and journal.other_release:
                     continue

@@ -26,7 +26,7 @@ from ..runtime.parties import Parties
 from ..scenario import Scenario
 from ..scenario.hints import warn_of_slips
 from .batching import completed
-from .cells import Row, Run, shown
+from .cells import Row, RunId, shown
 from .settings import Keys, native, portable
 from .user_code import fingerprint
 from .work import Result, Runner, entries_of, error_text, with_logs
@@ -90,7 +90,7 @@ class Caseload:
         with start_blocking_portal() as loop, loop.wrap_async_context_manager(parties):
             yield partial(with_logs, partial(self._result, loop, parties))
 
-    def lost(self, run: Run, error: str) -> Result:
+    def lost(self, run: RunId, error: str) -> Result:
         return Result(run, self.cases[run.repetition - 1][0] | OURS | {"error": error})
 
     def decided(
@@ -119,7 +119,9 @@ class Caseload:
             tell(f"{output}: {doubt}")
         return rows
 
-    def _result(self, loop: BlockingPortal, parties: Parties, run: Run, log: Path | None) -> Result:
+    def _result(
+        self, loop: BlockingPortal, parties: Parties, run: RunId, log: Path | None
+    ) -> Result:
         own, topic, error = self.cases[run.repetition - 1]
         if error:
             return self.lost(run, error)

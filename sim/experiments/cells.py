@@ -20,13 +20,13 @@ Row = dict[str, Any]
 """Each value is a `Scalar`, of the type that its column has."""
 
 
-class Run(NamedTuple):
+class RunId(NamedTuple):
     cell: int
     repetition: int
 
 
 @dataclass(frozen=True)
-class Source:
+class InstanceSource:
     """Where instances come from. Cells that have equal sources meet the same instances."""
 
     id: str
@@ -65,7 +65,7 @@ class Cell:
     id: str
     labels: Row
     """The settings that tell it from the other cells, as a row shows them."""
-    source: Source
+    source: InstanceSource
     settings: Keys
 
     def instance(self, repetition: int) -> Keys:
@@ -128,7 +128,7 @@ def cell_of(seed: int, scenario: Keys, settings: Keys, labels: Row) -> Cell:
     return Cell(_hashed([source.id, labels]), labels, source, rest)
 
 
-def _source(seed: int, keys: Keys, drawing: Keys) -> Source:
+def _source(seed: int, keys: Keys, drawing: Keys) -> InstanceSource:
     deal = spec = generator = name = None
     options: Keys = {}
     if drawing.get("deal") not in (None, False):
@@ -142,7 +142,7 @@ def _source(seed: int, keys: Keys, drawing: Keys) -> Source:
             spec = given.pop("use", None)
             name, generator, options = chosen(spec, given)
     identity = _hashed([seed, name, options, deal])
-    return Source(identity, keys, generator, options, deal, isinstance(spec, str))
+    return InstanceSource(identity, keys, generator, options, deal, isinstance(spec, str))
 
 
 def _hashed(value: object) -> str:

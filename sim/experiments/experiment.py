@@ -33,7 +33,7 @@ from ..scenario.bundled import bundled_in, example_paths
 from ..scenario.documents import document
 from ..scenario.loading import loaded
 from ..scenario.spelling import composed
-from .cells import Cell, Row, Source, cell_of, described
+from .cells import Cell, InstanceSource, Row, cell_of, described
 from .measures import Measure
 from .runs import COLUMNS, Job, Metric
 from .settings import Keys, dotted, label, layered, native, portable, table_of
@@ -129,7 +129,7 @@ class Experiment(Model):
         axes = self._axes()
         if prod(map(len, axes)) > MOST_CELLS:
             raise BadInput(f"more than {MOST_CELLS:,} combinations of settings", key=("grid",))
-        sources: dict[str, Source] = {}
+        sources: dict[str, InstanceSource] = {}
         for choices in product(*axes):
             labels = {key: value for shown, _ in choices for key, value in shown.items()}
             settings = layered(fixed, *(keys for _, keys in choices))
@@ -241,7 +241,7 @@ class Experiment(Model):
         return experiment
 
 
-def _check_same(source: Source, namesake: Source) -> None:
+def _check_same(source: InstanceSource, namesake: InstanceSource) -> None:
     if source.generator and source is not namesake and source.digest != namesake.digest:
         reason = "two different generators, or options, go by one name; give each its own"
         raise BadInput(reason, key=("generator",))

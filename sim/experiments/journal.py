@@ -11,7 +11,7 @@ from shutil import copymode
 
 from ...agents.files import unusable
 from ...protocols import BadInput
-from .cells import Row, Run
+from .cells import Row, RunId
 from .pools import VERSION
 from .tables import columns_of, writer_for
 from .user_code import NO_SOURCE
@@ -103,7 +103,7 @@ class Journal:
             reason = "this file was changed by something else; move it away, and run again"
             raise BadInput(f"{reason} to have it rewritten from the journal", str(output))
 
-    def failed(self, run: Run) -> bool | None:
+    def failed(self, run: RunId) -> bool | None:
         """Whether a run's row is a failed one, or None if it has no row."""
         query = "SELECT lost FROM runs WHERE repetition = ? AND cell = ?"
         found = self._database.execute(query, self._key(run)).fetchone()
@@ -118,7 +118,7 @@ class Journal:
                     values = (*self._key(result.run), result.failed, json.dumps(result.row))
                     database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?)", values)
 
-    def _key(self, run: Run) -> tuple[int, str]:
+    def _key(self, run: RunId) -> tuple[int, str]:
         return run.repetition, self._cells[run.cell]
 
     def __iter__(self) -> Iterator[Row]:

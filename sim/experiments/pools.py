@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 from ...agents.thinking import GLANCE
 from ...protocols import ArgusimError, BadInput
 from ...protocols.extras import extra
-from .cells import Run
+from .cells import RunId
 from .user_code import packed
 from .work import Result, Runner, Work
 
@@ -32,7 +32,7 @@ _PATIENCE = 30
 _latest = local()
 
 
-class Task(NamedTuple):
+class WorkOrder(NamedTuple):
     """What a worker is sent with each few runs."""
 
     job: bytes
@@ -56,14 +56,19 @@ def _loky() -> Any:
 
 
 def carried_out(
-    job: Work, runs: Iterator[Run], logged: bool, workers: int, scheduler: object, concurrency: int
+    job: Work,
+    runs: Iterator[RunId],
+    logged: bool,
+    workers: int,
+    scheduler: object,
+    concurrency: int,
 ) -> Generator[list[Result]]:
     """The results, a few at a time and in no set order."""
     if scheduler is None and workers == 1:
         with job.opened() as runner:
             yield from ([result] for result in _results(runner, runs, logged, concurrency))
         return
-    task = Task(packed(job), VERSION, logged, concurrency)
+    task = WorkOrder(packed(job), VERSION, logged, concurrency)
     with closing(_Processes(workers) if scheduler is None else _Cluster(scheduler)) as pool:
         while suspects := (yield from pool.spread(task, runs)):
             # Any of them may have killed the worker, or none. Alone, each answers for itself.
@@ -75,14 +80,14 @@ def carried_out(
 
 
 def _results(
-    runner: Runner, runs: Iterator[Run], logged: bool, concurrency: int
+    runner: Runner, runs: Iterator[RunId], logged: bool, concurrency: int
 ) -> Iterator[Result]:
     """Carry out that many runs at once, and start another as each one ends."""
     if concurrency == 1:
         yield from runner(runs, logged)
         return
 
-    def start(run: Run) -> Future[Result]:
+    def start(run: RunId) -> Future[Result]:
         def carry_out() -> None:
             try:
                 future.set_result(*runner([run], logged))
@@ -100,7 +105,7 @@ def _results(
         yield from (future.result() for future in done)
 
 
-def work(task: Task, runs: list[Run]) -> Chunk:
+def work(task: WorkOrder, runs: list[RunId]) -> Chunk:
     job, wanted, logged, concurrency = task
     if wanted != VERSION:
         raise BadInput(f"a worker has argusim {VERSION}, and this is {wanted}")
@@ -134,10 +139,12 @@ class _Pool(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
-    def spread(self, task: Task, runs: Iterator[Run]) -> Generator[list[Result], None, list[Run]]:
+    def spread(
+        self, task: WorkOrder, runs: Iterator[RunId]
+    ) -> Generator[list[Result], None, list[RunId]]:
         """Keep the workers fed until the runs end or one dies. Return the runs that were lost."""
-        flying: dict[Future[Chunk], list[Run]] = {}
-        lost: list[Run] = []
+        flying: dict[Future[Chunk], list[RunId]] = {}
+        lost: list[RunId] = []
         size = task.concurrency
         while True:
             while not lost and len(flying) < 2 * self.width and (some := [*islice(runs, size)]):

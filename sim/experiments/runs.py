@@ -18,7 +18,7 @@ from ..logs.transcript import Transcript
 from ..populations.opinions import MEASURES, Opinions
 from ..runtime.running import simulate
 from ..scenario import Scenario
-from .cells import Cell, Row, Run
+from .cells import Cell, Row, RunId
 from .settings import Keys, native
 from .user_code import fingerprint
 from .work import Result, Runner, entries_of, error_text, notes_of, with_logs
@@ -65,15 +65,15 @@ class Job:
     def opened(self) -> nullcontext[Runner]:
         return nullcontext(lambda runs, logged: with_logs(partial(self._result, {}), runs, logged))
 
-    def lost(self, run: Run, error: str) -> Result:
+    def lost(self, run: RunId, error: str) -> Result:
         return Result(run, self._blank(run) | {"status": "failed", "error": error})
 
-    def _blank(self, run: Run) -> Row:
+    def _blank(self, run: RunId) -> Row:
         about = self.cells[run.cell].about(run.repetition)
         # `about` comes first for the order of the columns, and again so that its values win.
         return about | _BLANK | about | dict.fromkeys(self.metrics)
 
-    def _result(self, drawn: dict[str, Keys], run: Run, log: Path | None) -> Result:
+    def _result(self, drawn: dict[str, Keys], run: RunId, log: Path | None) -> Result:
         """`drawn` keeps the latest instance, which the next cell is likely to meet too."""
         cell, row, notes = self.cells[run.cell], self._blank(run), b""
         try:

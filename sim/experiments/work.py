@@ -10,11 +10,11 @@ from typing import NamedTuple, Protocol
 from ...agents.strategies.notes import Notes
 from ...protocols import ArgusimError
 from ..logs.transcript import Transcript
-from .cells import Row, Run
+from .cells import Row, RunId
 
 
 class Result(NamedTuple):
-    run: Run
+    run: RunId
     row: Row
     log: bytes | None = None
     notes: bytes = b""
@@ -25,7 +25,7 @@ class Result(NamedTuple):
         return bool(self.row["error"])
 
 
-Runner = Callable[[Iterable[Run], bool], Iterator[Result]]
+Runner = Callable[[Iterable[RunId], bool], Iterator[Result]]
 """From some runs, and whether to log them, to their results. Threads may call it at once."""
 
 
@@ -48,13 +48,13 @@ class Work(Protocol):
         """A worker enters this once, for all its runs."""
         ...
 
-    def lost(self, run: Run, error: str) -> Result:
+    def lost(self, run: RunId, error: str) -> Result:
         """The result of a run that failed."""
         ...
 
 
 def with_logs(
-    carry_out: Callable[[Run, Path | None], Result], runs: Iterable[Run], logged: bool
+    carry_out: Callable[[RunId, Path | None], Result], runs: Iterable[RunId], logged: bool
 ) -> Iterator[Result]:
     """Logs come back as bytes, since the folder that they go to may be on another machine."""
     with TemporaryDirectory() if logged else nullcontext() as folder:

@@ -92,7 +92,7 @@ class LogWriter:
                 raise unusable(self._path, error) from None
 
 
-class Line(NamedTuple):
+class LogLine(NamedTuple):
     number: int
     record: AnyRecord
     intact: bool
@@ -106,7 +106,7 @@ class Line(NamedTuple):
             raise altered(reason)
 
 
-def read_log(path: StrPath, limits: Limits) -> Iterator[Line]:
+def read_log(path: StrPath, limits: Limits) -> Iterator[LogLine]:
     """The records, one at a time. A last line that was cut short in writing is passed over."""
     name, check, version = str(path), 0, 0
     if "file_size" not in limits.model_fields_set:
@@ -131,7 +131,7 @@ def read_log(path: StrPath, limits: Limits) -> Iterator[Line]:
                     data = _data(normalize("NFC", text), name, number)
                     record, summed = _record(data, name, number), _checksum(data, check, version)
                 check = summed
-                yield Line(number, record, record.check == f"{check:08x}")
+                yield LogLine(number, record, record.check == f"{check:08x}")
     except (OSError, ValueError) as error:
         raise unusable(path, error) from None
 

@@ -19,7 +19,7 @@ _MARKS = {
 }
 
 
-class Result(Protocol):
+class Finding(Protocol):
     """Anything that is worked out from a log."""
 
     @property
@@ -28,7 +28,7 @@ class Result(Protocol):
     def rules_checked(self) -> bool: ...
 
 
-def flags(*results: Result) -> dict[str, bool]:
+def flags(*results: Finding) -> dict[str, bool]:
     """The two keys by which plain data says whether these results can be relied on."""
     return {
         "finished": all(result.finished for result in results),
@@ -36,12 +36,12 @@ def flags(*results: Result) -> dict[str, bool]:
     }
 
 
-def caveats(*results: Result) -> list[str]:
+def caveats(*results: Finding) -> list[str]:
     """What a reader must be told along with these results."""
     return [_CAVEATS[flag] for flag, holds in flags(*results).items() if not holds]
 
 
-def caveat_mark(result: Result) -> str:
+def caveat_mark(result: Finding) -> str:
     """The caveats as an export carries them: one short line of ASCII, which may be empty."""
     return " ".join(_MARKS[flag] for flag, holds in flags(result).items() if not holds)
 

@@ -30,7 +30,7 @@ class Record(Model):
     """CRC-32, in hex, of the rest of this record in canonical form, continued from the last."""
 
 
-class Entry(Record):
+class BodyRecord(Record):
     dialogue: str | None = None
     """In a society, the dialogue that the record belongs to."""
 
@@ -161,7 +161,7 @@ class Header(Record):
         return isinstance(other, Header) and self.model_dump() == other.model_dump()
 
 
-class MeetingRecord(Entry):
+class MeetingRecord(BodyRecord):
     """A dialogue of a population begins. The first participant opens it."""
 
     event: Literal["meeting"]
@@ -170,7 +170,7 @@ class MeetingRecord(Entry):
     seed: int
 
 
-class MoveRecord(Entry):
+class MoveRecord(BodyRecord):
     event: Literal["move"]
     number: int
     turn: int
@@ -192,7 +192,7 @@ class MoveRecord(Entry):
     """Whether everyone had passed before it, so that all late moves had arrived."""
 
 
-class RefusalRecord(Entry):
+class RefusalRecord(BodyRecord):
     """A move that was refused. Nobody heard it, so its content is left out."""
 
     event: Literal["refusal"]
@@ -203,7 +203,7 @@ class RefusalRecord(Entry):
     """Whether the speaker had missed a move, and so was allowed to choose again."""
 
 
-class RequestRecord(Entry):
+class RequestRecord(BodyRecord):
     """An agent's request, made before move `number`, to open a dialogue that is held on demand."""
 
     event: Literal["request"]
@@ -212,7 +212,7 @@ class RequestRecord(Entry):
     opens: str
 
 
-class FailureRecord(Entry):
+class FailureRecord(BodyRecord):
     """An agent that failed. The message could quote private beliefs, so it is left out."""
 
     event: Literal["failure"]
@@ -220,7 +220,7 @@ class FailureRecord(Entry):
     speaker: str
 
 
-class OutcomeRecord(Entry):
+class OutcomeRecord(BodyRecord):
     event: Literal["outcome"]
     verdict: str
     reason: str

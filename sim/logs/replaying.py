@@ -14,13 +14,13 @@ from ...protocols.outcomes import cut_off, unfinished
 from ...protocols.referee.events import Conclusion, Made, Refusal, Request
 from ...protocols.referee.schedule import summary
 from .checking import CheckedDialogue, confirmed
-from .lines import Line, read_log
+from .lines import LogLine, read_log
 from .population import Attendance, Tally
 from .proceedings import Aside, function_settings
 from .recorded import Recorded
 from .records import (
+    BodyRecord,
     Ending,
-    Entry,
     Header,
     MeetingRecord,
     MoveRecord,
@@ -112,7 +112,7 @@ class Replay:
         whole = transcriber.transcript(self.header, self.outcome)
         return replace(whole, rules_checked=self.rules_checked)
 
-    def _records(self) -> Iterator[tuple[Entry, Made | Aside | None]]:
+    def _records(self) -> Iterator[tuple[BodyRecord, Made | Aside | None]]:
         """Each line once it is checked, with the record that a live run would have had for it."""
         reader, endings, stop = self._reader, self._endings, None
         moves = Budget(reader.limits, "moves")
@@ -138,7 +138,7 @@ class Replay:
             self.dialogues.clear()
         self.outcomes = {name: endings.get(name, self.outcome) for name in self.dialogues}
 
-    def _check(self, entry: Entry, moves: Budget) -> Made | Aside | None:
+    def _check(self, entry: BodyRecord, moves: Budget) -> Made | Aside | None:
         if isinstance(entry, MoveRecord):
             moves.spend()
             return self._dialogue_in(entry).step(entry)
@@ -184,7 +184,7 @@ class Replay:
     def _all_ended(self) -> bool:
         return self._endings.keys() >= self.dialogues.keys()
 
-    def _dialogue_in(self, record: Entry) -> CheckedDialogue:
+    def _dialogue_in(self, record: BodyRecord) -> CheckedDialogue:
         if record.dialogue not in self.dialogues:
             raise altered("the record belongs to no dialogue that the header names")
         return self.dialogues[record.dialogue]
@@ -207,7 +207,7 @@ class _Reader:
             raise BadInput("a log begins with a header record", self._file, first and first.number)
         self.header, self.line = first.record, first
 
-    def __iter__(self) -> Iterator[Line]:
+    def __iter__(self) -> Iterator[LogLine]:
         for line in self._lines:
             self.line = line
             yield line

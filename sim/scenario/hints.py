@@ -18,7 +18,7 @@ from ...protocols import BadInput, Protocol
 from ...protocols.blame import blaming_users_code
 from ...protocols.errors import BadValue, Key
 from ...protocols.logic import LOGICS, logic_named
-from ...protocols.logic.hints.near_misses import Lines
+from ...protocols.logic.hints.near_misses import BeliefLines
 from ...protocols.logic.hints.slips import Slip
 from ...protocols.logic.syntax.literals import QUOTED
 from .places import line_of
@@ -124,7 +124,7 @@ class _Dialogue:
 
     def topic_hint(self, texts: Iterable[str]) -> str | None:
         script = _words(self.part.script)
-        hint = self.logic.near_miss(str(self.state.topic), Lines([*texts, *script]))
+        hint = self.logic.near_miss(str(self.state.topic), BeliefLines([*texts, *script]))
         return hint and str(BadInput(hint, key=(*self.key, "topic")))
 
     def family_slips(self) -> Iterator[Slip]:

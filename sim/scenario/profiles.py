@@ -13,7 +13,7 @@ from .loading import family_named
 from .society import DialogueKeys
 
 
-class Member(Profile):
+class SocietyMember(Profile):
     """An agent in a society. Each dialogue takes those of its keys that its protocol knows."""
 
     model_config = ConfigDict(extra="allow")
@@ -27,7 +27,7 @@ def profiles_of(
 ) -> dict[str, Profile]:
     """A society has `meetings`, and any other scenario has a `protocol`."""
     if meetings:
-        kind, logics = Member, _logics(meetings, agents, origin)
+        kind, logics = SocietyMember, _logics(meetings, agents, origin)
     else:
         family = family_named(protocol, origin)
         kind, logics = family.profile, dict.fromkeys(agents, family.logic)

@@ -14,7 +14,7 @@ class Lines(NamedTuple):
     hanging: int = 4
 
 
-class Cell(NamedTuple):
+class TableCell(NamedTuple):
     text: str = ""
     style: str = ""
     indent: int = 0
@@ -26,7 +26,7 @@ class Grid(NamedTuple):
     """A table. With no columns named, it has no head."""
 
     columns: Sequence[str]
-    rows: Sequence[Sequence[Cell]]
+    rows: Sequence[Sequence[TableCell]]
     stacking: bool = True
     """Whether each row may become a block of its own where the words do not fit."""
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Mapping
 
 from ...protocols.explain.narration import listed
-from ...protocols.logic.abstract.drawing import Drawing, Node
+from ...protocols.logic.abstract.drawing import Drawing, Vertex
 from ...protocols.logic.abstract.framework import Framework
 from ...protocols.logic.abstract.statements import names_in, spelt
 from ..logs.proceedings import Proceedings
@@ -54,7 +54,7 @@ class GameGraph:
             else:
                 yield f"(known to {listed(held.get((name,), ()))})"
 
-        nodes = [Node(name, labels.get(name, ""), " ".join(caption(name))) for name in places]
+        nodes = [Vertex(name, labels.get(name, ""), " ".join(caption(name))) for name in places]
         edges = {(places[item[0]], places[item[1]]): item for item in items if len(item) == 2}
         return Drawing(nodes, edges, [edge for edge in edges if edges[edge] not in self.said])
 

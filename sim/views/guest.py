@@ -12,7 +12,7 @@ from ...agents.wording.situation import Situation
 from ...protocols import ArgusimError, IllegalMove
 from .person import Left
 from .player import show_heard
-from .playing import HIDDEN_FAULT, Game
+from .playing import HIDDEN_FAULT, SeatedRun
 from .terminal import Terminal
 
 
@@ -28,7 +28,7 @@ class Guest:
 class Visit:
     """One outside agent's side of a game. What it gives and raises holds nothing unheard."""
 
-    def __init__(self, game: Game) -> None:
+    def __init__(self, game: SeatedRun) -> None:
         self._game, self._lock = game, Lock()
         self._now: Situation | None = None
         """What the agent has been shown since it got the floor."""

@@ -15,10 +15,10 @@ from ...protocols.logic.wording.layout import laid_out
 from ...protocols.moves import shown
 from ...protocols.referee.network import Losses
 from ..analysis.paragraphs import legend, paragraphs, speaking_state
-from ..logs.phrases import Result, caveats, heading, mishap
+from ..logs.phrases import Finding, caveats, heading, mishap
 from ..logs.proceedings import Proceedings
 from ..populations import Opinions
-from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
+from .blocks import Block, Grid, Lines, Picture, Section, Span, TableCell
 from .charts import opinion_chart, verdict_chart
 from .graph import graph_html
 
@@ -30,7 +30,7 @@ _WHOLE_TREES = 120
 """A dialogue of more moves shows only its deciding trees."""
 _INDENT = 6
 """The deepest nesting that is shown by indenting."""
-_BLANK = Cell()
+_BLANK = TableCell()
 _T = TypeVar("_T")
 
 
@@ -105,14 +105,19 @@ class Layout:
         """`hidden` counts the moves that were left out because they say nothing."""
         digits, most = len(str(moves[-1].number)) if moves else 1, _MOVES * self._room
 
-        def rows(some: Iterable[Move]) -> list[list[Cell]]:
+        def rows(some: Iterable[Move]) -> list[list[TableCell]]:
             each = (self._rows(move, digits, len(participants), losses or {}) for move in some)
             return [row for own in each for row in own]
 
         if len(moves) <= most:
             table = rows(moves)
         else:
-            gap = [_BLANK, _BLANK, _BLANK, Cell(self._left_out(len(moves) - most, "move"), "dim")]
+            gap = [
+                _BLANK,
+                _BLANK,
+                _BLANK,
+                TableCell(self._left_out(len(moves) - most, "move"), "dim"),
+            ]
             table = [*rows(moves[: most // 2]), gap, *rows(moves[-most // 2 :])]
         columns = ["#".rjust(digits), "speaker", "+", "move"]
         if not (signed := any(move.gained or move.lost for move in moves)):
@@ -137,18 +142,20 @@ class Layout:
     def titled(self, table: Table) -> None:
         if table.title:
             self.line((table.title, "bold"))
-        rows = [list(map(Cell, map(self._short, row))) for row in table.rows[: _ROWS * self._room]]
+        rows = [
+            list(map(TableCell, map(self._short, row))) for row in table.rows[: _ROWS * self._room]
+        ]
         columns = table.columns
         if table.chosen is not None:
             columns = ["", *columns]
             for place, row in enumerate(rows):
-                row.insert(0, Cell("chosen") if place == table.chosen else _BLANK)
+                row.insert(0, TableCell("chosen") if place == table.chosen else _BLANK)
         self._draw(Grid(columns, rows))
         if len(rows) < len(table.rows):
             self.line((self._left_out(len(table.rows) - len(rows), "row"), "dim"))
         self.line()
 
-    def verdict(self, verdict: str, reason: str, *sources: Result) -> None:
+    def verdict(self, verdict: str, reason: str, *sources: Finding) -> None:
         for note in caveats(*sources):
             self.line(note)
         self.line((f"{verdict}: ", "bold"), reason)
@@ -202,7 +209,7 @@ class Layout:
 
     def _rows(
         self, move: Move, digits: int, participants: int, losses: Mapping[int, Losses]
-    ) -> Iterator[list[Cell]]:
+    ) -> Iterator[list[TableCell]]:
         """One move in four columns: its number, its speaker, a sign and what was said."""
         signs = {str(item): "+" for item in move.gained} | {str(item): "-" for item in move.lost}
         lines = laid_out(move.content, self._logic, self._caption)
@@ -212,8 +219,13 @@ class Layout:
         if len(move.hearers) < participants - 1:
             said += f" (to {', '.join(move.hearers)})"
         indent = 2 * min(max(move.depth, 0), _INDENT)
-        first = Cell(self._short(said), "", indent, len(move.act))
-        yield [Cell(str(move.number).rjust(digits), "dim"), Cell(move.speaker), Cell(sign), first]
+        first = TableCell(self._short(said), "", indent, len(move.act))
+        yield [
+            TableCell(str(move.number).rjust(digits), "dim"),
+            TableCell(move.speaker),
+            TableCell(sign),
+            first,
+        ]
         new = [(sign, line) for sign, line in rest if sign]
         if len(rest) > _ITEMS * self._room and 0 < len(new) < len(rest) - 1:
             rest = [("", f"... {len(rest) - len(new):,} more, none of them new"), *new]
@@ -221,7 +233,7 @@ class Layout:
         if fate := mishap(move, losses):
             rest.append(("", f"({fate})"))
         for sign, line in rest:
-            yield [_BLANK, _BLANK, Cell(sign), Cell(self._short(line), "", indent + 2)]
+            yield [_BLANK, _BLANK, TableCell(sign), TableCell(self._short(line), "", indent + 2)]
 
     def _nodes(self, trees: Iterable[Tree]) -> Iterator[list[Span]]:
         return (line for tree in trees for row in tree for line in self._node(*row))

@@ -5,7 +5,7 @@ from html import escape
 
 from ...protocols.explain.tables import block_html
 from ...protocols.explain.text import printable
-from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
+from .blocks import Block, Grid, Lines, Picture, Section, Span, TableCell
 from .layout import ROOMY, Layout
 
 _STYLES = {
@@ -30,7 +30,7 @@ def _html(block: Block) -> str:
             text = "\n".join(_spans(line) for line in lines if line)
             return text and f'<p style="white-space:pre-wrap">{text}</p>'
         case Grid(columns, rows):
-            head = f"<thead>{_row('th', map(Cell, columns))}</thead>" if columns else ""
+            head = f"<thead>{_row('th', map(TableCell, columns))}</thead>" if columns else ""
             return f"<table>{head}<tbody>{''.join(_row('td', row) for row in rows)}</tbody></table>"
         case Section(title, blocks):
             inside = "".join(map(_html, blocks))
@@ -39,7 +39,7 @@ def _html(block: Block) -> str:
             return html()
 
 
-def _row(tag: str, cells: Iterable[Cell]) -> str:
+def _row(tag: str, cells: Iterable[TableCell]) -> str:
     texts = (
         _spans([(" " * 2 * indent, ""), (text[:lead], "bold"), (text[lead:], style)])
         for text, style, indent, lead in cells

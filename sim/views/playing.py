@@ -61,7 +61,7 @@ def seated(scenario: Scenario, agent: str, strategy: object) -> Scenario:
     )
 
 
-class Game(ExitStack):
+class SeatedRun(ExitStack):
     """A run that waits for the agent that `seated` has seated. Leaving the block ends it."""
 
     def __init__(
@@ -97,7 +97,7 @@ class Game(ExitStack):
         self._log.catch_up(self.stepper.records)
 
 
-def play(game: Game, desk: Desk) -> Transcript:
+def play(game: SeatedRun, desk: Desk) -> Transcript:
     """Take a game to its end with a `Person` in the seat."""
     history = list[_Before]()
     while game.wait_for_turn():

@@ -12,7 +12,7 @@ from rich.segment import Segment, Segments
 from rich.style import Style
 
 from ...protocols.explain.text import printable
-from .blocks import Block, Cell, Grid, Lines, Picture, Section, Span
+from .blocks import Block, Grid, Lines, Picture, Section, Span, TableCell
 
 _GAP = "  "
 _NARROWEST, _HANGING = 8, 4
@@ -48,10 +48,12 @@ class Screen:
                 pass
 
     def _table(
-        self, columns: Sequence[str], rows: Iterable[Sequence[Cell]], stacking: bool
+        self, columns: Sequence[str], rows: Iterable[Sequence[TableCell]], stacking: bool
     ) -> None:
-        head = [[Cell(column, "bold") for column in columns]] if columns else []
-        table = [[Cell(printable(cell.text), *cell[1:]) for cell in row] for row in (*head, *rows)]
+        head = [[TableCell(column, "bold") for column in columns]] if columns else []
+        table = [
+            [TableCell(printable(cell.text), *cell[1:]) for cell in row] for row in (*head, *rows)
+        ]
         across = list(zip(*table, strict=True))
         widths = [max(cell.indent + _size(cell.text) for cell in column) for column in across]
         room = self._width - len(_GAP) * (len(widths) - 1)
@@ -66,7 +68,7 @@ class Screen:
             widths = _shared(widths, least, room)
         if head:
             rule = "-" if self._console.options.ascii_only else "─"
-            table.insert(1, [Cell(rule * width, "dim") for width in widths])
+            table.insert(1, [TableCell(rule * width, "dim") for width in widths])
         self._write(line for row in table for line in _laid_out(row, widths, self._width))
 
     def _write(self, lines: Iterator[list[Span]]) -> None:
@@ -85,7 +87,7 @@ def _size(text: str) -> int:
     return len(text) if text.isascii() else cell_len(text)
 
 
-def _widest_word(column: Iterable[Cell]) -> int:
+def _widest_word(column: Iterable[TableCell]) -> int:
     words = {word for cell in column for word in cell.text.split(" ")}
     return max(map(_size, words), default=0)
 
@@ -102,7 +104,7 @@ def _shared(wanted: list[int], least: list[int], room: int) -> list[int]:
     return widths
 
 
-def _laid_out(row: Sequence[Cell], widths: Sequence[int], edge: int) -> Iterator[list[Span]]:
+def _laid_out(row: Sequence[TableCell], widths: Sequence[int], edge: int) -> Iterator[list[Span]]:
     indents = [min(cell.indent, width // 2) for cell, width in zip(row, widths, strict=True)]
     columns = [
         _wrapped(" " * indent + cell.text, width, 2)

@@ -5,7 +5,7 @@ import pytest
 from argusim.agents import BeliefBase
 from argusim.protocols.limits import DEFAULT_LIMITS
 from argusim.protocols.logic.defeasible import read_argument
-from argusim.protocols.logic.defeasible.delp.lines import Line, Opening
+from argusim.protocols.logic.defeasible.delp.lines import Line, LineOpening
 from argusim.protocols.logic.defeasible.search.derivations import argument_of
 from argusim.protocols.logic.defeasible.search.program import Program
 from argusim.protocols.logic.syntax.literals import complement
@@ -66,7 +66,7 @@ def test_example_6_defeaters():
     line = Line(program)
     found = {"proper defeater": set(), "blocking defeater": set()}
     for literal in LITERALS:
-        for attacked in line.continuations(Opening(program.node(literal))):
+        for attacked in line.continuations(LineOpening(program.node(literal))):
             for opening in line.openings(attacked, blocking=False):
                 for attacker in line.continuations(opening):
                     pair = NUMBER[argument_of(attacker)], NUMBER[argument_of(attacked)]

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from dung_oracle import random_graph
 
 from argusim.agents import Framework
-from argusim.protocols.logic.abstract.drawing import Drawing, Node
+from argusim.protocols.logic.abstract.drawing import Drawing, Vertex
 
 
 def labels_in(svg):
@@ -25,7 +25,7 @@ def test_nothing_overlaps_a_node_or_leaves_the_picture():
     for seed in range(60):
         rng = Random(seed)
         names, attacks = random_graph(rng, 10)
-        nodes = [Node(f"{name} " * rng.choice([1, 9, 40]), "in") for name in names]
+        nodes = [Vertex(f"{name} " * rng.choice([1, 9, 40]), "in") for name in names]
         drawing = Drawing(nodes, [tuple(map(names.index, attack)) for attack in attacks])
         assert len(drawing.curves) == len(attacks)
         for one, other in combinations(drawing.boxes, 2):
@@ -44,7 +44,7 @@ def test_nothing_overlaps_a_node_or_leaves_the_picture():
 
 
 def test_a_page_can_find_each_node_and_attack():
-    svg = Drawing([Node("a", "out", "<ann>"), Node("a", "in")], [(1, 0)], [(0, 1)]).svg()
+    svg = Drawing([Vertex("a", "out", "<ann>"), Vertex("a", "in")], [(1, 0)], [(0, 1)]).svg()
     picture = ElementTree.fromstring(svg)
     assert picture.find("*[@data-node='0']/*[@class='caption']").text == "<ann>"
     assert picture.find("*[@data-attacker='0'][@data-target='1']").get("class") == "unspoken"

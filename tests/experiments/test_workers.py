@@ -16,8 +16,8 @@ from helpers import brief
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Experiment, batch, simulate
-from argusim.sim.experiments.cells import Run
-from argusim.sim.experiments.pools import VERSION, Task, work
+from argusim.sim.experiments.cells import RunId
+from argusim.sim.experiments.pools import VERSION, WorkOrder, work
 from argusim.sim.experiments.user_code import packed
 from argusim.sim.scenario.bundled import example_paths
 
@@ -137,9 +137,11 @@ def test_scenarios_that_have_been_run_can_still_be_sent():
         scenario = brief(name).replace(seed=1)
         moves = len(simulate(scenario).moves)
         job = packed(Experiment(scenario=scenario, settings={"seed": 1}).job)
-        assert work(Task(job, VERSION, False), [Run(0, 1)]).results[0].row["moves"] == moves, name
+        assert (
+            work(WorkOrder(job, VERSION, False), [RunId(0, 1)]).results[0].row["moves"] == moves
+        ), name
     with pytest.raises(BadInput, match="a worker has argusim"):
-        work(Task(job, "0", False), [])
+        work(WorkOrder(job, "0", False), [])
 
 
 def test_a_strategy_that_cannot_be_sent_is_refused_at_once():

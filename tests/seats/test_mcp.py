@@ -10,7 +10,7 @@ from argusim.protocols import Protocol
 from argusim.sim import IllegalMove, Scenario, replay
 from argusim.sim.runtime.resuming import AFRESH
 from argusim.sim.views.guest import Guest, Visit
-from argusim.sim.views.playing import Game
+from argusim.sim.views.playing import SeatedRun
 
 AGENTS = {
     "doctor": {"beliefs": "hiv -> isolate", "strategy": "mine.py:noisy"},
@@ -117,7 +117,7 @@ def test_a_refusal_over_something_unheard_names_only_the_rule():
 
     agents = {"a": {"strategy": whisper}, "b": {"strategy": Guest}}
     scenario = Scenario(protocol=Whispers, topic="x", agents=agents)
-    with Game(scenario, "b", AFRESH, None, False) as game:
+    with SeatedRun(scenario, "b", AFRESH, None, False) as game:
         visit = Visit(game)
         with pytest.raises(IllegalMove, match=r"hush: the referee has refused this move$"):
             visit.move("say hello")

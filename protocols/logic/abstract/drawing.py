@@ -42,7 +42,7 @@ _SHOWN = ",".join(f".attack-graph .{label}>[data-label={label}]" for label in LO
 _STYLE = f"<style>.attack-graph [data-label]{{display:none}}{_SHOWN}{{display:inline}}</style>"
 
 
-class Node(NamedTuple):
+class Vertex(NamedTuple):
     """An argument, as it is drawn."""
 
     name: str
@@ -55,7 +55,7 @@ class Node(NamedTuple):
 class Box:
     """The room that a node takes, and its text in lines."""
 
-    def __init__(self, node: Node) -> None:
+    def __init__(self, node: Vertex) -> None:
         self.name, self.caption = (wrap(printable(t), _LETTERS) for t in (node.name, node.caption))
         lines = [*self.name, *self.caption] or [""]
         letters = max(sum(1 + (east_asian_width(c) in "WF") for c in line) for line in lines)
@@ -88,7 +88,7 @@ class Drawing:
     """An attack graph, laid out. The `unspoken` attacks are dashed."""
 
     def __init__(
-        self, nodes: Sequence[Node], attacks: Iterable[Edge], unspoken: Collection[Edge] = ()
+        self, nodes: Sequence[Vertex], attacks: Iterable[Edge], unspoken: Collection[Edge] = ()
     ) -> None:
         self.nodes, self._unspoken = nodes, set(unspoken)
         self.boxes = list(map(Box, nodes))

@@ -10,9 +10,9 @@ from ...explain.tables import Table, block_html, paragraphs_html, table_html
 from ...explain.trees import Row, Tree
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
-from .drawing import LOOKS, Drawing, Node
+from .drawing import LOOKS, Drawing, Vertex
 from .graphs import Graph, Labelling, connected, grounded
-from .search import Search
+from .search import SetSearch
 from .statements import spelt_set
 
 SEMANTICS = {
@@ -89,7 +89,7 @@ class Framework(Frozen):
 
     def drawing(self, extension: Iterable[object] | None = None) -> Drawing:
         """The graph laid out, with the `labelling` of this set."""
-        nodes = [Node(name, label) for name, label in self.labelling(extension).items()]
+        nodes = [Vertex(name, label) for name, label in self.labelling(extension).items()]
         return Drawing(nodes, [(a, b) for b, row in enumerate(self._graph) for a in row])
 
     def extensions(self, semantics: str = "grounded") -> Iterator[frozenset[str]]:
@@ -254,18 +254,18 @@ class Framework(Frozen):
             search = self._search(semantics)
             yield from search.each_widest() if semantics in _WIDEST else search.each()
 
-    def _search(self, semantics: str, around: int | None = None) -> Search:
+    def _search(self, semantics: str, around: int | None = None) -> SetSearch:
         """Over all that is open, or over the part of it that attacks join to one argument."""
         accepted, defeated = start = self._start(semantics)
         roots = [n for n in range(len(self._graph)) if n not in accepted and n not in defeated]
         if around is not None:
             roots = connected(self._graph, roots, around)
-        return Search(self._graph, start, roots, SEMANTICS[semantics], Budget(self.limits))
+        return SetSearch(self._graph, start, roots, SEMANTICS[semantics], Budget(self.limits))
 
-    def _search_above(self, roots: list[int], budget: Budget | None = None) -> Search:
+    def _search_above(self, roots: list[int], budget: Budget | None = None) -> SetSearch:
         """For a question that admissible sets answer, on which only the arguments upstream bear."""
         budget = budget or Budget(self.limits)
-        return Search(self._graph, self._settled, roots, "admissible", budget)
+        return SetSearch(self._graph, self._settled, roots, "admissible", budget)
 
     def _acceptance(
         self, number: int, holds: bool, where: str, semantics: str, part: set[int] | None

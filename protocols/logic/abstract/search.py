@@ -9,7 +9,7 @@ from ..sat import Solver
 from .graphs import Graph, Labelling, upstream
 
 
-class Search:
+class SetSearch:
     """The sets of one kind among the unsettled arguments that bear on `roots`.
 
     The kind is conflict-free, admissible, complete or stable. A complete set is the grounded one

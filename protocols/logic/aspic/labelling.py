@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ...limits import Budget
 from ..defeasible.search.program import Node, Program
-from .proofs import Best, Inference, Proof, Search, level_of
+from .proofs import Best, Inference, Proof, ProofSearch, level_of
 
 
 class Labelling:
@@ -36,7 +36,7 @@ class Labelling:
         """`in` if some argument for it is, `out` if all are, and otherwise `undecided`."""
         return "in" if node in self.justified else "undecided" if node in self.standing else "out"
 
-    def below(self, goals: Iterable[Node], budget: Budget) -> Search:
+    def below(self, goals: Iterable[Node], budget: Budget) -> ProofSearch:
         """The search for arguments for these literals, which must have been labelled."""
         needed = list(dict.fromkeys(goals))
         seen, found = set(needed), list[Inference]()
@@ -46,10 +46,10 @@ class Labelling:
                 if premise not in seen:
                     seen.add(premise)
                     needed.append(premise)
-        return Search(found[::-1], self.last_link, budget)
+        return ProofSearch(found[::-1], self.last_link, budget)
 
     def ending_in(
-        self, inference: Inference, enemy: Mapping[Node, Proof], search: Search
+        self, inference: Inference, enemy: Mapping[Node, Proof], search: ProofSearch
     ) -> Proof | None:
         """The strongest argument with this last inference that the enemy does not defeat."""
         clause, rival, assumed = inference
@@ -64,7 +64,7 @@ class Labelling:
 
     def _settle(self, component: list[Node], budget: Budget) -> None:
         inferences = [one for node in component for one in self.inferences[node]]
-        search, members = Search(inferences, self.last_link, budget), set(component)
+        search, members = ProofSearch(inferences, self.last_link, budget), set(component)
         disputed = any(i.rival in members or not members.isdisjoint(i.assumed) for i in inferences)
         while inferences:
             self._stage += 1

@@ -90,7 +90,7 @@ def level_of(belief: Belief, premises: Iterable[Proof], last_link: bool) -> int:
     return level
 
 
-class Search:
+class ProofSearch:
     """Some inferences, from which it finds the strongest arguments that an enemy leaves standing.
 
     A stronger premise never makes an argument easier to defeat, so one for each literal will do.

@@ -15,7 +15,7 @@ from ..syntax.literals import complement
 from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
 from .delp.forest import whole_forest
-from .delp.lines import Opening
+from .delp.lines import LineOpening
 from .language.beliefs import STRICT, Argument, Belief, Rule
 from .language.index import Index
 from .language.reading import Statement, UseCriterion, read_beliefs, read_literal
@@ -120,7 +120,7 @@ class DefeasibleTheory(Theory):
 
     def forest(self, claim: str) -> tuple[Tree, ...]:
         program = self._program(claim := read_literal(claim))
-        return whole_forest(program, Opening(program.node(claim)))
+        return whole_forest(program, LineOpening(program.node(claim)))
 
     def labelling(self) -> dict[str, str]:
         program, labelling = self._labelled()

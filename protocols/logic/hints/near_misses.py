@@ -20,7 +20,7 @@ _JOINT = re.compile(r"[-_ '’](?<=[^\W\d].)|0(?<!.0)0*(?=[0-9]+$)", re.M)
 """What joins a word to the next, and the zeros before a number."""
 
 
-class Lines(Iterable[str]):
+class BeliefLines(Iterable[str]):
     """The beliefs in some texts, which hold one to a line and are quick to search."""
 
     def __init__(self, texts: Iterable[str]) -> None:
@@ -67,7 +67,7 @@ def unknown_individual(question: str, beliefs: Iterable[str]) -> str | None:
 
 
 def _texts(beliefs: Iterable[str]) -> list[str]:
-    return beliefs.texts if isinstance(beliefs, Lines) else ["\n".join(beliefs)]
+    return beliefs.texts if isinstance(beliefs, BeliefLines) else ["\n".join(beliefs)]
 
 
 def _stands(term: str, after: str, texts: Iterable[str]) -> bool:

@@ -18,7 +18,7 @@ from ....protocols import BadInput
 from ....protocols.errors import suggestion, under
 from ....protocols.explain.text import printable
 from ....protocols.limits import DEFAULT_LIMITS, Limits
-from ...logs.phrases import Result, caveats
+from ...logs.phrases import Finding, caveats
 from ...logs.transcript import PartialWarning, Transcript
 from ...scenario import Scenario
 from ...scenario.bundled import example_paths
@@ -89,7 +89,7 @@ def print_json(data: object) -> None:
 
 
 @contextmanager
-def showing(*results: Result) -> Generator[None]:
+def showing(*results: Finding) -> Generator[None]:
     """After the output, say what these results fall short of. Exit with 3 if one is partial."""
     with warnings.catch_warnings(action="ignore", category=PartialWarning):
         yield

@@ -9,7 +9,7 @@ from ....protocols.extras import extra
 from ...runtime.resuming import AFRESH
 from ...scenario.spelling import composed
 from ...views.guest import Guest, Visit
-from ...views.playing import HIDDEN_FAULT, Game, seated
+from ...views.playing import HIDDEN_FAULT, SeatedRun, seated
 from . import (
     AllowCode,
     LimitOption,
@@ -38,7 +38,10 @@ def command(
     server = sdk.MCPServer("argusim", instructions=_INSTRUCTIONS, log_level="WARNING")
     check_apart(scenario, log)
     chosen = seated(find_scenario(scenario, allow_code, limit=limit), agent, Guest)
-    with minding_children(chosen), Game(chosen, composed(agent), AFRESH, log, overwrite) as game:
+    with (
+        minding_children(chosen),
+        SeatedRun(chosen, composed(agent), AFRESH, log, overwrite) as game,
+    ):
         visit = Visit(game)
         for tool in (visit.look, visit.move):
             server.add_tool(_explaining(tool), structured_output=False)

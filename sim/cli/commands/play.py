@@ -13,7 +13,7 @@ from ...runtime.resuming import resumption
 from ...scenario.spelling import composed
 from ...views.person import Desk, Person
 from ...views.player import show_heard
-from ...views.playing import HIDDEN_FAULT, Game, play, seated
+from ...views.playing import HIDDEN_FAULT, SeatedRun, play, seated
 from ...views.terminal import Terminal
 from . import (
     AllowCode,
@@ -53,7 +53,7 @@ def command(
     try:
         with minding_children(chosen), blaming_users_code():
             kept = resumption(chosen, after, at, log)
-            with Game(chosen, composed(agent), kept, log, overwrite) as game:
+            with SeatedRun(chosen, composed(agent), kept, log, overwrite) as game:
                 transcript = play(game, desk)
     except KeyboardInterrupt:
         print()

@@ -9,7 +9,7 @@ from ...recursion import Recursion, unwind
 from ..language.beliefs import Argument, Belief
 from ..search.derivations import Derivation, argument_of
 from ..search.program import Node, Program
-from .lines import Line, Opening
+from .lines import Line, LineOpening
 from .warrant import attempt_at
 
 
@@ -20,12 +20,12 @@ class _Branch(NamedTuple):
     children: list["_Branch"]
 
 
-def whole_forest(program: Program, root: Opening, most: int | None = None) -> tuple[Tree, ...]:
+def whole_forest(program: Program, root: LineOpening, most: int | None = None) -> tuple[Tree, ...]:
     """The marked tree of every root argument. Siblings are sorted, so forests can be compared."""
     limits = program.limits.model_copy(update={"nodes": most}) if most else program.limits
     line, nodes = Line(program), Budget(limits, "nodes")
 
-    def grow(opening: Opening) -> Recursion[list[_Branch]]:
+    def grow(opening: LineOpening) -> Recursion[list[_Branch]]:
         branches: list[_Branch] = []
         for derivation in line.continuations(opening):
             nodes.spend()
@@ -53,14 +53,14 @@ def whole_forest(program: Program, root: Opening, most: int | None = None) -> tu
     return Tree.split(rows)
 
 
-def uses_any(program: Program, root: Opening, beliefs: Collection[Belief]) -> bool:
+def uses_any(program: Program, root: LineOpening, beliefs: Collection[Belief]) -> bool:
     """Whether some node of the forest uses one of these beliefs. Stops at the first that does."""
     line = Line(program)
     leads = _leads(program, root, beliefs) if program.plain else {}
     # Working out the leads compiles all that is in reach, so only now do we know if they hold.
     guided = program.plain
 
-    def search(opening: Opening) -> Recursion[bool]:
+    def search(opening: LineOpening) -> Recursion[bool]:
         for derivation in line.continuations(opening):
             if _uses(derivation, beliefs):
                 return True
@@ -89,7 +89,7 @@ class _Lookout(Line):
         self._beliefs = beliefs
         self.found = False
 
-    def openings(self, derivation: Derivation, blocking: bool) -> Iterator[Opening]:
+    def openings(self, derivation: Derivation, blocking: bool) -> Iterator[LineOpening]:
         self.found = self.found or _uses(derivation, self._beliefs)
         openings = () if self.found else super().openings(derivation, blocking)
         # Their heads go first, so that no other defeater settles the matter before they are seen.
@@ -105,7 +105,7 @@ _Place = tuple[Node, bool]
 """A literal within an argument, and whether that argument is a blocking defeater."""
 
 
-def _leads(program: Program, root: Opening, beliefs: Collection[Belief]) -> dict[_Place, int]:
+def _leads(program: Program, root: LineOpening, beliefs: Collection[Belief]) -> dict[_Place, int]:
     """The places from which a line might reach one of the beliefs, ranked nearest first.
 
     This follows levels and ignores consistency, so it may overstate but never misses one.

@@ -13,7 +13,7 @@ from ..search.program import ANY_LEVEL, Node, Program
 PROPER, BLOCKING, ASSUMPTION = "proper defeater", "blocking defeater", "attack on an assumption"
 
 
-class Opening(NamedTuple):
+class LineOpening(NamedTuple):
     """A place where a line can go on: arguments for `claim` at these levels may extend it."""
 
     claim: Node
@@ -61,12 +61,12 @@ class Line:
             if not users:
                 del side[node]
 
-    def candidates(self, opening: Opening) -> Derivations:
+    def candidates(self, opening: LineOpening) -> Derivations:
         """The arguments at an opening that do not flatly contradict their own side."""
         return Derivations(self.program, opening.claim, opening.levels, self.side, opening.within)
 
     def objection(
-        self, opening: Opening, candidate: Derivation, candidates: Derivations
+        self, opening: LineOpening, candidate: Derivation, candidates: Derivations
     ) -> Collection[Node] | None:
         """None if a candidate extends the line. Else the literals of its side that prevent that."""
         program, side = self.program, self.side
@@ -87,12 +87,12 @@ class Line:
             return [node for node in clash if node in side]
         return None
 
-    def continuations(self, opening: Opening) -> Iterator[Derivation]:
+    def continuations(self, opening: LineOpening) -> Iterator[Derivation]:
         """Every argument that acceptably extends the line at an opening."""
         candidates = self.candidates(opening)
         return (one for one in candidates if self.objection(opening, one, candidates) is None)
 
-    def openings(self, derivation: Derivation, blocking: bool) -> Iterator[Opening]:
+    def openings(self, derivation: Derivation, blocking: bool) -> Iterator[LineOpening]:
         """Where an argument can be defeated, premises first.
 
         After a blocking defeater no other blocking one may follow (condition 4).
@@ -104,12 +104,12 @@ class Line:
         for point, (level, _) in reversed(derivation.items()):
             if rival := rival_of(point, (level if blocking else 2 * level) - 1):
                 if rival.levels & (level - 1):
-                    yield Opening(rival, level - 1, PROPER, point)
+                    yield LineOpening(rival, level - 1, PROPER, point)
                 if rival.levels & level and not blocking:
-                    yield Opening(rival, level, BLOCKING, point)
+                    yield LineOpening(rival, level, BLOCKING, point)
 
     def cause_of_defeat(
-        self, loser: Derivation, opening: Opening, winner: Derivation
+        self, loser: Derivation, opening: LineOpening, winner: Derivation
     ) -> Collection[Node]:
         """The picks that any argument must share, beside the point's level, to be open here too."""
         program, point = self.program, opening.point
@@ -138,11 +138,13 @@ class Line:
             self._disagreeing[point] = disagreeing(self.program, point)
         return self._disagreeing[point]
 
-    def _openings_in_full(self, derivation: Derivation, blocking: bool) -> Iterator[Opening]:
+    def _openings_in_full(self, derivation: Derivation, blocking: bool) -> Iterator[LineOpening]:
         """With strict rules, default negation, or another criterion than levels."""
         program, argument = self.program, argument_of(derivation)
         assumed = {program.node(literal): None for b in argument.beliefs for literal in b.absent}
-        yield from (Opening(node, ANY_LEVEL, ASSUMPTION, node) for node in assumed if node.levels)
+        yield from (
+            LineOpening(node, ANY_LEVEL, ASSUMPTION, node) for node in assumed if node.levels
+        )
         points = closure(program, derivation)
         attacks: dict[Node, list[Derivation]] = {}
         for point in reversed(points) if clashes_above(program, points) else ():
@@ -154,11 +156,11 @@ class Line:
             point, (level, _) = max((next(iter(t.items())) for t in targets), key=lambda p: p[1][0])
             by_level = program.ground.criterion == "levels"
             for relation, levels in ((PROPER, level - 1), (BLOCKING, level))[: 2 - blocking]:
-                yield Opening(
+                yield LineOpening(
                     claim, levels if by_level else ANY_LEVEL, relation, point, (*targets,)
                 )
 
-    def _relation(self, candidate: Derivation, opening: Opening) -> str | None:
+    def _relation(self, candidate: Derivation, opening: LineOpening) -> str | None:
         if self.program.ground.criterion == "levels":
             return opening.relation
         prefers = self._preference.prefers

@@ -16,7 +16,7 @@ from ..search.consequences import closure
 from ..search.derivations import Derivation, Derivations, argument_of, flaw_of
 from ..search.program import ANY_LEVEL, Clause, Node, Program
 from .forest import whole_forest
-from .lines import ASSUMPTION, PROPER, Opening
+from .lines import ASSUMPTION, PROPER, LineOpening
 from .verdicts import reason_for
 from .warrant import Attempt, decide
 from .witnesses import shortcut
@@ -77,7 +77,7 @@ class Marking(Decision):
             if ties or not opening.blocking:
                 yield NOT + point.literal if opening.relation is ASSUMPTION else point.literal
 
-    def _sweeping_defeats(self, lost: Attempt) -> Iterator[tuple[Opening, Node, int]]:
+    def _sweeping_defeats(self, lost: Attempt) -> Iterator[tuple[LineOpening, Node, int]]:
         """Those that any public argument for the point would suffer, with the winner's level.
 
         A new argument that is strong enough to escape would be at a weak point of the winner.
@@ -127,7 +127,7 @@ class Delp(Semantics):
 
     def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
         def marking(program: Program) -> Marking:
-            return Marking(decide(program, Opening(program.node(claim))), program)
+            return Marking(decide(program, LineOpening(program.node(claim))), program)
 
         return marking(program) if every_instance else shortcut(program, claim, marking)
 
@@ -135,7 +135,7 @@ class Delp(Semantics):
         return ""
 
     def forest(self, program: Program, claim: str, nodes: int | None = None) -> tuple[Tree, ...]:
-        return whole_forest(program, Opening(program.node(claim)), nodes)
+        return whole_forest(program, LineOpening(program.node(claim)), nodes)
 
     def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
         return flaw_of(argument, limits, ground)

@@ -2,7 +2,7 @@
 
 from ..search.derivations import argument_of
 from ..search.program import Program
-from .lines import ASSUMPTION, Opening
+from .lines import ASSUMPTION, LineOpening
 from .warrant import Attempt
 
 
@@ -27,7 +27,7 @@ def reason_for(attempt: Attempt, program: Program, first_only: bool = False) -> 
     return f"No argument for {claim} survives: {how}."
 
 
-def _defeat(opening: Opening, level: int, claim: str, program: Program) -> str:
+def _defeat(opening: LineOpening, level: int, claim: str, program: Program) -> str:
     assert opening.point is not None
     rival, point = opening.claim.literal, opening.point.literal
     if opening.relation is ASSUMPTION:

@@ -13,7 +13,7 @@ from ....explain.trees import Row, Tree
 from ...recursion import Recursion, unwind
 from ..search.derivations import Derivation, Derivations, argument_of
 from ..search.program import Node, Program
-from .lines import ASSUMPTION, Line, Opening
+from .lines import ASSUMPTION, Line, LineOpening
 
 _NONE = frozenset[Node]()
 
@@ -21,7 +21,7 @@ _NONE = frozenset[Node]()
 class Attempt(NamedTuple):
     """The search for an undefeated argument at one opening."""
 
-    opening: Opening
+    opening: LineOpening
     won: bool
     plays: list[tuple[Derivation, list["Attempt"]]]
     """The winner with the failed attempts on it, or else each loser with what beat it."""
@@ -45,11 +45,11 @@ class Attempt(NamedTuple):
         )
 
 
-def decide(program: Program, root: Opening) -> Attempt:
+def decide(program: Program, root: LineOpening) -> Attempt:
     return unwind(attempt_at(root, Line(program)))
 
 
-def attempt_at(opening: Opening, line: Line) -> Recursion[Attempt]:
+def attempt_at(opening: LineOpening, line: Line) -> Recursion[Attempt]:
     losers: list[tuple[Derivation, list[Attempt]]] = []
     candidates = line.candidates(opening)
     obstacles, denied = candidates.obstacles, _NONE
