@@ -4,8 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, islice, permutations
-from operator import not_
+from itertools import islice, permutations
 from typing import Any
 
 from ..syntax.literals import LITERAL, QUOTED, atom_of, complement, is_variable, take_apart
@@ -19,10 +18,7 @@ _BUILT_INS = {
 }
 _LITERAL = re.compile(rf"(?<![\w@]){LITERAL}")
 _TERM = rf'(?:[^",)\n]++|{QUOTED})'
-_ARGUMENTS = re.compile(r"\((?<=[^\s(~]\()")
 _MAYBE_CONSTANT = re.compile(r"[( ][^A-Z_]")
-_SHORT_DENIAL = re.compile(r"-> ~(\w{3})\b")
-_SYMBOLS = str.maketrans("~():", "    ")
 
 _Place = tuple[str, int, int]
 """A name, its number of arguments, and the place of one of them."""
@@ -34,40 +30,11 @@ _Rule = tuple[Sequence[str], Sequence[str], int | None]
 
 def premise_slips(theories: Sequence[Iterable[str]], given: Iterable[str]) -> Iterable[Slip]:
     """The slips in some theories that will be reasoned with together."""
-    pool, propositional = _Pool(), dict[int | None, list[str]]()
+    pool = _Pool()
     for holder, theory in (*enumerate(theories), (None, given)):
-        beliefs = list(theory)
-        bracketed = [belief for belief in beliefs if "(" in belief]
-        if any(map(_ARGUMENTS.search, bracketed)):
-            pool.add(bracketed, holder)
-            propositional[holder] = [belief for belief in beliefs if "(" not in belief]
-        else:
-            propositional[holder] = beliefs
-    _add_doubtful(pool, propositional)
+        pool.add(theory, holder)
     slips = {slip.excerpt: slip for slip in pool.slips()}
     return [slips[literal] for literal in sorted(slips)]
-
-
-def _add_doubtful(pool: "_Pool", propositional: dict[int | None, list[str]]) -> None:
-    """Without arguments, a slip takes two names that are nearly alike. Few beliefs have one."""
-    every = list(chain.from_iterable(propositional.values()))
-    rules = "\n".join([belief for belief in every if "->" in belief])
-    facts = "\n".join([belief for belief in every if "->" not in belief])
-    used = set(rules.translate(_SYMBOLS).split())
-    if not (names := used.union(facts.translate(_SYMBOLS).split())):
-        return
-    in_rules = pool.names_in_rules()
-    with_arguments = in_rules | pool.names_in_facts()
-    used |= in_rules
-    doubtful = Spellings(names | with_arguments).doubtful(used) | (names & with_arguments)
-    for denied in set(_SHORT_DENIAL.findall(rules)):
-        if like := names.intersection(short_names_like(denied)):
-            doubtful |= {denied, *like}
-    if doubtful:
-        for holder, beliefs in propositional.items():
-            lines = "\n".join(beliefs).translate(_SYMBOLS).split("\n")
-            clear = map(doubtful.isdisjoint, map(str.split, lines))
-            pool.add(compress(beliefs, map(not_, clear)), holder)
 
 
 class _Pool:
@@ -96,15 +63,6 @@ class _Pool:
                     self._undercuts.add(complement(belief.name))
             else:
                 self._facts.append(head)
-
-    def names_in_facts(self) -> set[str]:
-        """Those so far, without their signs."""
-        return set(map(atom_of, {fact.partition("(")[0] for fact in self._facts}))
-
-    def names_in_rules(self) -> set[str]:
-        """Every slip is in one of these."""
-        literals = (literal for heads, body, _ in self._rules for literal in (*heads, *body))
-        return set(map(atom_of, {literal.partition("(")[0] for literal in literals}))
 
     def slips(self) -> Iterator[Slip]:
         """Each literal of a rule that seems mistyped. Of two reasons, the later is the likelier."""
@@ -326,7 +284,9 @@ class _Pool:
 
     @cached_property
     def _doubtful(self) -> set[str]:
-        return self._spellings.doubtful(self.names_in_rules())
+        """Every slip is in a rule, so only the names that are near a rule's can matter."""
+        literals = (literal for heads, body, _ in self._rules for literal in (*heads, *body))
+        return self._spellings.doubtful({atom_of(each).partition("(")[0] for each in literals})
 
     @cached_property
     def _using(self) -> dict[str, list[_Rule]]:
