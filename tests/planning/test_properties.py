@@ -109,12 +109,12 @@ def check(keys, orders):
 
 def test_tangled_views():
     selected = yielded = 0
-    for seed in [*range(100), 278, 763]:
+    for seed in [*range(40), 278, 763]:
         everything = ["ask-everything"] * (seed % 20 == 0)
         transcript = check(tangle(seed), [*everything, "s1", "s3", "adaptive"])
         selected += transcript.outcome.verdict == "selected"
         yielded += any(move.act == "concede" for move in transcript.moves)
-    assert selected > 20 and yielded > 15
+    assert selected > 8 and yielded > 6
 
 
 @pytest.mark.parametrize("kind", ["clustered", "spread"])

@@ -136,15 +136,15 @@ def test_the_floor_is_a_fair_seeded_draw_among_those_who_want_it():
     def eager(view):
         return view.move("argue", "x", 1) if view.state.moves else view.move("offer", "x")
 
-    def speakers(seed):
+    def speakers(seed, moves):
         agents = {name: {"strategy": eager} for name in "abc"}
         agents["quiet"] = {"strategy": lambda view: None}
-        keys = {"turns": FREE, "limits": {"moves": 900}, "seed": seed, "agents": agents}
+        keys = {"turns": FREE, "limits": {"moves": moves}, "seed": seed, "agents": agents}
         scenario = Scenario(protocol="custom", topic="x", replies=REPLIES, **keys)
         return [move.speaker for move in simulate(scenario).moves]
 
-    assert speakers(0) == speakers(0) != speakers(1)
-    assert all(250 < times < 350 for times in Counter(speakers(0)).values())
+    assert speakers(0, 30) == speakers(0, 30) != speakers(1, 30)
+    assert all(250 < times < 350 for times in Counter(speakers(0, 900)).values())
 
 
 def test_only_its_hearers_receive_a_move():

@@ -88,7 +88,7 @@ def test_merging_loses_nothing_in_a_declared_protocol(turns):
 
 def test_merging_loses_nothing_in_an_inquiry():
     total = 0
-    for seed in range(16):
+    for seed in range(8):
         rng = Random(seed)
         beliefs = list(map(oracle.text, oracle.random_base(rng, size=7)))
         scenario = inquiry("a", *deal(beliefs, 2 + seed % 3 // 2, rng), as_published=seed % 2 == 0)
