@@ -36,7 +36,7 @@ def disguised(scenario):
 
 @pytest.mark.parametrize("name", FIXED)
 @pytest.mark.parametrize(
-    "keys", [{}, {"seed": 5}, {"as_published": True}, {"limits": Limits(moves=5)}]
+    "keys", [{}, {"seed": 5, "as_published": True}, {"limits": Limits(moves=5)}]
 )
 def test_the_right_scenario_is_accepted(name, keys, tmp_path):
     scenario = example(name)

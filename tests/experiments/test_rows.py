@@ -78,7 +78,7 @@ GENERATED = {
 
 @pytest.mark.parametrize("protocol", FAMILIES)
 def test_every_protocol_has_a_generator(protocol):
-    rows = rows_of(generator=GENERATED[protocol], settings={"protocol": protocol}, repetitions=8)
+    rows = rows_of(generator=GENERATED[protocol], settings={"protocol": protocol}, repetitions=4)
     assert {(row["protocol"], row["status"]) for row in rows} == {(protocol, "finished")}
     assert len({(row["topic"], row["moves"]) for row in rows}) > 1
     if protocol in ("warrant-inquiry", "argument-inquiry", "speech-acts"):

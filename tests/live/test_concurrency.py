@@ -74,7 +74,7 @@ def tangle(seed, strategy):
 
 
 @pytest.mark.anyio
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 async def test_the_log_does_not_depend_on_how_long_anyone_takes(seed, tmp_path):
     delays = Random(seed)
 

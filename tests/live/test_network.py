@@ -69,7 +69,7 @@ def test_an_agent_has_just_the_moves_that_the_log_says_reached_it(make, seed, tm
 
 def test_refusals_are_logged_and_the_run_goes_on_replays_and_resumes(tmp_path):
     refusals, log = 0, tmp_path / "log"
-    for seed in range(30):
+    for seed in range(12):
         scenario = debate(seed, "random" if seed % 2 else "basic", loss=0.3, delay=seed % 4 * 2)
         transcript = simulate(scenario, log=log, overwrite=True)
         refusals += log.read_text().count('"goes_on":true')

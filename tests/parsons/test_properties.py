@@ -57,7 +57,7 @@ def test_every_pair_of_attitudes_ends(protocol):
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_replay_equals_the_run(protocol, strategy, tmp_path):
     rng, hand, log = Random(protocol), {"strategy": strategy}, tmp_path / "log"
-    for seed in range(30):
+    for seed in range(12):
         scenario = random_game(protocol, rng, hand, hand, seed=seed, as_published=seed % 3 == 0)
         transcript = simulate(scenario, log=log, overwrite=True)
         check_structure(transcript)

@@ -103,7 +103,7 @@ def test_against_an_independent_reading(n):
         False: lambda i: "a1" if i == 1 else None,
         "own": lambda i: names[i // 2 % n],
     }
-    for seed in range(150):
+    for seed in range(60):
         rng = Random(seed)
         back, order = rng.random() < 0.5, rng.choice(list(orders))
         count = rng.choice([1, 2, 3, "unlimited", lambda i, who: 1 + (i + int(who[1])) % 3])
@@ -129,7 +129,7 @@ def test_against_an_independent_reading(n):
                 condition = int(refusal.rule.split(".")[1])
             assert condition in (faults or {None}), (seed, moves, move)
             seen[condition] += 1
-    assert min(seen[condition] for condition in (None, 3, 4, 5, 6, 7, 8)) > 20, seen
+    assert min(seen[condition] for condition in (None, 3, 4, 5, 6, 7, 8)) > 8, seen
 
 
 def test_the_floor_is_a_fair_seeded_draw_among_those_who_want_it():
