@@ -34,7 +34,7 @@ TERMS = {
 }
 
 
-class Evidence(NamedTuple):
+class Dossier(NamedTuple):
     """What an explanation draws on."""
 
     topic: str
@@ -61,7 +61,7 @@ def enquiry(_: object, move: Move) -> Enquiry:
     return Enquiry({"ask": move.content, "opendialogue": (move.content,)}.get(move.act, ()))
 
 
-def explain(state: Evidence, outcome: Outcome, words: Narrator) -> Iterator[str]:
+def explain(state: Dossier, outcome: Outcome, words: Narrator) -> Iterator[str]:
     """Who stands where, who gave way, and how the grounds that still stand bear on it."""
     subject = outcome.claim or state.topic
     sides = (subject, complement(subject))
@@ -91,7 +91,7 @@ def explain(state: Evidence, outcome: Outcome, words: Narrator) -> Iterator[str]
 
 
 def _positions(
-    state: Evidence, sides: tuple[str, str], words: Narrator, agreed: bool
+    state: Dossier, sides: tuple[str, str], words: Narrator, agreed: bool
 ) -> Iterator[str]:
     holders = {side: state.holders.get(side, ()) for side in sides}
     for side, names in holders.items():

@@ -298,7 +298,7 @@ class SpeechActs(
         return self.reasoner(Index(ground for ground in self.grounds if self.holders[ground]))
 
     def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
-        record = explaining.Record(
+        record = explaining.Dossier(
             self.topic,
             self.participants,
             list(self.members) if self.opened else [],
