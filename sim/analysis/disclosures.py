@@ -30,8 +30,6 @@ class Disclosures:
         self._first: dict[str, Disclosure] = {}
         self._any_level: dict[str, Disclosure] = {}
         self._inside: dict[str, list[str]] = {}
-        self.whole: dict[str, int] = {}
-        """The move that first uttered each belief just as it is written, with any level."""
         for move in moves:
             self.add(move)
 
@@ -44,11 +42,11 @@ class Disclosures:
         if beliefs and self._has_reply_tree:
             self._inside[str(move)] = beliefs
         for belief in sorted(set(beliefs).difference(self._first)):
-            self.whole.setdefault(belief, move.number)
             bare = self._logic.statement(belief)
             if bare == belief and bare in self._any_level:
                 continue
-            opened = self._first.get(bare)
+            # A fact that was claimed without evidence is disclosed only when that is given.
+            opened = self._logic.rule_parts(bare)[1] and self._first.get(bare)
             if opened and opened.speaker == move.speaker:
                 disclosure = self._first.pop(bare)._replace(belief=belief)
             else:

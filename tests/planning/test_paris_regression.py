@@ -9,6 +9,7 @@ import json
 import pytest
 
 from argusim.sim import example, replay, simulate
+from argusim.sim.analysis.disclosures import Disclosures
 from argusim.sim.final_views import final_views
 from argusim.sim.paris import paris_cases
 
@@ -80,3 +81,9 @@ def test_the_corrections_command(cli):
     assert "eurostar is-invalid @1" in cli("corrections", "paris")[1]
     status, _, error = cli("corrections", "mammogram")
     assert status == 2 and "plan-critique" in error
+
+
+def test_evidence_is_credited_to_the_move_that_gave_it():
+    transcript = simulate(example("paris"))
+    (move,) = [move for move in transcript.moves if "~fog @1" in move.gained]
+    assert ("~fog @1", "john", move.number) in Disclosures(transcript.state, transcript.moves)

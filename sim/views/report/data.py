@@ -95,7 +95,7 @@ class _Page:
             argument, first = self._logic.argument(content), self._said.of(text)
             support = [self.text(belief) for belief in self._said.inside(content) if belief != text]
             words = self._because(content) if argument else self._words(text)
-            number = self._said.whole.get(text) or (first.number if first else 0)
+            number = first.number if first else 0
             entry: list[Any] = [printable(words), number]
             if argument or support:
                 entry += [self.text(argument[0]) if argument else None, support]
