@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget, Limits
-from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.language.beliefs import STRICT
 from ...protocols.logic.defeasible.language.index import GrowingIndex
 from ...protocols.logic.defeasible.language.unification import constants_in, is_ground
@@ -42,7 +42,7 @@ class News(NamedTuple):
     kind: Kind
 
 
-class Disclosed(Forkable, shared="issue", shallow="news askers", nested="offers"):
+class Disclosed(Forkable, shared="issue", shallow="news askers _asked_at", nested="offers"):
     """The public beliefs, the rules that have been asked, and the offers."""
 
     def __init__(self, issue: Issue) -> None:
@@ -54,6 +54,8 @@ class Disclosed(Forkable, shared="issue", shallow="news askers", nested="offers"
         self.asked = GrowingIndex()
         """The rules whose premises have been asked for. One whose level is unknown is strict."""
         self.askers: dict[Belief, str] = {}
+        self._asked_at: dict[Rule, tuple[Belief, ...]] = {}
+        """Each asked rule, at the levels that it was asked at."""
         self.names = GrowingIndex()
         """For each individual who has been named, the fact that meets `ANYONE`."""
         self.offers: dict[str, dict[str, int]] = {}
@@ -84,6 +86,8 @@ class Disclosed(Forkable, shared="issue", shallow="news askers", nested="offers"
         """Take in the rules whose premises one move asks for."""
         new = self.asked.extend([rule for rule in rules if not self.is_asked(rule)])
         self.askers |= dict.fromkeys(new, speaker)
+        for belief in new:
+            self._asked_at[belief.rule] = *self._asked_at.get(belief.rule, ()), belief
         self._note(new, Kind.ASKED)
         self._name(name for rule in rules for name in rule.individuals)
         self._review()
@@ -108,9 +112,8 @@ class Disclosed(Forkable, shared="issue", shallow="news askers", nested="offers"
     def asked_as(self, belief: Belief) -> Iterator[Belief]:
         """The asked rules that a belief is the same as, or an instance of, at any level."""
         if self.asked.argues_for(belief.head):
-            rule = belief.rule
-            yield from (one for one in self.asked.about(rule.head) if one.rule == rule)
-            yield from self.asked.generalising(rule)
+            yield from self._asked_at.get(belief.rule, ())
+            yield from self.asked.generalising(belief.rule)
 
     def strangers(self, individuals: Iterable[str]) -> list[str]:
         """Those of some individuals whom nobody has named."""

@@ -103,7 +103,11 @@ class _Plan(Forkable, nested="_watchers"):
             if sides in wants:
                 self._drop_old_searches()
             wants[sides], aims[sides] = Wants(weak_points.points[sides]), None
-        for aim, literal, bound in self._woken(news, read.holding_back < len(public.holding_back)):
+        woken = self._woken(news, read.holding_back < len(public.holding_back))
+        for item, kind in news:
+            if kind is Kind.ASKED and isinstance(item, Belief) and not item.general:
+                aims |= dict.fromkeys(self._take_up(item))
+        for aim, literal, bound in woken:
             if (literal, bound) in wants[aim]:
                 wants[aim].stale[literal, bound] = aims[aim] = None
         for aim in aims:
@@ -130,6 +134,17 @@ class _Plan(Forkable, nested="_watchers"):
     def _question(self, item: Item) -> Question | None:
         """None if the item is no longer wanted."""
         return self._wants[item.aim].questions.get((item.literal, item.bound))
+
+    def _take_up(self, rule: Belief) -> Iterator[Aim]:
+        """Want a newly asked rule wherever its head is wanted."""
+        for item in self._watchers.get(rule.head, ()):
+            if (
+                item.literal == rule.head
+                and self._question(item)
+                and self._search(item).admits(rule)
+            ):
+                self._wants[item.aim].extend((item.literal, item.bound), rule)
+                yield item.aim
 
     def _follow_stale(self, aim: Aim) -> None:
         wants = self._wants[aim]
@@ -203,7 +218,9 @@ class _Plan(Forkable, nested="_watchers"):
             if not isinstance(item, Belief):
                 keys.append(item)
             elif kind is Kind.GIVEN:
-                keys += item.head, (kind, signature(item.head))
+                keys += item.head, (kind, item.head), (kind, signature(item.head))
+            elif not item.general:
+                keys.append(signature(item.head))
             else:
                 keys += item.head, signature(item.head)
                 everything |= not is_ground(item.head)

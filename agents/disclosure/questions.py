@@ -1,7 +1,7 @@
 """One wanted literal: what it makes wanted in turn, and what one agent can say towards it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse
+from itertools import chain
 from math import inf
 
 from ...protocols.forking import Forkable
@@ -14,6 +14,7 @@ from ...protocols.logic.defeasible.language.unification import (
     signature,
 )
 from ...protocols.logic.defeasible.search.tabling import ANYONE
+from .disclosed import Kind
 from .intentions import Ask, Give, Intention, Offer
 from .search import Search, premises_of
 
@@ -22,6 +23,7 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     """A wanted literal, as one agent sees it at one moment.
 
     A rule in place of the literal stands for its premises, and a pattern for all its instances.
+    Each asked rule without variables is a question of its own, since a literal may have thousands.
     """
 
     def __init__(self, literal: str, search: Search, is_open: bool, patient: bool) -> None:
@@ -43,6 +45,8 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         """The literals, patterns, predicates and tables whose news could change it."""
         self._own: list[Belief] = []
         """The agent's beliefs for it, the strongest first."""
+        self._asked = 0
+        """How many of those, from the first, need no asking."""
 
     @property
     def concerns_agent(self) -> bool:
@@ -53,6 +57,9 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         """Work out what it makes wanted."""
         literal, search = self._literal, self._search
         public, strict = search.disclosed, search.disclosed.issue.ground.strict
+        if isinstance(literal, Belief):
+            self.watched.append((Kind.GIVEN, literal.head))
+            return None if self._is_too_weak(literal) else self._follow(literal, is_certain=False)
         if isinstance(literal, Rule):
             together = Belief(literal.head, literal.body, STRICT, literal.comparisons)
             return self._follow(together, is_certain=True)
@@ -66,7 +73,9 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         for rule in search.rules_for(literal, [strict]):
             self._follow(rule, is_certain=True)
         for rule in search.rules_for(literal, [public.asked]):
-            if not self._is_too_weak(rule):
+            if not rule.general:
+                self._want([rule], self._is_open)
+            elif not self._is_too_weak(rule):
                 self._follow(rule, is_certain=False)
         for instance in search.fitting(literal, [search.said]) if self.leads else ():
             if all(map(search.public.derives, instance.body)):
@@ -157,7 +166,7 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
 
     def _is_own(self, rule: Belief) -> bool:
         public, agent = self._search.disclosed, self._search.hand.agent
-        is_held = any(_is_instance(rule, belief) for belief in self._own)
+        is_held = self._search.holds_within_bound(rule)
         return is_held and any(public.askers[one] == agent for one in public.asked_as(rule))
 
     def _waits_for_records(self, rule: Belief) -> bool:
@@ -187,11 +196,17 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def _unasked(self) -> Iterator[Belief]:
         """The rules that the agent knows for the literal or its joins, and nobody has asked."""
         search = self._search
-        rules = [*self._own, *search.rules_for(self._literal, [] if self.goals else [search.said])]
-        for goal in self.goals:
-            rules += search.rules_for(goal, search.hand.beliefs)
-        askable = (rule for rule in rules if rule.general or not rule.is_fact)
-        return filterfalse(search.disclosed.is_asked, askable)
+        while self._asked < len(self._own) and not self._is_askable(self._own[self._asked]):
+            self._asked += 1
+        rules = chain(
+            (self._own[place] for place in range(self._asked, len(self._own))),
+            search.rules_for(self._literal, [] if self.goals else [search.said]),
+            (rule for goal in self.goals for rule in search.rules_for(goal, search.hand.beliefs)),
+        )
+        return filter(self._is_askable, rules)
+
+    def _is_askable(self, rule: Belief) -> bool:
+        return (rule.general or not rule.is_fact) and not self._search.disclosed.is_asked(rule)
 
     def _records(self, goal: str) -> int:
         """About how many of the agent's unsaid beliefs fit a goal. It is 0 only if none does."""

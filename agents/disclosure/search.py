@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
-from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.language.beliefs import NOT
 from ...protocols.logic.defeasible.language.index import Index
 from ...protocols.logic.defeasible.language.unification import (
@@ -151,6 +151,21 @@ class Search(Forkable, shallow="_barred _under"):
     def holds(self, belief: Belief) -> bool:
         """Whether the agent holds a belief, or one that it is an instance of."""
         return any(source.holds(belief) for source in self.own)
+
+    def holds_within_bound(self, rule: Rule) -> bool:
+        """Whether it holds a rule at some level that the bound allows."""
+        parts = rule.comparisons, rule.name
+        return any(
+            source.holds(Belief(rule.head, rule.premises, level, *parts))
+            for source in self.own
+            if source.argues_for(rule.head)
+            for level in source.levels
+            if level <= self.bound.level
+        )
+
+    def admits(self, rule: Belief) -> bool:
+        """Whether a rule without variables is within the bound."""
+        return any(self._within_bound([(rule, {})]))
 
     def derivation(self, tables: Tables, literals: Sequence[str], given: Tables) -> list[Belief]:
         """The steps by which one search derives some literals, down to those that another does."""

@@ -36,6 +36,12 @@ class Wants(Forkable, shallow="stale _reasons _open"):
         for want in points:
             self._count(want, True, 1)
 
+    def extend(self, want: Want, rule: str) -> None:
+        """Want a newly asked rule for a literal, without following the literal again."""
+        if (question := self.questions.get(want)) and rule not in question.premises:
+            question.premises[rule] = is_open = self.is_open(want)
+            self._count((rule, want[1]), is_open, 1)
+
     def update(self, want: Want, question: Question) -> None:
         """Put what a want now makes wanted in the place of what it did."""
         dropped = [(want, self.questions.pop(want, None))]
