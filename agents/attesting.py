@@ -20,10 +20,11 @@ from ..protocols.logic.defeasible.language.unification import (
     signature,
 )
 from ..protocols.logic.defeasible.public.common_ground import CommonGround
+from ..protocols.logic.defeasible.public.offers import MANY
 from ..protocols.logic.defeasible.search.program import Program
 from ..protocols.logic.defeasible.theory import DefeasibleTheory
 
-_FEW, _MANY = 64, 1 << 20
+_FEW = 64
 """To count facts is to decide them, so more than a few are only said to be many."""
 
 
@@ -123,7 +124,7 @@ class Attesting(Index):
 
     def estimate(self, goal: str) -> int:
         count = len(list(islice(self._facts(goal), _FEW + 1)))
-        return self._plain.estimate(goal) + count if count <= _FEW else _MANY
+        return self._plain.estimate(goal) + count if count <= _FEW else MANY
 
     def holds(self, rule: Rule) -> bool:
         return self._plain.holds(rule) or (

@@ -7,6 +7,7 @@ from typing import Any
 from ...protocols import Move
 from ...protocols.explain.narration import Narrator
 from ...protocols.explain.text import printable
+from ...protocols.logic.defeasible.public.offers import MANY
 from ...protocols.moves import shown
 from ..logs.phrases import caveats
 from ..logs.transcript import Transcript
@@ -63,7 +64,8 @@ def audit(source: Source) -> Audit:
 
 
 def _line(row: dict[str, Any]) -> str:
-    count = "" if row["about"] is None else f"about {row['about']:,}, "
+    about = row["about"]
+    count = "" if about is None else "many, " if about >= MANY else f"about {about:,}, "
     first = f", first said by {row['first_from']}" if row["first_from"] else ""
     return f"{row['words']} ({count}move {row['move']}{first})"
 

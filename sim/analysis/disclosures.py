@@ -46,7 +46,7 @@ class Disclosures:
             if bare == belief and bare in self._any_level:
                 continue
             # A fact that was claimed without evidence is disclosed only when that is given.
-            opened = self._logic.rule_parts(bare)[1] and self._first.get(bare)
+            opened = self._first.get(bare) if self._logic.rule_parts(bare)[1] else None
             if opened and opened.speaker == move.speaker:
                 disclosure = self._first.pop(bare)._replace(belief=belief)
             else:

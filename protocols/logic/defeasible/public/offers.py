@@ -13,6 +13,8 @@ from ..language.unification import pattern_of
 
 PAST_TIES = "ties?"
 """Asks the others to go on from literals that an equal argument blocks."""
+MANY = 1 << 20
+"""The count of an agent that has too many records to count."""
 _INDIVIDUAL = "individual"
 _COUNTED = re.compile(r"(.+?) +~(\d{1,18})", re.S)
 
