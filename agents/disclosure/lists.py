@@ -11,9 +11,9 @@ from ...protocols.logic.defeasible.language.unification import (
     next_premise,
     signature,
     substitute,
-    variables,
 )
 from ...protocols.logic.defeasible.search.tabling import ANYONE, SOMETHING, Partial, naming
+from ...protocols.logic.syntax.literals import variables
 from .intentions import Intention, Offer
 from .search import Search, feed, premises_of
 

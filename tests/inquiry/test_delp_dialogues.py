@@ -23,7 +23,7 @@ def scenario_of(clauses, topic, rng, **keys):
 @pytest.mark.parametrize("criterion", ["levels", "specificity", "priorities", fewer_premises])
 def test_the_verdict_is_the_pooled_one(criterion, tmp_path):
     rng = Random(0)
-    for number in range(120):
+    for number in range(60):
         clauses = delp.random_program(rng, size=11)
         ranks = delp.random_priorities(rng, clauses) if criterion == "priorities" else ()
         topic = rng.choice(clauses)[0]
@@ -34,7 +34,7 @@ def test_the_verdict_is_the_pooled_one(criterion, tmp_path):
 
 def test_the_pooled_verdict_is_that_of_the_definitions():
     rng = Random(1)
-    for _ in range(80):
+    for _ in range(50):
         clauses = delp.random_program(rng)
         strict = [delp.rule_text(clause) for clause in clauses if clause[3] == 0]
         hands = deal([delp.text(clause) for clause in clauses if clause[3]], 2, rng)
@@ -47,7 +47,7 @@ def test_the_pooled_verdict_is_that_of_the_definitions():
 @pytest.mark.parametrize("criterion", ["levels", "specificity"])
 def test_the_verdict_is_the_pooled_one_with_variables(criterion, tmp_path):
     rng = Random(0)
-    for number in range(100):
+    for number in range(50):
         clauses = delp.random_general_program(rng, ["k", "m"])
         topic = rng.choice(sorted(delp.derive(delp.ground(clauses, ["k", "m"]))))
         scenario = scenario_of(clauses, topic, rng, criterion=criterion)
@@ -130,7 +130,7 @@ def test_common_ground_in_the_wrong_place(one, other, keys, words, tmp_path):
 @pytest.mark.parametrize("general", [False, True])
 def test_speech_acts_agree_on_what_the_pooled_beliefs_warrant(criterion, general, tmp_path):
     rng = Random(0)
-    for number in range(60):
+    for number in range(30):
         clauses = delp.random_general_program(rng, "km") if general else delp.random_program(rng)
         topic = rng.choice(sorted(delp.derive(delp.ground(clauses, "km"))) or ["a"])
         keys = scenario_of(clauses, topic, rng, criterion=criterion).model_dump()

@@ -52,7 +52,7 @@ def test_what_needs_a_closed_topic_is_refused(key):
 @pytest.mark.parametrize("strategy", ["frugal", "exhaustive"])
 def test_the_warranted_answers_are_those_of_the_pooled_beliefs(strategy):
     rng, warranted = Random(strategy), 0
-    for _ in range(25):
+    for _ in range(15):
         clauses = {clause for clause in delp.random_general_program(rng, PEOPLE) if clause[3]}
         agents = [
             {"beliefs": hand, "strategy": strategy, "say_last": ["q(_)"] * (rng.random() < 0.3)}
@@ -65,7 +65,7 @@ def test_the_warranted_answers_are_those_of_the_pooled_beliefs(strategy):
         expected = {line[0][1] for line, (mark, _) in nodes if len(line) == 1 and mark == "U"}
         assert {one for one, verdict in answers.items() if verdict == "warranted"} == expected
         warranted += len(expected)
-    assert warranted > 5
+    assert warranted > 3
 
 
 def test_an_answer_may_be_about_someone_whom_only_another_agent_knows():

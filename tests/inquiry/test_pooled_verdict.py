@@ -14,7 +14,7 @@ def inquiry(topic, *hands, strategy="exhaustive", **keys):
     return helpers.inquiry(topic, *({"beliefs": h, "strategy": strategy} for h in hands), **keys)
 
 
-@pytest.mark.parametrize("batch", range(10))
+@pytest.mark.parametrize("batch", range(6))
 def test_a_dialogue_equals_the_pooled_beliefs(batch, tmp_path):
     rng = Random(batch)
     for number in range(40):

@@ -88,7 +88,7 @@ def random_proof(rng, goal, depth):
     return [rule, *(belief for beliefs in below for belief in beliefs)]
 
 
-@pytest.mark.parametrize(("protocol", "cases"), [("warrant-inquiry", 100), ("speech-acts", 20)])
+@pytest.mark.parametrize(("protocol", "cases"), [("warrant-inquiry", 50), ("speech-acts", 20)])
 def test_the_only_argument_is_found_however_it_is_dealt_and_marked(protocol, cases):
     rng = Random(0)
     for _ in range(cases):

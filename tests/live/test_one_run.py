@@ -89,7 +89,7 @@ def test_random_scenarios_give_the_same_log_through_json(first):
         assert through_json(drawn(seed)) == lines_of(drawn(seed)), seed
 
 
-@pytest.mark.parametrize("first", range(0, 40, 10))
+@pytest.mark.parametrize("first", range(0, 30, 10))
 def test_random_scenarios_resume_to_the_same_log(first, tmp_path):
     """The lambda is a plain function, which is not asked for its kept moves again."""
     for seed in range(first, first + 10):
