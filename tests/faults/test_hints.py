@@ -354,3 +354,8 @@ def test_a_batch_looks_for_no_slips(monkeypatch):
     monkeypatch.setattr(Scenario, "hints", lambda self: 1 / 0)
     [row] = batch(Experiment(scenario=inquiry("b", "pregnant -> b", "pregant")), workers=1)
     assert row["status"] == "finished"
+
+
+def test_a_topic_is_never_offered_as_its_own_correction():
+    script = [{"speaker": "a1", "act": "justify", "content": "c -> ~p; c"}]
+    assert not inquiry("p", "", "", protocol="speech-acts", script=script).hints()

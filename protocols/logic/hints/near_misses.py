@@ -40,7 +40,8 @@ def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
         text = "\n".join(texts)
         names = sorted(set(_WORD.findall(re.sub(r" @\w+$", "", text, flags=re.M))))
         known = {name.strip('"').casefold(): name for name in names}
-        if close := get_close_matches(word.strip('"').casefold(), known, n=1):
+        close = get_close_matches(word.strip('"').casefold(), known, n=1)
+        if close and word not in names:
             return f"no belief mentions `{word}`; did you mean `{known[close[0]]}`?"
     return None
 
