@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, PlainSerializer
 
 from .errors import LimitReached
 from .forking import Forkable
@@ -10,7 +10,8 @@ from .forking import Forkable
 Whole = Annotated[
     int,
     PlainSerializer(lambda n: n if abs(n) <= 2**53 else str(n), when_used="json"),
-    WithJsonSchema({"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}),
+    # A new dict each time, since pydantic 2.10 writes each field's default into the one it gets.
+    GetPydanticSchema(None, lambda *_: {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}),
 ]
 """A whole number, which JSON holds as text if tools that use doubles would round it."""
 
