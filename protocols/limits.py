@@ -11,7 +11,7 @@ Whole = Annotated[
     int,
     PlainSerializer(lambda n: n if abs(n) <= 2**53 else str(n), when_used="json"),
     # A new dict each time, since pydantic 2.10 writes each field's default into the one it gets.
-    GetPydanticSchema(None, lambda *_: {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}),
+    GetPydanticSchema(None, lambda _, __: {"type": ["integer", "string"], "pattern": "^-?[0-9]+$"}),
 ]
 """A whole number, which JSON holds as text if tools that use doubles would round it."""
 
