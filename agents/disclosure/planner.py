@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
+from ...protocols.logic.defeasible.delp.witnesses import may_break
 from ...protocols.logic.defeasible.language.unification import is_ground, signature
 from ...protocols.logic.defeasible.public.offers import PAST_TIES
 from ...protocols.logic.defeasible.public.weak_points import Want
 from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
-from ...protocols.logic.syntax.literals import complement
 from .agenda import Agenda, Aim, Errand, Item
 from .disclosed import Disclosed, Kind, News
 from .intentions import Intention, Offer
@@ -200,12 +200,8 @@ class _Plan(Forkable, nested="_watchers"):
 
     def _past_ties(self) -> dict[str, int]:
         """Ask to go on past ties, if the agent has a belief that might get round one."""
-        sources, ties = self._hand.beliefs, self._disclosed.weak_points.ties
-        for literal, level in (tie for some in ties.values() for tie in some):
-            denial = signature(complement(literal))
-            if any(max(own.levels, default=0) > level or denial in own.assumed for own in sources):
-                return {PAST_TIES: 0}
-        return {}
+        ties = (tie for some in self._disclosed.weak_points.ties.values() for tie in some)
+        return {PAST_TIES: 0} if any(may_break(tie, self._hand.beliefs) for tie in ties) else {}
 
     def _watch(self, item: Item, keys: Iterable[object]) -> None:
         for key in keys:

@@ -40,7 +40,7 @@ def _grown(
     search = cache(partial(_search, program))
     while True:
         decision = decide(_confined(program, beliefs))
-        bar_ties = all(_holds(program, *tie) for tie in decision.ties())
+        bar_ties = not any(may_break(tie, program.sources) for tie in decision.ties())
         points = decision.weak_points(bar_ties)
         found = {one for point, bound in points for one in _derivation(search(bound), point)}
         if not found:
@@ -50,10 +50,11 @@ def _grown(
         beliefs |= found
 
 
-def _holds(program: Program, literal: str, level: int) -> bool:
-    """Whether no belief at all could break a tie's condition."""
+def may_break(tie: tuple[str, int], sources: Iterable[Index]) -> bool:
+    """Whether any of these beliefs could break a tie's condition."""
+    literal, level = tie
     denial = signature(complement(literal))
-    return not any(max(s.levels, default=0) > level or denial in s.assumed for s in program.sources)
+    return any(max(one.levels, default=0) > level or denial in one.assumed for one in sources)
 
 
 def _confined(program: Program, beliefs: Collection[Belief]) -> Program:

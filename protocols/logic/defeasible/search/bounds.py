@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
-from ..language.beliefs import NOT, Rule
-
 
 class Bound(NamedTuple):
     """What a new argument must keep within, if it is to be of any use."""
@@ -14,13 +12,6 @@ class Bound(NamedTuple):
     """The weakest level that its beliefs may have."""
     barred: frozenset[str] = frozenset()
     """The literals that it must do without, and the assumptions, each written with its `not`."""
-
-    def bars(self, rule: Rule) -> bool:
-        """Whether a rule's conclusion, or a premise or an assumption of it, is barred."""
-        if not self.barred:
-            return False
-        assumptions = (NOT + literal for literal in rule.absent)
-        return not self.barred.isdisjoint((rule.head, *rule.body, *assumptions))
 
     def without(self, literals: Iterable[str]) -> "Bound":
         return Bound(self.level, self.barred.union(literals))
