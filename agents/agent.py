@@ -164,10 +164,11 @@ class Agent(Forkable, shared="_role_for failure", shallow="hearsay lies _errors"
             return Say(seat.say(choice))
         if not isinstance(asked, Ended) and choice is not None:
             raise TypeError(f"a strategy returns a Move or None, not {type(choice).__name__}")
-        if isinstance(asked, Ended) and self.learner:
-            self.learner.learn(seat)
-            self._leave()
-        return PASS
+        if not (isinstance(asked, Ended) and self.learner):
+            return PASS
+        self.learner.learn(seat)
+        self._leave()
+        return self.learner.stance()
 
     def _leave(self) -> None:
         """A learner has one dialogue at a time, and does not grow however many it has had."""

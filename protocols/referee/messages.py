@@ -87,14 +87,17 @@ class Recall:
 
 @dataclass(frozen=True, slots=True)
 class Ended:
-    """The dialogue is over. The agent replies with a pass, or by opening another dialogue."""
+    """The dialogue is over. The agent replies with a pass, or by opening another dialogue.
+
+    In a population it replies with its `stance`, now that it has learnt from the dialogue.
+    """
 
     dialogue: str | None
 
 
 @dataclass(frozen=True, slots=True)
 class Polled:
-    """Between the rounds of a population, the agent is asked for its `stance`."""
+    """Before the first round of a population, the agent is asked for its `stance`."""
 
     dialogue: ClassVar[None] = None
 

@@ -8,7 +8,7 @@ from ..forking import Forkable
 from ..moves import Move
 from ..outcomes import Outcome
 from .events import Ask, Conclusion, Made, Record, Request, Tell
-from .messages import PASS, Heard, Polled, Reply
+from .messages import PASS, Heard, Polled, Reply, Stance
 from .referee import Referee
 from .rota import Name, Rota
 from .schedule import Schedule
@@ -54,8 +54,9 @@ class Run(Forkable, shallow="_events _unscripted", nested="_held _mail"):
 
     def receive(self, ask: Ask, reply: Reply) -> None:
         """Take the reply to one of its questions."""
+        if isinstance(reply, Stance) or isinstance(ask.question, Polled):
+            self._schedule.receive(ask, reply)
         if isinstance(ask.question, Polled):
-            self._schedule.receive(ask.agent, reply)
             self._admit()
         else:
             referee = self._referees[ask.question.dialogue]

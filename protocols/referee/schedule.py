@@ -43,9 +43,9 @@ class Schedule(Forkable, ABC):
     def outcome(self, going: Mapping[str | None, Outcome]) -> Outcome:
         """The outcome of the whole, were the open dialogues to end as these do."""
 
-    def receive(self, agent: str, reply: Reply) -> None:
-        """Take the reply to a question of its own."""
-        raise TypeError("this schedule asks no questions")
+    def receive(self, ask: Ask, reply: Reply) -> None:
+        """Take an agent's stance, or whatever else it replies to a poll."""
+        raise TypeError("this schedule holds no poll")
 
 
 class Lone(Schedule):

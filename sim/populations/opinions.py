@@ -10,6 +10,7 @@ from ...protocols.extras import extra
 from ...protocols.referee.messages import Stance
 
 MEASURES = ("consensus", "polarisation", "agreeing", "opinion")
+Changes = dict[str | None, dict[str, tuple[str, str]]]
 
 
 class Opinion(NamedTuple):
@@ -40,14 +41,25 @@ class Opinions(Sequence[Opinion]):
         """Places in `_stances`. Agents share few stances, so a row takes four bytes."""
         self._stances: list[Stance] = []
         self._places: dict[Stance, int] = {}
+        self._latest: dict[str, Stance] = {}
+        self.changes: Changes = {}
+        """For each dialogue that changed an agent's position: whose, from what and to what."""
 
-    def add(self, stances: Iterable[Stance]) -> None:
-        """Record a round, with the agents in their order."""
-        for stance in stances:
+    def note(self, agent: str, stance: Stance, dialogue: str | None) -> None:
+        """Take in an agent's first stance, or the one that a dialogue has left it with."""
+        before, after = position(self._latest.get(agent, stance)), position(stance)
+        if before != after:
+            self.changes.setdefault(dialogue, {})[agent] = before, after
+        self._latest[agent] = stance
+
+    def end_round(self) -> dict[str, float | None]:
+        """Record the latest stances as those of a round, and return each agent's opinion."""
+        for stance in map(self._latest.__getitem__, self._agents):
             if stance not in self._places:
                 self._places[stance] = len(self._stances)
                 self._stances.append(stance)
             self._rows.append(self._places[stance])
+        return {agent: self._latest[agent].opinion for agent in self._agents}
 
     @property
     def rounds(self) -> int:

@@ -1,6 +1,6 @@
-"""The schedule of a population: rounds of dialogues, with a poll before and after each."""
+"""The schedule of a population: rounds of dialogues, and a poll of what the agents think."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...protocols import AgentFailed, Outcome
@@ -33,7 +33,7 @@ class Rounds(Schedule):
         self._pattern, self._strategies, self._at_once = pattern, header.strategies, at_once
         sample = header.of_dialogue(None, pattern.setup.participants, 0)
         self._header = {"event": "header"} | header_data(sample)
-        self._opinions, self._stances = opinions, dict[str, Stance]()
+        self._opinions = opinions
         self._tally = Tally()
         self._unfinished = 0
         """How many of its dialogues and questions have yet to end or be answered."""
@@ -53,12 +53,12 @@ class Rounds(Schedule):
             self._tally.add(str(record.dialogue), record.outcome)
             self._unfinished -= 1
 
-    def receive(self, agent: str, reply: Reply) -> None:
+    def receive(self, ask: Ask, reply: Reply) -> None:
         if not isinstance(reply, Stance):
             why = reply.reason if isinstance(reply, Failed) else "it gave no stance"
-            raise AgentFailed(agent, 0, f"{why} (in a poll)")
-        self._stances[agent] = reply
-        self._unfinished -= 1
+            raise AgentFailed(ask.agent, 0, f"{why} (in a poll)")
+        self._opinions.note(ask.agent, reply, ask.question.dialogue)
+        self._unfinished -= isinstance(ask.question, Polled)
 
     def outcome(self, going: Mapping[str | None, Outcome]) -> Outcome:
         return self._tally.outcome()
@@ -67,21 +67,15 @@ class Rounds(Schedule):
         """All that it does, in order. None means that the next step must wait."""
         # Many dialogues are arranged ahead, so that some of them have no agent in common.
         ahead = 1 if self._at_once == 1 else 10 * self._at_once
-        yield from self._poll(names, names)
+        yield from (Ask(name, Polled()) for name in names)
         for encounters in rounds:
-            met: dict[str, None] = {}
-            for encounter in encounters({name: self._stances[name].opinion for name in names}):
+            yield from self._wait(0)
+            for encounter in encounters(self._opinions.end_round()):
                 yield from self._wait(ahead - 1)
                 yield Referee(self._meeting(encounter))
-                met |= dict.fromkeys(encounter.participants)
-            yield from self._wait(0)
-            yield from self._poll(met, names)
-        yield Conclusion(None, self._tally.outcome())
-
-    def _poll(self, changed: Collection[str], names: Sequence[str]) -> Iterator[Ask | None]:
-        yield from (Ask(name, Polled()) for name in changed)
         yield from self._wait(0)
-        self._opinions.add(self._stances[name] for name in names)
+        self._opinions.end_round()
+        yield Conclusion(None, self._tally.outcome())
 
     def _wait(self, unfinished: int) -> Iterator[None]:
         while self._unfinished > unfinished:

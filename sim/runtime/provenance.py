@@ -11,20 +11,17 @@ from ...agents.strategies.generic import GENERIC
 from ...agents.thinking import Aside
 from ...protocols import AgentFailed, BadInput, IllegalMove, Limits
 from ...protocols.referee.events import Ask
-from ...protocols.referee.messages import PASS, Ended, Failed, Floor, Invited, Polled, Recall, Reply
+from ...protocols.referee.messages import PASS, Failed, Floor, Invited, Polled, Recall, Reply
 from ...protocols.referee.network import Losses
 from ...protocols.referee.sources import ANOTHER
 from ..logs.records import RELEASE
 from ..logs.transcript import Transcript
-from ..populations.opinions import Opinions, position
+from ..populations.opinions import Opinions
 from ..scenario import Scenario
 from ..scenario.headers import header_of
 from .resuming import Resumption, resumption
 from .running import simulate
 from .staging import stage
-
-Changes = dict[str | None, dict[str, tuple[str, str]]]
-"""For each dialogue, whose position it changed, from what and to what."""
 
 
 class Lives(NamedTuple):
@@ -33,7 +30,6 @@ class Lives(NamedTuple):
     opinions: Opinions
     profiles: dict[str | None, dict[str, Profile]]
     """Each dialogue's agents as it began."""
-    changes: Changes
 
 
 def check_provenance(scenario: Scenario, transcript: Transcript) -> Scenario:
@@ -95,7 +91,7 @@ def relived(scenario: Scenario, transcript: Transcript) -> Lives:
     """Take a population through its logged moves, as resuming does, and watch it learn."""
     _, run, agents, opinions = stage(scenario, resumption(scenario, transcript), stepped=True)
     assert opinions is not None
-    lives, logs, before = Lives(opinions, {}, {}), transcript.by_dialogue, dict[str, str]()
+    lives, logs = Lives(opinions, {}), transcript.by_dialogue
     while event := run.next_event():
         if not isinstance(event, Ask):
             continue
@@ -111,13 +107,10 @@ def relived(scenario: Scenario, transcript: Transcript) -> Lives:
                 continue
         if isinstance(question, Invited):
             lives.profiles.setdefault(question.dialogue, {})[name] = learner.profile
-            before[name] = position(learner.stance())
         *_, reply = map(agent.handle, [*run.mail(name), question])
         if isawaitable(reply):
             with Aside("asyncio") as aside:
                 reply = aside.result_of(reply)
-        if isinstance(question, Ended) and (after := position(learner.stance())) != before[name]:
-            lives.changes.setdefault(question.dialogue, {})[name] = before[name], after
         run.receive(event, cast(Reply, reply))
     return lives
 

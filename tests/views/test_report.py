@@ -387,8 +387,7 @@ def test_who_changed_their_mind_is_private(show, village):
         found = page.eval_on_selector_all(
             ".change b", "all => all.map(b => [parseInt(b.closest('tr').innerText), b.innerText])"
         )
-        assert set(map(tuple, found)) == turned
-    assert len(found) == len(turned)  # The scenario tells the very meeting.
+        assert sorted(map(tuple, found)) == sorted(turned)
     page.click("#found tr:has(.change) a")
     page.wait_for_selector("#private .change")
 
@@ -405,7 +404,8 @@ def test_a_population_is_relived_whatever_its_strategies_and_limits():
     ):
         run = simulate(scenario)
         lives = relived(check_provenance(scenario, run), run)
-        assert list(lives.opinions) == list(run.opinions) and lives.changes
+        assert list(lives.opinions) == list(run.opinions) and run.opinions.changes
+        assert lives.opinions.changes == run.opinions.changes
     with pytest.raises(BadInput, match="not of this scenario"):
         report(run, inquiry("g", "g", *hands[1:], population=keys))
 

@@ -19,7 +19,7 @@ from ...runtime.provenance import Lives, check_provenance, relived
 from ...scenario import Scenario
 from ..markup import html_of
 from ..private import private_data, profiles_in
-from .crowd import changes_by_round, firsts, opinion_data
+from .crowd import firsts, opinion_data
 from .data import dialogue_data, graph_data
 
 __all__ = ["report"]
@@ -50,7 +50,6 @@ def report(
     whole = {
         "agents": list(map(printable, run.header.participants)),
         "opinions": opinions and opinion_data(opinions, run.header.topic),
-        "byRound": not lives,
     }
     script = "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
     pages = Environment(autoescape=True, keep_trailing_newline=True)
@@ -75,7 +74,8 @@ def _dialogues(
 ) -> Iterator[dict[str, Any]]:
     """Each dialogue's own data, with what only the whole run or the scenario can tell of it."""
     kept, history = Counter(m.dialogue for m in run.moves[: run.header.resumed]), firsts(run)
-    changes = lives.changes if lives else changes_by_round(run)
+    opinions = lives.opinions if lives else run.opinions
+    changes = opinions.changes if opinions else {}
     for name, part in run.by_dialogue.items():
         own, profiles = scenario and scenario.by_dialogue.get(name, scenario), {}
         if scenario:

@@ -6,10 +6,8 @@ from typing import Any
 from ....protocols.explain.text import printable
 from ...analysis.course import walk
 from ...analysis.language import logic_of
-from ...logs.records import Encounter
 from ...logs.transcript import Transcript
 from ...populations.opinions import Opinions
-from ...runtime.provenance import Changes
 from ..charts import colours
 
 
@@ -34,19 +32,6 @@ def firsts(run: Transcript) -> dict[str | None, list[tuple[int, str, int, str]]]
         left[name] -= 1
         if not left[name]:
             del walks[name]  # Ten thousand states would fill the memory.
-    return found
-
-
-def changes_by_round(run: Transcript) -> Changes:
-    """A poll tells only the round of a change, so each of the agent's meetings in it is given."""
-    if not (opinions := run.opinions):
-        return {}
-    positions = list(map(opinions.positions, range(opinions.rounds + 1)))
-    found: Changes = {}
-    for name, part in run.dialogues.items():
-        before, after = (positions[Encounter.round_of(name) - back] for back in (1, 0))
-        moved = (agent for agent in part.header.participants if before[agent] != after[agent])
-        found[name] = {agent: (before[agent], after[agent]) for agent in moved}
     return found
 
 
