@@ -15,6 +15,7 @@ from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.blame import blaming_users_code
 from ..scenario.hints import SlipWarning
 from . import commands
+from .output import BAD_INPUT, FAILED, PARTIAL, tell
 
 
 def main(args: list[str] | None = None) -> None:
@@ -38,18 +39,19 @@ def main(args: list[str] | None = None) -> None:
         finally:
             sys.stdout.flush()
     except ArgusimError as error:
-        commands.tell(str(error))
-        sys.exit(2 if isinstance(error, BadInput) else 3 if isinstance(error, LimitReached) else 1)
+        tell(str(error))
+        status = PARTIAL if isinstance(error, LimitReached) else FAILED
+        sys.exit(BAD_INPUT if isinstance(error, BadInput) else status)
     except OSError as error:
         # Python flushes again at exit, which would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         if not isinstance(error, BrokenPipeError):
-            commands.tell(str(error) if error.filename else error.strerror or str(error))
-        sys.exit(1)
+            tell(str(error) if error.filename else error.strerror or str(error))
+        sys.exit(FAILED)
 
 
 def _app(first: str | None) -> typer.Typer:
-    """Loading only what the first word asks for keeps start-up short."""
+    """The app, with only the command that the first word names, to keep start-up short."""
     names = [module.name for module in iter_modules(commands.__path__)]
     app = typer.Typer(
         add_completion=first not in names,

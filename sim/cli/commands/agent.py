@@ -9,14 +9,14 @@ import typer
 
 from ...runtime.serving import serve
 from ...scenario.agent_file import keeping_beliefs_private
-from . import AllowCode
+from .. import options
 
 
 def command(
     file: Annotated[
         Path, typer.Argument(metavar="FILE", help="One agent's keys, in TOML or JSON.")
     ],
-    allow_code: AllowCode = False,
+    allow_code: options.AllowCode = False,
 ) -> None:
     """Play one agent for a run in another process, on standard input and output."""
     with os.fdopen(os.dup(1), "wb") as replies:

@@ -1,6 +1,4 @@
 import shlex
-from collections.abc import Generator
-from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Annotated
@@ -16,39 +14,26 @@ from ...experiments.batching import completed
 from ...experiments.experiment import experiment_paths
 from ...experiments.summary import METHODS
 from ...runtime.running import simulate
-from . import AsJson, Everything, find_file, finish, print_json, tell
+from .. import options
+from ..inputs import find_file
+from ..output import FAILED, PARTIAL, how_to_resume, interruptible, print_json, show_run, tell
 
 _PICTURES = (".png", ".svg", ".pdf")
 _NAME = f"A TOML or JSON file, or one of {', '.join(experiment_paths())}."
-Output = Annotated[
-    Path | None,
-    typer.Option(
-        "--output", "-o", metavar="FILE", help="Write or resume a .csv, .jsonl or .parquet."
-    ),
-]
-Workers = Annotated[
-    int | None, typer.Option(help="How many processes. By default, one for each core.")
-]
-Concurrency = Annotated[
-    int, typer.Option(metavar="N", help="How many runs wait at once in each process.")
-]
-Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
-Logs = Annotated[Path | None, typer.Option(metavar="FOLDER", help="Write each run's log here.")]
-Afresh = Annotated[bool, typer.Option("--overwrite", help="Start afresh, replacing the files.")]
 
 
 def command(
     name: Annotated[str, typer.Argument(metavar="EXPERIMENT", help=_NAME)],
-    output: Output = None,
+    output: options.Results = None,
     model: Annotated[
         list[str] | None,
         typer.Option(metavar="NAME", help="Add a variant with this language model in every seat."),
     ] = None,
     repetitions: Annotated[int | None, typer.Option(help="Use this many repetitions.")] = None,
-    workers: Workers = None,
-    concurrency: Concurrency = 1,
-    scheduler: Scheduler = None,
-    logs: Logs = None,
+    workers: options.Workers = None,
+    concurrency: options.Concurrency = 1,
+    scheduler: options.Scheduler = None,
+    logs: options.Logs = None,
     measure: Annotated[
         list[str] | None, typer.Option(metavar="COLUMN", help="Summarise this. May be repeated.")
     ] = None,
@@ -61,12 +46,10 @@ def command(
     run: Annotated[
         str | None, typer.Option(metavar="ID", help="Run this one row, and show its dialogue.")
     ] = None,
-    overwrite: Afresh = False,
-    allow_code: Annotated[
-        bool, typer.Option("--allow-code", help="Allow the code and models that it names.")
-    ] = False,
-    as_json: AsJson = False,
-    everything: Everything = False,
+    overwrite: options.Afresh = False,
+    allow_code: options.AllowCode = False,
+    as_json: options.Json = False,
+    everything: options.All = False,
 ) -> None:
     """Run an experiment: many seeded dialogues, and a summary of them."""
     path = find_file(name, experiment_paths(), "experiment")
@@ -80,9 +63,9 @@ def command(
         experiment = experiment.replace(measures=measure)
     if run is not None:
         if output or plot or latex or logs or scheduler:
-            options = "-o, --plot, --latex, --logs and --scheduler"
-            raise BadInput(f"--run shows one dialogue: drop {options}")
-        finish(simulate(experiment.scenario_of(run)), as_json, everything)
+            others = "-o, --plot, --latex, --logs and --scheduler"
+            raise BadInput(f"--run shows one dialogue: drop {others}")
+        show_run(simulate(experiment.scenario_of(run)), as_json, everything)
         return
     if plot:
         _check_picture(plot, overwrite)
@@ -90,8 +73,9 @@ def command(
         if latex.resolve() in {path.resolve() for path in (output, plot) if path}:
             raise BadInput("--latex needs a file of its own", str(latex))
         _check_free(latex, overwrite)
-    options = workers, scheduler, logs, overwrite, tell, concurrency
-    with resumable(output, overwrite), completed(experiment.job, output, *options) as rows:
+    given = workers, scheduler, logs, overwrite, tell, concurrency
+    advice = how_to_resume(output, overwrite)
+    with interruptible(advice), completed(experiment.job, output, *given) as rows:
         summary = Summary(experiment, rows)
     if as_json:
         counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
@@ -107,18 +91,7 @@ def command(
         except OSError as error:
             raise unusable(plot, error) from None
     partial = summary.count("cut-off") or summary.missing
-    raise typer.Exit(1 if summary.count("failed") else 3 if partial else 0)
-
-
-@contextmanager
-def resumable(output: Path | None, overwrite: bool) -> Generator[None]:
-    """On Ctrl-C, say how to finish."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        again = "run it again without --overwrite" if overwrite else "run it again"
-        tell(f"interrupted; {again} to finish" if output else "interrupted")
-        raise typer.Exit(130) from None
+    raise typer.Exit(FAILED if summary.count("failed") else PARTIAL if partial else 0)
 
 
 def _check_picture(path: Path, overwrite: bool) -> None:
@@ -129,7 +102,7 @@ def _check_picture(path: Path, overwrite: bool) -> None:
 
 
 def _check_free(path: Path, overwrite: bool) -> None:
-    """Before the runs, which may take hours."""
+    """Refuse a file that could not be written, before the runs, which may take hours."""
     if path.exists() and not overwrite:
         raise BadInput("this file exists; remove it, or name another", str(path))
     try:

@@ -6,7 +6,9 @@ from ....agents.files import fetch
 from ...scenario import Scenario
 from ...scenario.agent_file import check_agent_file, is_agent_file
 from ...scenario.bundled import example_paths
-from . import AllowCode, AsJson, LimitOption, find_file, limits_of, print_hints, print_json
+from .. import options
+from ..inputs import find_file, limits_of
+from ..output import BAD_INPUT, print_hints, print_json
 
 
 def command(
@@ -17,9 +19,9 @@ def command(
     protocol: Annotated[
         str, typer.Option(metavar="NAME", help="The protocol to read an agent's file for.")
     ] = "warrant-inquiry",
-    allow_code: AllowCode = False,
-    as_json: AsJson = False,
-    limit: LimitOption = None,
+    allow_code: options.AllowCode = False,
+    as_json: options.Json = False,
+    limit: options.Limit = None,
 ) -> None:
     """Look for slips in a scenario or an agent's file. Exit with 2 if there are any."""
     limits, has_child = limits_of(limit), False
@@ -28,8 +30,7 @@ def command(
         hints = check_agent_file(file, protocol, allow_code, limits)
     else:
         scenario = Scenario.load(file, allow_code=allow_code, limits=limits)
-        hints, parts = scenario.hints(), scenario.parts.values() or [scenario]
-        has_child = any(profile.command for part in parts for profile in part.members.values())
+        hints, has_child = scenario.hints(), bool(scenario.commands)
     if as_json:
         print_json({"hints": hints})
     elif hints:
@@ -39,4 +40,4 @@ def command(
     else:
         print("No slips were found.")
     if hints:
-        raise typer.Exit(2)
+        raise typer.Exit(BAD_INPUT)

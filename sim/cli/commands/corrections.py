@@ -1,15 +1,15 @@
 from typing import Any
 
-import typer
-
 from ....protocols.explain.tables import tables_of
 from ...runtime.running import simulate
 from ...views.terminal import Terminal
-from . import AllowCode, AsJson, ScenarioArgument, find_scenario, print_json
+from .. import options
+from ..inputs import find_scenario
+from ..output import exit_unless, print_json
 
 
 def command(
-    scenario: ScenarioArgument, allow_code: AllowCode = False, as_json: AsJson = False
+    scenario: options.Scenario, allow_code: options.AllowCode = False, as_json: options.Json = False
 ) -> None:
     """Run a plan critique, and show how it corrects each agent's view. This is private."""
     # This brings in the planning agents, which the other commands' help can do without.
@@ -36,5 +36,4 @@ def command(
         for table in tables_of(tables):
             out.titled(table)
         out.verdict(outcome.verdict, outcome.reason)
-    if not transcript.finished:
-        raise typer.Exit(3)
+    exit_unless(transcript.finished)

@@ -8,45 +8,45 @@ from ....protocols.explain.narration import counted
 from ....protocols.explain.text import printable
 from ...experiments.caseload import caseload_of, column_named
 from ...experiments.cells import shown
-from . import (
-    AllowCode,
-    LimitOption,
-    ScenarioArgument,
-    check_apart,
-    find_scenario,
+from .. import options
+from ..inputs import check_apart, find_scenario
+from ..output import (
+    FAILED,
+    PARTIAL,
+    how_to_resume,
+    interruptible,
     minding_children,
     print_hints,
     tell,
 )
-from .batch import Afresh, Concurrency, Logs, Output, Scheduler, Workers, resumable
 
 
 def command(
-    name: ScenarioArgument,
+    name: options.Scenario,
     topic: Annotated[
         str, typer.Argument(metavar="TOPIC", help="With columns in braces, as in renew({id}).")
     ],
     cases: Annotated[Path, typer.Option(metavar="FILE", help="A table with a row for each case.")],
-    output: Output = None,
+    output: options.Results = None,
     expect: Annotated[
         str | None,
         typer.Option(metavar="COLUMN", help="List the cases whose verdict differs from this."),
     ] = None,
-    workers: Workers = None,
-    concurrency: Concurrency = 1,
-    scheduler: Scheduler = None,
-    logs: Logs = None,
-    overwrite: Afresh = False,
-    allow_code: AllowCode = False,
-    limit: LimitOption = None,
+    workers: options.Workers = None,
+    concurrency: options.Concurrency = 1,
+    scheduler: options.Scheduler = None,
+    logs: options.Logs = None,
+    overwrite: options.Afresh = False,
+    allow_code: options.AllowCode = False,
+    limit: options.Limit = None,
 ) -> None:
     """Decide each case in a table, and give its verdict and the reason."""
     check_apart(cases, output)
-    scenario = find_scenario(name, allow_code, limit=limit)
+    scenario = find_scenario(name, allow_code, limit)
     job = caseload_of(scenario, topic, cases)
     # A misspelt column is refused before the cases, which may take hours.
     column = None if expect is None else column_named(expect, job.cases[0][0])
-    with resumable(output, overwrite), minding_children(scenario):
+    with interruptible(how_to_resume(output, overwrite)), minding_children(scenario):
         rows = job.decided(output, workers, scheduler, logs, overwrite, tell, concurrency)
     differing = [] if expect is None else rows.unexpected(expect)
     failed = [row for row in rows if row["error"]]
@@ -63,4 +63,4 @@ def command(
         number = counted(len(differing), "case")
         print(printable(f"The verdict differs from `{expect}` in {number}."))
     print_hints(scenario.hints())
-    raise typer.Exit(1 if differing or failed else 3 if counts["cut-off"] else 0)
+    raise typer.Exit(FAILED if differing or failed else PARTIAL if counts["cut-off"] else 0)

@@ -1,29 +1,20 @@
 from ...analysis.explanation import explain
-from ...analysis.sources import chosen_dialogue
 from ...logs.phrases import flags
-from ...logs.replaying import replay
 from ...views.terminal import Terminal
-from . import (
-    AsJson,
-    DialogueOption,
-    Everything,
-    LimitOption,
-    LogArgument,
-    limits_of,
-    print_json,
-    showing,
-)
+from .. import options
+from ..inputs import read_log
+from ..output import print_json, showing
 
 
 def command(
-    log: LogArgument,
-    dialogue: DialogueOption = None,
-    as_json: AsJson = False,
-    everything: Everything = False,
-    limit: LimitOption = None,
+    log: options.Log,
+    dialogue: options.Dialogue = None,
+    as_json: options.Json = False,
+    everything: options.All = False,
+    limit: options.Limit = None,
 ) -> None:
     """Say in plain words how a logged dialogue came out, and why."""
-    transcript = chosen_dialogue(replay(log, limits=limits_of(limit)), dialogue)
+    transcript = read_log(log, dialogue, limit)
     with showing(transcript):
         if as_json:
             parts = {name: explain(part) for name, part in transcript.dialogues.items()}

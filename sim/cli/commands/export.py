@@ -9,10 +9,10 @@ import typer
 from ....agents.beliefs.framework import Framework
 from ....agents.files import save
 from ....protocols import BadInput
-from ...analysis.sources import chosen_dialogue
 from ...exports import FORMATS, draw, export
-from ...logs.replaying import replay
-from . import DialogueOption, LimitOption, Overwrite, check_apart, limits_of, showing, tell
+from .. import options
+from ..inputs import check_apart, limits_of, read_log
+from ..output import showing, tell
 
 _FRAMEWORKS = (".af", ".apx", ".i23", ".tgf", ".xaif")
 _TO = f"For a log: {', '.join(FORMATS)}. For a framework: svg, dot, tikz."
@@ -24,15 +24,15 @@ def command(
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here.")
     ] = None,
-    overwrite: Overwrite = False,
-    dialogue: DialogueOption = None,
+    overwrite: options.Overwrite = False,
+    dialogue: options.Dialogue = None,
     semantics: Annotated[
         str | None, typer.Option(metavar="NAME", help="Label a framework under this semantics.")
     ] = None,
     extension: Annotated[
         str | None, typer.Option(metavar="A,B", help="Label a framework by these arguments.")
     ] = None,
-    limit: LimitOption = None,
+    limit: options.Limit = None,
 ) -> None:
     """Print a checked log in another tool's format, or draw a framework."""
 
@@ -52,7 +52,7 @@ def command(
     if to == "svg":
         reason = "svg draws a framework; export a log as apx first, or else give --semantics"
         raise BadInput(reason, str(file))
-    transcript = chosen_dialogue(replay(file, limits=limits_of(limit)), dialogue)
+    transcript = read_log(file, dialogue, limit)
     with showing(transcript):
         write(export(transcript, to))
 

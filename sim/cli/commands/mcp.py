@@ -2,42 +2,32 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-import typer
-
 from ....protocols import ArgusimError
 from ....protocols.extras import extra
 from ...runtime.resuming import AFRESH
 from ...scenario.spelling import composed
 from ...views.guest import Guest, Visit
 from ...views.playing import HIDDEN_FAULT, SeatedRun, seated
-from . import (
-    AllowCode,
-    LimitOption,
-    LogOption,
-    Overwrite,
-    ScenarioArgument,
-    SeatOption,
-    check_apart,
-    find_scenario,
-    minding_children,
-)
+from .. import options
+from ..inputs import check_apart, find_scenario
+from ..output import exit_unless, minding_children
 
 _INSTRUCTIONS = "You take part in a dialogue. Call `look`, and then `move` until the run is over."
 
 
 def command(
-    scenario: ScenarioArgument,
-    agent: SeatOption,
-    log: LogOption = None,
-    overwrite: Overwrite = False,
-    allow_code: AllowCode = False,
-    limit: LimitOption = None,
+    scenario: options.Scenario,
+    agent: options.Seat,
+    log: options.NewLog = None,
+    overwrite: options.Overwrite = False,
+    allow_code: options.AllowCode = False,
+    limit: options.Limit = None,
 ) -> None:
     """Offer one agent's seat to an MCP client, on standard input and output."""
     sdk = extra("mcp.server", "mcp")
     server = sdk.MCPServer("argusim", instructions=_INSTRUCTIONS, log_level="WARNING")
     check_apart(scenario, log)
-    chosen = seated(find_scenario(scenario, allow_code, limit=limit), agent, Guest)
+    chosen = seated(find_scenario(scenario, allow_code, limit), agent, Guest)
     with (
         minding_children(chosen),
         SeatedRun(chosen, composed(agent), AFRESH, log, overwrite) as game,
@@ -51,8 +41,7 @@ def command(
             visit.leave()
         if visit.has_failed:
             raise ArgusimError(HIDDEN_FAULT)
-        if not game.transcript().finished:
-            raise typer.Exit(3)
+        exit_unless(game.transcript().finished)
 
 
 def _explaining(tool: Callable[..., str]) -> Callable[..., str]:

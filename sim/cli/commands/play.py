@@ -1,8 +1,6 @@
 import sys
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
-from typing import Annotated
 
 import typer
 
@@ -15,34 +13,24 @@ from ...views.person import Desk, Person
 from ...views.player import show_heard
 from ...views.playing import HIDDEN_FAULT, SeatedRun, play, seated
 from ...views.terminal import Terminal
-from . import (
-    AllowCode,
-    LimitOption,
-    LogOption,
-    Overwrite,
-    ScenarioArgument,
-    SeatOption,
-    check_apart,
-    find_scenario,
-    minding_children,
-)
+from .. import options
+from ..inputs import check_apart, find_scenario
+from ..output import INTERRUPTED, exit_unless, minding_children
 
 
 def command(
-    scenario: ScenarioArgument,
-    agent: SeatOption,
-    log: LogOption = None,
-    overwrite: Overwrite = False,
-    after: Annotated[
-        Path | None, typer.Option(metavar="LOG", help="Keep this log's moves, and play on.")
-    ] = None,
-    at: Annotated[int | None, typer.Option(metavar="N", help="Keep only the first N.")] = None,
-    allow_code: AllowCode = False,
-    limit: LimitOption = None,
+    scenario: options.Scenario,
+    agent: options.Seat,
+    log: options.NewLog = None,
+    overwrite: options.Overwrite = False,
+    after: options.After = None,
+    at: options.At = None,
+    allow_code: options.AllowCode = False,
+    limit: options.Limit = None,
 ) -> None:
     """Take one agent's part: pick from the legal moves, or type your own."""
     check_apart(scenario, log)
-    chosen = find_scenario(scenario, allow_code, limit=limit)
+    chosen = find_scenario(scenario, allow_code, limit)
     if after:
         chosen = chosen.replace(seed=Replay(after, limits=chosen.limits).header.seed)
     desk = Desk()
@@ -57,7 +45,7 @@ def command(
                 transcript = play(game, desk)
     except KeyboardInterrupt:
         print()
-        raise typer.Exit(130) from None
+        raise typer.Exit(INTERRUPTED) from None
     except ArgusimError as error:
         # Only a fault in these options is sure to quote nothing that the player has not heard.
         if isinstance(error, BadInput) and (error.file == str(log) or error.key == ("at",)):
@@ -67,5 +55,4 @@ def command(
             reason = "this scenario cannot go on from that log; `argusim run --after` says why"
         raise (BadInput if isinstance(error, BadInput) else ArgusimError)(reason) from None
     show_heard(transcript, composed(agent), Terminal())
-    if not transcript.finished:
-        raise typer.Exit(3)
+    exit_unless(transcript.finished)

@@ -11,7 +11,9 @@ from ....protocols.logic.abstract.logic import AbstractTheory
 from ....protocols.logic.abstract.statements import spelt_set
 from ...scenario.hints import base_hints
 from ...views.terminal import Terminal
-from . import AsJson, Everything, LimitOption, limits_of, print_hints, print_json
+from .. import options
+from ..inputs import limits_of
+from ..output import print_hints, print_json
 
 _LISTED = 100
 _LOGIC = f"{' or '.join(LOGICS)}. By default {DEFAULT_LOGIC}, unless the file's suffix has its own."
@@ -23,9 +25,9 @@ def command(
     logic: Annotated[str | None, typer.Option(help=_LOGIC)] = None,
     semantics: Annotated[str | None, typer.Option(help="For a logic that has several.")] = None,
     transpose: Annotated[bool, typer.Option("--transpose", help="Transpose strict rules.")] = False,
-    as_json: AsJson = False,
-    everything: Everything = False,
-    limit: LimitOption = None,
+    as_json: options.Json = False,
+    everything: options.All = False,
+    limit: options.Limit = None,
 ) -> None:
     """Ask one belief base a question, and show the trees that decide it.
 
@@ -33,13 +35,13 @@ def command(
     """
     beliefs = BeliefBase.load(file, logic, limits_of(limit))
     given = {"semantics": semantics, "transpose": transpose or None}
-    options = {key: value for key, value in given.items() if value is not None}
+    chosen = {key: value for key, value in given.items() if value is not None}
     if literal is None:
-        theory = beliefs.theory.with_options(options) if options else beliefs.theory
+        theory = beliefs.theory.with_options(chosen) if chosen else beliefs.theory
         _list_extensions(theory, as_json, everything)
         return
     with under("the question"):
-        answer = beliefs.query(literal, **options)
+        answer = beliefs.query(literal, **chosen)
     if as_json:
         print_json(answer.to_dict())
     else:

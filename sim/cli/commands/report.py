@@ -6,20 +6,13 @@ import typer
 from ....agents.files import save
 from ...analysis.sources import transcript_of
 from ...views.report import report
-from . import (
-    AllowCode,
-    LimitOption,
-    LogArgument,
-    Overwrite,
-    check_apart,
-    find_scenario,
-    limits_of,
-    showing,
-)
+from .. import options
+from ..inputs import check_apart, find_scenario, limits_of
+from ..output import showing
 
 
 def command(
-    log: LogArgument,
+    log: options.Log,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="By default, beside the log."),
@@ -28,14 +21,14 @@ def command(
         str | None,
         typer.Option(metavar="FILE", help="Add the agents' private beliefs from this scenario."),
     ] = None,
-    overwrite: Overwrite = False,
-    allow_code: AllowCode = False,
-    limit: LimitOption = None,
+    overwrite: options.Overwrite = False,
+    allow_code: options.AllowCode = False,
+    limit: options.Limit = None,
 ) -> None:
     """Check a log, and write one web page that steps through it."""
     path = output or log.with_suffix(".html")
     check_apart(log, path)
-    chosen = None if scenario is None else find_scenario(scenario, allow_code, limit=limit)
+    chosen = None if scenario is None else find_scenario(scenario, allow_code, limit)
     limits = limits_of(limit)
     transcript = transcript_of(log, limits, chosen)
     with showing(transcript):

@@ -1,7 +1,6 @@
 import sys
 from collections.abc import Generator
 from contextlib import contextmanager
-from pathlib import Path
 from time import monotonic
 from typing import Annotated
 
@@ -11,74 +10,49 @@ from ....protocols import Move
 from ...logs.replaying import Replay
 from ...runtime.running import OnMove, simulate
 from ...scenario import Scenario
-from . import (
-    AllowCode,
-    AsJson,
-    AsPublished,
-    Everything,
-    LimitOption,
-    LogOption,
-    Overwrite,
-    ScenarioArgument,
-    check_apart,
-    find_scenario,
-    finish,
-    minding_children,
-    print_hints,
-    print_json,
-    showing,
-)
+from .. import options
+from ..inputs import check_apart, find_scenario
+from ..output import interruptible, minding_children, show_run
 
 
 def command(
-    scenario: ScenarioArgument,
-    log: LogOption = None,
-    overwrite: Overwrite = False,
+    scenario: options.Scenario,
+    log: options.NewLog = None,
+    overwrite: options.Overwrite = False,
     seed: Annotated[int | None, typer.Option(help="Use this seed.")] = None,
-    after: Annotated[
-        Path | None, typer.Option(metavar="LOG", help="Keep this log's moves, and play on.")
-    ] = None,
-    at: Annotated[int | None, typer.Option(metavar="N", help="Keep only the first N.")] = None,
-    as_published: AsPublished = False,
+    after: options.After = None,
+    at: options.At = None,
+    as_published: options.AsPublished = False,
     backend: Annotated[str, typer.Option(help="asyncio or trio.")] = "asyncio",
-    allow_code: AllowCode = False,
-    as_json: AsJson = False,
-    everything: Everything = False,
-    limit: LimitOption = None,
+    allow_code: options.AllowCode = False,
+    as_json: options.Json = False,
+    everything: options.All = False,
+    limit: options.Limit = None,
 ) -> None:
     """Run a dialogue."""
     check_apart(scenario, log)
-    chosen = find_scenario(scenario, allow_code, as_published, limit)
+    chosen = find_scenario(scenario, allow_code, limit, as_published)
     if after and seed is None:
         seed = Replay(after, limits=chosen.limits).header.seed
     if seed is not None:
         chosen = chosen.replace(seed=seed)
-    try:
-        with minding_children(chosen), _progress(chosen) as on_move:
-            transcript = simulate(
-                chosen,
-                log=log,
-                overwrite=overwrite,
-                backend=backend,
-                on_move=on_move,
-                after=after,
-                at=at,
-            )
-    except KeyboardInterrupt:
-        kept = f"; the moves so far are in {typer.format_filename(log)}" if log else ""
-        typer.echo(f"argusim: interrupted{kept}", err=True)
-        raise typer.Exit(130) from None
-    if as_json and transcript.opinions:
-        with showing(transcript):
-            print_json(transcript.to_dict() | {"measures": transcript.opinions.measures()})
-            print_hints(chosen.hints())
-        return
-    finish(transcript, as_json, everything, chosen.hints())
+    kept = f"the moves so far are in {typer.format_filename(log)}" if log else ""
+    with interruptible(kept), minding_children(chosen), _progress(chosen) as on_move:
+        transcript = simulate(
+            chosen,
+            log=log,
+            overwrite=overwrite,
+            backend=backend,
+            on_move=on_move,
+            after=after,
+            at=at,
+        )
+    show_run(transcript, as_json, everything, chosen.hints())
 
 
 @contextmanager
 def _progress(scenario: Scenario) -> Generator[OnMove | None]:
-    """On a terminal, a run that has taken a second counts its moves until it ends."""
+    """On a terminal, show a count of the moves once the run has taken a second."""
     start, moves, shown = monotonic(), 0, ""
     due = start + 1
 

@@ -6,34 +6,28 @@ from ....protocols.errors import under
 from ....protocols.explain.tables import tables_of
 from ...runtime.running import simulate
 from ...views.terminal import Terminal
-from . import (
-    AllowCode,
-    AsJson,
-    AsPublished,
-    LimitOption,
-    ScenarioArgument,
-    find_scenario,
-    print_json,
-)
+from .. import options
+from ..inputs import find_scenario
+from ..output import exit_unless, print_json
 
 
 def command(
-    scenario: ScenarioArgument,
+    scenario: options.Scenario,
     pooled: Annotated[bool, typer.Option("--pooled", help="Add the pooled beliefs.")] = False,
     agreed: Annotated[
         list[str] | None,
         typer.Option(metavar="FORMULA", help="Say whether this is an agreed conclusion."),
     ] = None,
-    as_published: AsPublished = False,
-    allow_code: AllowCode = False,
-    as_json: AsJson = False,
-    limit: LimitOption = None,
+    as_published: options.AsPublished = False,
+    allow_code: options.AllowCode = False,
+    as_json: options.Json = False,
+    limit: options.Limit = None,
 ) -> None:
     """Run a dialogue over classical logic, and show who changed their mind. This is private."""
     # These bring in the classical logic, which the other commands' help can do without.
     from ...statuses import classical_game, statuses
 
-    chosen = find_scenario(scenario, allow_code, as_published, limit)
+    chosen = find_scenario(scenario, allow_code, limit, as_published)
     classical_game(chosen)
     transcript = simulate(chosen)
     outcome, rows, conclusions = transcript.outcome, [], {}
@@ -52,5 +46,4 @@ def command(
         for table in tables_of(tables):
             out.titled(table)
         out.verdict(outcome.verdict, outcome.reason)
-    if not transcript.finished:
-        raise typer.Exit(3)
+    exit_unless(transcript.finished)

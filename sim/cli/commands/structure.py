@@ -3,25 +3,24 @@ from typing import Annotated
 
 import typer
 
-from ...analysis.sources import chosen_dialogue
 from ...logs.phrases import caveats, flags
-from ...logs.replaying import replay
 from ...structure import equivalent, structure_of
-from . import AsJson, DialogueOption, LimitOption, LogArgument, limits_of, print_json, showing
+from .. import options
+from ..inputs import read_log
+from ..output import print_json, showing
 
 
 def command(
-    log: LogArgument,
+    log: options.Log,
     other: Annotated[
         Path | None, typer.Argument(metavar="[OTHER]", help="A log to test for equivalence.")
     ] = None,
-    dialogue: DialogueOption = None,
-    as_json: AsJson = False,
-    limit: LimitOption = None,
+    dialogue: options.Dialogue = None,
+    as_json: options.Json = False,
+    limit: options.Limit = None,
 ) -> None:
     """Show how a dialogue used its turns, and which classes of protocols it fits."""
-    limits = limits_of(limit)
-    runs = [chosen_dialogue(replay(path, limits=limits), dialogue) for path in (log, other) if path]
+    runs = [read_log(path, dialogue, limit) for path in (log, other) if path]
     with showing(*runs):
         found = structure_of(runs[0])
         alike = equivalent(*runs) if other and all(run.finished for run in runs) else None
