@@ -10,8 +10,8 @@ from ..protocols.logic.defeasible import Belief
 from ..protocols.logic.defeasible.language.index import Index
 from ..protocols.logic.defeasible.language.reading import read_rule
 from ..protocols.logic.defeasible.language.unification import signature
-from ..protocols.logic.defeasible.priorities import idle_priorities
 from ..protocols.logic.defeasible.public.settings import GroundSettings
+from ..protocols.logic.defeasible.slips import idle_priorities
 from ..protocols.logic.defeasible.theory import DefeasibleTheory, agreed_criterion
 from ..protocols.logic.hints.slips import Slip
 from .attesting import Attesting, conclusions_of

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from ...protocols import Protocol
 from ...protocols.errors import Key
-from ...protocols.logic.hints.near_misses import Spellings
 from ...protocols.logic.hints.slips import Slip
+from ...protocols.logic.hints.spellings import Spellings
 from ...protocols.logic.syntax.literals import atom_of
 from .profile import PlanningProfile
 

@@ -1,16 +1,13 @@
 """What follows from the belief syntax alone, for the logics that share it."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 
 from ..explain.wording import Case
 from .hints.near_misses import mentions, unknown_individual
-from .hints.premises import premise_slips
-from .hints.slips import Slip
 from .interface import Logic
-from .syntax.formulas import Compound, formula_in
+from .syntax.formulas import Compound, Formula, formula_in, premises_of
 from .syntax.literals import LITERAL, QUOTED, complement, is_variable, names_in, take_apart
-from .theory import Theory
 from .wording.prose import Prose
 
 _SYMBOLS = {
@@ -46,32 +43,22 @@ class BeliefNotation(Prose, Logic):
     def mentions(self, beliefs: str, key: str) -> bool:
         return all(mentions(beliefs, literal) for literal in re.findall(LITERAL, key))
 
-    def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
-        return premise_slips(theories, given)
-
     def weak_points(self, argument: Case) -> Iterable[tuple[str | None, str]]:
         """Its claim and premises, each rule's head and name, and whatever a rule assumes absent."""
         yield from super().weak_points(argument)
         for rule in map(formula_in, map(self.statement, argument.support)):
             if isinstance(rule, Compound) and rule.operator == ":":
-                name, rule = rule.parts
-                if isinstance(name, str):
-                    yield complement(name), name
-                if isinstance(rule, str):
-                    yield complement(rule), rule
+                yield from _denials(rule.parts)
+                rule = rule.parts[1]
             if isinstance(rule, Compound) and rule.operator == "->":
-                body, head = rule.parts
-                if isinstance(head, str):
-                    yield complement(head), head
-                pending = [body]
-                for part in pending:
-                    match part:
-                        case Compound("&", parts, _):
-                            pending += parts
-                        case Compound("not", (str(absent),), _):
-                            yield absent, f"not {absent}"
-                        case _:
-                            pass
+                yield from _denials(rule.parts[1:])
+                for premise in premises_of(rule):
+                    if isinstance(premise, Compound) and premise.operator == "not":
+                        yield from ((p, f"not {p}") for p in premise.parts if isinstance(p, str))
 
     def in_latex(self, text: str, escape: Callable[[str], str]) -> str:
         return "".join(_SYMBOLS.get(token) or escape(token) for token in _TOKENS.split(text))
+
+
+def _denials(parts: Iterable[Formula]) -> list[tuple[str, str]]:
+    return [(complement(part), part) for part in parts if isinstance(part, str)]

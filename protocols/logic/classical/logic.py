@@ -10,10 +10,13 @@ from ...errors import BadInput
 from ...explain.wording import Case
 from ...limits import DEFAULT_LIMITS, Limits
 from ..defeasible.language.marks import matcher as literal_matcher
+from ..hints.premises import Pool, Usage, likeliest
+from ..hints.slips import Slip
 from ..interface import Attack
 from ..notation import BeliefNotation
 from ..syntax.editions import LATEST
 from ..syntax.formulas import formula_in
+from ..theory import Theory
 from .formulas import Belief, Formula
 from .reading import read_beliefs, read_formula
 from .theory import ClassicalTheory
@@ -71,16 +74,25 @@ class ClassicalLogic(BeliefNotation):
         wanted = literal_matcher(mark) if isinstance(formula_in(mark), str) else self.claim(mark)
 
         def matches(text: str) -> bool:
-            try:
-                plain = text.formula if isinstance(text, Belief) else self.statement(text)
-                formula = self._formula(plain)
-            except BadInput:
+            if not (formula := self._stated(text)):
                 return False
             if not isinstance(wanted, Formula):
                 return any(map(wanted, _affirmed(formula)))
             return {*wanted.atoms()} == {*formula.atoms()} and self.equivalent(wanted, formula)
 
         return matches
+
+    def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
+        """A conditional can be used either way round, so signs are of no account."""
+        facts, rules = list[str](), list[Usage]()
+        for holder, beliefs in (*enumerate(theories), (None, given)):
+            for formula in filter(None, map(self._stated, beliefs)):
+                *body, head = formula.split_at("->")
+                if body:
+                    rules.append(Usage([*head.atoms()], [*body[0].atoms()], holder))
+                else:
+                    facts += head.atoms()
+        return likeliest(Pool(facts, rules).slips()) if rules else ()
 
     def weak_points(self, argument: Case) -> list[tuple[Formula, str]]:
         """An undercut denies a premise (Def. 2), and a rebuttal the claim."""
@@ -98,6 +110,13 @@ class ClassicalLogic(BeliefNotation):
                 for place in alike.get(sample(denial), ()):
                     if equivalent(arguments[place].claim, denial):
                         yield Attack(place, target, point)
+
+    def _stated(self, text: str) -> Formula | None:
+        """The formula of a belief or a claim. None for text that is neither."""
+        try:
+            return text.formula if isinstance(text, Belief) else self._formula(self.statement(text))
+        except BadInput:
+            return None
 
     def _formula(self, text: str) -> Formula:
         """Canonical text has passed the limits of its own run, which may be above the defaults."""

@@ -1,6 +1,7 @@
 """Defeasible Logic Programming as a `Logic`."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import cast
 
 from ...explain.trees import Row
 from ...limits import DEFAULT_LIMITS, Limits
@@ -12,10 +13,10 @@ from .delp.lines import BLOCKING
 from .delp.terms import RELATIONS, TERMS
 from .language.beliefs import Belief
 from .language.delp_syntax import read_either, read_program
+from .language.index import Index
 from .language.marks import matcher
-from .language.reading import Statement, read_literal
-from .misfits import value_slips
-from .priorities import idle_priorities
+from .language.reading import Statement, beliefs_in, read_literal
+from .slips import belief_slips, idle_priorities
 from .theory import DefeasibleTheory
 
 
@@ -37,12 +38,12 @@ class DefeasibleLogic(BeliefNotation):
         return matcher(mark)
 
     def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
-        given = list(given)
-        yield from super().slips(theories, given)
-        yield from value_slips(theories, given)
+        indexes = [cast(DefeasibleTheory, theory).index for theory in theories]
+        common = Index(belief for text in given for belief in beliefs_in(text))
+        yield from belief_slips({**dict(enumerate(indexes)), None: common})
         # In a dialogue the priorities are common ground, which is checked with the settings.
         if len(theories) == 1 and isinstance(theory := theories[0], DefeasibleTheory):
-            for slip in idle_priorities(theory.ground, [theory.index]):
+            for slip in idle_priorities(theory.ground, indexes):
                 yield slip._replace(holder=0)
 
     def template(self, text: str, limits: Limits) -> Template:

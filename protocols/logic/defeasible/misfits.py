@@ -1,19 +1,20 @@
 """Facts whose values do not suit the rules that would use them."""
 
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from typing import NamedTuple, TypeGuard
+from itertools import islice, product
+from typing import TypeGuard
 
 from ...errors import BadValue
+from ..hints.premises import Pool
 from ..hints.slips import Slip
-from ..syntax.literals import PADDED, QUOTED, is_variable, take_apart, unquoted
+from ..syntax.literals import PADDED, is_variable, take_apart, unquoted
 from ..syntax.values import kind_of, value_of
 from .language.beliefs import Rule
-from .language.unification import Binding, match, pattern_of
+from .language.index import Index
+from .language.unification import Binding, is_ground, match, pattern_of
 
-_TERM = rf'(?:[^",)\n]++|{QUOTED})'
 _OTHER_FLAGS = {"1", "0", "y", "n", "yes", "no", "t", "f"}
 """The other ways in which tables say `true` and `false`."""
 
@@ -42,83 +43,64 @@ def _fault(rule: Rule, binding: Binding, guarded: bool = True) -> BadValue | Non
     return None
 
 
-class _Facts(NamedTuple):
-    """Some facts that fit one premise, and have values of the same kinds where it looks."""
-
-    holder: int | None
-    literals: list[str]
-
-
-def value_slips(theories: Sequence[Iterable[str]], given: Iterable[str]) -> Iterator[Slip]:
+def value_slips(pool: Pool, held: Mapping[int | None, Index]) -> Iterator[Slip]:
     """The values that a rule could not compare, and the flags that are spelt in another way."""
-    held = [*enumerate(theories), (None, given)]
-    rules = [(h, b) for h, beliefs in held for b in beliefs if isinstance(b, Rule) and b.body]
-    flags = [(holder, *wanted) for holder, rule in rules for wanted in _flags_wanted(rule)]
-    premises = [p for _, rule in rules if compares(rule) for p in rule.body]
-    heads: dict[str, dict[int | None, list[str]]] = {
-        take_apart(premise)[0]: defaultdict(list) for premise in [*premises, *(f[1] for f in flags)]
-    }
-    for holder, beliefs in held if heads else ():
-        for belief in beliefs:
-            head = isinstance(belief, Rule) and not belief.general and belief.head
-            if head and (name := head.partition("(")[0]) in heads:
-                heads[name][holder].append(head)
-
-    def fitting(premise: str, places: Sequence[int]) -> Iterator[tuple[int | None, list[str], str]]:
-        """Each fact that has a premise's constants: its holder, its terms there and itself."""
-        name, terms = take_apart(premise)
-        slots = [_TERM if is_variable(term) else re.escape(term) for term in terms]
-        slots = [f"({slot})" if place in places else slot for place, slot in enumerate(slots)]
-        form = re.compile(rf"(?m)^({re.escape(name)}\({', '.join(slots)}\))$")
-        for holder, literals in heads[name].items():
-            yield from ((holder, ts, fact) for fact, *ts in form.findall("\n".join(literals)))
 
     @cache
-    def by_kind(premise: str, places: tuple[int, ...]) -> list[_Facts]:
-        groups, kind = defaultdict[tuple[int | None, str], list[str]](list), cache(_kind)
-        for holder, terms, fact in fitting(premise, places):
-            groups[holder, ", ".join(map(kind, terms))].append(fact)
-        found = [_Facts(key[0], facts) for key, facts in groups.items()]
-        return sorted(found, key=lambda facts: -len(facts.literals))
+    def by_kind(premise: str, places: tuple[int, ...]) -> list[list[str]]:
+        """The facts that fit, grouped by their kinds of value in these places, commonest first."""
+        groups, kind = defaultdict[tuple[str, ...], list[str]](list), cache(_kind)
+        for fact, terms in _fitting(pool, premise, places):
+            groups[tuple(map(kind, terms))].append(fact)
+        return sorted(groups.values(), key=len, reverse=True)
 
-    for _, rule in rules:
-        if compares(rule):
-            names = {name for test in rule.comparisons for name in test.variables}
-            places = {
-                p: tuple(at for at, term in enumerate(take_apart(p)[1]) if term in names)
-                for p in rule.body
-            }
-            groups = {p: by_kind(pattern_of(p), at) for p, at in places.items() if at}
-            yield from _misfit(rule, groups, names)
-    for holder, premise, place, flag in flags:
-        name, terms = take_apart(premise)
-        pattern = f"{name}({', '.join('_' if at == place else t for at, t in enumerate(terms))})"
-        column = {values[0]: fact for _, values, fact in fitting(pattern, [place])}
-        if column and {unquoted(term).lower() for term in column} <= _OTHER_FLAGS:
-            reason = f"the premise `{premise}` wants `{flag}`, and the facts say yes and no"
-            yield Slip(f"{reason} in another way, as in `{min(column.values())}`", premise, holder)
+    rules = [(holder, b) for holder, beliefs in held.items() for b in beliefs if b.body]
+    for rule in (rule for _, rule in rules if compares(rule)):
+        names = {name for test in rule.comparisons for name in test.variables}
+        groups: dict[str, list[list[str]]] = {}
+        for premise in rule.body:
+            if places := [at for at, term in enumerate(take_apart(premise)[1]) if term in names]:
+                groups[premise] = by_kind(pattern_of(premise), tuple(places))
+        for fact, error in islice(_misfits(rule, groups, names), 1):
+            holder = next((one for one, index in held.items() if index.about(fact)), None)
+            yield Slip(error.reason, fact, holder, terms=error.terms)
+    for holder, rule in rules:
+        for premise, place, flag in _flags_wanted(rule):
+            column = {term: fact for fact, [term] in _fitting(pool, premise, [place])}
+            if column and {unquoted(term).lower() for term in column} <= _OTHER_FLAGS:
+                reason = f"the premise `{premise}` wants `{flag}`, and the facts say yes and no"
+                example = min(column.values())
+                yield Slip(f"{reason} in another way, as in `{example}`", premise, holder)
 
 
-def _misfit(rule: Rule, groups: dict[str, list[_Facts]], names: set[str]) -> list[Slip]:
-    """The first fact that fails by itself, or else beside a usual fact for each other premise."""
+def _fitting(pool: Pool, premise: str, places: Sequence[int]) -> Iterator[tuple[str, list[str]]]:
+    """Each fact with its terms in some places, if it has the premise's constants in the others."""
+    name, ours = take_apart(premise)
+    fixed = [at for at, term in enumerate(ours) if at not in places and not is_variable(term)]
+    for fact, terms in pool.rows(name, len(ours)):
+        if (not fixed or all(terms[at] == ours[at] for at in fixed)) and is_ground(fact):
+            yield fact, [terms[at] for at in places]
+
+
+def _misfits(
+    rule: Rule, groups: dict[str, list[list[str]]], names: set[str]
+) -> Iterator[tuple[str, BadValue]]:
+    """The facts that fail by themselves, and then beside a usual fact for each other premise."""
 
     def values(premise: str, fact: str) -> dict[str, str]:
         return {name: term for name, term in (match(premise, fact) or {}).items() if name in names}
 
     usual: dict[str, str] = {}
-    for premise, found in groups.items():
-        usual |= values(premise, found[0].literals[0]) if found else {}
-    for others in {}, usual:
-        for premise, found in groups.items():
-            for holder, facts in found:
-                # One fact shows whether any of its kind can fail.
-                if _fault(rule, others | values(premise, facts[0]), guarded=False):
-                    for fact in facts:
-                        own = values(premise, fact)
-                        error = _fault(rule, others | own)
-                        if error and set(error.terms) & set(own.values()):
-                            return [Slip(error.reason, fact, holder, terms=error.terms)]
-    return []
+    for premise, kinds in groups.items():
+        usual |= values(premise, kinds[0][0]) if kinds else {}
+    for others, (premise, kinds) in product([{}, usual], groups.items()):
+        for facts in kinds:
+            # One fact shows whether any of its kind can fail.
+            if _fault(rule, others | values(premise, facts[0]), guarded=False):
+                for fact in facts:
+                    error = _fault(rule, others | (own := values(premise, fact)))
+                    if error and set(error.terms) & set(own.values()):
+                        yield fact, error
 
 
 def _kind(term: str) -> str:

@@ -1,7 +1,6 @@
 """The questions that can be put to a set of defeasible beliefs."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import suppress
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -18,7 +17,7 @@ from .delp.forest import whole_forest
 from .delp.lines import LineOpening
 from .language.beliefs import STRICT, Argument, Belief, Rule
 from .language.index import Index
-from .language.reading import Statement, UseCriterion, read_beliefs, read_literal
+from .language.reading import Statement, UseCriterion, beliefs_in, read_literal
 from .language.unification import is_ground
 from .misfits import check_fact, compares
 from .public.common_ground import (
@@ -60,13 +59,8 @@ class DefeasibleTheory(Theory):
         self.declarations = (*filter(None, [self.declared]), *self.ground.priorities)
 
     def holds(self, belief: str) -> bool:
-        """A protocol of the user's own may give a belief as plain text."""
-        if isinstance(belief, Belief):
-            return self.index.holds(belief)
-        with suppress(BadInput):
-            read = read_beliefs(belief, self.limits)
-            return len(read) == 1 and self.index.holds(read[0])
-        return False
+        read = beliefs_in(belief)
+        return len(read) == 1 and self.index.holds(read[0])
 
     def compares(self, belief: str) -> bool:
         return compares(belief)

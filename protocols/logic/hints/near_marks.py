@@ -14,7 +14,7 @@ from ..syntax.literals import (
     unquoted,
 )
 from ..syntax.values import quoted_constant
-from .near_misses import Spellings
+from .spellings import Spellings, edit_between
 
 _WORD = re.compile(rf"{QUOTED}|{NUMBER}(?!\w)|{NAME}")
 _ATOM = re.compile(rf"({QUOTED}|{NAME})(\((?:{QUOTED}|[^()\"])*\))?")
@@ -82,19 +82,8 @@ def _likeness(words: set[str]) -> _Like:
     @cache
     def like(word: str) -> set[str]:
         # Short names that look alike are often meant to differ, but not if one occurs nowhere.
-        slips = () if word in words else (other for other in words if _is_slip(word, other))
+        others = () if word in words else words
+        slips = (o for o in others if edit_between(word, o) and max(len(word), len(o)) > 2)
         return {word, *spellings.near(word), *slips}
 
     return like
-
-
-def _is_slip(one: str, other: str) -> bool:
-    """Whether one letter is added, dropped or changed, or two are swapped, in three or more."""
-    if abs(len(one) - len(other)) > 1 or max(len(one), len(other)) < 3:
-        return False
-    for _ in ("start", "end"):
-        while one and one[0] == other[:1]:
-            one, other = one[1:], other[1:]
-        one, other = one[::-1], other[::-1]
-    is_swap = len(one) == 2 and one == other[::-1]
-    return (one + other).isalpha() and (is_swap or max(len(one), len(other)) == 1)

@@ -78,6 +78,17 @@ class Compound(NamedTuple):
 Formula = Compound | str
 
 
+def premises_of(rule: Compound) -> list[Formula]:
+    """What `&` joins before a rule's arrow, however it is bracketed."""
+    pending, premises = [rule.parts[0]], list[Formula]()
+    for part in pending:
+        if isinstance(part, str) or part.operator != "&":
+            premises.append(part)
+        else:
+            pending += part.parts
+    return premises
+
+
 class Reader:
     """Reads formulas from text. Places are worked out only when there is an error to report."""
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Sequence
 from itertools import count
 
-from ....errors import BadInput
 from ...syntax.literals import put_together, take_apart
 from .beliefs import Rule
-from .reading import read_beliefs, read_rule
+from .reading import beliefs_in, read_rule
 from .unification import specialise
 
 
@@ -22,14 +21,7 @@ def matcher(mark: str) -> Callable[[str], bool]:
         theirs = _conditions(rule) if conditions else ()
         return _each_fits(conditions, theirs) and _each_fits(theirs, conditions)
 
-    return lambda text: matches(text) if isinstance(text, Rule) else any(map(matches, _read(text)))
-
-
-def _read(text: str) -> Sequence[Rule]:
-    try:
-        return read_beliefs(text, pattern=True)
-    except BadInput:
-        return ()
+    return lambda text: any(map(matches, [text] if isinstance(text, Rule) else beliefs_in(text)))
 
 
 def _conditions(rule: Rule) -> list[str]:

@@ -8,7 +8,7 @@ from typing import cast
 from ....errors import BadInput
 from ....limits import DEFAULT_LIMITS, Limits
 from ...syntax.editions import LATEST
-from ...syntax.formulas import COMPARISONS, Formula, Reader
+from ...syntax.formulas import COMPARISONS, Formula, Reader, premises_of
 from ..public.common_ground import Priority, criterion_named
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .comparisons import Comparison, UntypedComparison
@@ -107,21 +107,16 @@ class DefeasibleReader(Reader):
                 raise self.error(_NOT_DEFEASIBLE[":"], place)
         if isinstance(formula, str) or formula.operator != "->":
             return Belief(self.literal(formula), (), level, (), name)
-        pending, premises = [formula.parts[0]], list[str]()
-        tests: list[Comparison] = []
-        for premise in pending:
-            if isinstance(premise, str):
-                premises.append(premise)
-            elif premise.operator == "&":
-                pending += premise.parts
+        premises, tests = list[str](), list[Comparison]()
+        for premise in premises_of(formula):
+            if isinstance(premise, str) or premise.operator not in ("not", *COMPARISONS):
+                premises.append(self.literal(premise))
             elif premise.operator == "not":
                 premises.append(NOT + self.literal(premise.parts[0]))
-            elif premise.operator in COMPARISONS:
+            else:
                 left, right = cast(tuple[str, str], premise.parts)
                 kind = Comparison if self.edition >= 3 else UntypedComparison
                 tests.append(kind(left, premise.operator, right))
-            else:
-                self.literal(premise)
         return Belief(self.literal(formula.parts[1]), premises, level, tests, name)
 
     def literal(self, formula: Formula) -> str:
@@ -188,6 +183,14 @@ def read_beliefs(
     if len(beliefs) < len(read):
         raise BadInput("a criterion or a priority cannot be declared here")
     return beliefs
+
+
+def beliefs_in(text: str) -> list[Belief]:
+    """The beliefs in any text, which a user's own protocol may give. None if it cannot be read."""
+    try:
+        return [text] if isinstance(text, Belief) else read_beliefs(text, pattern=True)
+    except BadInput:
+        return []
 
 
 class _StrictReader(DefeasibleReader):
