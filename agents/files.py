@@ -3,7 +3,8 @@
 import os
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Generator
+from contextlib import contextmanager, suppress
 from importlib.resources.abc import Traversable
 from itertools import islice
 from pathlib import Path
@@ -36,13 +37,11 @@ def read_text(path: StrPath | Traversable, limits: Limits) -> str:
 
 
 def read_bytes(path: StrPath | Traversable, limits: Limits) -> bytes:
-    try:
-        with (Path(path) if isinstance(path, str | os.PathLike) else path).open("rb") as file:
-            # In pieces, since one `read` would set aside as much memory as the limit allows.
-            pieces = iter(lambda: file.read(_PIECE), b"")
-            data = b"".join(islice(pieces, limits.file_size // _PIECE + 1))
-    except (OSError, ValueError) as error:
-        raise unusable(str(path), error) from None
+    source = Path(path) if isinstance(path, str | os.PathLike) else path
+    with using(str(path)), source.open("rb") as file:
+        # In pieces, since one `read` would set aside as much memory as the limit allows.
+        pieces = iter(lambda: file.read(_PIECE), b"")
+        data = b"".join(islice(pieces, limits.file_size // _PIECE + 1))
     _check_size(data, str(path), limits)
     return data
 
@@ -107,7 +106,7 @@ def _lock(descriptor: int, name: str) -> None:
 def save(text: str, path: StrPath, overwrite: bool = False) -> None:
     """Write a file whole. If that fails, whatever was there before stays."""
     data = text.encode("utf-8", "backslashreplace")
-    try:
+    with using(path):
         if os.path.exists(path) and not os.path.isfile(path):
             with create(path, overwrite) as device:
                 device.write(data)
@@ -125,6 +124,13 @@ def save(text: str, path: StrPath, overwrite: bool = False) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def using(path: StrPath) -> Generator[None]:
+    """Report a file that the block cannot read or write as bad input."""
+    try:
+        yield
     except (OSError, ValueError) as error:
         raise unusable(path, error) from None
 

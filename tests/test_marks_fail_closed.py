@@ -26,7 +26,7 @@ def clinic(key="never_say", **keys):
 def scenarios_of(**keys):
     experiment = Experiment(**keys)
     cells = experiment.job.cells
-    return [experiment.scenario_of(f"{cell.id}-{n}") for cell in cells for n in (1, 2, 3)]
+    return [experiment.scenario_of(f"{cell}-{n}") for cell in cells for n in (1, 2, 3)]
 
 
 @pytest.mark.parametrize("key", KEYS)

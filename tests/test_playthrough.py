@@ -310,7 +310,9 @@ def test_models_are_drawn_from_paired_instances():
     none, half, whole = ({*o.agents["a1"].strategy["model"]["a2"]["beliefs"]} for o in others)
     assert not none and len(half) == 8 and half < whole == {*usual.agents["a2"].beliefs}
     with pytest.raises(BadInput, match=r"model\.draw"):
-        study.replace(variants=[{"agents.a1.strategy": {"use": "lookahead", "model": {"draw": 2}}}])
+        study.replace(
+            variants={"v": {"agents.a1.strategy": {"use": "lookahead", "model": {"draw": 2}}}}
+        )
 
 
 def test_a_move_of_another_dialogue_is_refused():

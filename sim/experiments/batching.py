@@ -3,19 +3,19 @@
 import sys
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 from time import monotonic
 from warnings import warn
 
-from ...agents.files import StrPath, unusable
+from ...agents.files import StrPath, using
 from ...protocols import BadInput
-from .cells import Row, RunId
 from .experiment import Experiment
 from .journal import Journal, journal_for
 from .pools import carried_out, cores
 from .summary import Summary
-from .tables import columns_of, filled
-from .work import Result, Work
+from .tables import Row, columns_of, filled
+from .work import Result, RunId, Work
 
 _MOST_AT_ONCE = 1_000
 
@@ -51,117 +51,122 @@ def batch(
     `scheduler` is the address of a Dask scheduler, or a cluster object, to use instead.
     `logs` is a folder to get each run's log, and its strategies' notes.
     """
-    options = workers, scheduler, logs, overwrite, warn, concurrency
-    with completed(experiment.job, output, *options) as journal:
+    how = Batch(output, workers, concurrency, scheduler, logs, overwrite)
+    with how.completed(experiment.job) as journal:
         return Results(experiment, filled(columns_of(journal), journal))
 
 
-@contextmanager
-def completed(
-    job: Work,
-    output: StrPath | None,
-    workers: int | None,
-    scheduler: object,
-    logs: StrPath | None,
-    overwrite: bool,
-    tell: Callable[[str], None],
-    concurrency: int = 1,
-) -> Generator[Journal]:
-    """As `batch`, but the rows stay on disk. `tell` gets what the user should know of them."""
-    if workers is not None and (workers < 1 or scheduler is not None):
-        raise BadInput("give a number of workers from 1, or a scheduler, but not both")
-    if not 1 <= concurrency <= _MOST_AT_ONCE:
-        raise BadInput(f"expected a number from 1 to {_MOST_AT_ONCE:,}", key=("concurrency",))
-    ids, folder = job.ids, None if logs is None else Path(logs)
+@dataclass(frozen=True)
+class Batch:
+    """How some work is to be carried out, and where its rows go. `batch` explains each field."""
 
-    def log_of(run: RunId) -> Path | None:
-        return folder and folder / f"{ids[run.cell]}-{run.repetition}.jsonl"
+    output: StrPath | None
+    workers: int | None
+    concurrency: int
+    scheduler: object
+    logs: StrPath | None
+    overwrite: bool
+    tell: Callable[[str], None] = warn
+    """It is given what the user should know of the rows."""
 
-    def missing() -> Iterator[RunId]:
-        for repetition in range(1, job.repetitions + 1):
-            for run in (RunId(cell, repetition) for cell in range(len(ids))):
-                failed = journal.failed(run)
-                if failed and journal.other_release:
-                    continue
-                if failed is None or failed or ((log := log_of(run)) and not log.exists()):
+    def __post_init__(self) -> None:
+        if self.workers is not None and (self.workers < 1 or self.scheduler is not None):
+            raise BadInput("give a number of workers from 1, or a scheduler, but not both")
+        if not 1 <= self.concurrency <= _MOST_AT_ONCE:
+            raise BadInput(f"expected a number from 1 to {_MOST_AT_ONCE:,}", key=("concurrency",))
+
+    @contextmanager
+    def completed(self, work: Work) -> Generator[Journal]:
+        """Carry out the runs that are due, and give the journal of all the rows."""
+        output = None if self.output is None else Path(self.output)
+        with journal_for(work, output, self.overwrite) as journal:
+            total = work.repetitions * len(work.cells)
+            left = sum(1 for _ in self._due(work, journal)) if next(iter(journal), None) else total
+            try:
+                if journal.other_release:
+                    self._tell_of_release(journal.other_release, left)
+                elif left:
+                    with _progress(total, total - left) as advance:
+                        self._carry_out(work, journal, left, advance)
+            except BaseException:
+                with suppress(BadInput):
+                    journal.publish()
+                raise
+            journal.publish()
+            yield journal
+
+    def _due(self, work: Work, journal: Journal) -> Iterator[RunId]:
+        """The runs that lack their row or their log, and those that failed in this release."""
+        for repetition in range(1, work.repetitions + 1):
+            for run in (RunId(cell, repetition) for cell in work.cells):
+                if (status := journal.status(run)) == "done":
+                    if (log := self._log_of(run)) and not log.exists():
+                        yield run
+                elif status == "missing" or not journal.other_release:
                     yield run
 
-    def save(results: list[Result]) -> None:
-        """In this order, a kill can leave a row without its log, but never with another run's."""
-        texts: dict[Path, tuple[bytes, bytes]] = {}
-        for result in results:
-            run, _, text, notes = result
-            if log := log_of(run):
-                failed = journal.failed(run)
-                _clear(log, text, overwrite or bool(failed))
-                if text and not (failed is False and result.failed):
-                    texts[log] = text, notes
-        journal.add(results)
-        for log, (text, notes) in texts.items():
-            _write(log, text, notes)
+    def _tell_of_release(self, release: str, left: int) -> None:
+        made = f"another release of argusim ({release}) made these rows"
+        self.tell(f"{self.output}: {made}; they stand as saved, unchecked against today's inputs")
+        if left:
+            self.tell(
+                f"{self.output}: this release cannot add the {left:,} missing rows or logs, since "
+                "its runs may differ. Finish with that release, or name another file"
+            )
 
-    with journal_for(job, None if output is None else Path(output), overwrite) as journal:
-        total = job.repetitions * len(ids)
-        left = sum(1 for _ in missing()) if next(iter(journal), None) else total
-        if journal.other_release:
-            made = f"another release of argusim ({journal.other_release}) made these rows"
-            tell(f"{output}: {made}; they stand as saved, unchecked against today's inputs")
-            if left:
-                tell(
-                    f"{output}: this release cannot add the {left:,} missing rows or logs, since "
-                    "its runs may differ. Finish with that release, or name another file"
-                )
-            left = 0
+    def _carry_out(
+        self, work: Work, journal: Journal, left: int, advance: Callable[[int], None]
+    ) -> None:
         # Even a lone run gets a process of its own, in case it is the one that crashes.
-        width = min(workers or cores(), max(left, 2))
-        results = carried_out(job, missing(), folder is not None, width, scheduler, concurrency)
-        due = monotonic() + 1
-        try:
-            with closing(results), _progress(total, total - left) as advance:
-                # With nothing left, no pool of workers is started.
-                for some in results if left else ():
-                    save(some)
-                    advance(len(some))
-                    if (start := monotonic()) > due:
-                        with suppress(BadInput):  # Only the last attempt has to succeed.
-                            journal.publish()
-                        # However long the file grows, writing it takes a fiftieth of the time.
-                        due = start + max(5, 50 * (monotonic() - start))
-        except BaseException:
-            with suppress(BadInput):
-                journal.publish()
-            raise
-        journal.publish()
-        yield journal
+        workers = min(self.workers or cores(), max(left, 2))
+        runs, logged = self._due(work, journal), self.logs is not None
+        chunks = carried_out(work, runs, logged, self.concurrency, workers, self.scheduler)
+        publish_at = monotonic() + 1
+        with closing(chunks):
+            for results in chunks:
+                self._save(journal, results)
+                advance(len(results))
+                if (start := monotonic()) > publish_at:
+                    with suppress(BadInput):  # Only the last attempt has to succeed.
+                        journal.publish()
+                    # However long the file grows, writing it takes a fiftieth of the time.
+                    publish_at = start + max(5, 50 * (monotonic() - start))
+
+    def _save(self, journal: Journal, results: list[Result]) -> None:
+        """Old logs go first and new ones come last, so no kill pairs a row with another's log."""
+        # A run that is repeated only for its log keeps its row, and so its failure is dropped.
+        results = [one for one in results if not one.failed or journal.status(one.run) != "done"]
+        logs = [(log, one) for one in results if (log := self._log_of(one.run))]
+        for log, result in logs:
+            with using(log):
+                if self.overwrite or journal.status(result.run) == "failed":
+                    log.unlink(missing_ok=True)
+                    _notes_beside(log).unlink(missing_ok=True)
+                elif result.log and log.exists() and log.read_bytes() != result.log:
+                    reason = "a different log is here; name another folder, or pass --overwrite"
+                    raise BadInput(reason, str(log))
+        journal.add(results)
+        for log, result in logs:
+            if result.log:
+                _write(log, result)
+
+    def _log_of(self, run: RunId) -> Path | None:
+        return None if self.logs is None else Path(self.logs, f"{run}.jsonl")
 
 
 def _notes_beside(log: Path) -> Path:
-    """Its suffix is not a log's, so that `*.jsonl` finds nothing private."""
+    """The file of a run's notes. Its suffix is not a log's, so `*.jsonl` finds nothing private."""
     return log.with_suffix(".notes.ndjson")
 
 
-def _clear(log: Path, text: bytes | None, replace: bool) -> None:
-    try:
-        if replace:
-            log.unlink(missing_ok=True)
-            _notes_beside(log).unlink(missing_ok=True)
-        elif text and log.exists() and log.read_bytes() != text:
-            reason = "a different log is here; name another folder, or pass --overwrite"
-            raise BadInput(reason, str(log))
-    except OSError as error:
-        raise unusable(log, error) from None
-
-
-def _write(log: Path, text: bytes, notes: bytes) -> None:
-    try:
+def _write(log: Path, result: Result) -> None:
+    with using(log):
         log.parent.mkdir(parents=True, exist_ok=True)
-        if notes:
+        if result.notes:
             _notes_beside(log).touch(0o600)
-            _notes_beside(log).write_bytes(notes)
-        (draft := log.with_suffix(".draft")).write_bytes(text)
+            _notes_beside(log).write_bytes(result.notes)
+        (draft := log.with_suffix(".draft")).write_bytes(result.log)
         draft.replace(log)
-    except OSError as error:
-        raise unusable(log, error) from None
 
 
 @contextmanager

@@ -1,14 +1,13 @@
 """A table of cases, each decided by a dialogue among the same parties."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from math import isfinite
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
-from warnings import warn
+from typing import Any, NamedTuple, cast
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
@@ -17,26 +16,29 @@ from ...agents.beliefs.sheets import Wanted, read_sheet, sheet_of
 from ...agents.beliefs.tables import filled
 from ...agents.files import StrPath
 from ...agents.validation import given_keys
-from ...protocols import BadInput
-from ...protocols.errors import check_known, under
+from ...protocols.errors import BadInput, check_known, under
 from ...protocols.explain.narration import counted
-from ...protocols.logic import logic_named
+from ...protocols.logic.syntax.literals import variables
+from ...protocols.logic.syntax.templates import Template, form, template
 from ..analysis.paragraphs import deciding_reason
 from ..runtime.parties import Parties
 from ..scenario import Scenario
 from ..scenario.hints import warn_of_slips
-from .batching import completed
-from .cells import Row, RunId, shown
+from .batching import Batch
 from .settings import Keys, native, portable
+from .tables import Row, shown
 from .user_code import fingerprint
-from .work import Result, Runner, entries_of, error_text, with_logs
+from .work import Result, RunId, Runner, error_text, written_notes
 
-OURS: Row = dict.fromkeys(("verdict", "reason", "error"), "")
-"""The columns that follow a case's own."""
+_OURS = ("verdict", "answers", "reason", "error")
+"""The columns that follow a case's own. Only a topic with variables has `answers`."""
 
 
 class Verdicts(list[Row]):
-    """A row for each case: its own columns, and then `verdict`, `reason` and `error`."""
+    """A row for each case: its own columns, and then `verdict`, `reason` and `error`.
+
+    If the topic has variables, `answers` lists the instances that were established.
+    """
 
     def unexpected(self, column: str) -> list[Row]:
         """The rows whose verdict differs from this column of the table of cases."""
@@ -60,9 +62,16 @@ def decide(
 
     `topic` names columns in braces, as in `renew({id})`. The rest is as for `batch`.
     """
-    job = caseload_of(scenario, topic, cases)
+    caseload = caseload_of(scenario, topic, cases)
     warn_of_slips(scenario)
-    return job.decided(output, workers, scheduler, logs, overwrite, warn, concurrency)
+    return caseload.decided(Batch(output, workers, concurrency, scheduler, logs, overwrite))
+
+
+class CaseRow(NamedTuple):
+    """A case before it is decided. If its cells give no topic, its row says why in `error`."""
+
+    row: Row
+    topic: str
 
 
 @dataclass(frozen=True)
@@ -70,10 +79,9 @@ class Caseload:
     """Cases as `Work`: one cell, whose repetitions are the cases in their order."""
 
     keys: Keys
-    cases: Sequence[tuple[Row, str, str]]
-    """Each one's own columns, its topic, and the error if it has none."""
+    cases: Sequence[CaseRow]
     has_children: bool
-    ids = ("case",)
+    cells = ("case",)
 
     @property
     def repetitions(self) -> int:
@@ -88,58 +96,50 @@ class Caseload:
     def opened(self) -> Generator[Runner]:
         parties = Parties(Scenario.model_validate(self.keys), warn=False)
         with start_blocking_portal() as loop, loop.wrap_async_context_manager(parties):
-            yield partial(with_logs, partial(self._result, loop, parties))
+            yield partial(self._result, loop, parties)
 
-    def lost(self, run: RunId, error: str) -> Result:
-        return Result(run, self.cases[run.repetition - 1][0] | OURS | {"error": error})
+    def failure(self, run: RunId, error: str) -> Result:
+        return Result(run, self.cases[run.repetition - 1].row | {"error": error})
 
-    def decided(
-        self,
-        output: StrPath | None,
-        workers: int | None,
-        scheduler: object,
-        logs: StrPath | None,
-        overwrite: bool,
-        tell: Callable[[str], None],
-        concurrency: int,
-    ) -> Verdicts:
-        """As `decide`. `tell` gets what the user should know of the rows."""
-        options = workers, scheduler, logs, overwrite, tell, concurrency
-        with completed(self, output, *options) as journal:
+    def decided(self, how: Batch) -> Verdicts:
+        """Decide the cases that are due. Old verdicts never pass for those of other rules."""
+        with how.completed(self) as journal:
             if journal.other_release:
                 reason = "today's rules may give other verdicts; pass --overwrite (overwrite=True)"
-                raise BadInput(f"{reason}, or name another file", str(output))
+                raise BadInput(f"{reason}, or name another file", str(how.output))
             rows = Verdicts(journal)
         kept = sum(not row["error"] for row in rows) - journal.added
         if kept and self.has_children:
             doubt = f"it has {counted(kept, 'verdict')} from before, and a child's beliefs may have"
             doubt += " changed since; pass --overwrite (overwrite=True) to decide every case anew"
             if not journal.added:
-                raise BadInput(doubt, str(output))
-            tell(f"{output}: {doubt}")
+                raise BadInput(doubt, str(how.output))
+            how.tell(f"{how.output}: {doubt}")
         return rows
 
     def _result(
         self, loop: BlockingPortal, parties: Parties, run: RunId, log: Path | None
     ) -> Result:
-        own, topic, error = self.cases[run.repetition - 1]
-        if error:
-            return self.lost(run, error)
+        row, topic = self.cases[run.repetition - 1]
+        if row["error"]:
+            return Result(run, row)
         try:
             transcript = loop.call(partial(parties.decide, topic, log=log))
-            found = {"verdict": transcript.outcome.verdict, "reason": deciding_reason(transcript)}
-        except Exception as failure:
-            return self.lost(run, error_text(failure))
-        return Result(run, own | OURS | found, notes=entries_of(transcript) if log else b"")
+            outcome = transcript.outcome
+            row = row | {"verdict": outcome.verdict, "reason": deciding_reason(transcript)}
+        except Exception as error:
+            return self.failure(run, error_text(error))
+        if outcome.claim and outcome.answers:
+            alike = (one for one, verdict in outcome.answers.items() if verdict == outcome.verdict)
+            row["answers"] = "; ".join(alike)
+        return Result(run, row, written_notes(transcript) if log else b"")
 
 
 def caseload_of(scenario: Scenario, topic: str, cases: Any) -> Caseload:
     """The work of deciding a table. A cell becomes a constant, so it cannot change the question."""
     Parties(scenario, warn=False)  # This refuses what is not one dialogue.
-    logic = logic_named(scenario.dialogue().state.logic)
-    with under("topic"):
-        template = logic.template(topic, scenario.limits)
-    wanted = [column.name for column in template.columns]
+    pattern = _pattern(scenario, topic)
+    wanted = [column.name for column in pattern.columns]
     columns = Wanted(wanted, whole=True)
     with under("cases"):
         if isinstance(cases, str | PathLike):
@@ -147,34 +147,46 @@ def caseload_of(scenario: Scenario, topic: str, cases: Any) -> Caseload:
         else:
             sheet = sheet_of(cases, columns)
     names = _distinct(title for title, _ in sheet.whole)
+    ours = {name: "" for name in _OURS if name != "answers" or variables(str(pattern.trial))}
+    blank = BadInput(f"the topic needs `{'` and `'.join(wanted)}`, but a cell is blank")
 
-    def case(made: object, *row: object) -> tuple[Row, str, str]:
-        own = dict(zip(names, map(_scalar, row), strict=True))
-        if isinstance(made, BadInput):
-            return own, "", made.reason
-        if made is None:
-            return own, "", f"the topic needs `{'` and `'.join(wanted)}`, but a cell is blank"
-        return own, logic.statement(str(made)), ""
+    def case(made: object, *cells: object) -> CaseRow:
+        row = dict(zip(names, map(_scalar, cells), strict=True)) | ours
+        if isinstance(made := made or blank, BadInput):
+            return CaseRow(row | {"error": made.reason}, "")
+        return CaseRow(row, str(made))
 
-    [topics] = filled(sheet, [template], Cells(None, None, sheet.semicolons))
+    [topics] = filled(sheet, [pattern], Cells(None, None, sheet.semicolons))
     if not (listed := list(map(case, topics, *(cells for _, cells in sheet.whole)))):
         raise BadInput("the table has no case", key=("cases",))
     keys = portable(given_keys(scenario), scenario.origin)
     return Caseload(keys, listed, bool(scenario.commands))
 
 
+def _pattern(scenario: Scenario, topic: str) -> Template:
+    """A topic with columns, as the scenario's protocol reads it."""
+    with under("topic"):
+        found = template(topic, lambda text: [scenario.with_topic(text).dialogue().state.topic])
+    spell = form(str(found.trial))
+
+    def fill(constants: Sequence[str]) -> str:
+        return spell(*constants)  # Reading each would set up a dialogue for each case.
+
+    return found._replace(fill=fill)
+
+
 def column_named(column: str, row: Row) -> str:
     """What the rows call a column of the table of cases."""
-    own = [name for name in row if name not in OURS]
+    own = [name for name in row if name not in _OURS]
     with under("expect"):
         return check_known(_distinct([column])[0], own, "column")
 
 
 def _distinct(header: Iterable[str]) -> list[str]:
-    """Earlier verdicts may be the cases, so a column whose name is taken becomes `old_NAME`."""
+    """The names of the cases' columns. One that is taken, as by an old verdict, gains `old_`."""
     names: list[str] = []
     for name in map(str.strip, header):
-        while name in OURS or name in names:
+        while name in _OURS or name in names:
             name = f"old_{name}"
         names.append(name)
     return names

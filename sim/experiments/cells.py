@@ -2,27 +2,19 @@
 
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any
 
 from ...agents.profile import Origin
 from ...agents.registry import family_of
 from ...agents.validation import validated
 from ...protocols import BadInput
 from ...protocols.errors import under
-from ..analysis.measuring import Scalar
 from ..scenario import Scenario
 from .dealing import Deal, redealt, with_marks_shared, with_models
-from .generators import Generator, chosen
+from .generators import GENERATORS, Generator, chosen
 from .settings import Keys, changed, label, table_of
+from .tables import Row, shown
 from .user_code import fingerprint
-
-Row = dict[str, Any]
-"""Each value is a `Scalar`, of the type that its column has."""
-
-
-class RunId(NamedTuple):
-    cell: int
-    repetition: int
 
 
 @dataclass(frozen=True)
@@ -34,12 +26,12 @@ class InstanceSource:
     generator: Generator | None
     options: Keys
     deal: Deal | None
-    registered: bool
-    """Whether its generator was given by name."""
+    is_users_own: bool = False
+    """Whether it has a generator that is not a registered one."""
 
     @property
     def digest(self) -> str:
-        """Of the beliefs and code behind the instances. The id stands only for their names."""
+        """A digest of the beliefs and code behind the instances. The id has only their names."""
         return fingerprint((self.keys, self.generator, self.options))
 
     def seed(self, repetition: int) -> int:
@@ -47,7 +39,7 @@ class InstanceSource:
         return int(_hashed(f"{self.id}-{repetition}"), 16)
 
     def instance(self, repetition: int, protocol: object = None) -> Keys:
-        """`protocol` says in which logic to read generated beliefs that have to be dealt."""
+        """A scenario's keys. Generated beliefs are dealt in the logic of `protocol`."""
         keys, seed = self.keys, self.seed(repetition)
         if self.generator:
             with under("generator"):
@@ -62,6 +54,8 @@ class InstanceSource:
 
 @dataclass(frozen=True)
 class Cell:
+    """One combination of settings, and the source of the instances that they apply to."""
+
     id: str
     labels: Row
     """The settings that tell it from the other cells, as a row shows them."""
@@ -93,7 +87,7 @@ class Cell:
 
 
 def _carried_over(keys: Keys, protocol: Any) -> Keys:
-    """Without the old protocol's own strategies, and what only they read."""
+    """The keys for another protocol: without the old one's strategies and private settings."""
     both = (keys["protocol"], protocol)
     if not all(isinstance(name, str) for name in both) or keys.get("dialogues"):
         return keys
@@ -114,35 +108,25 @@ def described(labels: Row) -> str:
     return ", ".join(f"{key} = {shown(value)}" for key, value in labels.items())
 
 
-def shown(value: Scalar) -> str:
-    if isinstance(value, bool):
-        return str(value).lower()
-    return "" if value is None else str(value)
-
-
 def cell_of(seed: int, scenario: Keys, settings: Keys, labels: Row) -> Cell:
-    """`settings` holds those of the generator and the deal along with the scenario's."""
+    """The cell with these settings, which include those of the generator and the deal."""
     drawing = {k: v for k, v in settings.items() if k.partition(".")[0] in ("generator", "deal")}
-    source = _source(seed, scenario, changed({}, drawing))
+    source = _source(seed, scenario, **changed({}, drawing))
     rest = {key: value for key, value in settings.items() if key not in drawing}
     return Cell(_hashed([source.id, labels]), labels, source, rest)
 
 
-def _source(seed: int, keys: Keys, drawing: Keys) -> InstanceSource:
-    deal = spec = generator = name = None
-    options: Keys = {}
-    if drawing.get("deal") not in (None, False):
-        with under("deal"):
-            deal = validated(Deal, drawing["deal"])
-    if "generator" in drawing:
-        with under("generator"):
-            if keys:
-                raise BadInput("this experiment has a scenario, not a generator")
-            given = table_of(drawing["generator"]) or {"use": drawing["generator"]}
-            spec = given.pop("use", None)
-            name, generator, options = chosen(spec, given)
-    identity = _hashed([seed, name, options, deal])
-    return InstanceSource(identity, keys, generator, options, deal, isinstance(spec, str))
+def _source(seed: int, keys: Keys, generator: object = None, deal: object = None) -> InstanceSource:
+    with under("deal"):
+        deal = None if deal in (None, False) else validated(Deal, deal)
+    if generator is None:
+        return InstanceSource(_hashed([seed, None, Keys(), deal]), keys, None, {}, deal)
+    with under("generator"):
+        if keys:
+            raise BadInput("this experiment has a scenario, not a generator")
+        name, function, options = chosen(generator)
+    identity, is_own = _hashed([seed, name, options, deal]), GENERATORS.get(name) is not function
+    return InstanceSource(identity, keys, function, options, deal, is_own)
 
 
 def _hashed(value: object) -> str:

@@ -5,7 +5,7 @@ from functools import cached_property
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from inspect import signature
-from itertools import chain, product
+from itertools import product
 from math import prod
 from os import PathLike
 from pathlib import Path
@@ -33,10 +33,11 @@ from ..scenario.bundled import bundled_in, example_paths
 from ..scenario.documents import document
 from ..scenario.loading import loaded
 from ..scenario.spelling import composed
-from .cells import Cell, InstanceSource, Row, cell_of, described
+from .cells import Cell, InstanceSource, cell_of, described
 from .measures import Measure
 from .runs import COLUMNS, Job, Metric
-from .settings import Keys, dotted, label, layered, native, portable, table_of
+from .settings import Keys, dotted, label, layered, native, portable
+from .tables import Row
 
 MOST_CELLS = 100_000
 
@@ -95,9 +96,9 @@ class Experiment(Model):
     def scenario_of(self, run: str) -> Scenario:
         """The scenario behind a row, from its `run` column."""
         name, _, number = run.strip().partition("-")
-        for cell in self.job.cells:
-            if cell.id == name and number.isdecimal() and len(number) < 20 and int(number):
-                return cell.scenario(cell.instance(int(number)))
+        cell = self.job.cells.get(name)
+        if cell and number.isdecimal() and len(number) < 20 and int(number):
+            return cell.scenario(cell.instance(int(number)))
         raise BadInput(f"this experiment has no run `{run}`; take one from the `run` column")
 
     @cached_property
@@ -111,13 +112,9 @@ class Experiment(Model):
         metrics = {name: self._metric(name, spec) for name, spec in self.metrics.items()}
         cells, verdicts, columns = zip(*self._cells(), strict=True)
         possible = {verdict for some in verdicts for verdict in some} if all(verdicts) else ()
-        return Job(
-            cells,
-            metrics,
-            tuple(sorted(possible)),
-            tuple(dict.fromkeys(chain(*columns))),
-            self.repetitions,
-        )
+        added = dict.fromkeys(column for some in columns for column in some)
+        by_id = {cell.id: cell for cell in cells}
+        return Job(by_id, metrics, sorted(possible), list(added), self.repetitions)
 
     def _cells(self) -> Iterator[tuple[Cell, Collection[str], Collection[str]]]:
         with under("scenario"):
@@ -205,22 +202,6 @@ class Experiment(Model):
     def _from_numpy(cls, value: object) -> object:
         return native(value)
 
-    @field_validator("variants", mode="before")
-    @classmethod
-    def _name_variants(cls, variants: object) -> object:
-        """In a list, a variant goes by its `name`, or else by its settings."""
-        if not isinstance(variants := native(variants), list | tuple):
-            return variants
-        named: dict[object, Keys] = {}
-        for variant in cast(list[object], variants):
-            if (keys := table_of(variant)) is None:
-                raise BadInput("a variant is a table of settings", key=("variants",))
-            name = str(keys.pop("name", ""))
-            name = name or described({key: label(value) for key, value in dotted(keys).items()})
-            if named.setdefault(name, keys) is not keys:
-                raise BadInput(f"two variants are named `{name}`", key=("variants",))
-        return named
-
     @model_validator(mode="wrap")
     @classmethod
     def _check(
@@ -264,7 +245,7 @@ def _try_out(cell: Cell, allow_models: bool) -> tuple[Collection[str], Collectio
         return (), ()
     protocol = scenario.family.protocol
     # The user's own generator may choose another protocol for the next seed.
-    varies = cell.source.generator and not (cell.source.registered or "protocol" in cell.settings)
+    varies = cell.source.is_users_own and "protocol" not in cell.settings
     # A subclass inherits the list, but may give verdicts of its own.
     listed = "verdicts" in vars(protocol) or is_registered(protocol)
     return protocol.verdicts if listed and not varies else (), scenario.family.columns

@@ -9,24 +9,25 @@ from pydantic import BaseModel, ConfigDict, create_model
 from ...agents.validation import validated
 from ...protocols import BadInput
 from ...protocols.registry import Registry
-from .settings import Keys, label, native
+from .settings import Keys, label, native, table_of
 
 Generator = Callable[..., Any]
 GENERATORS = Registry[Generator]("argusim.generators", "generator")
 
 
-def chosen(spec: object, given: Keys) -> tuple[str, Generator, Keys]:
-    """A generator's name, the generator, and all its options.
+def chosen(setting: object) -> tuple[str, Generator, Keys]:
+    """The name of the generator that a setting gives, the generator, and all its options.
 
     The defaults are among them, so that spelling one out does not change the instances.
     """
-    if isinstance(spec, str):
-        name = GENERATORS.spelling(spec)
-        options = validated(_options(GENERATORS[name], True), native(given))
+    given = table_of(setting) or {"use": setting}
+    if isinstance(use := given.pop("use", None), str):
+        name = GENERATORS.spelling(use)
+        options = validated(_options(GENERATORS[name], typed=True), native(given))
         return name, GENERATORS[name], dict(options)
-    if not callable(spec):
+    if not callable(use):
         raise BadInput("a generator is a name, a table with `use`, or in Python a callable")
-    return str(label(spec)), spec, dict(validated(_options(spec, False), given))
+    return str(label(use)), use, dict(validated(_options(use, typed=False), given))
 
 
 def _options(generator: Generator, typed: bool) -> type[BaseModel]:

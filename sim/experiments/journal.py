@@ -8,17 +8,17 @@ from contextlib import closing, contextmanager, suppress
 from hashlib import file_digest
 from pathlib import Path
 from shutil import copymode
+from typing import Literal
 
-from ...agents.files import unusable
+from ...agents.files import using
 from ...protocols import BadInput
-from .cells import Row, RunId
-from .pools import VERSION
-from .tables import columns_of, writer_for
+from ..logs.records import RELEASE
+from .tables import Row, columns_of, writer_for
 from .user_code import NO_SOURCE
-from .work import Result, Work
+from .work import Result, RunId, Work
 
 _AFRESH = "pass --overwrite (overwrite=True) to start afresh, or name another file"
-_RELEASE = f"{VERSION} source-digests"
+_RELEASE = f"{RELEASE} source-digests"
 """Digests compare only within a release. 0.1.0, which hashed bytecode, wrote its bare number."""
 _PAGE = 500
 # `lost` marks a row that failed. Every later release must read these tables.
@@ -36,8 +36,8 @@ COMMIT;
 
 
 @contextmanager
-def journal_for(job: Work, output: Path | None, overwrite: bool) -> Generator["Journal"]:
-    """Without an output, the journal is a temporary one."""
+def journal_for(work: Work, output: Path | None, overwrite: bool) -> Generator["Journal"]:
+    """The journal beside a file of results, or with no such file a temporary one."""
     path = output and Path(f"{output}.journal")
     if output and path:
         writer_for(output)
@@ -48,7 +48,7 @@ def journal_for(job: Work, output: Path | None, overwrite: bool) -> Generator["J
     try:
         with closing(sqlite3.connect(path or "", timeout=1)) as database:
             database.executescript(_SCHEMA)
-            journal = Journal(job, database, output)
+            journal = Journal(work, database, output)
             if output:
                 journal.resume(output, overwrite)
             yield journal
@@ -59,43 +59,43 @@ def journal_for(job: Work, output: Path | None, overwrite: bool) -> Generator["J
 
 
 class Journal:
-    def __init__(self, job: Work, database: sqlite3.Connection, output: Path | None) -> None:
-        self._job, self._database, self._output = job, database, output
+    """The rows of some work. It gives them by repetition, and then in the order of the cells."""
+
+    def __init__(self, work: Work, database: sqlite3.Connection, output: Path | None) -> None:
+        self._work, self._database, self._output = work, database, output
+        self._places = {cell: place for place, cell in enumerate(work.cells)}
         self.other_release: str | None = None
         """The release that made the rows, if it is not this one. No row may then be added."""
-        self._cells = job.ids
-        self._places = {cell: place for place, cell in enumerate(self._cells)}
         self.added = 0
         """How many rows it has gained since it was opened, not counting those that failed."""
 
     def resume(self, output: Path, overwrite: bool) -> None:
         """Make sure that old rows and new ones will come from the same inputs."""
-        inputs = [("version", _RELEASE, "argusim's version"), *self._job.inputs()]
         with self._database as database:
             if overwrite:
                 database.execute("DELETE FROM runs")
-                # Emptied, not removed, so that it keeps its mode.
                 with suppress(OSError):
-                    os.truncate(output, 0)
+                    os.truncate(output, 0)  # Emptied, not removed, so that it keeps its mode.
                 database.execute("REPLACE INTO outputs VALUES (?)", [_digest(output)])
-            started = database.execute("SELECT 1 FROM runs").fetchone()
-            known = dict(database.execute("SELECT name, digest FROM inputs")) if started else {}
-            if (release := known.get("version", _RELEASE)) != _RELEASE:
-                self.other_release = release.partition(" ")[0]
+            done = dict(database.execute("SELECT cell, MAX(repetition) FROM runs GROUP BY cell"))
+            known = dict(database.execute("SELECT name, digest FROM inputs")) if done else {}
+            if (release := known.get("version", _RELEASE)) == _RELEASE:
+                self._note_inputs(known)
             else:
-                for name, digest, what in inputs:
-                    if known.get(name, digest) != digest:
-                        reason = f"{what} has changed since these rows were made"
-                        if digest.startswith(NO_SOURCE):
-                            reason += ", or may have: Python kept no source of it to compare"
-                        raise BadInput(f"{reason}; {_AFRESH}", str(output))
-                database.executemany("REPLACE INTO inputs VALUES (?, ?)", (i[:2] for i in inputs))
-            done = database.execute("SELECT cell, MAX(repetition) FROM runs GROUP BY cell")
-            most = self._job.repetitions
-            if any(cell not in self._places or last > most for cell, last in done.fetchall()):
+                self.other_release = release.partition(" ")[0]
+            if done.keys() - self._places or max(done.values(), default=0) > self._work.repetitions:
                 reason = f"it has rows that this batch would not make; {_AFRESH}"
                 raise BadInput(reason, str(output))
             self._check_unedited(output)
+
+    def _note_inputs(self, known: dict[str, str]) -> None:
+        for name, digest, what in [("version", _RELEASE, ""), *self._work.inputs()]:
+            if known.get(name, digest) != digest:
+                reason = f"{what} has changed since these rows were made"
+                if digest.startswith(NO_SOURCE):
+                    reason += ", or may have: Python kept no source of it to compare"
+                raise BadInput(f"{reason}; {_AFRESH}", str(self._output))
+            self._database.execute("REPLACE INTO inputs VALUES (?, ?)", [name, digest])
 
     def _check_unedited(self, output: Path) -> None:
         ours = "SELECT 1 FROM outputs WHERE digest = ?"
@@ -103,30 +103,25 @@ class Journal:
             reason = "this file was changed by something else; move it away, and run again"
             raise BadInput(f"{reason} to have it rewritten from the journal", str(output))
 
-    def failed(self, run: RunId) -> bool | None:
-        """Whether a run's row is a failed one, or None if it has no row."""
-        query = "SELECT lost FROM runs WHERE repetition = ? AND cell = ?"
-        found = self._database.execute(query, self._key(run)).fetchone()
-        return found and bool(found[0])
+    def status(self, run: RunId) -> Literal["missing", "failed", "done"]:
+        query = "SELECT lost FROM runs WHERE cell = ? AND repetition = ?"
+        found = self._database.execute(query, run).fetchone()
+        return "missing" if found is None else "failed" if found[0] else "done"
 
     def add(self, results: Iterable[Result]) -> None:
-        """A new row replaces only one that failed."""
+        """Keep the rows of these results. A new row replaces only one that failed."""
+        insert = "REPLACE INTO runs (cell, repetition, lost, row) VALUES (?, ?, ?, ?)"
         with self._database as database:
             for result in results:
-                if self.failed(result.run) is not False:
+                if self.status(result.run) != "done":
                     self.added += not result.failed
-                    values = (*self._key(result.run), result.failed, json.dumps(result.row))
-                    database.execute("REPLACE INTO runs VALUES (?, ?, ?, ?)", values)
-
-    def _key(self, run: RunId) -> tuple[int, str]:
-        return run.repetition, self._cells[run.cell]
+                    database.execute(insert, [*result.run, result.failed, json.dumps(result.row)])
 
     def __iter__(self) -> Iterator[Row]:
-        """By repetition, and within one in the order of the grid."""
         # Page by page, since a cursor that an error left open would keep the file locked.
         (last,) = self._database.execute("SELECT MAX(repetition) FROM runs").fetchone()
         query = "SELECT repetition, cell, row FROM runs WHERE repetition >= ? AND repetition < ?"
-        step = 1 + _PAGE // len(self._cells)
+        step = 1 + _PAGE // len(self._places)
         for first in range(1, (last or 0) + 1, step):
             page = self._database.execute(query, [first, first + step]).fetchall()
             page.sort(key=lambda record: (record[0], self._places[record[1]]))
@@ -158,11 +153,7 @@ class Journal:
 
 
 def _digest(path: Path) -> str:
-    """Empty if there is no such file."""
-    try:
-        with path.open("rb") as file:
-            return file_digest(file, "blake2b").hexdigest()
-    except FileNotFoundError:
-        return ""
-    except OSError as error:
-        raise unusable(path, error) from None
+    """The digest of a file, which is empty if there is no such file."""
+    with using(path), suppress(FileNotFoundError), path.open("rb") as file:
+        return file_digest(file, "blake2b").hexdigest()
+    return ""

@@ -10,21 +10,20 @@ from ...agents.strategies.notes import COUNTS
 from ...protocols import BadInput
 from ...protocols.errors import check_known, suggestion, under
 from ..analysis.measuring import LISTS, Scalar
-from .cells import Row, shown
 from .runs import COLUMNS, OF_A_POPULATION, TEXT, Job
+from .tables import Row, shown
 
 _COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", *LISTS, "acts")
 
 
 class Measure:
-    """`COLUMN` or `COLUMN=VALUE`. It is checked as far as can be without rows, and then by them."""
+    """`COLUMN` or `COLUMN=VALUE`, which is checked before any run, and again against the rows."""
 
     def __init__(self, text: str, job: Job) -> None:
         self.column, share, self._wanted = (part.strip() for part in text.partition("="))
-        self._is_share, self._job = bool(share), job
+        self._is_share = bool(share)
         self._matching: Collection[str] = ()
-        known = [*COLUMNS, *COUNTS, *OF_A_POPULATION, *job.metrics, *job.cells[0].labels]
-        known += job.columns
+        known = [*COLUMNS, *COUNTS, *OF_A_POPULATION, *job.metrics, *job.labels, *job.columns]
         with under("measures"):
             # Only the rows can say whether there is such a column as `moves.ann`.
             stem = self.column.partition(".")[0]
@@ -33,7 +32,7 @@ class Measure:
             if self.column in ("status", "error", "limit"):
                 reason = "measures are over finished runs, and the others are counted beside them"
                 raise BadInput(f"`{self.column}` cannot be measured: {reason}")
-            possible = (value for value in self._possible() if value is not None)
+            possible = (value for value in _possible(self.column, job) if value is not None)
             self._values: dict[str, Scalar] = {shown(value): value for value in possible}
             self._listed = bool(self._values)
             self._check()
@@ -54,15 +53,6 @@ class Measure:
         """A row's figure, or None if it has none."""
         value = row.get(self.column)
         return shown(value) in self._matching if self._is_share and value is not None else value
-
-    def _possible(self) -> Collection[Scalar]:
-        """Every value that the column can take, if they can be listed."""
-        cells, verdicts = self._job.cells, self._job.verdicts
-        if self.column in cells[0].labels:
-            return [cell.labels[self.column] for cell in cells]
-        pooled = verdicts and (*verdicts, "cut-off", "")
-        listed = {"agrees": (True, False), "verdict": verdicts, "pooled_verdict": pooled}
-        return listed.get(self.column, ())
 
     def _check(self) -> None:
         column, wanted, values = self.column, self._wanted, self._values
@@ -88,6 +78,15 @@ class Measure:
         numeric = column in ("seed", "seconds") or (kinds and kinds <= {int, float})
         if numeric and isinstance(meant, str):
             raise BadInput(f"{never}; expected a number")
+
+
+def _possible(column: str, job: Job) -> Collection[Scalar]:
+    """Every value that a column can take, if they can be listed."""
+    if column in job.labels:
+        return [cell.labels[column] for cell in job.cells.values()]
+    pooled = job.verdicts and (*job.verdicts, "cut-off", "")
+    listed = {"agrees": (True, False), "verdict": job.verdicts, "pooled_verdict": pooled}
+    return listed.get(column, ())
 
 
 def _meaning(text: str) -> str | float:

@@ -6,21 +6,25 @@ from typing import Any
 
 from ...protocols.explain.text import printable
 from ...protocols.extras import extra
-from .cells import Cell, Row, shown
+from ..populations.opinions import MEASURES
+from .cells import Cell
+from .tables import Row, shown
 
 _ACROSS = 4
 
 
 def figure_of(
-    title: str,
-    cells: Sequence[Cell],
-    measures: Sequence[tuple[str, bool, list[Row]]],
-    courses: Mapping[str, Mapping[int, list[Row]]],
+    title: str, cells: Sequence[Cell], measures: Mapping[str, bool], found: Mapping[str, list[Row]]
 ) -> Any:
-    """Each measure comes as its name, whether it is a share, and a line for each cell.
+    """A panel for each of the `measures`, which says whether it is a share.
 
-    `courses` has such lines by round, for the measures of a population.
+    `found` has each one's line for each cell. It has those of a population by round too.
     """
+    courses: dict[str, dict[int, list[Row]]] = {}
+    for column, lines in found.items():
+        measure, _, number = column.partition(".")
+        if measure in MEASURES and measure in measures and number.isdecimal():
+            courses.setdefault(measure, {})[int(number)] = lines
     across, down = min(_ACROSS, max(1, len(measures))), max(1, ceil(len(measures) / _ACROSS))
     width, height = 3 + 2.6 * across, min(200, 0.6 + down * (1.1 + 0.3 * len(cells)))
     if courses:
@@ -30,8 +34,8 @@ def figure_of(
     else:
         whole = figure = _figure(width, height)
     panels = list(figure.subplots(down, across, sharey=True, squeeze=False).flat)
-    for panel, (measure, share, lines) in zip(panels, measures, strict=False):
-        for place, line in enumerate(lines):
+    for panel, (measure, share) in zip(panels, measures.items(), strict=False):
+        for place, line in enumerate(lines := found[measure]):
             if line["low"] is not None:
                 panel.plot([line["low"], line["high"]], [place, place], color="C0")
             if line["mean"] is not None:

@@ -1,6 +1,6 @@
 """From a run to its row. This is the part that workers carry out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
@@ -18,10 +18,11 @@ from ..logs.transcript import Transcript
 from ..populations.opinions import MEASURES, Opinions
 from ..runtime.running import simulate
 from ..scenario import Scenario
-from .cells import Cell, Row, RunId
+from .cells import Cell
 from .settings import Keys, native
+from .tables import Row
 from .user_code import fingerprint
-from .work import Result, Runner, entries_of, error_text, notes_of, with_logs
+from .work import Result, RunId, Runner, error_text, notes_of, written_notes
 
 Metric = Callable[[Transcript, Scenario], object]
 
@@ -41,31 +42,32 @@ TEXT = ("run", "instance", "variant", *(column for column in _BLANK if _BLANK[co
 class Job:
     """An experiment as `Work`."""
 
-    cells: tuple[Cell, ...]
+    cells: Mapping[str, Cell]
     metrics: Mapping[str, Metric]
-    verdicts: tuple[str, ...]
+    verdicts: Sequence[str]
     """Every verdict that a run can reach, or none if that is not known."""
-    columns: tuple[str, ...]
+    columns: Sequence[str]
     """The columns that the runs' families add."""
     repetitions: int
 
     @property
-    def ids(self) -> list[str]:
-        return [cell.id for cell in self.cells]
+    def labels(self) -> list[str]:
+        """The columns of the settings that tell the cells apart."""
+        return list(next(iter(self.cells.values())).labels)
 
     def inputs(self) -> Iterator[tuple[str, str, str]]:
         yield "metrics", fingerprint(self.metrics), "the code of a metric"
-        for source in {cell.source.id: cell.source for cell in self.cells}.values():
+        for source in {cell.source.id: cell.source for cell in self.cells.values()}.values():
             scenario = "the scenario, a belief file or its code"
             yield source.id, source.digest, "the generator" if source.generator else scenario
-        for cell in self.cells:
+        for cell in self.cells.values():
             what = f"a setting, belief file or code{f' behind {cell}' if cell.labels else ''}"
             yield cell.id, fingerprint(dict(sorted(cell.settings.items()))), what
 
     def opened(self) -> nullcontext[Runner]:
-        return nullcontext(lambda runs, logged: with_logs(partial(self._result, {}), runs, logged))
+        return nullcontext(partial(self._result, {}))
 
-    def lost(self, run: RunId, error: str) -> Result:
+    def failure(self, run: RunId, error: str) -> Result:
         return Result(run, self._blank(run) | {"status": "failed", "error": error})
 
     def _blank(self, run: RunId) -> Row:
@@ -73,19 +75,19 @@ class Job:
         # `about` comes first for the order of the columns, and again so that its values win.
         return about | _BLANK | about | dict.fromkeys(self.metrics)
 
-    def _result(self, drawn: dict[str, Keys], run: RunId, log: Path | None) -> Result:
-        """`drawn` keeps the latest instance, which the next cell is likely to meet too."""
+    def _result(self, latest: dict[str, Keys], run: RunId, log: Path | None) -> Result:
+        """Carry out a run. `latest` holds the last instance, which the next cell may meet too."""
         cell, row, notes = self.cells[run.cell], self._blank(run), b""
         try:
-            if (name := f"{row['instance']} {cell.settings.get('protocol')}") not in drawn:
-                drawn.clear()
-                drawn[name] = cell.instance(run.repetition)
-            scenario = cell.scenario(drawn[name])
-            start = perf_counter()
+            name = f"{row['instance']} {cell.settings.get('protocol')}"
+            instance = latest.get(name) or cell.instance(run.repetition)
+            latest.clear()
+            latest[name] = instance
+            scenario, start = cell.scenario(instance), perf_counter()
             transcript = simulate(scenario, log=log, warn=False)
             row["seconds"] = round(perf_counter() - start, 6)
             row |= _figures(transcript, scenario) | _counts(transcript) | cell.labels
-            notes = entries_of(transcript) if log else notes
+            notes = written_notes(transcript) if log else notes
             if transcript.outcome.limit == "thinking_time" and _asks_outside(scenario):
                 # A silent server is an outage, and only a row that has failed is run again.
                 row |= {"status": "failed", "error": transcript.outcome.reason}
@@ -94,7 +96,7 @@ class Job:
                     row[column] = _scalar(column, metric(transcript, scenario))
         except (Exception, SystemExit) as error:
             row |= {"status": "failed", "error": error_text(error)}
-        return Result(run, row, notes=notes)
+        return Result(run, row, notes)
 
 
 def _asks_outside(scenario: Scenario) -> bool:
@@ -108,47 +110,51 @@ def _counts(transcript: Transcript) -> Row:
 
 
 def _figures(transcript: Transcript, scenario: Scenario) -> Row:
-    outcome, header = transcript.outcome, transcript.header
-    opinions = transcript.opinions
-    figures = _course(transcript, opinions) if opinions else metrics(transcript).row()
-    # This drops `finished`, which `status` covers, and `rules_checked`, which is always true here.
-    row = {k: v for k, v in figures.items() if k in (*_BLANK, *OF_A_POPULATION) or "." in k}
-    row |= {
-        "protocol": header.protocol,
-        "topic": header.topic,
+    row = {
+        "protocol": transcript.header.protocol,
+        "topic": transcript.header.topic,
         "status": "finished" if transcript.finished else "cut-off",
-        "limit": outcome.limit or "",
+        "limit": transcript.outcome.limit or "",
     }
-    if opinions:
+    if transcript.opinions:
+        return row | _course(transcript, transcript.opinions)
+    # This drops `finished`, which `status` covers, and `rules_checked`, which is always true here.
+    row |= {k: v for k, v in metrics(transcript).row().items() if k in _BLANK or "." in k}
+    if scenario.dialogues:
         return row
-    if transcript.finished and not scenario.dialogues and scenario.dialogue().state.is_contest:
-        winner = transcript.state.who_won()
-        row |= {f"won.{name}": name == winner for name in header.participants}
+    return row | _agreement(transcript, scenario) | _scores(transcript, scenario)
+
+
+def _agreement(transcript: Transcript, scenario: Scenario) -> Row:
+    """What the pooled beliefs conclude, and whether the dialogue came to the same."""
     try:
-        pooled = None if scenario.dialogues else scenario.judge()
+        if not (pooled := scenario.judge()):
+            return {}
     except LimitReached as limit:
         pooled = stopped_by(limit)
-    if pooled:
-        row |= {"pooled_verdict": pooled.verdict, "pooled_claim": str(pooled.claim or "")}
-        if transcript.finished and pooled.verdict != "cut-off":
-            protocol = scenario.family.protocol
-            open_ended = {outcome.verdict, pooled.verdict} <= set(protocol.inconclusive)
-            row["agrees"] = open_ended or protocol.result_of(outcome) == protocol.result_of(pooled)
-    return row | _scores(transcript, scenario)
+    row: Row = {"pooled_verdict": pooled.verdict, "pooled_claim": str(pooled.claim or "")}
+    if transcript.finished and pooled.verdict != "cut-off":
+        outcome, protocol = transcript.outcome, scenario.family.protocol
+        open_ended = {outcome.verdict, pooled.verdict} <= set(protocol.inconclusive)
+        row["agrees"] = open_ended or protocol.result_of(outcome) == protocol.result_of(pooled)
+    return row
 
 
 def _scores(transcript: Transcript, scenario: Scenario) -> Row:
-    """The family's own columns. They need every participant's beliefs, which a child keeps."""
-    if scenario.dialogues or scenario.commands or not transcript.finished:
-        return {}
-    if not (family := scenario.family).score:
-        return {}
-    profiles = {name: scenario.agents[name].sayable() for name in scenario.taking_part}
-    scores = family.score(transcript.state, profiles)
-    return {column: _scalar(column, scores[column]) for column in family.columns}
+    """Who won, and the family's own columns. Those need the beliefs, which a child keeps."""
+    row: Row = {}
+    if transcript.finished and scenario.dialogue().state.is_contest:
+        winner = transcript.state.who_won()
+        row = {f"won.{name}": name == winner for name in scenario.taking_part}
+    if transcript.finished and (family := scenario.family).score and not scenario.commands:
+        profiles = {name: scenario.agents[name].sayable() for name in scenario.taking_part}
+        scores = family.score(transcript.state, profiles)
+        row |= {column: _scalar(column, scores[column]) for column in family.columns}
+    return row
 
 
 def _course(transcript: Transcript, opinions: Opinions) -> Row:
+    """A population's figures: at its end, and after each tenth of its rounds."""
     rounds = opinions.measures(opinions.tenths())
     return {
         "verdict": transcript.outcome.verdict,

@@ -1,23 +1,19 @@
 """An experiment's rows, grouped by setting and compared on the same instances."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
 from ...agents.strategies.notes import COUNTS
 from ...protocols.explain.narration import counted
 from ...protocols.explain.tables import Table, block_html, paragraphs_html, table_html
-from ..analysis.measuring import Scalar
 from ..populations.opinions import MEASURES
-from .cells import Row, shown
 from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
 from .measures import Measure
 from .plot import figure_of
-from .runs import Job
-from .tables import columns_of
+from .tables import Row, columns_of, shown
 
 METHODS = (
     "Means are over the n finished runs. Each difference is paired by instance, and taken from the "
@@ -34,121 +30,101 @@ class Summary:
     ) -> None:
         self.title = experiment.title
         """The experiment's title."""
-        self.cells = cells = experiment.job.cells
-        """The combinations of settings, each of which has a line in every table."""
-        self._places = {cell.id: place for place, cell in enumerate(cells)}
-        firsts: dict[str, int] = {}
-        self._baselines = [firsts.setdefault(c.source.id, place) for place, c in enumerate(cells)]
-        self._statuses = [Counter[Scalar]() for _ in cells]
+        self._job = job = experiment.job
         self._kinds = defaultdict(set[type], columns_of(rows))
-        self.first_fault: Row | None = None
-        """The first row that failed, or else the first that was cut off."""
-        verdicts = self._survey(rows)
-        self.missing = experiment.repetitions * len(cells) - sum(s.total() for s in self._statuses)
-        """How many runs have no row, as in an unfinished batch from another release."""
-        ours = ("agrees", *MEASURES, "moves", "disclosed", *COUNTS)
-        usual = dict.fromkeys((*ours, *experiment.job.columns, *experiment.metrics))
-        self.measures = list(measures or experiment.measures) or [
-            *(f"verdict={verdict}" for verdict in verdicts if len(verdicts) > 1 or len(cells) == 1),
-            *(c for c in usual if self._kinds[c] - {type(None)} and str not in self._kinds[c]),
-        ]
-        """The names of the measures that it shows."""
-        readings = [Measure(measure, experiment.job) for measure in self.measures]
-        columns = sorted(column for column, kinds in self._kinds.items() if kinds)
-        for row in _finished(rows):
-            for reading in readings:
-                reading.note(row)
-        if self.count("finished"):
-            for reading in readings:
-                reading.settle(columns)
-        self.rows = list(self._lines(rows, self.measures, readings))
-        """A flat row for each measure and each combination of settings."""
-        self._courses = self._by_round(rows, columns, experiment.job)
-
-    def count(self, status: str) -> int:
-        """How many runs are `finished`, `failed` or `cut-off`."""
-        return sum(statuses[status] for statuses in self._statuses)
-
-    def is_share(self, measure: str) -> bool:
-        """Whether a measure is a share of the runs, and not a mean."""
-        return "=" in measure or self._kinds[measure] - {type(None)} == {bool}
-
-    def _place(self, row: Row) -> int:
-        return self._places[str(row["run"]).partition("-")[0]]
-
-    def _survey(self, rows: Iterable[Row]) -> list[str]:
-        """Count the statuses, and return the verdicts that were reached."""
-        verdicts: set[str] = set()
-        firsts: dict[Scalar, Row] = {}
+        self._statuses = {cell: Counter[str]() for cell in job.cells}
+        verdicts, firsts = set[str](), dict[str, Row]()
         for row in rows:
-            self._statuses[self._place(row)][row["status"]] += 1
+            self._statuses[_cell_of(row)][row["status"]] += 1
             firsts.setdefault(row["status"], row)
             if row["status"] == "finished":
                 verdicts.add(str(row["verdict"]))
         self.first_fault = firsts.get("failed") or firsts.get("cut-off")
-        return sorted(verdicts)
+        """The first row that failed, or else the first that was cut off."""
+        found = sum(self._statuses.values(), Counter[str]())
+        self.counts = {status: found[status] for status in ("finished", "failed", "cut-off")}
+        """How many runs have each status."""
+        self.missing = job.repetitions * len(job.cells) - found.total()
+        """How many runs have no row, as in an unfinished batch from another release."""
+        self.measures = list(measures or experiment.measures) or self._usual(sorted(verdicts))
+        """The names of the measures that it shows."""
+        self._lines = self._lines_by_measure(rows)
+        self.rows = [line for measure in self.measures for line in self._lines[measure]]
+        """A flat row for each measure and each combination of settings."""
 
-    def _by_round(
-        self, rows: Iterable[Row], columns: Iterable[str], job: Job
-    ) -> dict[str, dict[int, list[Row]]]:
-        """For each measure of a population, the lines of its columns such as `consensus.5`."""
-        stems = "|".join(measure for measure in MEASURES if measure in self.measures)
-        wanted = [column for column in columns if re.fullmatch(rf"({stems})\.\d+", column)]
-        courses: dict[str, dict[int, list[Row]]] = {}
-        if wanted:
-            for line in self._lines(rows, wanted, [Measure(column, job) for column in wanted]):
-                measure, _, number = str(line["measure"]).partition(".")
-                courses.setdefault(measure, {}).setdefault(int(number), []).append(line)
-        return courses
+    def _usual(self, verdicts: Sequence[str]) -> list[str]:
+        """The measures to show when none is asked for."""
+        job, kinds = self._job, self._kinds
+        shares = verdicts if len(verdicts) > 1 or len(job.cells) == 1 else ()
+        usual = ("agrees", *MEASURES, "moves", "disclosed", *COUNTS, *job.columns, *job.metrics)
+        numeric = (name for name in usual if kinds[name] - {type(None)} and str not in kinds[name])
+        return [*(f"verdict={verdict}" for verdict in shares), *dict.fromkeys(numeric)]
 
-    def _lines(
-        self, rows: Iterable[Row], measures: Sequence[str], readings: Sequence[Measure]
-    ) -> Iterator[Row]:
-        samples = [[(Sample(), Sample()) for _ in readings] for _ in self.cells]
+    def _is_share(self, measure: str) -> bool:
+        return "=" in measure or self._kinds[measure] - {type(None)} == {bool}
+
+    def _lines_by_measure(self, rows: Iterable[Row]) -> dict[str, list[Row]]:
+        """A line for each cell. For the plot, a population has them by round, as `consensus.5`."""
+        columns = sorted(column for column, kinds in self._kinds.items() if kinds)
+        stems = tuple(f"{measure}." for measure in MEASURES if measure in self.measures)
+        names = [*self.measures, *(column for column in columns if column.startswith(stems))]
+        measures = {name: Measure(name, self._job) for name in names}
+        for row in _finished(rows):
+            for measure in measures.values():
+                measure.note(row)
+        if self.counts["finished"]:
+            for measure in measures.values():
+                measure.settle(columns)
+        samples = self._samples(rows, measures)
+        cells = self._job.cells
+        return {m: [self._line(m, cell, *samples[m, cell]) for cell in cells] for m in measures}
+
+    def _samples(
+        self, rows: Iterable[Row], measures: Mapping[str, Measure]
+    ) -> Mapping[tuple[str, str], tuple[Sample, Sample]]:
+        """For each measure and cell: its values, and their differences from its baseline's."""
+        cells, firsts = self._job.cells.values(), dict[str, str]()
+        baselines = {cell.id: firsts.setdefault(cell.source.id, cell.id) for cell in cells}
+        samples = defaultdict[tuple[str, str], tuple[Sample, Sample]](lambda: (Sample(), Sample()))
         for _, group in groupby(_finished(rows), lambda row: row["repetition"]):
-            values = {self._place(row): [r.of(row) for r in readings] for row in group}
-            for place, own in values.items():
-                baseline = self._baselines[place]
-                others = values.get(baseline) if baseline != place else None
-                for index, (sample, differences) in enumerate(samples[place]):
-                    if (value := own[index]) is not None:
-                        sample.add(value)
-                        if others and (other := others[index]) is not None:
-                            differences.add(value - other)
-        for index, measure in enumerate(measures):
-            share = self.is_share(measure)
-            for cell, statuses, sampled in zip(self.cells, self._statuses, samples, strict=True):
-                sample, differences = sampled[index]
-                paired = (agresti_min if share else student)(differences)
-                yield {
-                    "measure": measure,
-                    **cell.labels,
-                    "n": sample.count,
-                    "failed": statuses["failed"],
-                    "cut_off": statuses["cut-off"],
-                    **(wilson if share else student)(sample)._asdict(),
-                    "method": "Wilson" if share else "Student's t",
-                    "pairs": differences.count,
-                    "difference": paired.mean,
-                    "difference_low": paired.low,
-                    "difference_high": paired.high,
-                    "difference_method": "Agresti-Min" if share else "paired Student's t",
-                }
+            by_cell = {_cell_of(row): row for row in group}
+            for name, measure in measures.items():
+                values = {cell: measure.of(row) for cell, row in by_cell.items()}
+                for cell, value in values.items():
+                    if value is not None:
+                        own, differences = samples[name, cell]
+                        own.add(value)
+                        if baselines[cell] != cell and values.get(baselines[cell]) is not None:
+                            differences.add(value - values[baselines[cell]])
+        return samples
 
-    def lines_of(self, measure: str) -> list[Row]:
-        """The rows that are about one measure."""
-        return [line for line in self.rows if line["measure"] == measure]
+    def _line(self, measure: str, cell: str, own: Sample, differences: Sample) -> Row:
+        share = self._is_share(measure)
+        paired = (agresti_min if share else student)(differences)
+        return {
+            "measure": measure,
+            **self._job.cells[cell].labels,
+            "n": own.count,
+            "failed": self._statuses[cell]["failed"],
+            "cut_off": self._statuses[cell]["cut-off"],
+            **(wilson if share else student)(own)._asdict(),
+            "method": "Wilson" if share else "Student's t",
+            "pairs": differences.count,
+            "difference": paired.mean,
+            "difference_low": paired.low,
+            "difference_high": paired.high,
+            "difference_method": "Agresti-Min" if share else "paired Student's t",
+        }
 
     def tables(self) -> Iterator[Table]:
         """A table of text for each measure."""
-        settings = list(self.cells[0].labels)
+        settings = self._job.labels
         # To fit a terminal, leave out what says nothing.
         short = [setting.removeprefix("agents.*.") for setting in settings]
         titles = short if len({*short}) == len(short) else settings
-        faults = [status for status in ("failed", "cut-off") if self.count(status)]
-        counts = ["n", *(status.replace("-", "_") for status in faults)]
+        counts = ["n", *(s.replace("-", "_") for s in ("failed", "cut-off") if self.counts[s])]
         for measure in self.measures:
-            lines, share = self.lines_of(measure), self.is_share(measure)
+            lines, share = self._lines[measure], self._is_share(measure)
             columns = [*titles, *(name.replace("_", " ") for name in counts)]
             columns.append("share" if share else "mean")
             rows = [
@@ -168,8 +144,8 @@ class Summary:
 
     def plot(self) -> Any:
         """A matplotlib figure, with a panel for each measure."""
-        panels = [(m, self.is_share(m), self.lines_of(m)) for m in self.measures]
-        return figure_of(self.title, self.cells, panels, self._courses)
+        shares = {measure: self._is_share(measure) for measure in self.measures}
+        return figure_of(self.title, list(self._job.cells.values()), shares, self._lines)
 
     def to_latex(self) -> str:
         """The same tables, for a paper to `\\input`."""
@@ -191,14 +167,16 @@ class Summary:
     @property
     def tally(self) -> str:
         """How many runs there were, and how many of them finished."""
-        counts = {status: self.count(status) for status in ("finished", "failed", "cut-off")}
-        parts = (f"{count:,} {status.replace('-', ' ')}" for status, count in counts.items())
-        total = sum(counts.values())
+        parts = (f"{count:,} {status.replace('-', ' ')}" for status, count in self.counts.items())
         lacking = f". This is partial: it lacks {self.missing:,} more" if self.missing > 0 else ""
-        return f"{counted(total, 'run')}: {', '.join(parts)}{lacking}"
+        return f"{counted(sum(self.counts.values()), 'run')}: {', '.join(parts)}{lacking}"
 
     def __repr__(self) -> str:
         return f"<Summary of {self.tally}>"
+
+
+def _cell_of(row: Row) -> str:
+    return row["run"].partition("-")[0]
 
 
 def _finished(rows: Iterable[Row]) -> Iterator[Row]:

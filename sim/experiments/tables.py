@@ -6,18 +6,27 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from ...protocols import BadInput
 from ...protocols.extras import extra
 from ..exports.spreadsheet import inert
-from .cells import Row, shown
 
+Row = dict[str, Any]
+"""Each value is text, a number, a truth value or None."""
 Columns = dict[str, set[type]]
-"""Each with the types of its values."""
+"""The types of the values in each column."""
 Writer = Callable[[Path, Columns, Iterable[Row]], None]
-"""It may go through the rows more than once."""
+"""A function that writes rows to a file. It may go through them more than once."""
 _ROW_GROUP = 5_000
 _LARGEST = {"int64": 2**63 - 1, "double": 2**53}
+
+
+def shown(value: object) -> str:
+    """A value as the text of a cell."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    return "" if value is None else str(value)
 
 
 def columns_of(rows: Iterable[Row]) -> Columns:

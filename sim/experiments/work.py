@@ -1,86 +1,76 @@
-"""What the journal and the workers need of a batch, be it an experiment or a caseload."""
+"""What a batch needs of its work, be that an experiment or a table of cases."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Collection, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple, Protocol
 
 from ...agents.strategies.notes import Notes
 from ...protocols import ArgusimError
 from ..logs.transcript import Transcript
-from .cells import Row, RunId
+from .tables import Row
+
+
+class RunId(NamedTuple):
+    """One repetition of a cell. Its text names the run's row and its log."""
+
+    cell: str
+    repetition: int
+
+    def __str__(self) -> str:
+        return f"{self.cell}-{self.repetition}"
 
 
 class Result(NamedTuple):
+    """What a run leaves. Its files are bytes, since their folder may be on another machine."""
+
     run: RunId
     row: Row
-    log: bytes | None = None
     notes: bytes = b""
-    """The entries of its strategies' `Notes`, as lines of JSON."""
+    log: bytes = b""
 
     @property
     def failed(self) -> bool:
         return bool(self.row["error"])
 
 
-Runner = Callable[[Iterable[RunId], bool], Iterator[Result]]
-"""From some runs, and whether to log them, to their results. Threads may call it at once."""
+Runner = Callable[[RunId, Path | None], Result]
+"""A function that carries out a run, with its log in that file. Threads may call it at once."""
 
 
 class Work(Protocol):
     """Some cells, each to be run a number of times. It is sent to workers, so it names no file."""
 
     @property
-    def ids(self) -> Sequence[str]:
-        """Each cell's name in the journal, and in the names of its logs."""
-        ...
+    def cells(self) -> Collection[str]: ...
 
     @property
     def repetitions(self) -> int: ...
 
     def inputs(self) -> Iterator[tuple[str, str, str]]:
-        """What the rows depend on beyond the ids: each with a name, a digest and a description."""
+        """The name, digest and description of each thing that the rows depend on."""
         ...
 
     def opened(self) -> AbstractContextManager[Runner]:
-        """A worker enters this once, for all its runs."""
+        """The runner, which a worker keeps open for all its runs."""
         ...
 
-    def lost(self, run: RunId, error: str) -> Result:
-        """The result of a run that failed."""
-        ...
-
-
-def with_logs(
-    carry_out: Callable[[RunId, Path | None], Result], runs: Iterable[RunId], logged: bool
-) -> Iterator[Result]:
-    """Logs come back as bytes, since the folder that they go to may be on another machine."""
-    with TemporaryDirectory() if logged else nullcontext() as folder:
-        log = Path(folder, "run.jsonl") if folder else None
-        for run in runs:
-            result = carry_out(run, log)
-            if log and log.exists():
-                result = result._replace(log=log.read_bytes())
-                log.unlink()
-            yield result
+    def failure(self, run: RunId, error: str) -> Result: ...
 
 
 def error_text(error: BaseException) -> str:
-    """For a row's `error`."""
     return str(error) if isinstance(error, ArgusimError) else f"{type(error).__name__}: {error}"
 
 
 def notes_of(transcript: Transcript) -> list[tuple[str, Notes]]:
-    """An agent has a strategy for each dialogue of a society, and otherwise one for the run."""
+    """Each strategy's notes, by agent. In a society, an agent has a strategy for each dialogue."""
     parts = transcript.dialogues.values() if transcript.header.dialogues else [transcript]
     return [(name, agent.notes) for part in parts for name, agent in part.private.items()]
 
 
-def entries_of(transcript: Transcript) -> bytes:
-    """For a result's `notes`."""
-    entries = (
-        {"agent": name} | one for name, notes in notes_of(transcript) for one in notes.entries
-    )
+def written_notes(transcript: Transcript) -> bytes:
+    """The entries of a run's notes, as lines of JSON."""
+    kept = notes_of(transcript)
+    entries = ({"agent": name} | entry for name, notes in kept for entry in notes.entries)
     return "".join(json.dumps(entry) + "\n" for entry in entries).encode()

@@ -62,6 +62,21 @@ def test_a_bad_case_fails_alone_and_no_cell_changes_the_question(scenario):
     assert "blank" in rows[1]["error"] and rows[2]["error"].startswith("in the column `id`")
 
 
+def test_a_topic_with_variables_lists_the_warranted_answers(cli):
+    rules = "takes(P, D) -> renew(P, D) @2; toxic(D) & takes(P, D) -> ~renew(P, D)"
+    records = "takes(ann, tea); takes(ann, gin); takes(ann, soup); takes(bo, gin); toxic(gin)"
+    scenario = write(rules, {"beliefs": records})
+    rows = decide(scenario, "renew({id}, D)", [{"id": "ann"}, {"id": "bo"}, {"id": "D"}], workers=1)
+    assert list(rows[0]) == ["id", "verdict", "answers", "reason", "error"]
+    assert [(row["verdict"], row["answers"]) for row in rows] == [
+        ("warranted", "renew(ann, soup); renew(ann, tea)"),
+        ("defeated", ""),
+        ("no-argument", ""),
+    ]
+    shown = cli("decide", "case.json", "renew({id}, D)", "--cases", "ids.csv", "--workers", 1)[1]
+    assert shown.startswith("renew(ann, D): warranted for renew(ann, soup); renew(ann, tea). ")
+
+
 def test_workers_and_frames_give_the_same_rows(scenario):
     frame = pandas.read_csv("ids.csv")
     rows = decide(scenario, "renew({id})", frame, "v.parquet", workers=2, concurrency=2)

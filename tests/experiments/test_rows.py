@@ -121,10 +121,10 @@ def test_a_deal_loses_no_belief():
 
 
 def test_variants_classes_of_turns_and_societies():
-    variants = [
-        {"name": "all", "agents": {"*": {"strategy": "frugal"}}},
-        {"agents.a2.strategy": "random", "agents.*.strategy": "frugal"},
-    ]
+    variants = {
+        "all": {"agents": {"*": {"strategy": "frugal"}}},
+        "one": {"agents.a2.strategy": "random", "agents.*.strategy": "frugal"},
+    }
     turns = [{"moves_per_turn": 1}, {"moves_per_turn": 2}]
     rows = rows_of(generator=SMALL, variants=variants, grid={"turns": turns})
     last = rows.experiment.scenario_of(rows[-1]["run"])

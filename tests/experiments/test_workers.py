@@ -16,9 +16,10 @@ from helpers import brief
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Experiment, batch, simulate
-from argusim.sim.experiments.cells import RunId
-from argusim.sim.experiments.pools import VERSION, WorkOrder, work
+from argusim.sim.experiments.pools import run_chunk
 from argusim.sim.experiments.user_code import packed
+from argusim.sim.experiments.work import RunId
+from argusim.sim.logs.records import RELEASE
 from argusim.sim.scenario.bundled import example_paths
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
@@ -136,12 +137,11 @@ def test_scenarios_that_have_been_run_can_still_be_sent():
     for name in example_paths():
         scenario = brief(name).replace(seed=1)
         moves = len(simulate(scenario).moves)
-        job = packed(Experiment(scenario=scenario, settings={"seed": 1}).job)
-        assert (
-            work(WorkOrder(job, VERSION, False), [RunId(0, 1)]).results[0].row["moves"] == moves
-        ), name
+        job = Experiment(scenario=scenario, settings={"seed": 1}).job
+        [result], _ = run_chunk(packed(job), RELEASE, False, 1, [RunId(*job.cells, 1)])
+        assert result.row["moves"] == moves, name
     with pytest.raises(BadInput, match="a worker has argusim"):
-        work(WorkOrder(job, "0", False), [])
+        run_chunk(packed(job), "0", False, 1, [])
 
 
 def test_a_strategy_that_cannot_be_sent_is_refused_at_once():

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from ....agents.files import save, unusable
+from ....agents.files import save, using
 from ....protocols import BadInput
 from ....protocols.explain.text import printable
 from ....protocols.extras import extra
 from ...experiments import Experiment, Summary
-from ...experiments.batching import completed
+from ...experiments.batching import Batch
 from ...experiments.experiment import experiment_paths
 from ...experiments.summary import METHODS
 from ...runtime.running import simulate
@@ -73,25 +73,22 @@ def command(
         if latex.resolve() in {path.resolve() for path in (output, plot) if path}:
             raise BadInput("--latex needs a file of its own", str(latex))
         _check_free(latex, overwrite)
-    given = workers, scheduler, logs, overwrite, tell, concurrency
-    advice = how_to_resume(output, overwrite)
-    with interruptible(advice), completed(experiment.job, output, *given) as rows:
+    how = Batch(output, workers, concurrency, scheduler, logs, overwrite, tell)
+    with interruptible(how_to_resume(output, overwrite)), how.completed(experiment.job) as rows:
         summary = Summary(experiment, rows)
     if as_json:
-        counts = {status: summary.count(status) for status in ("finished", "failed", "cut-off")}
-        print_json({"runs": counts, "missing": summary.missing, "summary": summary.rows})
+        print_json({"runs": summary.counts, "missing": summary.missing, "summary": summary.rows})
     else:
         again = [name, *(f"--model={one}" for one in model or ()), *["--allow-code"] * allow_code]
         _show(summary, f"argusim batch {shlex.join(again)}", everything)
     if latex:
         save(summary.to_latex(), latex, overwrite)
     if plot:
-        try:
-            summary.plot().savefig(plot, dpi=150)
-        except OSError as error:
-            raise unusable(plot, error) from None
-    partial = summary.count("cut-off") or summary.missing
-    raise typer.Exit(FAILED if summary.count("failed") else PARTIAL if partial else 0)
+        figure = summary.plot()
+        with using(plot):
+            figure.savefig(plot, dpi=150)
+    partial = summary.counts["cut-off"] or summary.missing
+    raise typer.Exit(FAILED if summary.counts["failed"] else PARTIAL if partial else 0)
 
 
 def _check_picture(path: Path, overwrite: bool) -> None:
@@ -105,11 +102,8 @@ def _check_free(path: Path, overwrite: bool) -> None:
     """Refuse a file that could not be written, before the runs, which may take hours."""
     if path.exists() and not overwrite:
         raise BadInput("this file exists; remove it, or name another", str(path))
-    try:
-        with path.open("ab") if path.exists() else TemporaryFile(dir=path.parent):
-            pass
-    except OSError as error:
-        raise unusable(path, error) from None
+    with using(path), path.open("ab") if path.exists() else TemporaryFile(dir=path.parent):
+        pass
 
 
 def _show(summary: Summary, command: str, everything: bool) -> None:

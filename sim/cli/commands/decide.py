@@ -6,8 +6,9 @@ import typer
 
 from ....protocols.explain.narration import counted
 from ....protocols.explain.text import printable
+from ...experiments.batching import Batch
 from ...experiments.caseload import caseload_of, column_named
-from ...experiments.cells import shown
+from ...experiments.tables import shown
 from .. import options
 from ..inputs import check_apart, find_scenario
 from ..output import (
@@ -45,15 +46,16 @@ def command(
     scenario = find_scenario(name, allow_code, limit)
     job = caseload_of(scenario, topic, cases)
     # A misspelt column is refused before the cases, which may take hours.
-    column = None if expect is None else column_named(expect, job.cases[0][0])
+    column = None if expect is None else column_named(expect, job.cases[0].row)
     with interruptible(how_to_resume(output, overwrite)), minding_children(scenario):
-        rows = job.decided(output, workers, scheduler, logs, overwrite, tell, concurrency)
+        rows = job.decided(Batch(output, workers, concurrency, scheduler, logs, overwrite, tell))
     differing = [] if expect is None else rows.unexpected(expect)
     failed = [row for row in rows if row["error"]]
     listed = {*map(id, differing or failed[:1] if output or column else rows)}
-    for number, (row, (_, asked, _)) in enumerate(zip(rows, job.cases, strict=True), 1):
+    for number, (row, case) in enumerate(zip(rows, job.cases, strict=True), 1):
         if id(row) in listed:
-            found = f"{asked or f'Case {number}'}: {row['verdict'] or 'failed'}"
+            found = f"{case.topic or f'Case {number}'}: {row['verdict'] or 'failed'}"
+            found += f" for {row['answers']}" if row.get("answers") else ""
             found += f", and not {shown(row[column]) or 'blank'}" if column and differing else ""
             print(printable(f"{found}. {row['reason'] or row['error']}"))
     counts = Counter(row["verdict"] or "failed" for row in rows)
