@@ -6,6 +6,7 @@ exclude_docs: "*.py"
 hooks:
   - docs/hooks.py  # It makes the home page from README.md.
   - docs/catalogue_hook.py
+  - docs/rules_hook.py
 watch: [README.md]
 
 nav:
@@ -18,12 +19,13 @@ nav:
   - Writing a case:
       - scenarios.md
       - beliefs.md
+      - privacy.md
       - disclosure.md
-      - marks.md
       - strategies.md
   - Running it:
       - playing.md
       - live.md
+      - processes.md
       - societies.md
       - populations.md
       - experiments.md
@@ -52,7 +54,8 @@ nav:
       - logics.md
       - architecture.md
   - Reference:
-      - glossary.md
+      - terms.md
+      - rules.md
       - reference-sim.md
       - reference-agents.md
       - reference-protocols.md
