@@ -5,7 +5,7 @@ from statistics import median
 from time import perf_counter
 from typing import Any
 
-from argusim.agents.parsons.generator import generate
+from argusim.agents.parsons.generator import persuasion
 from argusim.sim import Scenario, simulate
 
 PROTOCOLS = (
@@ -23,14 +23,14 @@ def timed(protocol: str, keys: dict[str, Any]) -> tuple[float, float, int, bool]
     start = perf_counter()
     # The generator's topic is one that a1 can derive, so a1 is the one to be asked.
     opener = "a1" if "persuasion" in protocol else "a2"
-    scenario = Scenario(protocol=protocol, opener=opener, **keys)
+    scenario = Scenario(**keys | {"protocol": protocol, "opener": opener})
     read = perf_counter()
     transcript = simulate(scenario)
     return read - start, perf_counter() - read, len(transcript.moves), not transcript.finished
 
 
 def summary(protocol: str, seeds: int, size: int, atoms: int) -> tuple[str, str]:
-    runs = [timed(protocol, generate(seed, size, atoms)) for seed in range(seeds)]
+    runs = [timed(protocol, persuasion(seed, size, atoms)) for seed in range(seeds)]
     _, seconds, moves, cut_off = zip(*runs, strict=True)
     return (
         f"{protocol}, {size:,} formulas each over {atoms:,} atoms, {seeds} seeds",
@@ -40,14 +40,14 @@ def summary(protocol: str, seeds: int, size: int, atoms: int) -> tuple[str, str]
 
 
 def measure() -> Iterator[tuple[str, str]]:
-    timed("persuasion", generate(0))  # This pays for the imports.
+    timed("persuasion", persuasion(0))  # This pays for the imports.
     for protocol in PROTOCOLS:
         yield summary(protocol, 21, 200, 150)
     yield summary("nested-persuasion", 5, 2000, 1500)
     noise = [f"u{i} & u{i // 2} -> ~u{i + 1}" for i in range(UNRELATED)]
     reading, running = list[float](), list[float]()
     for seed in range(7):
-        keys = generate(seed)
+        keys = persuasion(seed)
         plain = timed("nested-persuasion", keys)
         keys["agents"]["a1"]["beliefs"] += noise
         noisy = timed("nested-persuasion", keys)

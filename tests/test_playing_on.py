@@ -13,7 +13,7 @@ from argusim.agents.disputes.generator import framework, theory
 from argusim.agents.hidden_profile.generator import hidden_profile
 from argusim.agents.inquiry.generator import defeasible
 from argusim.agents.parsons import by_attitude
-from argusim.agents.parsons.generator import generate
+from argusim.agents.parsons.generator import persuasion
 from argusim.agents.planning.generator import planning_problem
 from argusim.agents.registry import FAMILIES
 from argusim.agents.strategies.generic import GENERIC
@@ -24,7 +24,7 @@ CASES = [(name, s) for name in FAMILIES for s in FAMILIES[name].strategies or ["
 
 def keys_for(protocol, seed):
     if FAMILIES[protocol].profile.logic == "classical":
-        keys = generate(seed, size=7, atoms=4, conflict=0.8)
+        keys = persuasion(seed, size=7, atoms=4, conflict=0.8)
         rng = Random(seed)
         for agent in keys["agents"].values():
             agent["assertion"] = rng.choice(["confident", "careful", "thoughtful"])

@@ -12,7 +12,7 @@ from helpers import FIXED, inquiry
 
 from argusim.agents import BeliefBase, Command
 from argusim.agents.inquiry import exhaustive
-from argusim.agents.parsons.generator import generate
+from argusim.agents.parsons.generator import persuasion
 from argusim.protocols import Move, Protocol
 from argusim.sim import (
     AgentFailed,
@@ -165,8 +165,8 @@ def test_learning_stays_in_its_fork():
 
 
 def contest(seed, **keys):
-    keys |= generate(seed, size=16, atoms=10, conflict=0.5)
-    return Scenario(protocol="nested-persuasion", **keys)
+    keys |= persuasion(seed, size=16, atoms=10, conflict=0.5)
+    return Scenario(**keys | {"protocol": "nested-persuasion"})
 
 
 @pytest.mark.parametrize("name", ["mammogram", "care-team", "paris", "alibi", 3, 4])

@@ -14,8 +14,7 @@ from ...protocols.parsons import (
 )
 from ..family import Family
 from .attitudes import Attitudes
-from .mind import ParsonsMind
-from .strategy import by_attitude
+from .mind import ParsonsMind, by_attitude
 
 __all__ = ["by_attitude", "family"]
 

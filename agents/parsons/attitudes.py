@@ -5,8 +5,7 @@ from typing import Literal
 
 from pydantic import ValidationInfo, field_validator
 
-from ...protocols import BadInput
-from ...protocols.errors import suggestion
+from ...protocols.errors import known_name, under
 from ...protocols.logic.classical import Formula
 from ...protocols.logic.classical.acceptability import Acceptability
 from ..profile import Profile
@@ -48,8 +47,5 @@ class Attitudes(Profile):
     @field_validator("assertion", "acceptance", mode="before")
     @classmethod
     def _known(cls, attitude: object, info: ValidationInfo) -> str:
-        kind, name = str(info.field_name), str(attitude).strip().lower()
-        if name not in TESTS[kind]:
-            reason = f"there is no {kind} attitude `{attitude}`{suggestion(name, TESTS[kind])}"
-            raise BadInput(reason, key=(kind,))
-        return name
+        with under(kind := str(info.field_name)):
+            return known_name(str(attitude), TESTS[kind], f"{kind} attitude")

@@ -1,33 +1,31 @@
 """Seeded random belief bases for two agents."""
 
-from functools import wraps
 from random import Random
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from ...protocols import BadInput
+from ..dealing import Count, Share
 
-_MOST, _TRIES = 1_000_000, 1000
+_TRIES = 1000
 
 
-def generate(
+def persuasion(
     seed: int,
-    size: int = 200,
-    atoms: int = 150,
-    conflict: float = 0.2,
-    overlap: float = 0.1,
-    levels: int = 3,
+    size: Count = 200,
+    atoms: Annotated[Count, Field(ge=2)] = 150,
+    conflict: Share = 0.2,
+    overlap: Share = 0.1,
+    levels: Annotated[int, Field(ge=1)] = 3,
 ) -> dict[str, Any]:
-    """The `topic` and `agents` of a scenario. Agents `a1` and `a2` get `size` formulas each.
+    """The keys of a persuasion between `a1` and `a2`, who get `size` formulas each.
 
     A quarter of the formulas are facts. The rest imply a literal, or now and then a choice of two,
     from one to three earlier atoms. `conflict` is the share of atoms that may occur negated, and
     `overlap` the share of formulas that both agents hold. Where possible, the topic is a contested
     literal that `a1` can derive by chaining and that neither agent holds as a fact.
     """
-    if min(size, levels) < 1 or atoms < 2 or not (0 <= conflict <= 1 and 0 <= overlap <= 1):
-        raise BadInput("expected a size and levels from 1, atoms from 2, and shares from 0 to 1")
-    if max(size, atoms) > _MOST:
-        raise BadInput(f"expected at most {_MOST:,}", key=("size" if size > _MOST else "atoms",))
     rng = Random(f"{seed} classical beliefs")
     contested = set(rng.sample(range(atoms), round(conflict * atoms)))
     rules: dict[str, tuple[set[str], str]] = {}
@@ -60,19 +58,12 @@ def generate(
     chained = _chained([rules[formula] for formula in hands["a1"]])
     derived = [head for head in chained if not any(head in hand for hand in hands.values())]
     disputed = [head for head in derived if int(head.lstrip("~x")) in contested]
-    return {
-        "topic": rng.choice(disputed or derived or ["x0"]),
-        "agents": {
-            name: {"beliefs": [f"{formula} @{level}" for formula, level in hand.items()]}
-            for name, hand in hands.items()
-        },
+    topic = rng.choice(disputed or derived or ["x0"])
+    agents = {
+        name: {"beliefs": [f"{formula} @{level}" for formula, level in hand.items()]}
+        for name, hand in hands.items()
     }
-
-
-@wraps(generate, assigned=())
-def persuasion(seed: int, **options: Any) -> dict[str, Any]:
-    """The keys of a persuasion between the agents that `generate` makes from these options."""
-    return {"protocol": "persuasion"} | generate(seed, **options)
+    return {"protocol": "persuasion", "topic": topic, "agents": agents}
 
 
 def _chained(rules: list[tuple[set[str], str]]) -> list[str]:

@@ -1,6 +1,6 @@
-"""What an agent can assert and accept, from its own beliefs and the premises that it has heard."""
+"""The paper's agents, whose attitudes decide every move."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import cast
 
 from ...protocols import Move
@@ -8,15 +8,18 @@ from ...protocols.logic.classical import Belief, Formula, Support
 from ...protocols.logic.classical.acceptability import Acceptability
 from ...protocols.logic.classical.theory import ClassicalTheory
 from ...protocols.parsons import Cue, Game, Inquiry
-from ...protocols.parsons.record import Assertion
 from ..mind import Mind
+from ..view import View
 from .attitudes import TESTS, Attitudes
 
 
 class ParsonsMind(Mind, shallow="_premises"):
+    """An agent that reasons from its own beliefs and the premises that it has heard."""
+
+    state: Game
+
     def __init__(self, name: str, profile: Attitudes, state: Game) -> None:
         super().__init__(name, profile, state)
-        self.game = state
         self.own = cast(ClassicalTheory, profile.beliefs.theory)
         self._asserts = TESTS["assertion"][profile.assertion]
         self._accepts = TESTS["acceptance"][profile.acceptance]
@@ -26,8 +29,8 @@ class ParsonsMind(Mind, shallow="_premises"):
 
     @property
     def beliefs(self) -> Acceptability:
-        """Up to date with the dialogue."""
-        premises = self.game.premises[self.name]
+        """Its own beliefs, with the premises that it has heard so far."""
+        premises = self.state.premises[self.name]
         for belief in premises[self._read :]:
             if belief not in self.own and belief not in self._premises:
                 self._premises.add(belief)
@@ -36,86 +39,102 @@ class ParsonsMind(Mind, shallow="_premises"):
         return self._beliefs
 
     def knows(self, belief: str) -> bool:
-        return belief in self.own or belief in self.game.premises[self.name]
+        return belief in self.own or belief in self.state.premises[self.name]
 
-    def can_assert(self, formula: Formula) -> bool:
+    def candidates(self) -> Iterator[Move]:
+        """Whatever its attitudes, it claims only what it has some argument for."""
+        knowledge, has_answer = self.beliefs.knowledge, False
+        for cue in self.state.cues:
+            if cue.speaker == self.name and not (cue.gives_up and has_answer):
+                for content in self._contents(cue, lambda p: knowledge.support(p) is not None):
+                    has_answer = True
+                    yield self._move(cue, content)
+
+    def choice(self) -> Move | None:
+        """The move that its attitudes call for."""
+        mine = [cue for cue in self.state.cues if cue.speaker == self.name]
+        cues = [cue for cue in mine if cue.about is mine[0].about]  # The first of several grounds.
+        acts = {cue.act: cue for cue in cues}
+        if "accept" in acts:
+            return self._move(cue := self._response(acts), cue.content)
+        for cue in cues:
+            if cue.content is Support and cue.about:
+                contents = self._best_support(cue.about.formula)
+            else:
+                contents = self._contents(cue, self._can_assert)
+            for content in contents:
+                return self._move(cue, content)
+        return None
+
+    def _can_assert(self, formula: Formula) -> bool:
         return self._asserts(self.beliefs, formula)
 
-    def can_accept(self, formula: Formula) -> bool:
-        return self._accepts(self.beliefs, formula)
+    def _response(self, acts: dict[str, Cue]) -> Cue:
+        accept, challenge = acts["accept"], acts.get("challenge")
+        formula = accept.about.formula if accept.about else accept.content
+        if not isinstance(formula, Formula):  # A support, whose grounds it has all accepted.
+            return accept
+        if self._accepts(self.beliefs, formula):
+            return challenge if challenge and self._is_hearsay(accept.content) else accept
+        if "know" in acts and self._can_assert(~formula):
+            return acts["know"]
+        return challenge or acts["reject"]
 
-    def needs_no_support(self, assertion: Assertion) -> bool:
-        """Whether it has more reason to accept an assertion than the fact that it was made."""
-        ground = assertion.content
-        if not isinstance(ground, Belief) or self.game.setup.as_published:
-            return True
-        formula = ground.formula
-        return self.own.has_formula(formula) or self._accepts(self.beliefs.without(ground), formula)
+    def _is_hearsay(self, ground: object) -> bool:
+        """Whether this is a ground that it could accept only because the other has asserted it."""
+        if not isinstance(ground, Belief) or self.state.setup.as_published:
+            return False
+        held = self.own.has_formula(ground.formula)
+        return not (held or self._accepts(self.beliefs.without(ground), ground.formula))
 
-    def support(self, claim: Formula) -> Support | None:
-        """The best: acceptable, then strongest, then smallest, then first by its text."""
-        argument = self.beliefs.argument(claim) or self.beliefs.knowledge.strongest(claim)
-        return argument.support if argument else None
+    def _best_support(self, claim: Formula) -> list[Support]:
+        """It prefers an acceptable one, then the strongest, the smallest and the first by text."""
+        if argument := self.beliefs.argument(claim) or self.beliefs.knowledge.strongest(claim):
+            return [argument.support]
+        # An insincere agent rests a claim that has no argument on itself.
+        return [] if self.profile.sincere else [Support([Belief(claim)])]
 
-    def stands_by(self, support: Support) -> bool:
-        """False if it would be insincere to repeat these grounds, as it has forgotten one."""
-        return not self.profile.sincere or all(map(self.knows, support))
+    def _contents(self, cue: Cue, will_claim: Callable[[Formula], bool]) -> Iterable[object]:
+        """All that it could say on a cue."""
+        content, claim = cue.content, cue.claim
+        if content is Support and cue.about:
+            return (one.support for one in self.beliefs.knowledge.arguments(cue.about.formula))
+        if content is Formula:
+            return self._steps(will_claim)
+        if cue.act == "assert" and isinstance(content, Support):
+            # To repeat a ground that it has forgotten would be insincere.
+            return [content] if not self.profile.sincere or all(map(self.knows, content)) else []
+        # Having said `know`, it must assert the claim, whatever it believes.
+        is_bound = cue.act == "assert" and claim and self.state.has_said(self.name, "know", claim)
+        return [content] if claim is None or is_bound or will_claim(claim) else []
 
-    def is_bound(self, cue: Cue) -> bool:
-        """Having said `know`, it must assert the claim, whatever it believes."""
-        claim = cue.claim
-        return cue.act == "assert" and bool(claim and self.game.has_said(self.name, "know", claim))
-
-    def move(self, cue: Cue, content: object) -> Move:
+    def _move(self, cue: Cue, content: object) -> Move:
         """The move that takes a cue. As published, a claim gets its argument's level."""
-        if self.game.setup.as_published and cue.act == "assert" and isinstance(content, Formula):
+        if self.state.setup.as_published and cue.act == "assert" and isinstance(content, Formula):
             level = self.beliefs.level(content) or self.beliefs.knowledge.level(content)
             content = Belief(content, level or 1)
         return Move(self.name, cue.act, content)
 
-    def steps(self, will_do: Callable[[Formula], bool]) -> Iterator[Formula]:
+    def _steps(self, will_claim: Callable[[Formula], bool]) -> Iterator[Formula]:
         """New steps toward the goals that are still unproved, for the newest goal first."""
-        game = self.game
-        if not isinstance(game, Inquiry):
-            return
-        for goal in reversed(game.goals):
+        game = self.state
+        for goal in reversed(game.goals) if isinstance(game, Inquiry) else ():
             for step in (goal, *self._implications(goal)):
                 said = any(game.has_said(name, "assert", step) for name in game.participants)
-                if not said and game.is_step(step) and will_do(step) and not game.follows(goal):
+                if not said and game.is_step(step) and will_claim(step) and not game.follows(goal):
                     yield step
 
-    def candidates(self) -> Iterator[Move]:
-        """Whatever its attitudes, it claims only what it has some argument for."""
-        knowledge = self.beliefs.knowledge
-
-        def arguable(claim: Formula) -> bool:
-            return knowledge.support(claim) is not None
-
-        has_answer = False
-        for cue in self.game.cues:
-            if cue.speaker != self.name:
-                continue
-            if cue.content is Support and cue.about:
-                for argument in knowledge.arguments(cue.about.formula):
-                    has_answer = True
-                    yield self.move(cue, argument.support)
-            elif cue.act == "assert" and isinstance(cue.content, Support):
-                if has_answer := self.stands_by(cue.content):
-                    yield self.move(cue, cue.content)
-            elif cue.gives_up:
-                yield from () if has_answer else [self.move(cue, cue.content)]
-            elif cue.content is Formula:
-                yield from (self.move(cue, step) for step in self.steps(arguable))
-            elif cue.claim is None or self.is_bound(cue) or arguable(cue.claim):
-                yield self.move(cue, cue.content)
-
     def _implications(self, goal: Formula) -> Iterator[Formula]:
-        """From those that it holds or has heard, the strongest first."""
+        """The implications that it holds or has heard for a goal, the strongest first."""
         beliefs = self.beliefs.knowledge.mentioning(next(goal.atoms(), ""))
+        splits = not self.state.setup.as_published
         for belief in sorted(beliefs, key=lambda belief: (belief.level, belief.formula)):
             if belief.formula.operator == "->":
                 body, head = belief.formula.parts
-                if goal == head or (
-                    goal in head.split_at("&") and not self.game.setup.as_published
-                ):
+                if goal == head or (splits and goal in head.split_at("&")):
                     yield Formula.of("->", body, goal)
+
+
+def by_attitude(view: View) -> Move | None:
+    """Accept if possible, else argue for the negation, else challenge, else reject."""
+    return ParsonsMind.of(view).choice()

@@ -5,70 +5,67 @@ those same notes, and so brings it to the same place without touching the game.
 """
 
 from collections.abc import Callable, Generator
+from dataclasses import dataclass
 from functools import partial, wraps
-from typing import Any, NamedTuple, TypeVar, cast
+from typing import Any, TypeVar, cast
+
+from ..forking import Forkable, Frozen
 
 _F = TypeVar("_F", bound=Callable[..., Generator[Any, Any, Any]])
 
 
-class Call(NamedTuple):
-    """Steps that have yet to start, without the game that they will run in."""
+@dataclass(frozen=True)
+class Place(Frozen):
+    """Some steps that belong to no game, with the notes of how far they have gone."""
 
-    function: Callable[..., Generator[Any, Any, Any]]
-    args: tuple[Any, ...]
-    keys: dict[str, Any]
+    start: Callable[[object], Generator[Any, Any, Any]]
+    sent: tuple[object, ...] = ()
+    told: tuple[object, ...] = ()
 
 
 def forkable(steps: _F) -> _F:
     """Mark steps that change the game only by calling its methods, and keep no part of it."""
 
     @wraps(steps)
-    def call(game: object, *args: Any, **keys: Any) -> Call:
-        return Call(steps, args, keys)
+    def place(_: object, *args: Any, **keys: Any) -> Place:
+        return Place(lambda game: steps(game, *args, **keys))
 
-    return cast(_F, call)
-
-
-class Place(NamedTuple):
-    """How far some steps had gone. Nothing changes it, so forks of a game share it."""
-
-    call: Call
-    sent: tuple[object, ...] = ()
-    told: tuple[object, ...] = ()
+    return cast(_F, place)
 
 
 class Frame:
-    """Steps that are running in a game."""
+    """Steps that are running in a game. A fork of the game gets their `Place`."""
 
     def __init__(self, place: Place, game: object) -> None:
-        self._call, self._sent, self._told = place.call, [*place.sent], [*place.told]
-        function, args, keys = place.call
-        self._steps = function(_Game(game, self._told), *args, **keys)
+        self._start, self._sent, self._told = place.start, [*place.sent], [*place.told]
+        self._asked = 0
+        self._steps = place.start(_StandIn(game, self._ask))
         for earlier in place.sent:
             self._steps.send(earlier)
-
-    def place(self) -> Place:
-        return Place(self._call, tuple(self._sent), tuple(self._told))
 
     def send(self, value: object) -> Any:
         self._sent.append(value)
         return self._steps.send(value)
 
+    def _ask(self, method: Callable[..., object], *args: object) -> object:
+        """Answer from the notes while they last. After that, ask the game and add to them."""
+        if self._asked == len(self._told):
+            self._told.append(method(*args))
+        self._asked += 1
+        return self._told[self._asked - 1]
 
-class _Game:
-    """Answers from the notes while they last, and from then on asks the game and adds to them."""
+    def __deepcopy__(self, memo: object) -> Place:
+        return Place(self._start, tuple(self._sent), tuple(self._told))
 
-    __slots__ = ("_game", "_read", "_told")
 
-    def __init__(self, game: object, told: list[object]) -> None:
-        self._game, self._told, self._read = game, told, 0
+class _StandIn:
+    """The game, or a part of it, as steps see it. All that they ask goes through their frame."""
+
+    def __init__(self, target: object, ask: Callable[..., object]) -> None:
+        self._target, self._ask = target, ask
 
     def __getattr__(self, name: str) -> Any:
-        value = getattr(self._game, name)
+        value = getattr(self._target, name)
+        if isinstance(value, Forkable):
+            return _StandIn(value, self._ask)
         return partial(self._ask, value) if callable(value) else self._ask(lambda: value)
-
-    def _ask(self, method: Callable[..., object], *args: object) -> object:
-        if self._read == len(self._told):
-            self._told.append(method(*args))
-        self._read += 1
-        return self._told[self._read - 1]

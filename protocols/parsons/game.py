@@ -12,10 +12,10 @@ from ..logic.classical import Belief, Formula, Support
 from ..moves import Effect, Move
 from ..protocol import Setup
 from ..turns import Turns
-from .frames import Call, Frame, Place
+from .frames import Frame, Place
 from .locutions import Content, U, read_content, write_content
+from .proofs import Assertion
 from .public import Public
-from .record import Assertion, SubDialogue
 
 _CUES_NAMED = 12
 _FLAWS = {
@@ -66,8 +66,8 @@ embedded steps and is sent their result. If every cue would be a repetition, it 
 None among the cues lets the dialogue end there in silence."""
 
 
-class Game(Public, shared="cues _stack", shallow="_moves"):
-    """The base of the protocols. Each gives its `steps`."""
+class Game(Public, shared="cues", shallow="_moves"):
+    """The base class of the protocols, each of which gives its `steps`."""
 
     replies = {  # noqa: RUF012
         "question": ("assert",),
@@ -85,11 +85,10 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
         self._first_setup = setup.unshared({})
         self.cues: tuple[Cue, ...] = ()
         """The moves that may come next. A locution that was made before is never among them."""
+        self.result: Any = None
+        """What the `steps` returned, once they have finished."""
         self._moves: list[Move] = []
-        self._last: dict[str, int] = {}
-        self._stack: list[Steps[Any] | Frame | Place] = [_started(self.steps())]
-        self.ends_in_silence = False
-        self.open(self.name, self.subject, 1)
+        self._stack: list[Steps[Any] | Frame | Place] = [self.steps()]
         self._advance(None)
 
     def steps(self) -> Steps[object]:
@@ -99,29 +98,6 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
     def is_step(self, formula: Formula) -> bool:
         """Whether the formula may be asserted where a cue leaves the choice open."""
         return True
-
-    def open(self, protocol: str, subject: str, first: int) -> None:
-        """For steps: a sub-dialogue has begun with that move."""
-        self.sub_dialogues.append(SubDialogue(protocol, str(subject), len(self.nest), first))
-        self.nest.append(len(self.sub_dialogues) - 1)
-
-    def close(self, result: str) -> None:
-        """For steps: the innermost sub-dialogue has ended with the last move."""
-        place, last = self.nest.pop(), len(self._moves)
-        self.sub_dialogues[place] = self.sub_dialogues[place]._replace(last=last, result=result)
-
-    def enter(
-        self,
-        move: Move,
-        content: Formula | Belief,
-        stored: Formula | Belief,
-        parent: Assertion | None,
-        relation: str,
-    ) -> Assertion:
-        """For steps: put what that move asserts in the proof tree."""
-        sides = move.speaker, self.other(move.speaker)
-        self.assertions.append(Assertion(*sides, content, stored, move.number, parent, relation))
-        return self.assertions[-1]
 
     def objection(self, turns: Turns) -> str | None:
         if not turns.backtracking:
@@ -174,19 +150,16 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
     def apply(self, move: Move) -> Effect:
         cue = self._cue_for(move)
         assert cue is not None
-        depth, commits = len(self.nest) - 1 + cue.shift, self._commitments(move, cue)
-        self._note(move._replace(content=self._locution(move)), cue.about)
+        depth, commits = self.nesting.level + cue.shift, self._commitments(move, cue.about)
+        self._note(move, self._locution(move), cue.about)
         if move.act == "assert" or self.setup.as_published:
             self.premises[self.other(move.speaker)] += [c for c in commits if isinstance(c, Belief)]
-        self.declined = move.speaker if move.content is U and not cue.about else None
-        self.sub_dialogues[0] = self.sub_dialogues[0]._replace(last=move.number)
         self._moves.append(move)
-        self._last[move.speaker] = move.number
         self._advance(move)
         return Effect(commits, depth=depth)
 
     def _advance(self, value: object) -> None:
-        """Run the steps up to their next cues. They embed to any depth, so we keep the stack."""
+        """Run the steps up to their next cues. Python's own stack could not embed to any depth."""
         self.cues, self.ends_in_silence = (), False
         while self._stack:
             if isinstance(steps := self._stack[-1], Place):
@@ -198,13 +171,13 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
                 value = finished.value
                 continue
             value = None
-            if isinstance(asked, Call | Generator):
-                self._stack.append(_started(cast(Any, asked)))
+            if isinstance(asked, Place | Generator):
+                self._stack.append(cast(Any, asked))
             elif cues := tuple(cue for cue in asked if cue and self._is_new(cue)):
                 self._agreed.budget.spend(3 * len(cues))
                 self.cues, self.ends_in_silence = cues, None in asked
                 return
-        self.finished = True
+        self.finished, self.result = True, value
 
     def _is_new(self, cue: Cue) -> bool:
         content = cue.content
@@ -215,7 +188,7 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
         return not any(self.has_said(cue.speaker, act, content) for act in acts)
 
     def _locution(self, move: Move) -> Any:
-        """As published a claim carries a level, which is no part of the locution."""
+        """A move's content, without the level that a claim carries under `as_published`."""
         is_claim = self.setup.as_published and move.act == "assert"
         return move.content.formula if is_claim and type(move.content) is Belief else move.content
 
@@ -229,28 +202,25 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
         return None
 
     def _target(self, speaker: str, cue: Cue | None) -> int | None:
-        return (cue and cue.target) or self._last.get(self.other(speaker))
+        if cue and cue.target:
+            return cue.target
+        return next((m.number for m in reversed(self._moves) if m.speaker != speaker), None)
 
-    def _commitments(self, move: Move, cue: Cue) -> Sequence[Formula | Belief]:
-        if move.act not in ("assert", "accept") or move.content is U:
+    def _commitments(self, move: Move, about: Assertion | None) -> Sequence[Formula | Belief]:
+        content = move.content
+        if move.act not in ("assert", "accept") or content is U:
             return ()
-        if isinstance(move.content, Support):
-            return move.content
-        if move.act == "accept":
-            return (cue.about.commitment if cue.about else move.content,)
-        return (self.commitment(move),)
-
-    def commitment(self, claim: Move) -> Formula | Belief:
-        """How an asserted claim is stored. As published it is a premise, so it needs a level."""
-        needs_level = self.setup.as_published and isinstance(claim.content, Formula)
-        return Belief(claim.content) if needs_level else claim.content
+        if isinstance(content, Support):
+            return content
+        if move.act == "accept" and about and not about.is_ground:
+            return self._commitments(about.move, None)  # The claim as its speaker stored it.
+        # As published a claim is a premise, so it needs a level.
+        needs_level = self.setup.as_published and move.act == "assert" and type(content) is Formula
+        return [Belief(content) if needs_level else content]
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        places = [steps.place() if type(steps) is Frame else steps for steps in self._stack]
-        if GeneratorType not in map(type, places):
-            game = super().__deepcopy__(memo)
-            game._stack = places
-            return game
+        if GeneratorType not in map(type, self._stack):
+            return super().__deepcopy__(memo)
         game = memo[id(self)] = self._replayed(self._first_setup, self._moves)
         for name in vars(self).keys() & {"turn_manager", "moves"}:
             setattr(game, name, deepcopy(getattr(self, name), memo))
@@ -266,7 +236,3 @@ class Game(Public, shared="cues _stack", shallow="_moves"):
         for move in moves:
             game.commitments.apply(move.speaker, game.apply(move))
         return game
-
-
-def _started(steps: Steps[Any] | Call) -> Steps[Any] | Place:
-    return Place(steps) if isinstance(steps, Call) else steps

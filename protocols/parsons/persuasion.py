@@ -1,22 +1,24 @@
 """Persuasion: the protocol P′ of section 4.3, and its two extensions in section 5.3."""
 
+from collections.abc import Iterator
 from typing import ClassVar
 
+from ..explain.narration import Narrator
 from ..logic.classical import Formula
 from ..moves import Move
+from ..outcomes import Outcome
 from .atomic import K, know
-from .explaining import explain_persuasion
+from .explaining import agreement, claims_told
 from .frames import forkable
 from .game import Cue, Game, Steps
 from .locutions import U
 
 
 class Persuasion(Game):
-    """The hearer either examines p or argues for ¬p. The ban on repetition stops it there."""
+    """`persuasion`: the opener claims p, and the hearer either examines it or argues for ¬p."""
 
     name = "persuasion"
     verdicts = ("accepted", "rejected", "no-agreement", "cannot-start")
-    explain = explain_persuasion
 
     @forkable
     def steps(self) -> Steps[None]:
@@ -34,9 +36,25 @@ class Persuasion(Game):
         return self.opener if (verdict, claim) == ("accepted", self.subject) else self.partner
 
     def verdict(self) -> tuple[str, str, Formula | None]:
-        if self.declined:
-            return "cannot-start", f"{self.declined} declines to claim that {self.subject}.", None
+        if self.finished and not self.proof.assertions:
+            return "cannot-start", f"{self.opener} declines to claim that {self.subject}.", None
         return super().verdict()
+
+    def explain(self, outcome: Outcome, words: Narrator) -> Iterator[str]:
+        """Say whether the opener got its way, which the verdict `accepted` does not."""
+        opener, partner, topic = self.opener, self.partner, words.clause(self.subject)
+        if outcome.verdict == "cannot-start":
+            yield f"Nobody was persuaded that {topic}: {opener} declined to make that claim."
+        elif self.who_won() == opener:
+            result = agreement(self.subject, words)
+            yield f"{result} The winner is {opener}, who persuaded {partner}."
+        elif outcome.verdict == "accepted":
+            result = f"{agreement(~self.subject, words)} The winner is {partner}"
+            yield f"{result}: {opener} set out to argue the opposite, and was persuaded instead."
+        else:
+            result = f"There is no agreement on whether {topic}: {opener} did not persuade"
+            yield f"{result} {partner}, who therefore counts as the winner."
+        yield from claims_told(self.proof, words)
 
 
 class ExtendedPersuasion(Persuasion):

@@ -6,7 +6,7 @@ import pytest
 from helpers import deal
 from parsons.games import PERSUASIONS, PROTOCOLS, game, random_hand
 
-from argusim.agents.parsons.generator import generate
+from argusim.agents.parsons.generator import persuasion
 from argusim.protocols.parsons import U
 from argusim.sim import Scenario, replay, simulate
 from argusim.sim.statuses import statuses
@@ -99,10 +99,10 @@ def test_inquiry_proves_just_what_follows_from_pooled_rules():
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_the_order_of_beliefs_changes_no_move(protocol):
     for seed in range(3):
-        keys = generate(seed, size=60, atoms=30)
-        assert keys == generate(seed, size=60, atoms=30)
+        keys = persuasion(seed, size=60, atoms=30)
+        assert keys == persuasion(seed, size=60, atoms=30)
         assert [len(hand["beliefs"]) for hand in keys["agents"].values()] == [60, 60]
-        first = simulate(Scenario(protocol=protocol, **keys))
+        first = simulate(Scenario(**keys | {"protocol": protocol}))
         for hand in keys["agents"].values():
             hand["beliefs"].reverse()
-        assert simulate(Scenario(protocol=protocol, **keys)) == first
+        assert simulate(Scenario(**keys | {"protocol": protocol})) == first

@@ -123,7 +123,7 @@ def test_nests_are_the_inquiries_own_sub_dialogues(runs, name):
 @pytest.mark.parametrize("name", ["alibi", "old-oak", "server-outage"])
 def test_nests_are_the_atomic_protocols_own(runs, name):
     run = runs(name)
-    _, *nested = run.state.sub_dialogues
+    _, *nested = run.state.nesting.dialogues
     found = nests(run.moves)
     assert list(found) == [part.first for part in nested]
     for part in nested:
