@@ -2,8 +2,7 @@
 
 from collections.abc import Mapping
 
-from ...protocols import BadInput
-from ...protocols.errors import suggestion
+from ...protocols.errors import check_known, under
 from ...protocols.planning import PlanCritique
 from ...protocols.planning.catalogue import CATALOGUE
 from ...protocols.planning.questions import S1
@@ -28,10 +27,9 @@ _STRATEGIES = {
 def _check_orders(settings: PlanSettings, planners: Mapping[str, PlanningProfile]) -> PlanSettings:
     known = [*S1, *CATALOGUE, *(question.id for question in settings.questions)]
     for name, planner in planners.items():
-        for item in planner.order:
-            if item not in known:
-                reason = f"there is no category or question `{item}`{suggestion(item, known)}"
-                raise BadInput(reason, key=("agents", name, "order"))
+        with under("agents", name, "order"):
+            for item in planner.order:
+                check_known(item, known, "category or question")
     return settings
 
 

@@ -1,7 +1,7 @@
 """An agent's private view of a planning problem, as a scenario gives it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Self
 
@@ -10,13 +10,12 @@ from pydantic import (
     BeforeValidator,
     Field,
     StrictBool,
-    ValidatorFunctionWrapHandler,
     field_validator,
     model_validator,
 )
 
 from ...protocols import BadInput, Model
-from ...protocols.errors import suggestion
+from ...protocols.errors import check_known, under
 from ...protocols.planning.beliefs import (
     NORMS,
     Belief,
@@ -46,7 +45,7 @@ Conditions = Annotated[Literals, AfterValidator(_consistent)]
 
 
 class BeliefEntry(Model):
-    """What an agent believes of one thing. A key that is left out is a matter of no opinion."""
+    """An agent's beliefs about one thing. It has no opinion on a key that is left out."""
 
     verbs: ClassVar[dict[str, str]]
     level: int = Field(default=1, gt=0, lt=10**15, strict=True)
@@ -103,7 +102,7 @@ class Circumstance(BeliefEntry):
 
 
 class Plan(BeliefEntry):
-    """Without `actions`, it is an opinion on the other agent's plan of that name."""
+    """A plan or, without `actions`, an opinion on the other agent's plan of that name."""
 
     verbs = {"actions": "consists-of", "promotes": "promotes", "demotes": "demotes"}  # noqa: RUF012
     actions: Annotated[Names, Field(min_length=1)] | None = None
@@ -111,10 +110,6 @@ class Plan(BeliefEntry):
     demotes: Names | None = None
     proposes: StrictBool = True
     """False for a plan that it knows of, but would not put forward itself."""
-
-    @property
-    def is_own(self) -> bool:
-        return self.proposes and self.actions is not None
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:
@@ -124,7 +119,7 @@ class Plan(BeliefEntry):
 
 
 class PlanningProfile(Profile):
-    """Its `beliefs` are the facts of the current state."""
+    """A planner's keys. Its `beliefs` are the facts of the current state."""
 
     actions: dict[Name, Action] = Field(default_factory=dict[str, Action])
     norms: dict[Name, Norm] = Field(default_factory=dict[str, Norm])
@@ -139,7 +134,7 @@ class PlanningProfile(Profile):
 
     @field_validator("actions", "norms", "conditions", "plans", mode="wrap")
     @classmethod
-    def _each_once(cls, table: Any, handler: ValidatorFunctionWrapHandler) -> object:
+    def _each_once(cls, table: Any, handler: Callable[[Any], Any]) -> object:
         if len(read := handler(table)) < len(table):
             spelt = Counter(read_conditions(key)[0] for key in table)
             raise ValueError(f"`{spelt.most_common(1)[0][0]}` has two entries")
@@ -148,10 +143,9 @@ class PlanningProfile(Profile):
     @model_validator(mode="after")
     def _check(self) -> Self:
         for name, plan in self.plans.items():
-            for action in plan.actions or () if plan.proposes else ():
-                if action not in self.actions:
-                    reason = f"there is no action `{action}`{suggestion(action, self.actions)}"
-                    raise BadInput(reason, key=("plans", name, "actions"))
+            with under("plans", name, "actions"):
+                for action in plan.actions or () if plan.proposes else ():
+                    check_known(action, self.actions, "action")
         _ = self.world
         return self
 

@@ -10,15 +10,8 @@ from ...protocols.planning.suitability import unadmitted
 from .profile import PlanningProfile
 
 
-def preferred(profile: PlanningProfile) -> list[str]:
-    """Its plans: those that promote its top value first, and otherwise as listed."""
-    plans, top = profile.plans, {*profile.values[:1]}
-    own = [name for name, plan in plans.items() if plan.is_own]
-    return sorted(own, key=lambda name: top.isdisjoint(plans[name].promotes or ()))
-
-
 def proposal_of(profile: PlanningProfile, plan: str, goal: tuple[str, ...]) -> Proposal:
-    """It states what the plan depends on, and nothing else of the agent's view."""
+    """A proposal that states what the plan depends on, and nothing else of the agent's view."""
     world = profile.world
     actions, promotes, demotes = (world.items(verb, plan) for verb in OUTLINE)
     specifications = tuple(

@@ -15,7 +15,7 @@ Rank = tuple[float, ...]
 
 
 class Critic:
-    """The paper's s1. The other strategies differ from it only in what they ask, and when."""
+    """The paper's strategy s1. The others differ from it only in what they ask, and when."""
 
     categories: Sequence[str] = S1
     """The categories of questions, in the order in which it asks them."""
@@ -27,22 +27,24 @@ class Critic:
     def __init__(self) -> None:
         self._critique: Critique | None = None
         self._queues: dict[str, deque[Query]] = {}
+        """For each question, the queries that it has yet to put to the open proposal."""
         self._invalid: dict[str, Query] = {}
+        """For each action that it holds not to be valid, the objection that says so."""
 
     def __call__(self, view: View) -> Move:
         mind = PlanMind.of(view)
         if mind is not getattr(self, "mind", None):
             self.mind, self._critique = mind, None  # With new beliefs it has other questions.
         self.rng = view.rng
-        state = mind.critique
+        state = mind.state
         if "propose" in state.due:
-            plan = next((plan for plan in mind.plans if plan not in state.proposed), None)
+            proposal = next(iter(mind.contents("propose")), None)
             # If both prefer the same plan, there is nothing more to weigh (Section 4, step 7).
-            if plan is not None and not (state.swapped and plan == state.best):
-                return view.move("propose", mind.proposal(plan))
+            if proposal and not (state.swapped and proposal.plan == state.best):
+                return view.move("propose", proposal)
         elif "question" in state.due and (query := self._next(state.critiques[-1])):
             return view.move("question", query)
-        return view.move(state.due[-1], mind.content(state.due[-1]))
+        return view.move(state.due[-1], *mind.contents(state.due[-1]))
 
     def identify(self) -> Iterable[Query]:
         """The questions to put to the open proposal. By default, those that find a fault."""
@@ -58,7 +60,7 @@ class Critic:
 
     def category(self, query: Query) -> str:
         """The name of the category that a question belongs to."""
-        return self.mind.critique.catalogue[query.question].category
+        return self.mind.state.catalogue[query.question].category
 
     def _next(self, critique: Critique) -> Query | None:
         if critique is not self._critique:
@@ -84,7 +86,7 @@ class Critic:
         return query
 
     def _place(self, query: Query) -> Rank:
-        order = self.mind.planner.order
+        order = self.mind.profile.order
         listed = [
             order.index(name) for name in (query.question, self.category(query)) if name in order
         ]
@@ -113,7 +115,7 @@ class AskEverything(RandomOrder):
     """The authors' earlier baseline: every question about every element, in a random order."""
 
     def identify(self) -> Iterable[Query]:
-        state, found = self.mind.critique, dict[tuple[str, str], list[Query]]()
+        state, found = self.mind.state, dict[tuple[str, str], list[Query]]()
         for query in self.mind.objections():
             found.setdefault((query.question, query.element), []).append(query)
         elements = state.critiques[-1].proposal.elements
@@ -126,7 +128,7 @@ class AskEverything(RandomOrder):
 
 
 class Adaptive(Critic):
-    """Asks first in the category that has most often defeated a plan in this dialogue.
+    """A critic that asks first in the category that has most often defeated a plan so far.
 
     Among equals it leads with its best evidence, and then follows s1.
     """
@@ -139,8 +141,9 @@ class Adaptive(Critic):
 
     def chance(self, query: Query) -> float:
         """Laplace's rule of succession, so that an untried category stands at one half."""
-        state, category = self.mind.critique, self.category(query)
-        return (state.defeats[category] + 1) / (state.answered[category] + 2)
+        answered, category = self.mind.state.answered, self.category(query)
+        defeats, survivals = answered[category, True], answered[category, False]
+        return (defeats + 1) / (defeats + survivals + 2)
 
 
 def weakness(query: Query) -> float:

@@ -26,7 +26,7 @@ from .utterances import Evidence, Query, read_evidence, read_proposal, read_quer
 
 
 class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
-    """The opener proposes until a plan survives. Then the roles swap, and the other selects."""
+    """`plan-critique`: each agent proposes until a plan survives, and the second then selects."""
 
     name = "plan-critique"
     verdicts = ("selected", "no-agreement")
@@ -59,7 +59,6 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         own = {question.id: question.question() for question in settings.questions}
         self.catalogue: Mapping[str, CriticalQuestion] = {**CATALOGUE, **own}
         """Every question that may be asked, by its id."""
-        self.proponent, self.respondent = setup.participants
         self.swapped = False
         """Whether the opener has handed over, so that the other agent proposes."""
         self.critiques: list[Critique] = []
@@ -68,10 +67,8 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         """The plans that the present proponent has tried."""
         self.conceded: dict[str, set[Belief]] = {name: set() for name in setup.participants}
         """The beliefs that each agent has given up in the face of better evidence."""
-        self.answered = Counter[str]()
-        """By category: how many questions were answered."""
-        self.defeats = Counter[str]()
-        """By category: how many of those defeated a plan."""
+        self.answered = Counter[tuple[str, bool]]()
+        """The count of answered questions, by their category and whether they defeated a plan."""
         self.due: tuple[str, ...] = ("propose", "swap")
         """The acts that may come next."""
         self._counter_proposals = settings.counter_proposals
@@ -80,7 +77,8 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
     @property
     def speaker(self) -> str:
         """The agent whose move is due."""
-        return self.respondent if self.due[0] in ("question", "concede") else self.proponent
+        is_critics_move = self.due[0] in ("question", "concede")
+        return self.participants[self.swapped != is_critics_move]
 
     @property
     def query(self) -> Query:
@@ -125,11 +123,9 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         if move.speaker != self.speaker or move.act not in self.due:
             awaited = f"{self.speaker} must now {' or '.join(self.due)}"
             raise IllegalMove(f"planning.{move.act}.out-of-place", awaited)
+        target = self._latest.get(self._other(move.speaker))
         if move.act in ("question", "accept"):
             target = self.critiques[-1].number
-        else:
-            other = self.respondent if move.speaker == self.proponent else self.proponent
-            target = self._latest.get(other)
         if move.target not in (None, target):
             raise IllegalMove("planning.target", f"it must reply to move {target or 'none'}")
         return target, move.hearers
@@ -148,28 +144,27 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
             raise IllegalMove(f"planning.{act}.not-open", f"the open proposal is {plan}")
 
     def apply(self, move: Move) -> Effect | None:
-        act, content = move.act, move.content
-        self._latest[move.speaker] = move.number
-        if act == "select":
-            self.finished = True
-            return None
-        if act == "swap":
-            self.proponent, self.respondent = self.respondent, self.proponent
-            self.swapped, self.proposed = True, set()
-            self._await_proposal()
-            return None
+        act, content, speaker = move.act, move.content, move.speaker
+        self._latest[speaker] = move.number
         if act == "propose":
-            self.critiques.append(Critique(content, move.speaker, move.number))
+            self.critiques.append(Critique(content, speaker, self._other(speaker), move.number))
             self.proposed.add(content.plan)
             self.due = ("question", "accept")
             return Effect([f"do {content.plan}"])
-        return self._examine(self.critiques[-1], move)
+        if act == "swap":
+            self.swapped, self.proposed = True, set()
+            self._await_proposal()
+        elif act == "select":
+            self.finished = True
+        else:
+            return self._examine(self.critiques[-1], move)
+        return None
 
     def outcome(self) -> Outcome:
         return outcome_of(self.critiques)
 
     def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
-        return explaining.explain(self.critiques, self.participants, self.topic, outcome, words)
+        return explaining.explain(self.critiques, self.topic, outcome, words)
 
     def says_something(self, move: Move) -> bool:
         """A question that finds no fault, and the empty answer to it, change nothing."""
@@ -197,6 +192,9 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
             return content.grounds
         return content if isinstance(content, Evidence) else ()
 
+    def _other(self, agent: str) -> str:
+        return self.participants[agent == self.participants[0]]
+
     def _examine(self, critique: Critique, move: Move) -> Effect:
         plan = f"do {critique.proposal.plan}"
         if move.act == "question":
@@ -205,9 +203,7 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
             return Effect(move.content.grounds, depth=1)
         if move.act == "answer":
             critique.exchanges.append(exchange := Exchange(self.query, move.content))
-            category = self.catalogue[self.query.question].category
-            self.answered[category] += 1
-            self.defeats[category] += exchange.stands
+            self.answered[self.catalogue[self.query.question].category, exchange.stands] += 1
             self.due = ("retract",) if exchange.stands else ("concede",)
             return Effect(move.content, depth=1)
         if move.act == "accept":
@@ -227,11 +223,9 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         return Effect(retracts=beaten if self.best == move.content else [plan, *beaten])
 
     def _await_proposal(self) -> None:
-        if not self.swapped:
-            self.due = ("propose", "swap")
-        else:
-            more = len(self.proposed) < self._counter_proposals
-            self.due = ("propose", "select") if more else ("select",)
+        may_propose = not self.swapped or len(self.proposed) < self._counter_proposals
+        closing = "select" if self.swapped else "swap"
+        self.due = ("propose", closing) if may_propose else (closing,)
 
     def _check_proposal(self, proposal: Proposal) -> None:
         if proposal.plan in self.proposed:

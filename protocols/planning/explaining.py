@@ -35,35 +35,27 @@ _FINDINGS = {
 
 
 def explain(
-    critiques: Sequence[Critique],
-    agents: Sequence[str],
-    goal: str,
-    outcome: Outcome,
-    words: Narrator,
+    critiques: Sequence[Critique], goal: str, outcome: Outcome, words: Narrator
 ) -> Iterator[str]:
-    """The plan that was chosen and what it survived, and then what each of the others fell to."""
-
-    def critic(critique: Critique) -> str:
-        return next(name for name in agents if name != critique.proponent)
+    """Say which plan was chosen and what it survived, and then what defeated each of the others."""
+    glossary = words.glossary
 
     def survived(exchange: Exchange) -> str:
-        finding = _finding(exchange.query, words.glossary)
+        finding = _finding(exchange.query, glossary)
         overturned = {belief.key for belief in exchange.overturned}
-        evidence = listed(
-            _stated(b, words.glossary) for b in exchange.answer if b.key in overturned
-        )
-        objection = f"It survived {critic(best)}'s objection that {finding}"
+        evidence = listed(_stated(b, glossary) for b in exchange.answer if b.key in overturned)
+        objection = f"It survived {best.critic}'s objection that {finding}"
         return f"{objection}, because {best.proponent} had stronger evidence that {evidence}."
 
     def fell(critique: Critique) -> str:
         assert critique.defeater
         plan = f"Plan {critique.proposal.plan}, from {critique.proponent},"
-        finding = _finding(critique.defeater, words.glossary)
-        return f"{plan} was ruled out by {critic(critique)}'s objection that {finding}."
+        finding = _finding(critique.defeater, glossary)
+        return f"{plan} was ruled out by {critique.critic}'s objection that {finding}."
 
     if ranked := survivors(critiques):
         best, proposal = ranked[0], ranked[0].proposal
-        actions = ", then ".join(words.glossary.get(name, name) for name in proposal.actions)
+        actions = ", then ".join(glossary.get(name, name) for name in proposal.actions)
         sides = (("promotes", proposal.promotes), ("demotes", proposal.demotes))
         effects = ", and ".join(f"{verb} {listed(values)}" for verb, values in sides if values)
         yield f"The chosen plan is {best}: {actions}." + (f" It {effects}." if effects else "")
@@ -81,9 +73,7 @@ def comparison(critiques: Sequence[Critique]) -> Table:
         proposal, query = critique.proposal, critique.defeater
         values = [", ".join(proposal.promotes)]
         values += [f"demotes {', '.join(proposal.demotes)}"] * bool(proposal.demotes)
-        result = critique.status
-        if query:
-            result = f"defeated: {_finding(query, {})}"
+        result = f"defeated: {_finding(query, {})}" if query else critique.status
         rows.append([proposal.plan, critique.proponent, "; ".join(filter(None, values)), result])
     best = survivors(critiques)[:1]
     chosen = next((n for n, one in enumerate(critiques) if best and one is best[0]), None)
@@ -91,7 +81,7 @@ def comparison(critiques: Sequence[Critique]) -> Table:
 
 
 def _finding(query: Query, glossary: Mapping[str, str]) -> str:
-    """What an objection says is wrong. Its own fault is worded as the reply to a question."""
+    """What an objection finds wrong, as a clause. Its `fault` needs the question before it."""
     element, question = glossary.get(query.element, query.element), CATALOGUE.get(query.question)
     if question is None:
         asked = query.wording.replace("{}", element) or f"{query.question}: {element}?"

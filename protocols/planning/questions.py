@@ -40,6 +40,8 @@ S2: tuple[Category, ...] = (
 
 
 class CriticalQuestion(NamedTuple):
+    """A question that can be put to a proposal, with the test that finds its faults."""
+
     id: str
     wording: str
     """`{}` stands for the element that it is about."""
@@ -47,11 +49,6 @@ class CriticalQuestion(NamedTuple):
     layer: Layer
     about: About
     test: Test | None
-
-    @property
-    def kind(self) -> str:
-        first, last = self.category.split("-")
-        return first if first == "alternative" else last
 
 
 def asks(

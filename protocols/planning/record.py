@@ -1,4 +1,4 @@
-"""The public record of each proposal, and the selection that follows from it."""
+"""The questioning of each proposal, and the selection that follows from it."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -38,7 +38,9 @@ class Critique(Forkable, shallow="asked exchanges"):
 
     proposal: Proposal
     proponent: str
+    critic: str
     number: int
+    """The number of the move that proposed it."""
     status: str = "open"
     """Then `accepted` or `retracted`."""
     asked: dict[Query, None] = field(default_factory=dict[Query, None])
