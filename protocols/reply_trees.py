@@ -11,13 +11,6 @@ __all__ = ["ReplyTree"]
 
 MARKS: Mapping[str, bool] = {"in": True, "out": False}
 """For `Protocol.marks`."""
-TERMS = {
-    "in": "A move that has been surrendered to, or whose attackers are all out.",
-    "out": "A move with an attacker that is in.",
-    "won": "The first move is in.",
-    "lost": "The first move is out.",
-}
-"""For `Protocol.terms`."""
 _MOST_TOLD = 12
 Force = Literal["attacks", "surrenders", ""]
 """What a reply does to its target. One that does neither leaves every status as it was."""
@@ -42,10 +35,11 @@ class Reply(NamedTuple):
 
 
 class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrendered"):
-    """A move is in if it has been surrendered to, or if every reply that attacks it is out.
+    """The moves of a dispute, each under its target.
 
-    A relevant attack flips move 1 and is itself a relevant target. Those two facts are known at
-    once. Any other question takes one pass over the moves, which serves until the next is added.
+    A move is in if it has been surrendered to, or if every reply that attacks it is out. A line of
+    relevant attacks is followed in constant time, since each flips move 1 and is itself a relevant
+    target. Any other question takes a pass over the moves, which serves until the next is added.
     """
 
     def __init__(self) -> None:
@@ -104,12 +98,17 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
             yield number
             number = self.replies[number].target
 
-    def after(self, count: int) -> "ReplyTree":
-        """The tree as it was when it held that many moves."""
-        earlier = ReplyTree()
-        for number, reply in list(self.replies.items())[:count]:
-            earlier.add(number, *reply)
-        return earlier
+    def drawn_later(self, draw: Callable[["ReplyTree"], Iterable[Row]]) -> tuple[Tree, ...]:
+        """The tree as it is now, drawn only on demand, since few outcomes' trees are read."""
+        count = len(self.replies)
+
+        def rows() -> Iterable[Row]:
+            earlier = ReplyTree()
+            for number, reply in list(self.replies.items())[:count]:
+                earlier.add(number, *reply)
+            return draw(earlier)
+
+        return (Tree(rows),) if count else ()
 
     def trees(self) -> tuple[Tree, ...]:
         """Every move under its target. Only opening moves and attacks are marked in or out."""
@@ -122,16 +121,16 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
 
     def account(self, told: Callable[[int], str]) -> Iterator[str]:
         """A paragraph for each line of the exchange. `told` gives any sentence for a move."""
-        order = [n for _, n in self.in_reading_order() if self.replies[n].target is not None]
-        if (left := len(order) - _MOST_TOLD) > 0:
+        order = everything = [n for _, n in self.in_reading_order() if self.replies[n].target]
+        if len(order) > _MOST_TOLD:
             # The winner's last attack and what led to it say most about the result.
             last = max(n for n in order if self.replies[n].force == "attacks" or n == order[0])
             order = list(self.line(last))[:-1][::-1]
-            if len(order) > _MOST_TOLD:
-                yield " ".join(filter(None, map(told, order[: _MOST_TOLD // 2])))
-                yield "The exchange went on in that line."
-                order, left = order[-_MOST_TOLD // 2 :], left - _MOST_TOLD // 2
-            left += _MOST_TOLD - len(order)
+        left = len(everything) - min(len(order), _MOST_TOLD)
+        if len(order) > _MOST_TOLD:
+            yield " ".join(filter(None, map(told, order[: _MOST_TOLD // 2])))
+            yield "The exchange went on in that line."
+            order = order[-_MOST_TOLD // 2 :]
         answered = {reply.target for reply in self.replies.values() if reply.force == "attacks"}
         sentences: list[str] = []
         for number in order:
@@ -141,7 +140,7 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
                 yield " ".join(sentences) + " That was not countered." * unanswered
                 sentences = []
         yield from [" ".join(sentences)] if sentences else ()
-        if left > 0:
+        if left:
             yield f"This leaves out {counted(left, 'more move')}."
 
     def in_reading_order(self) -> list[tuple[int, int]]:

@@ -30,8 +30,7 @@ def _judge(game: DiscussionGame, profiles: Sequence[Profile]) -> Outcome:
     pooled = ABSTRACT.theory(beliefs, game.setup.limits).framework
     if game.subject not in pooled:
         return Outcome("lost", f"There is no argument {game.topic}.")
-    semantics = "grounded" if isinstance(game, GroundedGame) else "preferred"
-    accepted = pooled.credulous(game.subject, semantics)
+    accepted = pooled.credulous(game.subject, game.graph_semantics)
     verdict, claim = ("won", game.topic) if accepted else ("lost", None)
     return Outcome(verdict, accepted.reason, claim, trees=tuple(filter(None, [accepted.dispute])))
 

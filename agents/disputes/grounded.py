@@ -10,12 +10,12 @@ from .player import GamePlayer
 
 
 class GroundedPlayer(GamePlayer, shallow="_answers _hopeless _planned"):
-    """The proponent answers with the attacker that the least fixpoint reaches first.
+    """A player that answers with the attacker that enters the grounded extension first.
 
     It plans again only when play leaves its plan, so a game costs time linear in the framework.
     """
 
-    game: GroundedGame
+    state: GroundedGame  # pyright: ignore[reportIncompatibleVariableOverride]
 
     def __init__(self, name: str, profile: Profile, state: GroundedGame) -> None:
         super().__init__(name, profile, state)
@@ -27,21 +27,18 @@ class GroundedPlayer(GamePlayer, shallow="_answers _hopeless _planned"):
         self._reviewed = 0
 
     def _objections(self) -> Iterable[Move]:
-        if (newest := self.game.newest) is None:
-            return []
+        newest = self.state.newest or ""
         counters = [self._saying("counter", one, newest) for one in self.attackers(newest)]
         return [*counters, self._saying("concede", newest), self._saying("retract", newest)]
 
-    def _next_objection(self) -> Iterable[Move]:
-        game = self.game
-        if (newest := game.newest) is None:
-            return []
+    def _next_objection(self) -> Move:
+        game, newest = self.state, self.state.newest or ""
         if game.refutation:
-            return [self._saying("retract", newest)]
-        return [self._fresh_counter(newest, game.retracted) or self._saying("concede", newest)]
+            return self._saying("retract", newest)
+        return self._fresh_counter(newest, game.retracted) or self._saying("concede", newest)
 
     def _winning_answer(self, counter: str) -> str | None:
-        game, number = self.game, self.game.unanswered or 0
+        game, number = self.state, self.state.unanswered or 0
         for move in self.heard[self._reviewed :]:
             if move.act == "concede" and not self._was_planned(move.target):
                 self._hopeless.clear()
@@ -49,21 +46,19 @@ class GroundedPlayer(GamePlayer, shallow="_answers _hopeless _planned"):
         self._reviewed = len(self.heard)
         claim = game.reply_tree.replies[number].target
         foreseen = (counter, game.argument_of(claim)) in self.framework.attacks
-        if not (foreseen and self._was_planned(claim) and counter in self._answers):
-            if counter in self._hopeless:
-                return None
-            if not self._plan(counter):
-                return None
+        in_plan = foreseen and self._was_planned(claim) and counter in self._answers
+        if not in_plan and (counter in self._hopeless or not self._plan(counter)):
+            return None
         self._planned[number] = self._answers[counter]
         return self._planned[number]
 
     def _was_planned(self, claim: int | None) -> bool:
-        reply = self.game.reply_tree.replies.get(claim or 0)
+        reply = self.state.reply_tree.replies.get(claim or 0)
         return reply is not None and self._planned.get(reply.target or 0) == reply.content
 
     def _plan(self, counter: str) -> bool:
         """Label what bears on a counter, as the game stands. True if the counter can be beaten."""
-        game = self.game
+        game = self.state
 
         def attackers(argument: str) -> list[str]:
             if argument in game.conceded:

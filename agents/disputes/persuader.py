@@ -1,6 +1,8 @@
 """A player of Prakken's persuasion, on either side."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from typing import cast
 
 from ...protocols import Move
@@ -10,7 +12,7 @@ from ...protocols.limits import Budget
 from ...protocols.logic.aspic.labelling import Labelling
 from ...protocols.logic.aspic.proofs import Proof
 from ...protocols.logic.defeasible import Belief
-from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.language.index import GrowingIndex
 from ...protocols.logic.defeasible.search.program import Node, Program
 from ..defeasible import index_of
 from ..mind import Mind
@@ -25,7 +27,7 @@ class _Knowledge:
         self.program, self.labelling = program, Labelling(program)
 
     def __deepcopy__(self, memo: object) -> None:
-        """It only saves work, and it links up too deeply to copy, so a fork goes without."""
+        """A fork starts without it, since it is only a cache and is too deeply linked to copy."""
 
     def node(self, literal: str) -> Node:
         self.labelling.extend(self.program, [node := self.program.node(literal)])
@@ -33,11 +35,12 @@ class _Knowledge:
 
 
 class Persuader(Mind):
-    """With the burden of proof it needs justified arguments, and otherwise ones not overruled."""
+    """A player that argues from what is justified or, without the burden, is not overruled."""
+
+    state: PrakkenPersuasion
 
     def __init__(self, name: str, profile: Profile, state: PrakkenPersuasion) -> None:
         super().__init__(name, profile, state)
-        self.game = state
         self._own, self._learnt = index_of(profile, state), GrowingIndex()
         self._budget = Budget(state.setup.limits)
         self._knowledge: _Knowledge | None = None
@@ -52,7 +55,7 @@ class Persuader(Mind):
 
     def tenable(self) -> Iterator[Move]:
         """The attacks that succeed on all that the agent knows. If it can force a win, these do."""
-        game, known = self.game, self._known()
+        game, known = self.state, self._known()
         justified, standing = known.labelling.justified, known.labelling.standing
         if not game.made:
             yield Move(self.name, "claim", game.topic)
@@ -61,7 +64,7 @@ class Persuader(Mind):
             theirs = standing if game.burden("why", target.number) == self.name else justified
             # A counter-claim takes on the burden, so it waits until `why` would fail.
             waits = target.act == "claim" and known.node(game.topic) not in justified
-            for claim, bound in () if waits else game.wanted(target).items():
+            for claim, bound in () if waits else game.attacking_claims(target).items():
                 proof, found = ours.get(known.node(claim)), list[Proof]()
                 while proof and proof.level <= bound:
                     found.append(proof)
@@ -71,10 +74,7 @@ class Persuader(Mind):
                     yield Move(self.name, "since", Since(one.belief, one.level), target.number)
             for premise in game.doubtful(target):
                 proof = theirs.get(known.node(premise))
-                if not proof or (
-                    target.act == "since"
-                    and proof.level > target.content.premise_bound(game.last_link)
-                ):
+                if not proof or proof.level > game.premise_bound(target):
                     yield Move(self.name, "why", premise, target.number)
 
     def possible(self) -> Iterator[Move]:
@@ -82,25 +82,25 @@ class Persuader(Mind):
         known = self._known()
         labelling = known.labelling
         for target in self._targets():
-            for claim, bound in self.game.wanted(target).items():
+            for claim, bound in self.state.attacking_claims(target).items():
                 for last in labelling.inferences[known.node(claim)]:
                     search = labelling.below(last.clause.body, self._budget)
                     if (proof := labelling.ending_in(last, {}, search)) and proof.level <= bound:
                         since = Since(proof.belief, proof.level)
                         yield Move(self.name, "since", since, target.number)
-            for premise in self.game.doubtful(target):
+            for premise in self.state.doubtful(target):
                 yield Move(self.name, "why", premise, target.number)
 
     def surrenders(self) -> Iterator[Move]:
-        """Those that give up the most come first."""
+        """The moves that give way, beginning with those that give up the most."""
         for target in reversed([*self._targets()]):
             claims = [target.content.claim] if target.act == "since" else [target.content]
             act = "retract" if target.act == "why" else "concede"
-            for claim in dict.fromkeys([*claims, *self.game.doubtful(target)]):
+            for claim in dict.fromkeys([*claims, *self.state.doubtful(target)]):
                 yield Move(self.name, act, claim, target.number)
 
     def _targets(self) -> Iterator[Move]:
-        game, cost = self.game, len(self.game.made)
+        game, cost = self.state, len(self.state.made)
         for move in map(game.made.__getitem__, game.targets()):
             if move.number < len(game.made):
                 # Going back to an earlier move takes one pass over them all.
@@ -110,31 +110,23 @@ class Persuader(Mind):
                 yield move
 
     def _known(self) -> _Knowledge:
-        game, heard = self.game, self.heard[self._read :]
+        game, heard = self.state, self.heard[self._read :]
         self._read += len(heard)
         told = (belief for move in heard for belief in game.beliefs_in(move))
         if self._learnt.extend(b for b in told if not self._own.holds(b)) or not self._knowledge:
-            sources: tuple[Index, ...] = self._own, self._learnt
-            limits, ground = game.setup.limits, game.ground
-            self._knowledge = _Knowledge(
-                Program(
-                    *sources, limits=limits, ground=ground, budget=self._budget, about=game.topic
-                )
-            )
+            build = partial(Program, limits=game.setup.limits, ground=game.ground, about=game.topic)
+            self._knowledge = _Knowledge(build(self._own, self._learnt, budget=self._budget))
         return self._knowledge
 
 
 def honest(view: View) -> Move | None:
     """Make only attacks that hold up against all that the agent knows, and otherwise give way."""
     mind = Persuader.of(view)
-    return _first(view, mind.tenable()) or _first(view, mind.surrenders())
+    return next(filter(view.allows, chain(mind.tenable(), mind.surrenders())), None)
 
 
 def dogged(view: View) -> Move | None:
     """Try every attack before giving way, even one that the agent itself could answer."""
     mind = Persuader.of(view)
-    return _first(view, mind.tenable()) or _first(view, mind.possible()) or honest(view)
-
-
-def _first(view: View, moves: Iterator[Move]) -> Move | None:
+    moves = chain(mind.tenable(), mind.possible(), mind.surrenders())
     return next(filter(view.allows, moves), None)

@@ -14,15 +14,16 @@ from ..view import View
 
 
 class GamePlayer(Mind, nested="_untried"):
-    """It draws its moves from its own part of the framework.
+    """A player that draws its moves from its own part of the framework.
 
     An attack that the other side has disclosed is of no use to it: the opponent's attacks are on
     claimed arguments and the proponent's on counters, and each side needs the other kind.
     """
 
+    state: DiscussionGame
+
     def __init__(self, name: str, profile: Profile, state: DiscussionGame) -> None:
         super().__init__(name, profile, state)
-        self.game = state
         self.framework = cast(AbstractTheory, profile.beliefs.theory).framework
         self.budget = Budget(state.setup.limits)
         self._untried: dict[str, list[str]] = {}
@@ -34,7 +35,7 @@ class GamePlayer(Mind, nested="_untried"):
         return known
 
     def candidates(self) -> Iterable[Move]:
-        game = self.game
+        game = self.state
         if self.name == game.opponent:
             return self._objections()
         if not game.claimed:
@@ -43,13 +44,13 @@ class GamePlayer(Mind, nested="_untried"):
         return (self._saying("claim", answer, counter) for answer in self.attackers(counter))
 
     def best(self) -> Iterator[Move]:
-        """Moves of which the first legal one is perfect play.
+        """Some moves, of which the first legal one is perfect play.
 
         An opponent need not plan: if it concedes only after every counter, it misses no win.
         """
-        game = self.game
+        game = self.state
         if self.name == game.opponent:
-            yield from self._next_objection()
+            yield self._next_objection()
         elif (counter := game.argument_of(game.unanswered)) is None:
             yield from self.candidates()
         else:
@@ -61,11 +62,11 @@ class GamePlayer(Mind, nested="_untried"):
                     yield self._saying("claim", answer, counter)
 
     def _objections(self) -> Iterable[Move]:
-        """All that the opponent could try."""
+        """All the moves that the opponent could try."""
         raise NotImplementedError
 
-    def _next_objection(self) -> Iterable[Move]:
-        """One of them, found without going through the rest."""
+    def _next_objection(self) -> Move:
+        """The opponent's next move, found without going through the rest."""
         raise NotImplementedError
 
     def _winning_answer(self, counter: str) -> str | None:
@@ -77,7 +78,7 @@ class GamePlayer(Mind, nested="_untried"):
         if claim not in self._untried:
             # The last is tried first, and one that has been claimed wins at once.
             attackers = reversed(self.attackers(claim))
-            self._untried[claim] = sorted(attackers, key=self.game.claimed.__contains__)
+            self._untried[claim] = sorted(attackers, key=self.state.claimed.__contains__)
         untried = self._untried[claim]
         while untried and untried[-1] in spent:
             untried.pop()

@@ -8,7 +8,7 @@ from .player import GamePlayer
 
 
 class PreferredPlayer(GamePlayer, shared="_admitted"):
-    """The proponent plays from one admissible set, until a counter that it had not foreseen."""
+    """A player that answers from one admissible set, until it meets an unforeseen counter."""
 
     _admitted: Callable[[str], bool] | None = None
     _hopeless = False
@@ -16,22 +16,21 @@ class PreferredPlayer(GamePlayer, shared="_admitted"):
     """How many of the moves heard are claims within that set, or need no more counters."""
 
     def _objections(self) -> Iterable[Move]:
-        for claim in self.game.claimed:
+        for claim in self.state.claimed:
             yield from (self._saying("counter", one, claim) for one in self.attackers(claim))
-        yield self._saying("concede", self.game.subject)
+        yield self._saying("concede", self.state.subject)
 
-    def _next_objection(self) -> Iterable[Move]:
+    def _next_objection(self) -> Move:
         while self._reviewed < len(self.heard):
             move = self.heard[self._reviewed]
-            if move.act == "claim" and (
-                counter := self._fresh_counter(names_in(move.content)[0], self.game.countered)
-            ):
-                return [counter]
+            claim = move.act == "claim" and names_in(move.content)[0]
+            if claim and (counter := self._fresh_counter(claim, self.state.countered)):
+                return counter
             self._reviewed += 1
-        return [self._saying("concede", self.game.subject)]
+        return self._saying("concede", self.state.subject)
 
     def _winning_answer(self, counter: str) -> str | None:
-        game, answers = self.game, self.attackers(counter)
+        game, answers = self.state, self.attackers(counter)
         claims = [names_in(m.content)[0] for m in self.heard[self._reviewed :] if m.act == "claim"]
         self._reviewed = len(self.heard)
         admitted = self._admitted

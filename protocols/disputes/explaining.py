@@ -1,11 +1,10 @@
-"""A persuasion dialogue, and the terms of the games, in plain words."""
+"""Prakken's persuasion in plain words."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..explain.narration import Narrator
 from ..logic.syntax.literals import complement
 from ..moves import Move
-from ..reply_trees import TERMS as STATUSES
 from ..reply_trees import ReplyTree
 
 TERMS = {
@@ -14,25 +13,10 @@ TERMS = {
     "since": "Gives one rule or fact, as a reason that was asked for or as a counter-argument.",
     "concede": "Accepts a claim, or a premise or the conclusion of an argument.",
     "retract": "Withdraws a claim whose reason was asked for.",
-    **STATUSES,
-}
-LABELS = {
-    "in": "An argument that is accepted, because all of its attackers are out.",
-    "out": "An argument that is rejected, because one of its attackers is in.",
-    "undecided": "An argument that is neither in nor out, as where two attack only each other.",
-}
-GROUNDED = {
-    "retract": "The opponent gives up a counter.",
-    "grounded": "The cautious semantics. It accepts the unattacked arguments, then all that those"
-    " defend, and so on.",
-    "grounded-game": "The proponent must answer every counter without going round in a circle."
-    " It can always do so just when the topic is in the grounded extension.",
-}
-PREFERRED = {
-    "preferred": "The bold semantics. It accepts a largest set of arguments that do not attack"
-    " each other and that answer every attack on them. A graph may have several.",
-    "preferred-game": "The proponent must answer every counter, and may repeat itself but not"
-    " contradict itself. It can always do so just when some preferred extension has the topic.",
+    "in": "A move that has been surrendered to, or whose attackers are all out.",
+    "out": "A move with an attacker that is in.",
+    "won": "The first move is in.",
+    "lost": "The first move is out.",
 }
 
 
@@ -64,15 +48,11 @@ def opposite(opponent: str, upheld: bool, transposed: bool) -> str:
     """What a lost claim means for its opposite, which the opponent may have upheld."""
     if not upheld:
         return f"This does not establish the opposite, which {opponent} did not have to show."
-    text = (
+    advice = " With `transpose`, such a conflict would reach the premises of strict rules."
+    return (
         f"The claim conflicts with its opposite, which {opponent} upheld. That does not establish"
-    )
-    text += (
         " the opposite: nothing can rebut what a strict rule concludes, so both can be justified."
-    )
-    if not transposed:
-        text += " With `transpose`, such a conflict would reach the premises of strict rules."
-    return text
+    ) + ("" if transposed else advice)
 
 
 def _deed(move: Move, target: Move, words: Narrator) -> str:

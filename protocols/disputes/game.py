@@ -14,16 +14,16 @@ from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
 from ..reply_trees import ReplyTree
 from ..turns import Turns, malformed
-from . import explaining
 
+_ATTACKS = ("claim", "counter")
 _MOST_SHOWN, _END_OF_LINE = 200, 12
 
 
 class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
-    """The proponent claims arguments and the opponent counters them. Whoever falls silent loses.
+    """A game in which the proponent claims arguments and the opponent counters them.
 
-    A move that attacks says `b attacks a`, and any other names one argument. The referee knows no
-    more of the framework than that.
+    Whoever falls silent loses. A move that attacks says `b attacks a`, and any other names one
+    argument. The referee knows no more of the framework than that.
     """
 
     logic = "abstract"
@@ -35,7 +35,9 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         "concede": "The opponent accepts a claim.",
         "won": "The proponent has answered every counter.",
         "lost": "The proponent could not defend the topic.",
-        **explaining.LABELS,
+        "in": "An argument that is accepted, because all of its attackers are out.",
+        "out": "An argument that is rejected, because one of its attackers is in.",
+        "undecided": "An argument that is neither in nor out, as where two attack only each other.",
     }
     forces: Mapping[str, str] = {"concede": "Agreeing", "retract": "Agreeing"}
 
@@ -74,26 +76,19 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
     def read(self, act: str, content: object) -> Any:
         return spelt(*read_statement(content))
 
-    def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
-        return move.target or self._target_of(move), move.hearers
-
     def check(self, move: Move) -> None:
         if not self.may_speak(move.speaker):
             raise self._illegal("turn", f"it is not {move.speaker}'s move")
         if (move.act == "claim") != (move.speaker == self.proponent):
             raise self._illegal("role", "the proponent only claims, and the opponent never does")
-        if not self.claimed:
-            if move.content != self.topic:
-                raise self._illegal("opening", f"the first move claims the topic, `{self.topic}`")
-            return
-        names, about = names_in(move.content), self.argument_of(move.target)
+        if not self.claimed and move.content != self.topic:
+            raise self._illegal("opening", f"the first move claims the topic, `{self.topic}`")
         if move.act == "claim" and move.target != self.unanswered:
             raise self._illegal("target", f"a claim answers the counter in move {self.unanswered}")
-        if move.act in ("claim", "counter") and names[1:] != (about,):
-            raise malformed(
-                f"this `{move.act}` takes an attack, `... attacks {spelt(about or '?')}`"
-            )
-        self._check_reply(move, names[0])
+        attacks, about = self.claimed and move.act in _ATTACKS, self.argument_of(move.target)
+        if attacks and names_in(move.content)[1:] != (about,):
+            form = f"... attacks {spelt(about or '?')}"
+            raise malformed(f"this `{move.act}` takes an attack, `{form}`")
 
     def apply(self, move: Move) -> Effect | None:
         argument = names_in(move.content)[0]
@@ -119,12 +114,10 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         return self.proponent if standing else self.opponent
 
     def outcome(self) -> Outcome:
-        # An outcome is asked for after every move, and few of those trees are ever read.
-        replies, count = self.reply_tree, len(self.reply_tree.replies)
-        trees = (Tree(lambda: _rows(replies.after(count))),) if count else ()
+        reason, trees = self._reason(spelt, self.topic), self.reply_tree.drawn_later(_rows)
         if self.who_won() == self.proponent:
-            return Outcome("won", self._reason(spelt, self.topic), self.topic, trees=trees)
-        return Outcome("lost", self._reason(spelt, self.topic), trees=trees)
+            return Outcome("won", reason, self.topic, trees=trees)
+        return Outcome("lost", reason, trees=trees)
 
     def _reason(self, named: Callable[[str], str], topic: str) -> str:
         if self.who_won() == self.proponent:
@@ -142,12 +135,10 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         if self.finished or len(replies) <= _MOST_SHOWN:
             return self.forest()
         line = list(islice(self.reply_tree.line(next(reversed(replies))), _END_OF_LINE))
-        rows = (
-            Row(
-                depth, spelt(replies[n].content), "DU"[(len(line) - depth) % 2], "attacks" * (n > 1)
-            )
-            for depth, n in enumerate(reversed(line))
-        )
+        rows = list[Row]()
+        for depth, number in enumerate(reversed(line)):
+            mark, relation = "DU"[(len(line) - depth) % 2], "attacks" if number > 1 else ""
+            rows.append(Row(depth, spelt(replies[number].content), mark, relation))
         return (Tree(rows),)
 
     def forest(self) -> tuple[Tree, ...]:
@@ -164,7 +155,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
 
         result = f"{self.proponent} {outcome.verdict} the dispute over {quoted(self.subject)}."
         yield f"{result} {self._reason(quoted, 'it')}"
-        attacks = [move for move in words.moves[1:] if move.act in ("claim", "counter")]
+        attacks = [move for move in words.moves[1:] if move.act in _ATTACKS]
         if outcome.verdict == "lost" and attacks:
             line = set(self.reply_tree.line(attacks[-1].number))
             attacks = [move for move in attacks if move.number in line]
@@ -174,16 +165,8 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         return True
 
     def beliefs_in(self, move: Move) -> Iterable[str]:
-        names = names_in(move.content) if move.act in ("claim", "counter") else ()
+        names = names_in(move.content) if move.act in _ATTACKS else ()
         return dict.fromkeys([spelt(names[0]), move.content]) if names else ()
-
-    def _target_of(self, move: Move) -> int | None:
-        """The move that this one must reply to."""
-        raise NotImplementedError
-
-    def _check_reply(self, move: Move, argument: str) -> None:
-        """The rules that are this game's own."""
-        raise NotImplementedError
 
     def _illegal(self, rule: str, reason: str) -> IllegalMove:
         return IllegalMove(f"{self.name}.{rule}", reason)

@@ -6,12 +6,11 @@ from ..logic.abstract.statements import names_in, spelt
 from ..moves import Effect, Move
 from ..protocol import Setup
 from ..turns import Turns
-from . import explaining
 from .game import DiscussionGame
 
 
 class GroundedGame(DiscussionGame, shallow="open"):
-    """Claims and counters are stacked, and only the newest open one can be answered."""
+    """`grounded-game`: only the newest open claim or counter can be answered."""
 
     name, graph_semantics = "grounded-game", "grounded"
     replies: Mapping[str, Collection[str]] = {
@@ -21,7 +20,14 @@ class GroundedGame(DiscussionGame, shallow="open"):
         "retract": (),
     }
     turns = Turns.model_construct(moves_per_turn="unlimited")
-    terms: Mapping[str, str] = {**DiscussionGame.terms, **explaining.GROUNDED}
+    terms: Mapping[str, str] = {
+        **DiscussionGame.terms,
+        "retract": "The opponent gives up a counter.",
+        "grounded": "The cautious semantics. It accepts the unattacked arguments, then all that"
+        " those defend, and so on.",
+        "grounded-game": "The proponent must answer every counter without going round in a circle."
+        " It can always do so just when the topic is in the grounded extension.",
+    }
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
@@ -50,18 +56,23 @@ class GroundedGame(DiscussionGame, shallow="open"):
                 self._end(argument, "counters its own answer, so the defence is circular")
         return super().apply(move)
 
-    def _target_of(self, move: Move) -> int | None:
+    @property
+    def _due(self) -> int | None:
+        """The move that the next one must reply to."""
         return self.refutation or (self.open[-1] if self.open else None)
 
-    def _check_reply(self, move: Move, argument: str) -> None:
-        newest = spelt(self.newest or "?")
-        if (move.act == "retract") != (self.refutation is not None):
-            reason = (
-                f"{newest} must be retracted now" if self.refutation else "no counter has fallen"
-            )
-            raise self._illegal("retract", reason)
-        if move.target != (due := self._target_of(move)):
-            raise self._illegal("target", f"only move {due} can be answered now")
+    def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
+        return move.target or self._due, move.hearers
+
+    def check(self, move: Move) -> None:
+        super().check(move)
+        argument, newest = names_in(move.content)[0], spelt(self.newest or "?")
+        if self.refutation and move.act != "retract":
+            raise self._illegal("retract", f"{newest} must be retracted now")
+        if move.act == "retract" and not self.refutation:
+            raise self._illegal("retract", "no counter has fallen")
+        if move.target != self._due:
+            raise self._illegal("target", f"only move {self._due} can be answered now")
         if move.act in ("concede", "retract") and move.content != newest:
             raise self._illegal("target", f"the argument to {move.act} is {newest}")
         if move.act == "counter" and argument in self.retracted:

@@ -7,7 +7,6 @@ from pydantic import JsonValue, StrictBool
 
 from ..errors import BadInput, IllegalMove
 from ..explain.narration import Narrator
-from ..explain.trees import Tree
 from ..logic.aspic.proofs import ANY
 from ..logic.defeasible import Belief, read_literal
 from ..logic.defeasible.delp.semantics import semantics_of
@@ -31,8 +30,8 @@ class PersuasionSettings(GroundSettings):
     """Whether a reply must bear on the status of the first move."""
 
 
-class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
-    """Every move but the first attacks a move of the other player, or surrenders to it."""
+class PrakkenPersuasion(Protocol, shallow="made _said _replied"):
+    """`prakken-persuasion`: each reply attacks the other player's move, or surrenders to it."""
 
     name = "prakken-persuasion"
     logic = "defeasible"
@@ -58,16 +57,14 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
         """The common ground: the strict knowledge, and how arguments are compared."""
         if self.ground.semantics != "grounded":
             raise BadInput(f"{self.name} plays out grounded semantics", key=("semantics",))
-        self.last_link = self.ground.criterion == "last-link"
-        """Whether arguments are compared by their last links."""
         self.topic = read_literal(setup.topic, edition=setup.edition)
         self.reply_tree = ReplyTree()
         """The moves so far, each of which is in or out."""
         self.made: dict[int, Move] = {}
         """The moves by number."""
-        self._argued: set[tuple[str, str]] = set()
+        self._said: set[tuple[str, str, str]] = set()
+        """The speaker, act and claim of each move."""
         self._replied: set[tuple[int | None, str, object]] = set()
-        self._retracted: set[tuple[str, str]] = set()
         self._counter_claims: set[int] = set()
         """The arguments against the first move, and all the replies under them."""
 
@@ -105,19 +102,24 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
             n for n, m in reversed(self.made.items()) if m.speaker == winner and n not in closed
         )
 
-    def wanted(self, target: Move) -> dict[str, float]:
+    def attacking_claims(self, target: Move) -> dict[str, float]:
         """The claims of the arguments that attack a move, each with the weakest level allowed."""
         if target.act == "claim" and self.ground.has_rules:
             # Only a strict rule can make a claim and its complement both justified.
             return {complement(self.topic): ANY}
         if target.act != "why":
             return target.content.openings() if target.act == "since" else {}
-        asked = self.made[target.target or 0].content
-        bound = asked.premise_bound(self.last_link) if isinstance(asked, Since) else ANY
-        return {target.content: bound}
+        return {target.content: self.premise_bound(self.made[target.target or 0])}
+
+    def premise_bound(self, move: Move) -> float:
+        """The weakest level at which a move's premises may be defended."""
+        is_last_link = self.ground.criterion == "last-link"
+        if move.act != "since" or (is_last_link and move.content.belief.level):
+            return ANY
+        return move.content.level
 
     def burden(self, act: str, target: int | None) -> str:
-        """Who bears the burden of proof in such a reply: the opponent, under a counter-claim."""
+        """Who bears the burden of proof in a reply. Under a counter-claim it is the opponent."""
         countering = target in self._counter_claims or (act, target) == ("since", 1)
         return self.opponent if countering else self.proponent
 
@@ -155,18 +157,19 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
         force: Force = "attacks" if move.target else ""
         if act in ("concede", "retract"):
             # Conceding a premise leaves the argument open to other attacks.
-            force = "surrenders" if content == _claim_of(self.made[move.target or 0]) else ""
-            self.finished = bool(force) and 1 in (move.target, self._asked(move))
+            target = self.made[move.target or 0]
+            force = "surrenders" if content == _claim_of(target) else ""
+            claimed_in = target.target if act == "retract" else target.number
+            self.finished = bool(force) and claimed_in == 1
         self.made[move.number] = move
         if self.burden(act, move.target) == self.opponent:
             self._counter_claims.add(move.number)
+        self._said.add((move.speaker, act, _claim_of(move)))
         self._replied.add((move.target, act, content))
         self.reply_tree.add(move.number, move.target, force, str(move))
         if act == "retract":
-            self._retracted.add((move.speaker, content))
             return Effect(retracts=(content,))
         if act == "since":
-            self._argued.add((move.speaker, content.claim))
             return Effect((content.claim, *content.belief.body, *self.beliefs_in(move)))
         return None if act == "why" else Effect((content,))
 
@@ -174,13 +177,11 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
         return self.proponent if self.reply_tree.is_in() else self.opponent
 
     def outcome(self) -> Outcome:
-        # An outcome is asked for after every move, and few of those trees are ever read.
-        replies, count = self.reply_tree, len(self.made)
-        trees = (Tree(lambda: replies.after(count).trees()[0]),) if count else ()
-        if replies.is_in():
+        trees = self.reply_tree.drawn_later(lambda tree: tree.trees()[0])
+        if self.reply_tree.is_in():
             how = "has conceded" if self.finished else "has no attack standing against"
             return Outcome("won", f"{self.opponent} {how} {self.topic}.", self.topic, trees=trees)
-        how = "retracted" if self.finished else "not upheld" if count else "not claimed"
+        how = "retracted" if self.finished else "not upheld" if self.made else "not claimed"
         reason = f"{self.proponent} has {how} {self.topic}."
         if self._is_countered():
             reason += f" It conflicts with {complement(self.topic)}, which {self.opponent} upheld."
@@ -191,12 +192,8 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
         yield explaining.result(self.topic, self.participants, won, self.finished, words)
         yield from explaining.exchanges(self.made, self.reply_tree, words)
         if won:
-            public = Index(
-                belief for move in self.made.values() for belief in self.beliefs_in(move)
-            )
-            program = Program(
-                public, limits=self.setup.limits, ground=self.ground, about=self.topic
-            )
+            said = Index(belief for move in self.made.values() for belief in self.beliefs_in(move))
+            program = Program(said, limits=self.setup.limits, ground=self.ground, about=self.topic)
             yield from filter(None, [semantics_of(self.ground).caveat(program, self.topic)])
         else:
             yield explaining.opposite(self.opponent, self._is_countered(), self.ground.transposed)
@@ -214,30 +211,26 @@ class PrakkenPersuasion(Protocol, shallow="made _argued _replied _retracted"):
             self.made[n].target == 1 and self.reply_tree.is_in(n) for n in self._counter_claims
         )
 
-    def _asked(self, move: Move) -> int | None:
-        """For a retraction, the move that made the claim."""
-        return self.made[move.target or 0].target if move.act == "retract" else None
-
     def _fits(self, move: Move, target: Move) -> bool:
-        content = move.content
-        if move.act not in self.replies[target.act]:
+        """Whether a move's act and content suit a target."""
+        act, content = move.act, move.content
+        if act not in self.replies[target.act]:
             return False
-        if move.act == "since":
-            return content.level <= self.wanted(target).get(content.claim, -1)
-        return content in self.doubtful(target) or (
-            move.act != "why" and content == _claim_of(target)
-        )
+        if act == "since":
+            return content.level <= self.attacking_claims(target).get(content.claim, -1)
+        return content in self.doubtful(target) or (act != "why" and content == _claim_of(target))
 
     def _check_since(self, move: Move, since: Since) -> None:
         belief = since.belief
         if not belief.level and belief.body and not self.ground.strict.holds(belief):
             raise self._illegal("strict", f"`{belief.rule}` is not in the common ground")
-        if (move.speaker, since.claim) in self._retracted:
+        if (move.speaker, "retract", since.claim) in self._said:
             raise self._illegal("retracted", f"the speaker has retracted `{since.claim}`")
-        if (move.speaker, since.claim) in self._argued:
+        if (move.speaker, "since", since.claim) in self._said:
             self._check_line(move, since)
 
     def _check_line(self, move: Move, since: Since) -> None:
+        """Refuse an argument that leans on its own claim, or that is repeated in its line."""
         supporting, burden = True, self.burden(move.act, move.target)
         for earlier in map(self.made.__getitem__, self.reply_tree.line(move.target)):
             if earlier.speaker != move.speaker:

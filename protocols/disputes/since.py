@@ -30,10 +30,6 @@ class Since(Frozen):
     def support(self) -> tuple[Belief]:
         return (self.belief,)
 
-    def premise_bound(self, last_link: bool) -> float:
-        """The weakest level at which a premise may be defended."""
-        return ANY if last_link and self.belief.level else self.level
-
     def openings(self) -> dict[str, float]:
         """The claims that defeat this step, each with the weakest level that will do."""
         rebuttal = {complement(self.claim): self.level} if self.belief.level else {}
