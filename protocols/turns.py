@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, 
 from itertools import product
 from math import inf
 from random import Random
-from typing import Annotated, Literal, NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
 from pydantic import Field, StrictBool
 
@@ -89,7 +89,7 @@ def window(turn: int, agents: int) -> int:
 class TurnManager(
     Forkable, shared="_participants _known _replies", shallow="_turn_of _kind_of _kinds"
 ):
-    """Checks who may speak, how often, and in reply to what, in constant time a move."""
+    """The state of the turns. It checks who may speak and in reply to what, in constant time."""
 
     def __init__(
         self, turns: Turns, participants: Sequence[str], replies: Mapping[str, Collection[str]]
@@ -99,7 +99,6 @@ class TurnManager(
         for act, answers in replies.items():
             check_acts(answers, replies, "replies", act)
         self.turns = turns
-        self.moves = 0
         self.turn: int = 0
         self.speaker = ""
         self._participants = participants
@@ -107,9 +106,8 @@ class TurnManager(
         self._replies = {act: frozenset(answers) for act, answers in replies.items()}
         self._made = 0
         self._allowed: float = 0
-        # A user's function is asked once about the coming turn, so it may draw lots.
-        self._next_owner: str | None = None
-        self._next_allowances: dict[str, int] = {}
+        self._answers: dict[tuple[object, ...], Any] = {}
+        """What a user's functions said of the coming turn. Each is asked once, so may draw lots."""
         # Of a past move we keep its turn and a shared (speaker, act, hearers), not the move.
         self._turn_of: list[int] = []
         self._kind_of: list[_Kind] = []
@@ -117,6 +115,11 @@ class TurnManager(
         if (first := self._owner()) != participants[0]:
             reason = f"turn 1 was given to {first}, so {first} must be the `opener`"
             raise BadInput(reason, key=("turns", "take_turns"))
+
+    @property
+    def moves(self) -> int:
+        """How many moves have been made."""
+        return len(self._turn_of)
 
     @property
     def may_end_turn(self) -> bool:
@@ -163,10 +166,8 @@ class TurnManager(
         """The turn of a move that names none: the present one if the move can belong to it."""
         if move.speaker != self.speaker:
             return self.turn + 1
-        target = move.target
-        answers_this_turn = (
-            target and target <= self.moves and self._turn_of[target - 1] == self.turn
-        )
+        target = move.target or 0
+        answers_this_turn = 0 < target <= self.moves and self._turn_of[target - 1] == self.turn
         if self._made < self._allowed and not answers_this_turn:
             return self.turn
         return self.turn + (self._owner() in (None, move.speaker))
@@ -209,18 +210,14 @@ class TurnManager(
 
     def check_turn_complete(self) -> None:
         if not self.may_end_turn:
-            raise IllegalMove(
-                "turns.4.move-count",
-                f"turn {self.turn} needs exactly {self._allowed} moves and has {self._made}",
-            )
+            reason = f"turn {self.turn} needs exactly {self._allowed} moves and has {self._made}"
+            raise IllegalMove("turns.4.move-count", reason)
 
     def apply(self, move: Move, turn: int) -> None:
         if turn != self.turn:
             self._allowed = self._allowance(move.speaker)
             self.turn, self.speaker, self._made = turn, move.speaker, 0
-            self._next_owner = None
-            self._next_allowances.clear()
-        self.moves += 1
+            self._answers.clear()
         self._made += 1
         self._turn_of.append(self.turn)
         key, hearers = (move.speaker, move.act), move.hearers
@@ -237,7 +234,6 @@ class TurnManager(
             return False
         if turn != self.turn:
             self.turn, self.speaker, self._made, self._allowed = turn - 1, "", 0, 0
-        self.moves += missed
         self._turn_of += [self.turn] * missed
         self._kind_of += [_UNHEARD] * missed
         return True
@@ -249,16 +245,13 @@ class TurnManager(
 
     def _check_target(self, move: Move, turn: int) -> None:
         target = move.target
-        if (target is None) != (turn == 1):
-            reason = (
-                "a move in turn 1 has no target"
-                if target
-                else "after turn 1, a move needs a target"
-            )
-            raise IllegalMove("turns.7.target", reason)
         if target is None:
+            if turn > 1:
+                raise IllegalMove("turns.7.target", "after turn 1, a move needs a target")
             return
-        if target > self.moves or self._turn_of[target - 1] >= turn:
+        if turn == 1:
+            raise IllegalMove("turns.7.target", "a move in turn 1 has no target")
+        if target > len(self._turn_of) or self._turn_of[target - 1] >= turn:
             raise IllegalMove("turns.7.target", f"move {target} is not in an earlier turn")
         speaker, act, hearers = self._kind_of[target - 1]
         if move.speaker != speaker and move.speaker not in hearers:
@@ -266,10 +259,8 @@ class TurnManager(
         if move.act not in self._replies[act]:
             raise IllegalMove("turns.6.reply", f"`{move.act}` is not a reply to `{act}`")
         if not (self.turns.backtracking or self.in_reach(target, turn)):
-            raise IllegalMove(
-                "turns.8.backtracking",
-                f"move {target} lies before turn {self.window(turn)}, and backtracking is off",
-            )
+            reason = f"move {target} lies before turn {self.window(turn)}, and backtracking is off"
+            raise IllegalMove("turns.8.backtracking", reason)
 
     def _owner(self) -> str | None:
         """Whose the coming turn is, or None where anyone may take it."""
@@ -278,12 +269,10 @@ class TurnManager(
             return self._participants[self.turn % len(self._participants)]
         if rule is False:
             return None if self.turn else self._participants[0]
-        if self._next_owner is None:
-            if (owner := rule(self.turn + 1)) not in self._participants:
-                reason = f"turn {self.turn + 1} was given to {owner!r}, who takes no part"
-                raise BadInput(reason, key=("turns", "take_turns"))
-            self._next_owner = owner
-        return self._next_owner
+        if (owner := self._ask(rule, self.turn + 1)) not in self._participants:
+            reason = f"turn {self.turn + 1} was given to {owner!r}, who takes no part"
+            raise BadInput(reason, key=("turns", "take_turns"))
+        return owner
 
     def _allowance(self, speaker: str) -> float:
         """How many moves the speaker may make in the coming turn."""
@@ -292,12 +281,15 @@ class TurnManager(
             return rule
         if rule == "unlimited":
             return inf
-        if speaker not in self._next_allowances:
-            if type(count := rule(self.turn + 1, speaker)) is not int or count < 0:
-                reason = f"turn {self.turn + 1} was allowed {count!r} moves, not a whole number"
-                raise BadInput(reason, key=("turns", "moves_per_turn"))
-            self._next_allowances[speaker] = count
-        return self._next_allowances[speaker]
+        if type(count := self._ask(rule, self.turn + 1, speaker)) is not int or count < 0:
+            reason = f"turn {self.turn + 1} was allowed {count!r} moves, not a whole number"
+            raise BadInput(reason, key=("turns", "moves_per_turn"))
+        return count
+
+    def _ask(self, function: Callable[..., object], *args: object) -> Any:
+        if args not in self._answers:
+            self._answers[args] = function(*args)
+        return self._answers[args]
 
 
 def drawn(items: Sequence[_T], rng: Random) -> Iterator[_T]:
