@@ -1,6 +1,6 @@
 """The strategy that asks a language model for each move."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Generator, Sequence
 from inspect import isawaitable
 from typing import Any, cast
 
@@ -19,6 +19,8 @@ _BRIEF = (
     "You take part in a dialogue that has strict rules. You may think aloud first. "
     "The last line of your reply must be your move, and nothing else."
 )
+_Exchange = Generator[Messages | Move | None, object, None]
+"""The asking of one move. It yields each prompt and is sent the reply. Last it yields the move."""
 
 
 class LLM(Forkable, shared="_complete"):
@@ -47,64 +49,54 @@ class LLM(Forkable, shared="_complete"):
 
     def __call__(self, view: View) -> Move | Awaitable[Move | None] | None:
         # A plain function is called in the strategy's own thread. An event loop doubles the cost.
-        exchange = _Exchange(view, self._keys.menu, self._keys.retries, self.notes)
-        while not exchange.is_over:
-            if isawaitable(reply := self._complete(exchange.prompt())):
+        exchange, reply = self._exchange(view), None
+        while isinstance(step := exchange.send(reply), list):
+            if isawaitable(reply := self._complete(step)):
                 return self._awaiting(exchange, reply)
-            exchange.take(reply)
-        return exchange.move
+        return step
 
-    async def _awaiting(self, exchange: "_Exchange", reply: Awaitable[object]) -> Move | None:
-        exchange.take(await reply)
-        while not exchange.is_over:
-            exchange.take(await cast(Awaitable[object], self._complete(exchange.prompt())))
-        return exchange.move
+    async def _awaiting(self, exchange: _Exchange, reply: Any) -> Move | None:
+        while isinstance(step := exchange.send(await reply), list):
+            reply = self._complete(step)
+        return step
 
-
-class _Exchange:
-    """The messages that lead to one move. It does no input or output."""
-
-    def __init__(self, view: View, menu: bool, retries: int, notes: Notes) -> None:
-        self._view, self._retries, self._notes = view, retries, notes
-        self._options = options = view.options()
+    def _exchange(self, view: View) -> _Exchange:
+        seat, options, notes = seat_of(view), view.options(), self.notes
         view.rng.shuffle(options)
-        self._situation = situation_of(seat_of(view), options if menu else ())
-        self._messages = [("system", _BRIEF), ("user", str(self._situation))]
-        self.is_over = False
-        self.move: Move | None = None
-
-    def prompt(self) -> Messages:
-        return [{"role": role, "content": content} for role, content in self._messages]
-
-    def take(self, reply: object) -> None:
-        """Read the model's reply to the prompt."""
-        if not isinstance(reply, str | Completion):
-            raise TypeError(f"a model's reply is text, not {type(reply).__name__}")
-        text, tokens = Completion(reply) if isinstance(reply, str) else reply
-        text = text.encode(errors="replace").decode()  # Half a character cannot be sent back.
-        self._notes.counts.update({} if tokens is None else {"tokens": tokens})
-        entry = self._note(prompt=self.prompt(), reply=text, tokens=tokens, refusal=None)
-        try:
-            self.move, self.is_over = read_reply(self._view, text, self._situation.menu), True
-        except IllegalMove as refusal:
-            entry["refusal"] = why = f"{refusal.rule}: {refusal.reason}"
-            self._notes.counts["refusals"] += 1
+        situation = situation_of(seat, options if self._keys.menu else ())
+        messages = [("system", _BRIEF), ("user", str(situation))]
+        place = {"dialogue": view.dialogue, "move": seat.mind.floor.number}
+        for _ in range(1 + self._keys.retries):
+            text, tokens = _completion((yield _prompt(messages)))
+            notes.counts.update({} if tokens is None else {"tokens": tokens})
+            entry = {"prompt": _prompt(messages), "reply": text, "tokens": tokens, "refusal": None}
+            notes.entries.append(entry := place | entry)
+            try:
+                move = read_reply(view, text, situation.menu)
+                break
+            except IllegalMove as refusal:
+                entry["refusal"] = why = f"{refusal.rule}: {refusal.reason}"
+            notes.counts["refusals"] += 1
             again = f"That was refused by {why}\nTry again, with your move on the last line."
-            self._messages += ("assistant", text), ("user", again)
-            self._retries -= 1
-            if self._retries < 0:
-                self._fall_back()
+            messages += ("assistant", text), ("user", again)
+        else:
+            move = None if may_pass(seat) else _least(view.state, options)
+            notes.counts["fallbacks"] += 1
+            fallback = as_typed(view.state, move) if move else "pass"
+            notes.entries.append(place | {"fallback": fallback})
+        yield move
 
-    def _fall_back(self) -> None:
-        state, self.is_over = self._view.state, True
-        self.move = None if may_pass(seat_of(self._view)) else _least(state, self._options)
-        self._notes.counts["fallbacks"] += 1
-        self._note(fallback=as_typed(state, self.move) if self.move else "pass")
 
-    def _note(self, **keys: object) -> dict[str, Any]:
-        floor = seat_of(self._view).mind.floor
-        self._notes.entries.append({"dialogue": floor.dialogue, "move": floor.number, **keys})
-        return self._notes.entries[-1]
+def _prompt(messages: Sequence[tuple[str, str]]) -> Messages:
+    return [{"role": role, "content": content} for role, content in messages]
+
+
+def _completion(reply: object) -> Completion:
+    if not isinstance(reply, str | Completion):
+        raise TypeError(f"a model's reply is text, not {type(reply).__name__}")
+    text, tokens = Completion(reply) if isinstance(reply, str) else reply
+    # Half a character could not be sent back.
+    return Completion(text.encode(errors="replace").decode(), tokens)
 
 
 class _Keys(Model):
@@ -129,7 +121,7 @@ def served(keys: dict[str, Any]) -> LLM:
 
 
 def _least(state: Protocol, options: Sequence[Move]) -> Move:
-    """The first of the moves that disclose least, and of those one that closes or states least."""
+    """The move that discloses least. Among equals, one that closes, and then that states least."""
 
     def weight(move: Move) -> tuple[int, bool, int]:
         disclosed, stated = len([*state.beliefs_in(move)]), len([*state.claims_in(move)])
