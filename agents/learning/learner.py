@@ -13,7 +13,7 @@ from ..beliefs import BeliefBase
 from ..profile import Profile
 from ..seat import Role, Seat
 from ..view import View
-from .ways import LEARNING, Learn, heard_in, remembered
+from .ways import LEARNING, Learn, heard_in
 
 
 class Learning(NamedTuple):
@@ -30,15 +30,15 @@ class Learning(NamedTuple):
 
 
 class Learner:
-    """What one agent carries from each dialogue to the next."""
+    """The memory of one agent, which it carries from each dialogue to the next."""
 
     def __init__(self, role: Role, learning: Learning, judge: Callable[[Profile], Stance]) -> None:
-        """`role` has the beliefs that it starts with, and `judge` gives the stance of some."""
+        """`role` has the beliefs that it starts with, and `judge` gives a profile's stance."""
         self._role, self._learning, self._judge = role, learning, judge
         self.profile = role.profile
-        """With the beliefs that it now holds."""
+        """Its profile, with the beliefs that it now holds."""
         self.strategy = cache(role.strategy.fresh)
-        """Gives the one strategy object that it has for the whole run."""
+        """A function that gives the one strategy object that it has for the whole run."""
         self._recent: list[str] = []
         """The beliefs that count against its memory, oldest first."""
         self._stance: Stance | None = None
@@ -75,29 +75,33 @@ class Learner:
                         self._hold(self.profile.beliefs, [belief])
 
     def _hold(self, base: BeliefBase, learnt: list[str]) -> None:
-        """Hold these beliefs and the learnt ones, as far as its memory goes."""
-        profile, role, memory = self.profile, self._role, self._learning.memory
-        recent = self._recent
-        if not (recent and base is profile.beliefs):
-            given = self._counted(base)
-            if memory:
-                # A base has no order but the alphabet's, which must not decide what is forgotten.
-                Random(f"{role.seed} memory {role.name}").shuffle(given)
-            recent = [*dict.fromkeys([*filter(base.__contains__, recent), *given])]
-        dropped = {*recent, *(fresh := self._counted(learnt))}
-        dropped.difference_update(recent := remembered(recent, fresh, memory))
+        """Hold these beliefs and the learnt ones, and forget the oldest beyond its memory."""
+        role, memory = self._role, self._learning.memory
+        fresh = dict.fromkeys(self._counted(learnt))  # One that is learnt again counts as new.
+        by_age = [*(belief for belief in self._by_age(base) if belief not in fresh), *fresh]
+        dropped = set(by_age[:-memory] if memory else ())
         if any(b in base for b in dropped) or any(b not in base for b in learnt):
             beliefs = (b for b in dict.fromkeys([*base, *learnt]) if b not in dropped)
             base = base.rebuilt([*base.theory.declarations, *beliefs])
-        if base is not profile.beliefs:
-            profile = profile.believing(base)
+        if base is not self.profile.beliefs:
+            profile = self.profile.believing(base)
             role.family.settled(role.setup.settings, {role.name: profile})
             self.profile, self._stance = profile, None
             # A logic may keep only one of two beliefs, such as the stronger.
-            recent = [belief for belief in recent if belief in base]
-        self._recent = recent
+            by_age = [belief for belief in by_age if belief in base]
+        self._recent = by_age[-memory:] if memory else by_age
+
+    def _by_age(self, base: BeliefBase) -> list[str]:
+        """The beliefs of a base that count against its memory, oldest first."""
+        if self._recent and base is self.profile.beliefs:
+            return self._recent
+        given = self._counted(base)
+        if self._learning.memory:
+            # A base has no order but the alphabet's, which must not decide what is forgotten.
+            Random(f"{self._role.seed} memory {self._role.name}").shuffle(given)
+        return [*dict.fromkeys([*filter(base.__contains__, self._recent), *given])]
 
     def _counted(self, beliefs: Iterable[str]) -> list[str]:
-        """What it never says takes up no memory, or it would show in what else is forgotten."""
+        """Those that take up memory. One that it never says would show in what else it forgot."""
         common = self._learning.common
         return [b for b in beliefs if b not in common and not self.profile.never_says(b)]

@@ -17,7 +17,7 @@ _KNOWN = 1024
 
 
 class Judge:
-    """Works out the stance of any profile, from that alone. Nothing in `never_say` counts."""
+    """The judge of a profile's stance on the topic. Nothing in `never_say` counts."""
 
     def __init__(self, family: Family, setup: Setup) -> None:
         self._family, self._setup, state = family, setup, family.protocol(setup)
@@ -31,7 +31,7 @@ class Judge:
         return self._stance(everyone, counting=False)
 
     def stance(self, profile: Profile) -> Stance:
-        """Agents often come to hold the same beliefs, so the latest stances are remembered."""
+        """One agent's stance. The latest are remembered, as agents often come to think alike."""
         profile = profile.sayable()
         keys = [getattr(profile, key) for key in self._own_keys]
         key = frozenset(profile.beliefs.statements()), profile.sincere, repr(keys)
@@ -43,17 +43,15 @@ class Judge:
 
     def _stance(self, profile: Profile, counting: bool = True) -> Stance:
         base = profile.beliefs | self._given if self._given else profile.beliefs
-        contrary = None
         try:
             verdict, claim, result = self._verdict(profile, base, self._setup)
-            try:
+            contrary, counts = None, list[int]()
+            with suppress(BadInput):  # The topic is no claim, or the logic lists no arguments.
                 contrary = self._logic.contrary(self._logic.claim(self._topic))
                 sides = (self._topic, contrary) if counting and contrary else ()
                 counts = [len(base.arguments(side)) for side in sides]
-            except BadInput:  # The topic is no claim, or the logic lists no arguments.
-                counts = []
             if contrary and claim is None:
-                # A verdict is on one side, and the topic's sign must not decide who agrees.
+                # The sign of the topic must not decide who agrees, so both sides are judged.
                 with suppress(BadInput):
                     mirrored = self._verdict(profile, base, replace(self._setup, topic=contrary))
                     result = frozenset([result, mirrored[2]])
@@ -68,7 +66,10 @@ class Judge:
     def _verdict(
         self, profile: Profile, base: BeliefBase, setup: Setup
     ) -> tuple[str, str | None, Hashable]:
-        """The family's judgement, or if it has none the logic's answer."""
+        """The verdict, the claim, and a value that is equal for agents who agree.
+
+        They come from the family's judge, or if it has none from the logic's answer.
+        """
         protocol, judge = self._family.protocol, self._family.judge
         if judge and (own := judge(protocol(setup), [profile])):
             # Two who conclude the same claim agree, even if only one knows of an argument against.

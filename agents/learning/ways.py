@@ -10,7 +10,7 @@ from ..hearsay import as_belief
 from ..view import View
 
 Learn = Callable[[View, list[str]], Any]
-"""From the view of a dialogue that has ended, and the beliefs heard in it, to those to learn."""
+"""A function that gives the beliefs to learn, from the final view and the beliefs heard."""
 
 
 def heard_in(view: View) -> list[str]:
@@ -19,7 +19,7 @@ def heard_in(view: View) -> list[str]:
 
 
 def uttered(view: View, heard: list[str]) -> list[str]:
-    """Those heard, and those of its own that the agent uttered.
+    """The beliefs that the agent heard, and those of its own that it uttered.
 
     Of two agents who hold a belief, only one need say it, and spelling may decide which.
     """
@@ -36,7 +36,7 @@ def _beliefs_in(view: View, moves: Iterable[Move]) -> list[str]:
 
 
 def accepted(view: View, heard: list[str]) -> list[str]:
-    """Those that the agent committed itself to, or that the verdict rests on."""
+    """The beliefs heard that the agent committed itself to, or that the verdict rests on."""
     state: Protocol = view.state
     logic, kept = logic_named(state.logic), set(state.commitments[view.name])
     grounds = {shown(m.content): state.beliefs_in(m) for m in state.moves if m.content is not None}
@@ -47,6 +47,7 @@ def accepted(view: View, heard: list[str]) -> list[str]:
 
 
 def _standing(state: Protocol) -> Iterator[object]:
+    """The arguments found and the tree nodes that stand. Unmarked ones follow their parent."""
     outcome = state.outcome()
     yield from outcome.arguments
     for tree in outcome.trees:
@@ -63,10 +64,3 @@ LEARNING: Mapping[str, Learn] = {
     "accepted": accepted,
     "nothing": lambda view, heard: (),
 }
-
-
-def remembered(held: Iterable[str], learnt: Iterable[str], memory: int | None) -> list[str]:
-    """Oldest first, and no more than `memory`. A belief that is learnt again counts as new."""
-    fresh = dict.fromkeys(learnt)
-    beliefs = [*(belief for belief in held if belief not in fresh), *fresh]
-    return beliefs[-memory:] if memory else beliefs
