@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from typing import Any
 
 from ..protocols import BadInput, Outcome, Protocol
@@ -21,7 +22,10 @@ _CANNOT = {
 
 @dataclass(frozen=True)
 class Family(Frozen):
-    """What a package registers under `argusim.families`, by the name of its protocol."""
+    """A protocol with its agents' strategies, keys and minds.
+
+    A package registers one under `argusim.families`, by the name of the protocol.
+    """
 
     protocol: type[Protocol]
     """The class that holds the rules."""
@@ -30,19 +34,19 @@ class Family(Frozen):
     profile: type[Profile] = Profile
     """The keys that a scenario gives each agent."""
     mind: Callable[[str, Any, Any], Mind] = Mind
-    """From an agent's name, its profile and its own copy of the state, to its mind."""
+    """The class of its minds, called with an agent's name, profile and own copy of the state."""
     judge: Callable[[Any, Sequence[Any]], Outcome] | None = None
-    """From the state before any move and some profiles, to what their pooled beliefs conclude."""
+    """A function of the initial state and some profiles, giving their pooled beliefs' outcome."""
     settle: Callable[[Any, Mapping[str, Any]], Any] | None = None
-    """Checks the participants' profiles against the settings, and returns the settings to use."""
+    """A function that checks the settings against the profiles, and gives the settings to use."""
     follows_hearsay: bool = False
-    """Whether its minds `overhear` other dialogues. Any other starts with that as beliefs."""
+    """Whether its minds `overhear` other dialogues. If not, they start with hearsay as beliefs."""
     advise: Callable[[Any, Collection[str], str], str | None] | None = None
-    """From the public state, the strategies' names and a limit that was reached, to a way round."""
+    """A function of the state, the strategies' names and a limit, giving a way round the limit."""
     slips: Callable[[Any, Mapping[str, Any]], Iterable[Slip]] | None = None
-    """From the state before any move and the participants' profiles, to its keys' slips."""
+    """A function of the initial state and the profiles, giving the slips in its own keys."""
     describe: Callable[[Situation, Any, Narrator], Situation] | None = None
-    """From the usual `View.describe`, the agent's mind and the glossary's words, to its own."""
+    """A function that rewords `View.describe`, given the usual one, the mind and a narrator."""
     holds_back: bool = False
     """Whether its strategies honour `say_last` and `attest`. If not, those keys are refused."""
     published_strategy: str | None = None
@@ -54,7 +58,7 @@ class Family(Frozen):
     columns: tuple[str, ...] = ()
     """The names of its own columns in an experiment's row."""
     score: Callable[[Any, Mapping[str, Any]], Mapping[str, object]] | None = None
-    """From a finished dialogue's state and the participants' profiles, to its `columns`' values."""
+    """A function of the final state and the profiles, giving the values of its `columns`."""
 
     def strategy_of(self, profile: Profile, as_published: bool) -> Any:
         """The strategy that an agent names, or else the default. None stands for the first."""
@@ -66,12 +70,12 @@ class Family(Frozen):
         self, settings: Any, profiles: Mapping[str, Profile], as_published: bool = False
     ) -> Any:
         """The settings to use with these participants. Raises `BadInput` if they do not suit."""
-        for name, profile in profiles.items():
-            for key, cannot in _CANNOT.items() if as_published or not self.holds_back else ():
-                if getattr(profile, key):
-                    where = "as published" if self.holds_back else f"in {self.protocol.name}"
-                    reason = f"{where}, an agent {cannot}; `never_say` keeps one out altogether"
-                    raise BadInput(reason, key=("agents", name, key))
+        where = "as published" if self.holds_back else f"in {self.protocol.name}"
+        refused = _CANNOT if as_published or not self.holds_back else {}
+        for name, key in product(profiles, refused):
+            if getattr(profiles[name], key):
+                reason = f"{where}, an agent {refused[key]}; `never_say` keeps one out altogether"
+                raise BadInput(reason, key=("agents", name, key))
         sayable = {name: profile.sayable() for name, profile in profiles.items()}
         return self.settle(settings, sayable) if self.settle else settings
 

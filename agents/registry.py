@@ -10,7 +10,7 @@ FAMILIES = Registry[Family]("argusim.families", "protocol")
 
 
 def family_of(protocol: str | type[Protocol] | Family) -> Family:
-    """A subclass of a registered protocol keeps that one's agents."""
+    """The family that a scenario names. A subclass of a registered protocol keeps its agents."""
     if isinstance(protocol, str):
         return FAMILIES.find(protocol)
     if isinstance(protocol, Family):

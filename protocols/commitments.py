@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from .forking import Forkable
-from .moves import Effect, Move
+from .moves import Effect
 
 
 class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", nested="_stores"):
     """Each participant's store. Looking one up gives a snapshot that later moves leave alone."""
 
-    def __init__(self, participants: Iterable[str], moves: Iterable[Move] = ()) -> None:
+    def __init__(self, participants: Iterable[str]) -> None:
         self._names = dict.fromkeys(participants)
         # Each agent has a copy, so among thousands of agents an empty store must cost nothing.
         # Unlike a set, a dict of plain text is not walked by the garbage collector.
         self._stores: dict[str, dict[str, None]] = {}
-        for move in moves:
-            self.apply(move.speaker, Effect(move.gained, move.lost))
 
     def holds(self, participant: str, item: str) -> bool:
         """Test one commitment without taking a snapshot."""

@@ -24,6 +24,8 @@ Kind = Literal["topic", "target", "belief", "argument", "none"] | tuple[str | in
 
 
 class CustomSettings(Frozen, Model):
+    """The scenario keys that declare a protocol."""
+
     replies: dict[str, tuple[str, ...]] = Field(min_length=1)
     content: dict[str, Kind] = Field(default_factory=dict[str, Kind])
     opens: tuple[str, ...] = ()
@@ -37,12 +39,14 @@ class CustomSettings(Frozen, Model):
 
     @model_serializer(mode="wrap")
     def _without_unused(self, dump: SerializerFunctionWrapHandler) -> dict[str, Any]:
-        """A protocol that is no contest is logged as every release has logged it."""
+        """Leave the keys of a contest out of the log unless they are used."""
         optional = ("attacks", "surrenders", "relevant")
         return {key: value for key, value in dump(self).items() if value or key not in optional}
 
 
 class Custom(Protocol, shared="replies _last", shallow="_contents"):
+    """`custom`: the protocol that a scenario's own keys declare."""
+
     name = "custom"
     verdicts = ("ended", "won", "lost")
     marks = MARKS
@@ -139,7 +143,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         return bool(self._force(act)) and not tree.is_relevant(target)
 
     def _ill_formed(self, move: Move) -> str | None:
-        """Def. 2."""
+        """Why a move's content does not suit its act, if it does not (Def. 2)."""
         act, content = move.act, cast(object, move.content)
         match self.settings.content.get(act):
             case "topic" if content != self.topic:
@@ -176,13 +180,11 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
     def outcome(self) -> Outcome:
         """Outside a contest, the claim is a last move that ends the dialogue or has no reply."""
         if tree := self.reply_tree:
-            opener = self.participants[0]
+            opener, trees = self.participants[0], tree.trees()
             if tree.is_in():
-                return Outcome(
-                    "won", f"{opener}'s first move is in.", self.topic, trees=tree.trees()
-                )
+                return Outcome("won", f"{opener}'s first move is in.", self.topic, trees=trees)
             reason = f"{opener}'s first move is out." if tree.replies else "Nothing has been said."
-            return Outcome("lost", reason, trees=tree.trees())
+            return Outcome("lost", reason, trees=trees)
         last = self._last
         if last is None or (self.replies[last.act] and not self.finished):
             return Outcome("ended", "The dialogue ended in silence.")

@@ -22,7 +22,7 @@ MOVES, BRANCHES = 200, 20_000
 _BEAM = 16
 """Once the bound on branches is spent, this many of each length are still followed to an end."""
 _KEPT = 2048
-"""How many branches of one length keep their state. The rest go on from an earlier branch."""
+"""How many branches of a length keep their state. The rest are played again from an earlier one."""
 
 STUCK = Outcome("stuck", "Nobody has a move, and the rules do not let the dialogue end here.")
 
@@ -55,7 +55,7 @@ class Exploration:
 
     @property
     def complete(self) -> bool:
-        """If not, other outcomes may be reachable, and the counts are lower bounds."""
+        """Whether nothing cut the search short. If something did, the counts are lower bounds."""
         return not self.bounds
 
     @property
@@ -66,11 +66,10 @@ class Exploration:
     @property
     def verdicts(self) -> dict[str, int]:
         """How many dialogues end in each verdict."""
-        counts: dict[str, int] = {}
+        counts = Counter[str]()
         for reached in self.outcomes:
-            verdict = reached.outcome.verdict
-            counts[verdict] = counts.get(verdict, 0) + reached.dialogues
-        return counts
+            counts[reached.outcome.verdict] += reached.dialogues
+        return dict(counts)
 
     @property
     def order_matters(self) -> bool | None:
@@ -128,9 +127,8 @@ def explore(
     for name, bound in (("moves", moves), ("branches", branches)):
         if type(bound) is not int or bound < 1:
             raise BadInput("a bound is a whole number, at least 1", key=(name,))
-    search = _Search(
-        scenario, withholding, moves, branches, key or scenario.family.protocol.result_of
-    )
+    result_of = key or scenario.family.protocol.result_of
+    search = _Search(scenario, withholding, moves, branches, result_of)
     # Going by length makes the first dialogue to reach an outcome a shortest one.
     layer = [_root(scenario)]
     while layer:
@@ -159,11 +157,12 @@ class _Node:
 
     start: Playthrough
     moves: tuple[Move, ...]
-    """Those that lead on from `start`."""
+    """The moves that lead here from `start`."""
     count: int
+    """How many partial dialogues it stands for."""
 
     def reach(self, last: bool = False) -> Playthrough:
-        """The `last` node to need `start` takes it over, and the others fork it."""
+        """Play up to this node. The `last` one to need `start` takes it, and others fork it."""
         branch = self.start if last else self.start.fork()
         branch.extend(self.moves)
         return branch
@@ -176,22 +175,19 @@ def _root(scenario: Scenario) -> _Node:
     return _Node(Playthrough(scenario.replace(script=None) if scenario.script else scenario), (), 1)
 
 
+@dataclass
 class _Search:
-    def __init__(
-        self,
-        scenario: Scenario,
-        withholding: bool,
-        moves: int,
-        branches: int,
-        key: Callable[[Outcome], Hashable],
-    ) -> None:
-        self._withholding = withholding
-        self._longest = min(moves, scenario.limits.moves)
-        self._length_bound = "moves" if moves == self._longest else "limits.moves"
-        self._branches = branches
-        self._key = key
-        self._merges = has_positions(scenario)
-        self._rng = Random(f"{scenario.seed} explorer")
+    """A breadth-first search, with the arguments of `explore`."""
+
+    scenario: Scenario
+    withholding: bool
+    moves: int
+    branches: int
+    key: Callable[[Outcome], Hashable]
+
+    def __post_init__(self) -> None:
+        self._merges = has_positions(self.scenario)
+        self._rng = Random(f"{self.scenario.seed} explorer")
         self.reached: dict[Hashable, Reached] = {}
         self.bounds: dict[str, None] = {}
         self.visited = 0
@@ -202,7 +198,7 @@ class _Search:
         due, waiting = 0, Counter(node.start for node in layer)
         # In random order, so that what a bound leaves out is not all of one kind.
         for place, node in enumerate(drawn(layer, self._rng) if len(layer) > _BEAM else layer):
-            if place >= _BEAM and self.visited + due >= self._branches:
+            if place >= _BEAM and self.visited + due >= self.branches:
                 self.bounds["branches"] = None
                 break
             self.visited += 1
@@ -227,15 +223,15 @@ class _Search:
 
     def _expand(self, branch: Playthrough, origin: _Node) -> tuple[Hashable, list[_Node]]:
         """The outcome that the branch may stop at, if any, and the nodes that go on from it."""
-        moves, may_stop = continuations(branch, self._withholding)
+        moves, may_stop = continuations(branch, self.withholding)
         ending = None
         if may_stop or not moves:
             outcome = branch.state.outcome() if may_stop else STUCK
-            ending = (may_stop, self._key(outcome))
+            ending = (may_stop, self.key(outcome))
             if ending not in self.reached:
                 self.reached[ending] = Reached(0, _transcript(branch, outcome))
-        if moves and len(branch.moves) >= self._longest:
-            self.bounds[self._length_bound] = None
+        if moves and len(branch.moves) >= min(self.moves, self.scenario.limits.moves):
+            self.bounds["moves" if len(branch.moves) >= self.moves else "limits.moves"] = None
             return ending, []
         return ending, [_Node(origin.start, (*origin.moves, move), 0) for move in moves]
 

@@ -1,6 +1,7 @@
 """What a dialogue over classical logic did to its agents' minds. This reads private beliefs."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
 from ..agents import BeliefBase
@@ -37,16 +38,13 @@ def statuses(scenario: Scenario, transcript: Transcript, *, pooled: bool = False
 
     sides = (str(expected.subject), str(~expected.subject))
     own = {name: scenario.agents[name].beliefs for name in expected.participants}
-    rows = [
-        Status(name, *row)
-        for name, beliefs in own.items()
-        for row in zip(
-            sides, status(beliefs), status([*beliefs, *game.premises[name]]), strict=True
-        )
-    ]
+    rows = list[Status]()
+    for name, beliefs in own.items():
+        before, after = status(beliefs), status([*beliefs, *game.premises[name]])
+        rows += map(partial(Status, name), sides, before, after)
     if pooled:
         together = status(belief for beliefs in own.values() for belief in beliefs)
-        rows += [Status(None, *row) for row in zip(sides, together, together, strict=True)]
+        rows += map(partial(Status, None), sides, together, together)
     return rows
 
 

@@ -37,6 +37,8 @@ class _Repertoire(Forkable, Collection[str], shared="_beliefs", shallow="_argume
 
 
 class CustomMind(Mind):
+    """A mind that charges the options of a declared protocol to its budget."""
+
     @cached_property
     def _budget(self) -> Budget:
         return Budget(self.state.setup.limits)

@@ -73,10 +73,10 @@ def hidden_profile(
         public, hidden = points[is_favourite::2], points[not is_favourite :: 2]
         for point in public:
             shared += _facts(rng, point, option, 2, made=point is not points[-1])
-        turns = right != favourite and option in (right, favourite)
+        is_overturned = right != favourite and option in (right, favourite)
         for point in hidden:
-            facts = _facts(rng, point, option, min(agents, len(point.pairs)), made=turns)
-            keys += facts[:2] if turns else []
+            facts = _facts(rng, point, option, min(agents, len(point.pairs)), made=is_overturned)
+            keys += facts[:2] if is_overturned else []
             for name, fact in zip(rng.sample(names, len(facts)), facts, strict=True):
                 hands[name].append(fact)
 
@@ -98,9 +98,8 @@ def hidden_profile(
         asks=4 * depth,
     )
     state = HiddenProfile(Setup(topic, tuple(names), settings=task))
-    _prove(
-        state, list(hands.values()), keys, *(_literal(story.topic, o) for o in (favourite, right))
-    )
+    choices = dict(zip(options, state.task.choices, strict=True))
+    _prove(state, list(hands.values()), keys, choices[favourite], choices[right])
     said = "\n".join([*task.shared, *(fact for hand in hands.values() for fact in hand)])
     return {
         "protocol": state.name,
@@ -136,6 +135,8 @@ def _facts(rng: Random, point: _Point, option: str, count: int, made: bool) -> l
 def _prove(
     state: HiddenProfile, hands: Sequence[list[str]], keys: list[str], favourite: str, right: str
 ) -> None:
+    """Check with the reasoner that the task is what it was built to be."""
+
     def choices(facts: Sequence[str]) -> list[str]:
         return warranted(state, read_beliefs("\n".join(facts)))
 
@@ -160,7 +161,7 @@ def _phrases(story: _Story) -> Iterator[str]:
 
 
 def _predicate(phrase: str) -> str:
-    """With its bracket, so that it is no part of a longer one."""
+    """A phrase as a predicate. Its bracket keeps it from matching the start of a longer one."""
     return f"{phrase.replace(' ', '_')}("
 
 

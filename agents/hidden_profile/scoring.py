@@ -21,7 +21,7 @@ class Score(NamedTuple):
     control: bool | None = None
     """Whether the shared beliefs alone give the right answer."""
     surfaced: float | None = None
-    """The share of the key facts that were told."""
+    """The share that were told of the key facts, each of which the right answer needs."""
     leaks: int = 0
     """How many facts were told by an agent that held them in confidence."""
     blame: str | None = None
@@ -32,12 +32,6 @@ def warranted(state: HiddenProfile, facts: Iterable[Belief]) -> list[str]:
     """The choices that these facts warrant, together with the shared beliefs."""
     base = BeliefBase(dict.fromkeys([*state.task.shared, *facts]), limits=state.setup.limits)
     return [choice for choice in state.task.choices if base.query(choice).answer == "yes"]
-
-
-def key_facts(state: HiddenProfile, facts: Sequence[Belief]) -> list[Belief]:
-    """Those of the facts without which the rest would warrant other choices."""
-    whole = warranted(state, facts)
-    return [f for f in facts if warranted(state, (other for other in facts if other != f)) != whole]
 
 
 def pooled(members: Iterable[Member]) -> list[Belief]:
@@ -59,7 +53,8 @@ def score(state: HiddenProfile, members: Mapping[str, Member]) -> Score:
     right = judge(state, list(members.values())).claim
     if right is None:
         return Score(leaks=leaks)
-    keys = key_facts(state, pooled(members.values()))
+    facts = pooled(members.values())
+    keys = [key for key in facts if warranted(state, (f for f in facts if f != key)) != [right]]
     untold = [fact for fact in keys if not state.is_public(fact.head)]
     mistaken = [member for name, member in members.items() if state.votes.get(name) != right]
     correct = (len(members) - len(mistaken)) / len(members)
@@ -75,7 +70,7 @@ def score(state: HiddenProfile, members: Mapping[str, Member]) -> Score:
 
 
 def _blame(state: HiddenProfile, untold: Sequence[Belief], mistaken: Sequence[Member]) -> str:
-    """A question that went unanswered comes first, since it may be why no more was asked."""
+    """Why some voted wrongly. An unanswered question comes first: it may have ended the asking."""
     lacked = [fact for fact in untold if any(fact not in one.beliefs for one in mistaken)]
     if any(fact.head in state.asked for fact in lacked):
         return "withheld"

@@ -1,6 +1,7 @@
 """What an agent could say next in a plan critique. It always reasons from its initial view."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from itertools import filterfalse
 from typing import Any
@@ -8,11 +9,12 @@ from typing import Any
 from ...protocols import Move
 from ...protocols.limits import Budget
 from ...protocols.planning import Case, PlanCritique, Query
+from ...protocols.planning.beliefs import OUTLINE, SPECIFICATION, Belief, World
 from ...protocols.planning.proposal import Proposal
+from ...protocols.planning.suitability import unadmitted
 from ...protocols.planning.utterances import Evidence
 from ..mind import Mind
 from .profile import PlanningProfile
-from .proposing import proposal_of
 
 
 class PlanMind(Mind, shared="plans _identified _held"):
@@ -43,7 +45,7 @@ class PlanMind(Mind, shared="plans _identified _held"):
         match act:
             case "propose":
                 untried = (plan for plan in self.plans if plan not in state.proposed)
-                return (proposal_of(self.profile, plan, state.goal) for plan in untried)
+                return (_proposal(self.profile, plan, state.goal) for plan in untried)
             case "question":
                 return filterfalse(self.is_moot, self.objections())
             case "answer":
@@ -84,3 +86,33 @@ class PlanMind(Mind, shared="plans _identified _held"):
     @cached_property
     def _held(self) -> set[str]:
         return {text for belief in self.profile.world for text in (belief, belief.statement)}
+
+
+def _proposal(profile: PlanningProfile, plan: str, goal: tuple[str, ...]) -> Proposal:
+    """A proposal that states what the plan depends on, and nothing else of the agent's view."""
+    world = profile.world
+    actions, promotes, demotes = (world.items(verb, plan) for verb in OUTLINE)
+    specifications = tuple(
+        belief
+        for action in dict.fromkeys(actions)
+        for aspect in ("validity", *SPECIFICATION)
+        if (belief := world.get(aspect, action))
+    )
+    goal = tuple(dict.fromkeys([*goal, *profile.goal]))
+    draft = Proposal(plan, actions, goal, promotes, demotes, specifications)
+    facts = [fact for atom in draft.circumstances if (fact := world.get("fact", atom))]
+    premises = dict.fromkeys([*_context(draft, world), *facts, *specifications])
+    return replace(draft, premises=tuple(belief.at(None) for belief in premises))
+
+
+def _context(draft: Proposal, world: World) -> Iterator[Belief]:
+    """The norms that permit the plan and, in honesty, the norms and harms that tell against it."""
+    case = Case(draft, world)
+    for action in draft.steps:
+        yield from world.find("permits", action)
+        yield from world.find("forbids", action)
+        for result in case.results(action):
+            yield from world.find("avoids", result)
+            if (harm := world.get("harms", result)) and unadmitted(case, harm):
+                yield harm
+    yield from (norm for norm in world.find("obliges") if not {*norm.items} <= draft.steps.keys())

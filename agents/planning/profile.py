@@ -28,6 +28,8 @@ from ...protocols.planning.beliefs import (
 from ...protocols.planning.case import contradictory
 from ..profile import Profile
 
+_TABLES = ("actions", "norms", "conditions", "plans")
+
 
 def _listed(items: object) -> object:
     return [items] if isinstance(items, str) else items
@@ -132,7 +134,7 @@ class PlanningProfile(Profile):
     order: tuple[str, ...] = ()
     """Categories and questions to ask first."""
 
-    @field_validator("actions", "norms", "conditions", "plans", mode="wrap")
+    @field_validator(*_TABLES, mode="wrap")
     @classmethod
     def _each_once(cls, table: Any, handler: Callable[[Any], Any]) -> object:
         if len(read := handler(table)) < len(table):
@@ -155,8 +157,7 @@ class PlanningProfile(Profile):
 
     @property
     def named(self) -> tuple[str, ...]:
-        names = (self.actions, self.norms, self.conditions, self.plans, self.goal, self.values)
-        return tuple(name for some in names for name in some)
+        return tuple(name for key in (*_TABLES, "goal", "values") for name in getattr(self, key))
 
     def never_says(self, belief: str) -> bool:
         """A mark matches a fact, and all that is believed of whatever it names."""
@@ -168,7 +169,7 @@ class PlanningProfile(Profile):
         marked = self.never_says
         kept: dict[str, Any] = {
             key: {name: entry for name, entry in getattr(self, key).items() if not marked(name)}
-            for key in ("actions", "norms", "conditions", "plans")
+            for key in _TABLES
         }
         plans: dict[str, Plan] = kept["plans"]
         kept["plans"] = {n: p for n, p in plans.items() if not any(map(marked, p.actions or ()))}
@@ -178,15 +179,12 @@ class PlanningProfile(Profile):
 
     @cached_property
     def world(self) -> World:
-        entries = (self.actions, self.norms, self.conditions, self.plans)
-        return World(
-            [
-                *self.facts(),
-                *(b for table in entries for name in table for b in table[name].beliefs(name)),
-                *(Belief(literal, "is-wanted", (), 1) for literal in self.goal),
-                *(Belief(value, "comes-first", (), 1) for value in self.values[:1]),
-            ]
-        )
+        """Its view: the beliefs that all of its keys amount to."""
+        tables = [getattr(self, key) for key in _TABLES]
+        entries = (b for table in tables for name in table for b in table[name].beliefs(name))
+        wishes = (Belief(literal, "is-wanted", (), 1) for literal in self.goal)
+        top = (Belief(value, "comes-first", (), 1) for value in self.values[:1])
+        return World([*self.facts(), *entries, *wishes, *top])
 
     def facts(self) -> list[Belief]:
         """The current state, as it believes it to be."""

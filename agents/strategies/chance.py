@@ -1,5 +1,7 @@
 """The `random` strategy."""
 
+from contextlib import suppress
+
 from ...protocols import IllegalMove, Move
 from ...protocols.turns import drawn
 from ..mind import Mind
@@ -8,15 +10,12 @@ from ..view import View
 
 def random_move(view: View) -> Move | None:
     """A seeded choice among the legal moves. Where it is safe, ending the turn is one of them."""
-    mind = Mind.of(view)
-    choices: list[Move | None] = list(mind.candidates())
-    manager = mind.state.turn_manager
-    if view.turn == manager.turn and manager.may_end_turn and mind.state.ends_in_silence:
+    choices: list[Move | None] = list(Mind.of(view).candidates())
+    manager = view.state.turn_manager
+    if view.turn == manager.turn and manager.may_end_turn and view.state.ends_in_silence:
         choices.append(None)
     # The first legal one in a random order is a fair draw, and the rest need no check.
     for move in drawn(choices, view.rng):
-        try:
+        with suppress(IllegalMove):
             return move and view.check(move)
-        except IllegalMove:
-            continue
     return None

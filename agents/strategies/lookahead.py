@@ -19,7 +19,7 @@ _HORIZON = 200
 
 
 class Lookahead:
-    """Makes the move that wins most often in imagined dialogues.
+    """A strategy that makes the move that wins most often in imagined dialogues.
 
     The others play the protocol's default strategy on the beliefs in `model`. So does this agent
     beyond the tree, and where it finds no way to win.
@@ -61,7 +61,7 @@ class Lookahead:
 
 
 class _Search:
-    """The tree holds only the agent's own choices, and grows by one in each rollout (UCT)."""
+    """A search tree of the agent's own choices, which grows by one in each rollout (UCT)."""
 
     def __init__(self, name: str) -> None:
         self._name = name
@@ -72,7 +72,7 @@ class _Search:
         """The lines that are sure to lose, however they go on."""
 
     def choices(self, game: Stepper[View], line: Line) -> list[Move | None]:
-        """The default strategy's choice comes first, so it wins ties."""
+        """The agent's choices now. The default strategy's comes first, so that it wins ties."""
         if (key := (game.moves, line)) not in self._choices:
             usual: list[Move | None] = []
             with suppress(AgentFailed, IllegalMove):
@@ -84,7 +84,10 @@ class _Search:
         return self._choices[key]
 
     def rollout(self, game: Stepper[View], repeat: Line) -> tuple[Line, bool, bool]:
-        """Play down the tree or along `repeat`, then to the end. Say if it won, and must have."""
+        """Play down the tree or along `repeat`, and then to the end.
+
+        Return the line taken, whether the agent won, and whether chance played no part in that.
+        """
         line, path, draws = Line(), list[Sequence[Move | None]](), game.draws()
         in_tree = is_leaf = True
         try:

@@ -18,7 +18,7 @@ _ACTS = ("ask", "tell", "vote", "pass")
 
 
 class HiddenProfile(Protocol, shallow="asked told votes _public"):
-    """The agents ask and tell in turn until all of them pass, and then each votes unseen.
+    """`hidden-profile`: the agents ask and tell in turn until all pass, and then vote unseen.
 
     The rules only count. What follows from the facts is for each agent to work out.
     """
@@ -41,6 +41,7 @@ class HiddenProfile(Protocol, shallow="asked told votes _public"):
 
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
+        self.settings: TaskSettings = setup.settings
         self.task = task = Task.of(setup)
         self.topic = task.topic
         self.asked: dict[str, Move] = {}
@@ -51,11 +52,6 @@ class HiddenProfile(Protocol, shallow="asked told votes _public"):
         """Each vote so far. An agent's copy has None for all but its own, as for an abstention."""
         self._public = {belief.head for belief in task.shared if belief.is_fact}
         self._passes = 0
-
-    @property
-    def settings(self) -> TaskSettings:
-        """The scenario's own keys."""
-        return self.setup.settings
 
     @property
     def is_voting(self) -> bool:
@@ -101,35 +97,25 @@ class HiddenProfile(Protocol, shallow="asked told votes _public"):
         return question.number if question else move.number - 1 or None, move.hearers
 
     def check(self, move: Move) -> None:
+        speaker, act = move.speaker, move.act
+        fact = move.content.head if act == "tell" else move.content
         if len(move.hearers) < len(self.participants) - 1:
             raise IllegalMove("hidden.hearers", "every move is made to the whole group")
-        if move.act == "vote":
-            self._check_vote(move.content)
-        elif move.act != "pass" and self.is_voting:
-            raise IllegalMove("hidden.closed", "the discussion is over, and it is time to vote")
-        elif move.act == "ask":
-            self._check_ask(move.speaker, move.content)
-        elif move.act == "tell":
-            self._check_tell(move.speaker, move.content.head)
-
-    def _check_vote(self, choice: str) -> None:
-        if not self.is_voting:
+        if act == "vote" and not self.is_voting:
             raise IllegalMove("hidden.vote.early", "the vote begins once all have passed in a row")
-        if choice not in self.task.choices:
+        if act == "vote" and move.content not in self.task.choices:
             raise IllegalMove("hidden.vote.option", f"vote for {' or '.join(self.task.choices)}")
-
-    def _check_ask(self, speaker: str, fact: str) -> None:
-        if not self.asks_left(speaker):
+        if act in ("ask", "tell") and self.is_voting:
+            raise IllegalMove("hidden.closed", "the discussion is over, and it is time to vote")
+        if act == "ask" and not self.asks_left(speaker):
             raise IllegalMove("hidden.ask.budget", f"{speaker} may ask no more questions")
-        if fact not in self.task.premises:
+        if act == "ask" and fact not in self.task.premises:
             raise IllegalMove("hidden.ask.premise", f"no shared rule needs the fact `{fact}`")
-        if fact in self.asked or self.is_public(fact):
+        if act == "ask" and (fact in self.asked or self.is_public(fact)):
             raise IllegalMove("hidden.repeated", f"`{fact}` is already known or asked for")
-
-    def _check_tell(self, speaker: str, fact: str) -> None:
-        if not self.tells_left(speaker):
+        if act == "tell" and not self.tells_left(speaker):
             raise IllegalMove("hidden.tell.budget", f"{speaker} may tell no more facts")
-        if self.is_public(fact):
+        if act == "tell" and self.is_public(fact):
             raise IllegalMove("hidden.repeated", f"`{fact}` is already known to all")
 
     def apply(self, move: Move) -> Effect:

@@ -22,12 +22,11 @@ CAUSES = ("causes", "also-causes")
 SPECIFICATION = ("requires", *CAUSES, "ends-when")
 OUTLINE = ("consists-of", "promotes", "demotes")
 NORMS = ("permits", "forbids", "avoids", "obliges")
-_BARE = {"is-valid": "validity", "is-invalid": "validity", "has-expired": "norm"} | {
-    verb: verb for verb in ENDS
-}
 _OWN_ASPECT = (*SPECIFICATION, *OUTLINE, "harms", "excludes")
 _LISTING = dict.fromkeys(NORMS, "norm") | {verb: verb for verb in _OWN_ASPECT}
-_ASPECTS = _BARE | _LISTING
+"""The verbs that take a list, each with its aspect. Beliefs about one aspect are rivals."""
+_BARE = {"is-valid": "validity", "is-invalid": "validity", "has-expired": "norm"}
+_ASPECTS = _BARE | {verb: verb for verb in ENDS} | _LISTING
 
 
 class Belief(Frozen, str):

@@ -20,7 +20,7 @@ class Fault(NamedTuple):
 
 
 class Case:
-    """Simulates the plan in a view. Where the view has no opinion, the proposal is believed."""
+    """A proposal as simulated in a view, which believes it wherever it has no opinion."""
 
     def __init__(self, proposal: Proposal, view: World, granted: bool = False) -> None:
         """With `granted`, the proposal is also believed where the view disagrees."""
@@ -61,7 +61,8 @@ class Case:
     def changes(self, atom: str) -> list[tuple[int, str]]:
         """Each step that sets an atom, with the literal that it makes true."""
         if atom not in self._changes:
-            actions = {*self.proposal.causes.get(atom, ()), *(b.subject for b in self._on(atom))}
+            disputed = (belief.subject for belief in self._disputed_results.get(atom, ()))
+            actions = {*self.proposal.causes.get(atom, ()), *disputed}
             self._changes[atom] = sorted(
                 (step, literal)
                 for action in actions
@@ -85,14 +86,14 @@ class Case:
         return fact is not None and fact.subject == literal
 
     def holds(self, literal: str, step: int = 0) -> bool:
-        """As `known`, but an atom that is not known to be true is false."""
+        """Whether the literal holds before that step. An atom is false unless known to be true."""
         return self.known(atom_of(literal), step) != (literal[0] == "~")
 
     def why(self, literal: str, step: int = 0) -> list[Belief | None]:
-        """The view's part in whether the literal holds before that step."""
+        """The beliefs that decide whether the literal holds before that step, for a `Fault`."""
         atom = atom_of(literal)
         fact = None if self.last_change(atom, step) else self.get("fact", atom)
-        return [fact, *self._on(atom)]
+        return [fact, *self._disputed_results.get(atom, ())]
 
     def succeeds(self) -> bool:
         """Whether each action can start and end in its turn, and the goal then holds."""
@@ -118,9 +119,6 @@ class Case:
             if belief and ((claim := claims.get(*belief.key)) is None or belief.contradicts(claim))
         }
         return tuple(sorted(contested))
-
-    def _on(self, atom: str) -> list[Belief]:
-        return self._disputed_results.get(atom, [])
 
     @cached_property
     def _disputed_results(self) -> dict[str, list[Belief]]:
