@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
 from .errors import LimitReached
-from .explain.tables import NOTEBOOK_TREES, Table, block_html, table_html, tables_of
+from .explain.layout import Layout
+from .explain.tables import tables_of
 from .explain.trees import Tree
-from .explain.wording import Wording
 from .forking import Frozen
 
 
@@ -42,18 +41,11 @@ class Outcome(Frozen):
     def __str__(self) -> str:
         return f"{self.verdict}: {self.reason}"
 
-    def _repr_html_(self, logic: Wording | None = None) -> str:
-        tables = tables_of(self.details)
-        if self.arguments and not self.trees:
-            tables.insert(0, Table("", ["arguments"], [[str(a)] for a in self.arguments]))
-        shown = self.trees[:NOTEBOOK_TREES]
-        left = len(self.trees) - len(shown)
-        return block_html(
-            f"<p><b>{escape(self.verdict)}</b>: {escape(self.reason)}</p>",
-            *(tree._repr_html_(logic) for tree in shown),  # pyright: ignore[reportPrivateUsage]
-            f"<p>... {left:,} more trees</p>" if left else "",
-            *map(table_html, tables),
-        )
+    def _repr_html_(self) -> str:
+        out = Layout()
+        out.verdict(self.verdict, self.reason)
+        out.grounds(self.trees, self.arguments, tables_of(self.details))
+        return out.html()
 
 
 def cut_off(limit: str, why: str) -> Outcome:

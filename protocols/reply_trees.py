@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
-from .explain.narration import counted
+from .explain.text import counted
 from .explain.trees import Row, Tree
 from .forking import Forkable
 

@@ -7,8 +7,10 @@ from random import Random
 from typing import Any
 
 from ..protocols import BadInput, LimitReached, Move, Outcome
-from ..protocols.explain.narration import counted, listed
-from ..protocols.explain.tables import Table, block_html, paragraphs_html, table_html
+from ..protocols.explain.layout import Layout
+from ..protocols.explain.narration import listed
+from ..protocols.explain.tables import Table
+from ..protocols.explain.text import counted
 from ..protocols.turns import drawn
 from .logs.phrases import verdict_label
 from .logs.transcript import Transcript
@@ -108,7 +110,7 @@ class Exploration:
         return as_text([self._table()], self._note())
 
     def _repr_html_(self) -> str:
-        return block_html(table_html(self._table()), paragraphs_html([self._note()]))
+        return Layout().tables([self._table()], self._note()).html()
 
 
 def explore(

@@ -7,7 +7,7 @@ from typing import Any
 from ..protocols import BadInput, Turns
 from ..protocols.logic import PLAIN
 from ..protocols.turns import CLASSES, window
-from .analysis.language import logic_of, protocol_of
+from .analysis.review import Review
 from .analysis.sources import warn_if_partial
 from .logs.phrases import flags
 from .logs.transcript import Transcript
@@ -77,11 +77,12 @@ def equivalent(first: Transcript, second: Transcript) -> bool:
         if not _one_dialogue(transcript).finished:
             raise BadInput("a dialogue that was cut off has no outcome to compare")
         warn_if_partial(transcript)
-    logic, topics = logic_of(first), (first.header.topic, second.header.topic)
+    logic, topics = Review(first).logic, (first.header.topic, second.header.topic)
     return (
-        protocol_of(first).result_of(first.outcome) == protocol_of(second).result_of(second.outcome)
+        Review(first).protocol.result_of(first.outcome)
+        == Review(second).protocol.result_of(second.outcome)
         and not _openings(first).isdisjoint(_openings(second))
-        and (logic if logic.name == logic_of(second).name else PLAIN).equivalent(*topics)
+        and (logic if logic.name == Review(second).logic.name else PLAIN).equivalent(*topics)
     )
 
 

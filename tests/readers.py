@@ -172,3 +172,17 @@ def _change_one(places, rng, retyped):
         holder.insert(key, copied)
     else:
         holder[rng.choice([str(name), rng.choice(KEYS)])] = copied
+
+
+def page_data(html):
+    """The run that a report holds, unpacked as its script does."""
+    values = []
+    for entry in json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', html, re.S)[1]):
+        if isinstance(entry, list):
+            form, *entry = (values[place] for place in entry)
+            if form == "batches":
+                entry = [item for batch in entry for item in batch]
+            elif form != "list":
+                entry = dict(zip(form, entry, strict=True))
+        values.append(entry)
+    return values[-1]

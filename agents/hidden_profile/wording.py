@@ -3,7 +3,8 @@
 from typing import cast
 
 from ...protocols import Move
-from ...protocols.explain.narration import Narrator, counted
+from ...protocols.explain.narration import Narrator
+from ...protocols.explain.text import counted
 from ...protocols.hidden_profile import HiddenProfile
 from ...protocols.logic.defeasible import Belief
 from ..mind import Mind

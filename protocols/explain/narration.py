@@ -8,6 +8,7 @@ from typing import Any
 
 from ..moves import Move, shown
 from ..outcomes import Outcome
+from .text import counted
 from .titles import asks_whether
 from .trees import Row, Tree, parents
 from .wording import Case, Step, Wording
@@ -29,11 +30,6 @@ def listed(items: Iterable[str], last: str = "and", comma: bool = False) -> str:
     if len(kept) < 2:
         return "".join(kept)
     return f"{', '.join(kept[:-1])}{',' if comma else ''} {last} {kept[-1]}"
-
-
-def counted(count: int, thing: str) -> str:
-    """`1 move`, `2 moves`."""
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
 def few(

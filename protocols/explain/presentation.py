@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..moves import Move
 from ..outcomes import Outcome
+from .layout import DIALECTICAL
 from .tables import Table, tables_of
 
 
@@ -24,7 +25,7 @@ class Presentation:
 
     terms: Mapping[str, str] = {}
     """For a legend: what each of its acts, verdicts and other terms means, in a sentence."""
-    marks: Mapping[str, bool] = {"U": True, "D": False}
+    marks: Mapping[str, bool] = DIALECTICAL
     """The marks in its trees, each with whether a node that bears it stands."""
     graph_semantics: str = ""
     """If its beliefs are abstract arguments and attacks, the semantics that labels their graph."""

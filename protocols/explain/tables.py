@@ -1,14 +1,10 @@
-"""An outcome's details as tables of text, which every view draws, and as HTML."""
+"""An outcome's details as tables of text, which every view draws."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
-from html import escape
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, cast
 
 from pydantic import JsonValue
-
-NOTEBOOK_ROWS, NOTEBOOK_TREES = 200, 20
-_CELL = 'style="text-align:left;vertical-align:top;white-space:pre-wrap"'
 
 
 class Table(NamedTuple):
@@ -37,29 +33,6 @@ def tables_of(details: Mapping[str, JsonValue]) -> list[Table]:
         elif text := _cell(value):
             facts.append((_words(key), text))
     return [*tables, Table("", (), facts)] if facts else tables
-
-
-def table_html(table: Table) -> str:
-    def line(tag: str, cells: Iterable[str]) -> str:
-        return f"<tr>{''.join(f'<{tag} {_CELL}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
-
-    caption = f"<caption>{escape(table.title)}</caption>" if table.title else ""
-    body = "".join(line("td", row) for row in table.rows[:NOTEBOOK_ROWS])
-    head = f"<thead>{line('th', table.columns)}</thead>" if table.columns else ""
-    return f"<table>{caption}{head}<tbody>{body}</tbody></table>{more_html(len(table.rows))}"
-
-
-def paragraphs_html(paragraphs: Iterable[str]) -> str:
-    return "".join(f"<p>{escape(paragraph)}</p>" for paragraph in paragraphs)
-
-
-def more_html(rows: int) -> str:
-    return f"<p>... {rows - NOTEBOOK_ROWS:,} more</p>" if rows > NOTEBOOK_ROWS else ""
-
-
-def block_html(*parts: str) -> str:
-    # Without these classes, Jupyter would typeset users' text between dollar signs.
-    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
 def _words(key: str) -> str:

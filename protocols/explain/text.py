@@ -1,4 +1,4 @@
-"""Users' text, made safe to show."""
+"""Text as it is shown: users' own made safe, and counts with their nouns."""
 
 import re
 
@@ -9,3 +9,8 @@ _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff
 def printable(text: str) -> str:
     """The text with an escape, such as `\\n`, for each character that could disturb a display."""
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def counted(count: int, thing: str) -> str:
+    """`1 move`, `2 moves`."""
+    return f"{count:,} {thing}{'' if count == 1 else 's'}"

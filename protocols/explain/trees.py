@@ -1,13 +1,9 @@
 """The trees that explain an answer or an outcome, whatever the logic."""
 
 from collections.abc import Callable, Iterable, Iterator
-from html import escape
 from typing import Any, NamedTuple
 
-from .tables import NOTEBOOK_ROWS, block_html, more_html
-from .wording import Wording
-
-MARKS = {"U": "undefeated", "D": "defeated"}
+from .layout import Layout
 
 
 class Row(NamedTuple):
@@ -102,19 +98,7 @@ class Tree:
             lines.append("  " * depth + label + (f"  ({relation})" if relation else ""))
         return "\n".join(lines)
 
-    def _repr_html_(self, logic: Wording | None = None) -> str:
-        # A tree does not know its logic, so alone it is read in the shared belief syntax.
-        from ..logic.wording.layout import laid_out
-        from ..logic.wording.prose import Prose
-
-        lines: list[str] = []
-        for depth, content, mark, relation in self._rows[:NOTEBOOK_ROWS]:
-            label = f"<b>{escape(MARKS.get(mark, mark))}</b> " if mark else ""
-            note = f" <i>({escape(relation)})</i>" if relation else ""
-            edge = "dashed" if mark == "D" else "solid"
-            style = f"margin:3px 0 3px {2 * min(depth, 20)}em;padding-left:.5em;border-left:{edge}"
-            (head, _), *steps = laid_out(content, logic or Prose(), str)
-            node = f"{label}<code>{escape(head or str(content))}</code>{note}"
-            node += "".join(f"<br/>&#8195;<code>{escape(step)}</code>" for step, _ in steps if head)
-            lines.append(f'<div style="{style}">{node}</div>')
-        return block_html(*lines, more_html(len(self)))
+    def _repr_html_(self) -> str:
+        out = Layout()
+        out.trees([self])
+        return out.html()

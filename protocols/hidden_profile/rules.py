@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..errors import BadInput, IllegalMove
-from ..explain.narration import Narrator, counted, few, listed
+from ..explain.narration import Narrator, few, listed
+from ..explain.text import counted
 from ..logic.defeasible import Belief, read_beliefs, read_literal
 from ..logic.defeasible.language.reading import ground
 from ..moves import Effect, Move

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..explain.narration import Narrator, counted
+from ..explain.narration import Narrator
 from ..explain.presentation import Enquiry
+from ..explain.text import counted
 from ..logic.defeasible import Belief
 from ..logic.defeasible.explaining import missing, offered, ties
 from ..logic.defeasible.language.index import Index

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pydantic import StrictBool
 
 from ..errors import BadInput, IllegalMove, LimitReached
-from ..explain.narration import Narrator, counted
+from ..explain.narration import Narrator
+from ..explain.text import counted
 from ..explain.trees import Tree
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
 from ..logic.defeasible.delp.forest import uses_any, whole_forest

@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from ..errors import BadInput
+from ..explain.layout import WHOLE, Layout
 from ..explain.narration import Narrator
-from ..explain.tables import NOTEBOOK_TREES, Table, block_html, paragraphs_html, table_html
+from ..explain.tables import Table
 from ..explain.trees import Tree
 from ..explain.wording import Wording
 from ..forking import Frozen
@@ -88,14 +89,22 @@ class Answer(ABC):
         lines = [*(lines or map(str, self.trees)), f"{self.answer}: {self.reason}"]
         return "\n".join([*lines, f"hint: {hint}"] if (hint := self.hint) else lines)
 
-    def _repr_html_(self) -> str:
-        shown = () if self.bindings else self.trees[:NOTEBOOK_TREES]
-        trees = [tree._repr_html_(self.logic) for tree in shown]  # pyright: ignore[reportPrivateUsage]
-        text = [self.reason] if self.bindings else self.explain().split("\n")
+    def lay_out(self, out: Layout) -> None:
+        """Draw it, for the terminal or a notebook."""
+        out.logic = self.logic
+        if self.bindings:
+            out.titled(self.table())
+        elif self.trees or self.answer == "undecided":
+            out.prose(self.explain().split("\n"))
+        if out.room == WHOLE or not self.bindings:
+            out.trees(self.trees)
+        out.verdict(self.answer, self.reason)
         if hint := self.hint:
-            text.append(f"hint: {hint}")
-        table = table_html(self.table()) if self.bindings else ""
-        return block_html(paragraphs_html(text), table, *trees)
+            out.verdict("hint", hint)
+
+    def _repr_html_(self) -> str:
+        self.lay_out(out := Layout())
+        return out.html()
 
     def __repr__(self) -> str:
         return f"<Answer to {self.question}: {self.answer}>"

@@ -2,11 +2,10 @@
 
 from .attacks import AttackGraph, attack_graph
 from .auditing import Audit, audit
-from .course import VerdictChange, states, verdict_changes
+from .course import Moment, VerdictChange, moment, states, verdict_changes
 from .differences import Diff, diff
 from .disclosures import Disclosure
 from .measuring import Metrics, metrics
-from .moments import Moment, moment
 from .rows import metric_rows, move_rows
 
 __all__ = [

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...protocols import Protocol, Tree
-from ...protocols.explain.trees import MARKS, parents
+from ...protocols import Move, Tree
+from ...protocols.explain.blocks import MARKS
+from ...protocols.explain.trees import parents
 from ...protocols.logic import Case, Logic
 from ...protocols.moves import shown
-from ..logs.transcript import Transcript
-from .language import logic_of, protocol_of
+from .review import Review
 from .sources import Source, transcript_of, warn_if_partial
 
 
@@ -27,30 +27,32 @@ def attack_graph(transcript: Source, whole: bool = True) -> AttackGraph:
     Where it has none: the arguments uttered, and their attacks, whatever their strength.
     """
     warn_if_partial(transcript := transcript_of(transcript))
-    return graph_of(transcript, whole)
+    return graph_of(Review(transcript), whole)
 
 
-def graph_of(transcript: Transcript, whole: bool = True) -> AttackGraph:
+def graph_of(review: Review, whole: bool = True) -> AttackGraph:
     """As `attack_graph`, for a caller that says itself when the dialogue is partial."""
-    logic = logic_of(transcript)
-    complete = whole and transcript.rules_checked
-    forest = transcript.state.forest() if complete else transcript.trees()
+    part, logic = review.part, review.logic
+    forest = part.state.forest() if whole and part.rules_checked else part.trees()
     if trees := [tree for tree in forest if tree.mark in MARKS]:
         arguments = _distinct(row.content for tree in trees for row in tree)
         places = {text: place for place, text in enumerate(arguments)}
         pairs = {(places[a], places[b]) for tree in trees for a, b in _defeats(tree, logic)}
     else:
-        state, moves = transcript.state_after(0), transcript.moves
-        arguments = _distinct([*_uttered(transcript, state, logic), *transcript.outcome.arguments])
+        uttered = filter(None, (argument_in(review, move) for move in part.moves))
+        arguments = _distinct([*uttered, *part.outcome.arguments])
         cases = [logic.argument(content) or Case(text) for text, content in arguments.items()]
-        beliefs = {belief for move in moves for belief in state.beliefs_in(move)}
+        beliefs = {belief for move in part.moves for belief in review.start.beliefs_in(move)}
         pairs = {(attack.attacker, attack.target) for attack in logic.attacks(cases, beliefs)}
     return AttackGraph(list(arguments.values()), sorted(pairs))
 
 
-def marks_of(transcript: Transcript) -> dict[str, bool]:
-    """The marks that one dialogue's trees may bear, each with whether its node stands."""
-    return {**Protocol.marks, **protocol_of(transcript).marks}
+def argument_in(review: Review, move: Move) -> Any:
+    """The argument that a move holds, or makes by what it replies to. None if there is none."""
+    if review.logic.argument(move.content):
+        return move.content
+    made = review.start.argument_in(move, review.moves[move.target - 1] if move.target else None)
+    return made and Case(review.logic.statement(made[0]), tuple(made[1]))
 
 
 def is_set(content: object) -> bool:
@@ -69,12 +71,3 @@ def _defeats(tree: Tree, logic: Logic) -> Iterator[tuple[str, str]]:
             yield texts[place], texts[parent]
             if logic.defeats_back(rows[parent], rows[place]):
                 yield texts[parent], texts[place]
-
-
-def _uttered(transcript: Transcript, state: Protocol, logic: Logic) -> Iterator[Any]:
-    moves = transcript.moves
-    for move in moves:
-        if logic.argument(move.content):
-            yield move.content
-        elif made := state.argument_in(move, moves[move.target - 1] if move.target else None):
-            yield Case(logic.statement(made[0]), tuple(made[1]))

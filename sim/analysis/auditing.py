@@ -5,14 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...protocols import Move
-from ...protocols.explain.narration import Narrator
 from ...protocols.explain.text import printable
 from ...protocols.logic.defeasible.public.offers import MANY
 from ...protocols.moves import shown
 from ..logs.phrases import caveats
-from ..logs.transcript import Transcript
-from .disclosures import Disclosures, attested
-from .language import logic_of
+from .review import Review, reviews
 from .sources import Source, transcript_of
 
 _HEADINGS = {
@@ -58,7 +55,7 @@ class Audit:
 def audit(source: Source) -> Audit:
     """What each speaker stated, offered, asked, left unanswered and named, from a log alone."""
     transcript = transcript_of(source)
-    parts = transcript.by_dialogue.items()
+    parts = reviews(transcript).items()
     rows = [{"dialogue": name or ""} | row for name, part in parts for row in _Auditor(part).rows()]
     return Audit(rows, tuple(caveats(transcript)))
 
@@ -73,15 +70,14 @@ def _line(row: dict[str, Any]) -> str:
 class _Auditor:
     """Reads one dialogue. A move counts for all whom it was sent to, even if a link lost it."""
 
-    def __init__(self, part: Transcript) -> None:
-        self._moves, self._state, self._logic = part.moves, part.state_after(0), logic_of(part)
-        self._disclosed = Disclosures(self._state, part.moves)
-        self._attested = {(d.speaker, d.belief) for d in attested(part, self._disclosed)}
-        self._words = Narrator(self._logic, part.glossary)
+    def __init__(self, review: Review) -> None:
+        self._moves, self._state, self._logic = review.moves, review.start, review.logic
+        self._source, self._words = review.source, review.narrator()
+        self._attested = {(one.speaker, one.belief) for one in review.attested(review.said)}
         self._replies = set[tuple[str, int | None]]()
         self._given: dict[tuple[str, str], dict[str, None]] = {}
         """By speaker and atom, all that it stated or offered."""
-        for move in part.moves:
+        for move in review.moves:
             stated = *self._state.beliefs_in(move), *self._state.claims_in(move)
             if any(self._state.beliefs_in(move)) or self._state.says_something(move):
                 self._replies.add((move.speaker, move.target))
@@ -96,10 +92,10 @@ class _Auditor:
             for speaker, kind, item, about in self._entries(move):
                 present = move.speaker, *move.hearers
                 hearers = "; ".join(sorted(name for name in present if name != speaker))
-                first = self._disclosed.of(item) if kind in ("fact", "rule") else None
+                first = self._source(item) if kind in ("fact", "rule") else None
                 row: dict[str, Any] = {"speaker": speaker, "hearers": hearers, "kind": kind}
                 row |= {"item": item, "words": self._worded(move, kind, item), "about": about}
-                source = first.speaker if first and first.speaker != speaker else ""
+                source = first if first and first != speaker else ""
                 rows.setdefault((*row.values(),), row | {"move": move.number, "first_from": source})
         return list(rows.values())
 

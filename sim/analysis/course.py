@@ -3,12 +3,39 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...protocols import Dialogue, Move
-from ..logs.phrases import verdict_label
-from ..logs.proceedings import step_again
+from ...protocols import Dialogue, Move, Outcome
+from ..logs.encoding import move_data, outcome_data
+from ..logs.phrases import flags, verdict_label
+from ..logs.proceedings import Proceedings, step_again
 from ..logs.recorded import Recorded
 from ..logs.transcript import Transcript
 from .sources import Source, transcript_of, warn_if_partial
+
+
+class Moment(NamedTuple):
+    """A dialogue as it stood after one move."""
+
+    move: Move | None
+    """None before the first move."""
+    commitments: dict[str, frozenset[str]]
+    """Each participant's store at that point."""
+    outcome: Outcome | Any
+    """Were the dialogue to end here. None if a log was read without its protocol's class."""
+    state: Any
+    """The protocol's public state."""
+    finished: bool
+    """Whether the dialogue that this is a moment of went on to its end."""
+    rules_checked: bool
+    """False if the log was read without some of the user's code that it was made under."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain data, as `--json` prints it."""
+        return {
+            "move": self.move and move_data(self.move, self.state),
+            "commitments": {name: sorted(store) for name, store in self.commitments.items()},
+            "outcome": self.outcome and outcome_data(self.outcome, self.state),
+            **flags(self),
+        }
 
 
 class VerdictChange(NamedTuple):
@@ -26,13 +53,23 @@ class VerdictChange(NamedTuple):
     """In a society, the name of the move's dialogue."""
 
 
-def walk(transcript: Transcript) -> Iterator[tuple[Move | None, Dialogue]]:
+def walk(transcript: Proceedings) -> Iterator[tuple[Move | None, Dialogue]]:
     """One dialogue, before its first move and then after each."""
     dialogue = transcript.restart()
     yield None, dialogue
     for move in transcript.moves:
         step_again(dialogue, move)
         yield move, dialogue
+
+
+def moment(source: Source, number: int) -> Moment:
+    """How things stood after that many moves."""
+    transcript = transcript_of(source)
+    state = transcript.state_after(number)
+    outcome = None if transcript.rules is Recorded else state.outcome()
+    move = transcript.moves[number - 1] if number else None
+    stores = dict(state.commitments)
+    return Moment(move, stores, outcome, state, transcript.finished, transcript.rules_checked)
 
 
 def states(source: Source) -> Iterator[tuple[Move, Any]]:

@@ -7,7 +7,6 @@ from ...protocols import Move, Outcome, Protocol
 from ...protocols.logic import logic_named
 from ...protocols.moves import shown
 from ...protocols.reply_trees import MARKS, without_failures
-from ..logs.proceedings import Proceedings
 
 
 class Disclosure(NamedTuple):
@@ -72,20 +71,17 @@ class Disclosures:
     def behind(self, outcome: Outcome) -> list[Disclosure]:
         """Those that the outcome's arguments and deciding trees are built from."""
         rows = (row for tree in outcome.trees for row in without_failures(tree))
-        contents = [*outcome.arguments, *(row.content for row in rows)]
-        used = {belief for item in contents for belief in self.inside(item) or [shown(item)]}
-        return sorted({found for belief in used if (found := self.of(belief))}, key=_when)
+        return sorted({*self.used_in([*outcome.arguments, *(r.content for r in rows)])}, key=_when)
+
+    def used_in(self, contents: Iterable[object]) -> Iterator[Disclosure]:
+        """Those of the beliefs that these contents are, or are made of."""
+        beliefs = {
+            belief: None for item in contents for belief in self.inside(item) or [shown(item)]
+        }
+        return filter(None, map(self.of, beliefs))
 
     def __iter__(self) -> Iterator[Disclosure]:
         return iter(sorted(self._first.values(), key=_when))
-
-
-def attested(transcript: Proceedings, among: Iterable[Disclosure]) -> list[Disclosure]:
-    """The disclosures of facts that their speakers attest, as the header gives the patterns."""
-    logic, marks = logic_named(transcript.header.logic), transcript.header.attests
-    tests = {name: list(map(logic.matcher, patterns)) for name, patterns in marks.items()}
-    fitting = (one for one in among if any(test(one.belief) for test in tests.get(one.speaker, ())))
-    return [one for one in fitting if not logic.rule_parts(one.belief)[1]]
 
 
 def _when(disclosure: Disclosure) -> tuple[int, str]:

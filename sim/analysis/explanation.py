@@ -4,6 +4,7 @@ from ...protocols.explain.text import printable
 from ...protocols.logic import Answer
 from ..logs.phrases import caveats
 from .paragraphs import paragraphs
+from .review import Review
 from .sources import Source, transcript_of
 
 
@@ -16,4 +17,4 @@ def explain(source: Source | Answer) -> str:
     if isinstance(source, Answer):
         return "\n".join(map(printable, source.explain().split("\n")))
     transcript = transcript_of(source)
-    return "\n".join(map(printable, [*caveats(transcript), *paragraphs(transcript)]))
+    return "\n".join(map(printable, [*caveats(transcript), *paragraphs(Review(transcript))]))

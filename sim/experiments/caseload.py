@@ -17,7 +17,7 @@ from ...agents.beliefs.tables import filled
 from ...agents.files import StrPath
 from ...agents.validation import given_keys
 from ...protocols.errors import BadInput, check_known, under
-from ...protocols.explain.narration import counted
+from ...protocols.explain.text import counted
 from ...protocols.logic.syntax.literals import variables
 from ...protocols.logic.syntax.templates import Template, form, template
 from ..analysis.paragraphs import deciding_reason

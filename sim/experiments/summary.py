@@ -6,8 +6,9 @@ from itertools import groupby
 from typing import Any
 
 from ...agents.strategies.notes import COUNTS
-from ...protocols.explain.narration import counted
-from ...protocols.explain.tables import Table, block_html, paragraphs_html, table_html
+from ...protocols.explain.layout import Layout
+from ...protocols.explain.tables import Table
+from ...protocols.explain.text import counted
 from ..populations.opinions import MEASURES
 from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
@@ -154,7 +155,7 @@ class Summary:
         return summary_in_latex(self.tables(), " ".join(self._notes()))
 
     def _repr_html_(self) -> str:
-        return block_html(*map(table_html, self.tables()), paragraphs_html(self._notes()))
+        return Layout().tables(self.tables(), *self._notes()).html()
 
     def __str__(self) -> str:
         from ..views.terminal import as_text

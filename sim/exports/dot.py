@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from textwrap import wrap
 
+from ...protocols.explain.blocks import MARKS
 from ...protocols.explain.text import printable
-from ...protocols.explain.trees import MARKS, parents
+from ...protocols.explain.trees import parents
 from ...protocols.moves import shown
-from ..analysis.attacks import marks_of
-from ..analysis.disclosures import Disclosures
-from ..analysis.language import logic_of
+from ..analysis.review import Review, reviews
 from ..logs.phrases import caveat_mark, heading, verdict_label
 from ..logs.transcript import Transcript
 
@@ -18,44 +17,42 @@ _WIDTH = 60
 
 def to_dot(transcript: Transcript) -> str:
     """The trees, with who contributed each belief. A dialogue without trees shows its moves."""
-    return _graph(transcript, lambda part, id: list(_trees(part, id)) or _moves(part, id))
+    return _graph(transcript, lambda review, id: list(_trees(review, id)) or _moves(review, id))
 
 
 def moves_to_dot(transcript: Transcript) -> str:
     return _graph(transcript, _moves)
 
 
-def _graph(transcript: Transcript, draw: Callable[[Transcript, str], Iterable[str]]) -> str:
+def _graph(transcript: Transcript, draw: Callable[[Review, str], Iterable[str]]) -> str:
     lines = ["digraph dialogue {", "  labelloc=t; node [shape=box]; edge [dir=back];"]
     if mark := caveat_mark(transcript):
         lines.append(f"  label={quoted(mark)};")
-    for place, (name, part) in enumerate(transcript.by_dialogue.items(), 1):
-        title = quoted(name or heading(part.header), verdict_label(part.outcome))
+    for place, (name, review) in enumerate(reviews(transcript).items(), 1):
+        title = quoted(name or heading(review.part.header), verdict_label(review.part.outcome))
         lines += [f"  subgraph cluster_{place} {{", f"    label={title};"]
-        lines += [f"    {line};" for line in draw(part, f"d{place}_")]
+        lines += [f"    {line};" for line in draw(review, f"d{place}_")]
         lines.append("  }")
     return "\n".join([*lines, "}\n"])
 
 
-def _trees(part: Transcript, prefix: str) -> Iterator[str]:
-    said, logic = Disclosures(part.state_after(0), part.moves), logic_of(part)
-    marks = marks_of(part)
-    rows = [row for tree in part.trees() for row in tree]
+def _trees(review: Review, prefix: str) -> Iterator[str]:
+    rows = [row for tree in review.trees() for row in tree]
     for number, (row, parent) in enumerate(zip(rows, parents(rows), strict=True), 1):
         words = [shown(row.content)]
-        if argument := logic.argument(row.content):
-            sources = ((belief, said.of(belief)) for belief in argument.support)
-            words = [argument.claim, *(f"{b} ({by.speaker})" if by else b for b, by in sources)]
+        if argument := review.logic.argument(row.content):
+            sources = ((belief, review.source(belief)) for belief in argument.support)
+            words = [argument.claim, *(f"{b} ({by})" if by else b for b, by in sources)]
         if row.mark:
             words[0] = f"{MARKS.get(row.mark, row.mark)}: {words[0]}"
-        style = "solid" if marks.get(row.mark, True) else "dashed"
+        style = "solid" if review.marks.get(row.mark, True) else "dashed"
         yield f"{prefix}{number} [label={quoted(*words)}, style={style}]"
         if parent is not None:
             yield f"{prefix}{parent + 1} -> {prefix}{number} [label={quoted(row.relation)}]"
 
 
-def _moves(part: Transcript, prefix: str) -> Iterator[str]:
-    for move in part.moves:
+def _moves(review: Review, prefix: str) -> Iterator[str]:
+    for move in review.moves:
         label = quoted(f"{move.number}. {move.speaker}: {move.act}", shown(move.content))
         yield f"{prefix}{move.number} [label={label}, style=rounded]"
         if move.target:

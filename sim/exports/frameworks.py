@@ -9,6 +9,7 @@ from ...protocols.logic.abstract.drawing import LOOKS, Drawing
 from ...protocols.logic.abstract.framework import Framework
 from ...protocols.moves import shown
 from ..analysis.attacks import graph_of
+from ..analysis.review import reviews
 from ..logs.phrases import caveat_mark
 from ..logs.transcript import Transcript
 from .dot import quoted
@@ -93,8 +94,8 @@ def _point(point: complex) -> str:
 def _numbered(transcript: Transcript) -> tuple[list[str], list[tuple[int, int]]]:
     labels: list[str] = []
     attacks: list[tuple[int, int]] = []
-    for name, part in transcript.by_dialogue.items():
-        graph, first = graph_of(part), len(labels) + 1
+    for name, review in reviews(transcript).items():
+        graph, first = graph_of(review), len(labels) + 1
         labels += [f"{name}: {shown(a)}" if name else shown(a) for a in graph.arguments]
         attacks += [(first + attacker, first + target) for attacker, target in graph.attacks]
     return labels, attacks

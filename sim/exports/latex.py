@@ -7,6 +7,7 @@ from math import ceil
 
 from ...protocols import Move
 from ...protocols.explain.text import printable
+from ..analysis.review import Review
 from ..logs.phrases import caveat_mark, mishap
 from ..logs.transcript import Transcript
 from .typesetting import Typesetter, as_set, as_tuple, escaped, width
@@ -25,7 +26,7 @@ class _Table:
     def __init__(self, name: str | None, part: Transcript) -> None:
         self._name, self._part = name, part
         self._agents = list(part.header.participants)
-        self._type, state = Typesetter(part), part.state
+        self._type, state = Typesetter(Review(part)), part.state
         self._notation = [state.notation(move) for move in part.moves]
         self._sets = list({title: None for _, sets in self._notation for title in sets})
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ...protocols import Row, Tree
 from ...protocols.explain.trees import parents
-from ..analysis.attacks import marks_of
+from ..analysis.review import reviews
 from ..logs.phrases import caveat_mark
 from ..logs.transcript import Transcript
 from .typesetting import Typesetter, escaped, width
@@ -21,13 +21,13 @@ def to_tikz(transcript: Transcript) -> str:
     lines = [r"% Needs \usepackage{tikz}.", r"{\footnotesize"]
     if mark := caveat_mark(transcript):
         lines.append(f"\\noindent {mark}\\par")
-    for name, part in transcript.by_dialogue.items():
-        typesetter, marks = Typesetter(part), marks_of(part)
+    for name, review in reviews(transcript).items():
+        typesetter = Typesetter(review)
         if name:
             lines.append(f"\\noindent\\textbf{{{escaped(name)}}}\\par\\nobreak")
-        for tree in (trees := part.trees()):
+        for tree in (trees := review.trees()):
             labels = [_label(row, typesetter) for row in tree]
-            lines += [*_picture(tree, labels, marks), r"\bigskip"]
+            lines += [*_picture(tree, labels, review.marks), r"\bigskip"]
         if not trees:
             lines.append(r"\noindent This dialogue has no trees.\par")
     return "\n".join([*lines, "}\n"])

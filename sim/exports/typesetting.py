@@ -7,9 +7,7 @@ from ...protocols.explain.text import printable
 from ...protocols.logic import PLAIN
 from ...protocols.moves import shown
 from ..analysis.attacks import is_set
-from ..analysis.disclosures import Disclosures
-from ..analysis.language import logic_of
-from ..logs.transcript import Transcript
+from ..analysis.review import Review
 
 _ESCAPES = str.maketrans(
     {char: f"\\{char}" for char in "#$%&{}"}
@@ -47,11 +45,10 @@ def as_set(items: Iterable[str]) -> str:
 class Typesetter:
     """Sets the formulas of one dialogue, for LaTeX's text mode."""
 
-    def __init__(self, part: Transcript) -> None:
-        self._logic, self._state = logic_of(part), part.state_after(0)
-        self._said = Disclosures(self._state, part.moves)
+    def __init__(self, review: Review) -> None:
+        self._logic, self._state, self._said = review.logic, review.start, review.said
         # A tree's node may hold only the text of a set that a move held.
-        self._sets = {shown(move.content) for move in part.moves if is_set(move.content)}
+        self._sets = {shown(move.content) for move in review.moves if is_set(move.content)}
 
     def content(self, content: object) -> str:
         """What a move or a node holds: an argument, a set of beliefs, or a belief or a claim."""

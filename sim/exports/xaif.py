@@ -13,9 +13,8 @@ from typing import Any
 from ...protocols import LimitReached, Move
 from ...protocols.logic import Case
 from ...protocols.moves import shown
-from ..analysis.attacks import AttackGraph, graph_of, is_set
-from ..analysis.disclosures import Disclosures
-from ..analysis.language import logic_of, protocol_of
+from ..analysis.attacks import AttackGraph, argument_in, graph_of, is_set
+from ..analysis.review import Review, reviews
 from ..logs.phrases import caveat_mark, mishap
 from ..logs.transcript import Transcript
 
@@ -29,8 +28,8 @@ _WHOLE = 300
 def to_xaif(transcript: Transcript) -> str:
     """One map of all the dialogues in a run."""
     graph = _Graph()
-    for part in transcript.by_dialogue.values():
-        _Anchoring(graph, part).add()
+    for review in reviews(transcript).values():
+        _Anchoring(graph, review).add()
     data = graph.data()
     if mark := caveat_mark(transcript):
         data |= {"caveat": mark, "text": f"{mark}<br>{data['text']}"}
@@ -115,10 +114,9 @@ class _Graph:
 class _Anchoring:
     """Adds one dialogue to a graph."""
 
-    def __init__(self, graph: _Graph, part: Transcript) -> None:
-        self._graph, self._part, self._logic = graph, part, logic_of(part)
-        self._state, self._forces = part.state_after(0), protocol_of(part).forces
-        self._said = Disclosures(self._state, part.moves)
+    def __init__(self, graph: _Graph, review: Review) -> None:
+        self._graph, self._review, self._part = graph, review, review.part
+        self._logic, self._said = review.logic, review.said
         self._spoken: list[str] = []
         self._transitions: dict[int, str] = {}
         self._first: dict[str, int] = {}
@@ -146,10 +144,12 @@ class _Anchoring:
         target = self._part.moves[move.target - 1] if move.target else None
         if target:
             self._transition(move.number)
-        argument = self._argument_in(move, target)
-        beliefs = [*self._state.beliefs_in(move), *(argument.support if argument else ())]
+        argument = self._argument_in(move)
+        beliefs = [*self._review.start.beliefs_in(move), *(argument.support if argument else ())]
         states = argument or move.gained or beliefs
-        force = self._forces.get(move.act, "Asserting" if states else "Default Illocuting")
+        force = self._review.protocol.forces.get(
+            move.act, "Asserting" if states else "Default Illocuting"
+        )
         responds = target and force in _RESPONSES
         # A bare "yes" or "no" is about what it replies to.
         subject = target if target and responds and move.content is None else move
@@ -161,25 +161,23 @@ class _Anchoring:
         if argument and not responds:
             self._infer(argument, move.number, shown(move.content))
 
-    def _argument_in(self, move: Move, target: Move | None) -> Case | None:
+    def _argument_in(self, move: Move) -> Case | None:
         """The argument that a move makes. Content that holds beliefs is a claim resting on them,
         unless it is a bare set."""
         text, inside = shown(move.content), tuple(self._said.inside(move.content))
-        if argument := self._logic.argument(move.content):
-            return argument
         if inside and is_set(move.content):
             self._sets[text] = self._propositions(inside)
-        if made := self._state.argument_in(move, target):
-            return Case(self._logic.statement(made[0]), tuple(made[1]))
+        if argument := argument_in(self._review, move):
+            return argument if isinstance(argument, Case) else self._logic.argument(argument)
         return Case(text, inside) if inside and text not in self._sets else None
 
     def _attack_graph(self) -> AttackGraph:
         """Whole trees if sets of beliefs were uttered, since the deciding ones may omit a set."""
         if self._sets:
             with suppress(LimitReached):
-                if len((whole := graph_of(self._part)).arguments) <= _WHOLE:
+                if len((whole := graph_of(self._review)).arguments) <= _WHOLE:
                     return whole
-        return graph_of(self._part, whole=False)
+        return graph_of(self._review, whole=False)
 
     def _assemble(self, content: object) -> int:
         """The move that made an argument, or else the one that stated the last of its beliefs."""

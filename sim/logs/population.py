@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import JsonValue
 
 from ...protocols import Move, Outcome
-from ...protocols.explain.narration import counted
+from ...protocols.explain.text import counted
 from .records import Encounter, Header, MeetingRecord, altered
 from .transcript import Transcript
 

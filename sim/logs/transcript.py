@@ -51,9 +51,11 @@ class Transcript(Proceedings):
         return vars(self) | {"private": {}, "opinions": None}
 
     def _repr_html_(self) -> str:
-        from ..views.markup import html_of  # Most runs need not import the views.
+        from ..views.layout import RunLayout  # Most runs need not import the views.
 
-        return html_of(lambda out: out.transcript(self, self.opinions))
+        out = RunLayout()
+        out.transcript(self, self.opinions)
+        return out.html()
 
     def __repr__(self) -> str:
         what = heading(self.header, titled=False)

@@ -1,11 +1,12 @@
 """A run's metrics, and one moment of it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from ...protocols.explain.tables import Table
-from ...protocols.referee.network import Losses
+from ...protocols.explain.tables import Table, tables_of
 from ..analysis import Metrics, Moment, VerdictChange
-from ..logs.phrases import heading
+from ..analysis.review import Review
+from ..logs.phrases import caveats, heading
+from ..logs.transcript import Transcript
 from .terminal import Terminal
 
 
@@ -36,18 +37,23 @@ def show_metrics(found: Metrics, changes: Sequence[VerdictChange] | None, everyt
     if found.rests_on:
         rows = [[str(number), speaker, belief] for belief, speaker, number in found.rests_on]
         out.titled(Table("The verdict rests on", ["move", "speaker", "belief"], rows))
-    out.verdict(found.outcome.verdict, found.outcome.reason, found)
+    out.lines(*caveats(found))
+    out.verdict(found.outcome.verdict, found.outcome.reason)
 
 
-def show_moment(moment: Moment, everything: bool, losses: Mapping[int, Losses]) -> None:
-    out = Terminal(everything)
-    out.follow(moment.state)
+def show_moment(part: Transcript, moment: Moment, everything: bool) -> None:
+    out, review, outcome = Terminal(everything), Review(part), moment.outcome
+    out.follow(review)
     if moment.move:
-        out.moves([moment.move], moment.state.participants, losses=losses)
+        out.moves([moment.move], moment.state.participants, losses=part.losses)
+        out.graph(review, moment.move.number)
     for agent, store in moment.commitments.items():
         out.titled(Table(f"{agent}'s store", (), [[item] for item in sorted(store) or ["(empty)"]]))
-    if outcome := moment.outcome:
-        out.grounds(outcome, moment.state.trees())
-        out.verdict(f"were it to end here, {outcome.verdict}", outcome.reason, moment)
+    if outcome:
+        trees = review.trees(moment.state.trees())
+        out.grounds(trees, outcome.arguments, tables_of(outcome.details))
+    out.lines(*caveats(moment))
+    if outcome:
+        out.verdict(f"were it to end here, {outcome.verdict}", outcome.reason)
     else:
-        out.verdict("were it to end here", "The verdict is not known.", moment)
+        out.verdict("were it to end here", "The verdict is not known.")

@@ -3,8 +3,9 @@
 from ...agents.wording.glossary import entries_for
 from ...agents.wording.reading import read_move
 from ...protocols import Move
+from ...protocols.explain.tables import Table, tables_of
 from ..analysis.course import walk
-from ..analysis.language import logic_of
+from ..analysis.review import reviews
 from ..logs.phrases import verdict_label
 from ..logs.transcript import Transcript
 from .terminal import Terminal
@@ -14,8 +15,8 @@ __all__ = ["read_move"]
 
 def show_heard(transcript: Transcript, agent: str, out: Terminal) -> None:
     """Print a run as one agent heard it."""
-    for name, part in transcript.by_dialogue.items():
-        header, outcome = part.header, part.outcome
+    for name, review in reviews(transcript).items():
+        part, header, outcome = review.part, review.part.header, review.part.outcome
         if agent not in header.participants:
             continue
         heard, missed = list[Move](), list[Move]()
@@ -31,16 +32,19 @@ def show_heard(transcript: Transcript, agent: str, out: Terminal) -> None:
         out.line()
         title = f"{header.protocol} on {header.topic}"
         out.line((f"{name}: {title}" if name else title, "bold underline"))
+        out.follow(review)
         out.moves(heard, header.participants)
-        words = entries_for(part.glossary, (str(move.content) for move in heard), logic_of(part))
-        out.paragraph([(f"{atom}: {words[atom]}", "dim")] for atom in words)
+        words = entries_for(part.glossary, (str(move.content) for move in heard), review.logic)
+        if words:
+            out.titled(Table("", (), [[f"{atom}: {words[atom]}"] for atom in words]))
         if not part.finished:
             # The outcome's own reason may speak of another agent's reasoning.
             why = f"reached the limit on {outcome.limit}"
             why = f"was left by {agent}" if outcome.limit == "player" else why
             out.verdict(outcome.verdict, f"There is no verdict: the run {why}.")
         elif not missed:
-            out.grounds(outcome, part.trees())
+            out.graph(review, len(part.moves))
+            out.grounds(review.trees(), outcome.arguments, tables_of(outcome.details))
             out.verdict(outcome.verdict, outcome.reason)
         else:
             # A registered protocol's verdict follows from the stores and from how it ended.

@@ -1,68 +1,86 @@
 """What a scenario knows and a log does not: private beliefs, and what they conclude."""
 
 from collections.abc import Mapping
+from functools import cache
 from itertools import filterfalse
 from typing import Any
 
 from ...agents import Profile
 from ...agents.wording.describing import holdings
 from ...agents.wording.glossary import entries_for
-from ...protocols import LimitReached, Protocol
+from ...protocols import LimitReached
+from ...protocols.logic import Logic
 from ...protocols.outcomes import stopped_by
-from ..analysis.disclosures import Disclosures
-from ..analysis.language import logic_of
+from ..analysis.review import Review
 from ..logs.phrases import verdict_label
 from ..logs.transcript import Transcript
-from ..runtime.provenance import carried
+from ..runtime.provenance import carried, relived
 from ..scenario import Scenario
 from ..scenario.pooling import judged
 
 
-def profiles_in(scenario: Scenario, run: Transcript, name: str | None) -> dict[str, Profile]:
-    """The agents of one dialogue, with what they carried in from the others."""
-    agents, hearsay = scenario.by_dialogue[name].agents, carried(scenario, run, name)
-    return {agent: agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
+class Secrets:
+    """The private side of a run, as the scenario that produced it tells that."""
+
+    def __init__(self, scenario: Scenario, run: Transcript) -> None:
+        self._scenario, self._run = scenario, run
+        self._lives = relived(scenario, run) if scenario.population else None
+        self.opinions = self._lives and self._lives.opinions
+        self._in_words = cache(self._worded)  # Agents hold the same beliefs in many dialogues.
+
+    def scenario_of(self, name: str | None) -> Scenario:
+        return self._scenario.by_dialogue.get(name, self._scenario)
+
+    def profiles(self, name: str | None) -> Mapping[str, Profile]:
+        """The agents of one dialogue, with what they carried in from the others."""
+        if self._lives:
+            return self._lives.profiles.get(name, {})
+        agents, hearsay = self.scenario_of(name).agents, carried(self._scenario, self._run, name)
+        return {agent: agents[agent].having_heard(hearsay[agent]) for agent in hearsay}
+
+    def data(self, name: str | None, review: Review) -> dict[str, Any] | None:
+        """For the report: what each agent held, when that was spoken, and its own verdict."""
+        if not (profiles := self.profiles(name)):
+            return None
+        scenario, state, said = self.scenario_of(name), review.start, review.said
+        spoken: dict[str, dict[str, int]] = {agent: {} for agent in state.participants}
+        anyone: dict[str, int] = {}
+        for move in review.moves:
+            # A premise commits its speaker, though without its level it counts as no disclosure.
+            for belief in (*state.beliefs_in(move), *filterfalse(said.of, map(str, move.gained))):
+                spoken[move.speaker].setdefault(belief, move.number)
+                anyone.setdefault(belief, move.number)
+
+        def fate(belief: str, own: dict[str, int]) -> list[Any]:
+            """The belief, its words, and when its holder or anyone said it, whole or bare."""
+            words, bare = self._in_words(belief, review.logic, None if self._lives else name)
+            return [belief, words, [m.get(f, 0) for m in (own, anyone) for f in (belief, bare)]]
+
+        agents: list[dict[str, Any]] = []
+        for agent, own in spoken.items():
+            held = holdings(profiles[agent])
+            beliefs = [fate(belief, own) for belief in held.pop("beliefs", ())]
+            if firsts := [belief for belief in own if review.source(belief) == agent]:
+                mind = scenario.family.mind(agent, profiles[agent], state.fork())
+                # Its strategy learnt these or lied, or the scenario has been edited since the run.
+                if unheld := list(filterfalse(mind.knows, firsts)):
+                    held["said, though the scenario does not give it"] = unheld
+            alone = _judged(scenario, review, profiles[agent])
+            agents.append({"beliefs": beliefs, "more": held, "alone": alone})
+        return {"agents": agents, "pooled": _judged(scenario, review, *profiles.values())}
+
+    def _worded(self, belief: str, logic: Logic, name: str | None) -> tuple[str, str]:
+        """A belief in the words of a dialogue's glossary, and without its level."""
+        glossary = entries_for(self.scenario_of(name).glossary, [belief], logic)
+        return logic.in_words(belief, glossary), logic.statement(belief)
 
 
-def private_data(
-    scenario: Scenario, part: Transcript, profiles: Mapping[str, Profile]
-) -> dict[str, Any]:
-    """For the report: each agent's holdings, when each belief was spoken, and its own verdict."""
-    state, logic = part.state_after(0), logic_of(part)
-    said = Disclosures(state, part.moves)
-    spoken: dict[str, dict[str, int]] = {agent: {} for agent in part.header.participants}
-    anyone: dict[str, int] = {}
-    for move in part.moves:
-        # A premise commits its speaker, though without its level it counts as no disclosure.
-        for belief in (*state.beliefs_in(move), *filterfalse(said.of, map(str, move.gained))):
-            spoken[move.speaker].setdefault(belief, move.number)
-            anyone.setdefault(belief, move.number)
-
-    def fate(belief: str, own: dict[str, int]) -> list[Any]:
-        """It, its words, and the moves that had it whole and bare: its holder's, then anyone's."""
-        words = logic.in_words(belief, entries_for(scenario.glossary, [belief], logic))
-        forms = belief, logic.statement(belief)
-        return [belief, words, [moves.get(form, 0) for moves in (own, anyone) for form in forms]]
-
-    agents: list[dict[str, Any]] = []
-    for agent, own in spoken.items():
-        held = holdings(profiles[agent])
-        beliefs = [fate(belief, own) for belief in held.pop("beliefs", ())]
-        mind = scenario.family.mind(agent, profiles[agent], part.state_after(0))
-        firsts = [belief for belief in own if (f := said.of(belief)) and f.speaker == agent]
-        # Its strategy learnt these or lied, or else the scenario has been edited since the run.
-        if unheld := [belief for belief in firsts if not mind.knows(belief)]:
-            held["said, though the scenario does not give it"] = unheld
-        alone = _judged(scenario, state, profiles[agent])
-        agents.append({"beliefs": beliefs, "more": held, "alone": alone})
-    return {"agents": agents, "pooled": _judged(scenario, state, *profiles.values())}
-
-
-def _judged(scenario: Scenario, state: Protocol, *profiles: Profile) -> tuple[str, str] | None:
-    if any(profile.command for profile in profiles):
-        return None  # A child's beliefs are not in the scenario.
+def _judged(scenario: Scenario, review: Review, *profiles: Profile) -> tuple[str, str] | None:
+    # A child's beliefs are not in the scenario.
+    if not scenario.family.judge or any(profile.command for profile in profiles):
+        return None
     try:
-        outcome = judged(scenario.family, state.fork(), profiles)
+        outcome = judged(scenario.family, review.start.fork(), profiles)
     except LimitReached as limit:
         outcome = stopped_by(limit)
     return outcome and (verdict_label(outcome), outcome.reason)

@@ -57,7 +57,7 @@ def test_a_notebook_draws_a_small_framework_and_lists_a_large_one():
     graph = Framework(["<b>&", "x", "y"], [("<b>&", "x"), ("y", "y")])
     assert labels_in(graph._repr_html_()) == {"<b>&": "in", "x": "out", "y": "undecided"}
     assert "<b>" not in graph.credulous("<b>&", "preferred")._repr_html_()
-    assert "800 more" in Framework(range(1000))._repr_html_()
+    assert "700 rows left out" in Framework(range(1000))._repr_html_()
 
 
 def test_the_command_labels_by_a_semantics_or_a_set(cli):

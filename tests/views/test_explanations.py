@@ -13,6 +13,7 @@ from argusim.protocols import BadInput, Outcome, Protocol, Row, Tree
 from argusim.protocols.logic import logic_named
 from argusim.sim import Scenario, explain, replay, simulate
 from argusim.sim.analysis.paragraphs import legend
+from argusim.sim.analysis.review import Review
 
 # Random beliefs and a shared glossary leave some atoms unused.
 pytestmark = pytest.mark.filterwarnings("ignore:.*no belief mentions")
@@ -293,6 +294,6 @@ def test_an_answer_explains_itself():
 
 
 def test_the_legend_has_the_terms_that_occur(runs):
-    assert {"@", "~", "open", "close", "proper defeater"} <= {*legend(runs("mammogram"))}
-    assert "blocking defeater" not in legend(runs("mammogram"))
-    assert {"K", "A", "know"} <= {*legend(runs("alibi"))}
+    assert {"@", "~", "open", "close", "proper defeater"} <= {*legend([Review(runs("mammogram"))])}
+    assert "blocking defeater" not in legend([Review(runs("mammogram"))])
+    assert {"K", "A", "know"} <= {*legend([Review(runs("alibi"))])}

@@ -7,17 +7,19 @@ from pathlib import Path
 
 import pytest
 from helpers import FIXED, inquiry
+from readers import page_data
 
 from argusim.agents import BeliefBase, Command
 from argusim.sim import BadInput, Playthrough, example, explain, simulate
 from argusim.sim.analysis import move_rows
+from argusim.sim.analysis.review import Review
 from argusim.sim.exports import export
-from argusim.sim.views.private import private_data, profiles_in
+from argusim.sim.views.private import Secrets
 from argusim.sim.views.report import report
 
 
 def pages(transcript):
-    return json.loads(re.search(r'id="data"[^>]*>(.*?)</script>', report(transcript), re.S)[1])[0]
+    return page_data(report(transcript))["dialogues"]
 
 
 def test_a_lost_move_is_not_shown_as_heard(cli):
@@ -31,7 +33,7 @@ def test_a_lost_move_is_not_shown_as_heard(cli):
     fates = [(row["missed"], row["late"]) for row in move_rows(run)]
     assert fates[number - 1][0] == "; ".join(missed) and any(late for _, late in fates)
     assert [(r["missed"], r["late"]) for r in DictReader(export(run, "csv").splitlines())] == fates
-    assert pages(run)[0]["mishaps"][str(number)].startswith(note)
+    assert pages(run)[0]["moves"][number - 1]["mishap"].startswith(note)
     assert "never reached some hearer" in explain("a")
     assert "never reached" not in simulate(example("care-team"))._repr_html_()
 
@@ -46,10 +48,10 @@ def test_kept_moves_are_marked(cli):
 
 def test_a_notebook_shows_a_trees_arguments_as_their_steps():
     beliefs = "a; a -> b; b -> c"
-    node = BeliefBase.parse(beliefs).query("c")._repr_html_().rpartition("undefeated")[2]
     steps = ["c", "from a @1", "by a -&gt; b @1", "by b -&gt; c @1"]
-    assert re.findall("<code>(.*?)</code>", node) == steps
-    assert "\n    ".join(steps) in simulate(inquiry("c", beliefs, ""))._repr_html_()
+    for result in BeliefBase.parse(beliefs).query("c"), simulate(inquiry("c", beliefs, "")):
+        node = result._repr_html_().rpartition("<b>undefeated")[2]
+        assert re.findall("<code>(.*?)</code>", node) == steps
 
 
 def test_a_games_explanation_uses_the_glossary_throughout():
@@ -62,7 +64,7 @@ def test_a_games_explanation_uses_the_glossary_throughout():
 def test_no_pooled_verdict_is_made_up_without_a_childs_beliefs():
     run = simulate(inquiry("t", "c -> t", "c"))
     apart = inquiry("t", "c -> t", {"command": Command("unused")})
-    shown = private_data(apart, run, profiles_in(apart, run, None))
+    shown = Secrets(apart, run).data(None, Review(run))
     assert shown["pooled"] is None and shown["agents"][1]["alone"] is None
     assert shown["agents"][0]["alone"][0] == "no-argument"
 

@@ -1,11 +1,11 @@
 """The report, in a real browser."""
 
-import json
 from collections import Counter
 from pathlib import Path
 
 import pytest
 from helpers import inquiry
+from readers import page_data
 
 from argusim.protocols import Effect, Outcome, Protocol
 from argusim.sim import BadInput, Limits, PartialWarning, Scenario, example, explain, simulate
@@ -439,9 +439,9 @@ def test_a_long_proof_makes_a_page_near_the_size_of_its_log(show, tmp_path):
     chain = ["p0", *(f"p{n} -> p{n + 1}" for n in range(100))]
     agents = {"a": {"beliefs": chain}, "b": {"acceptance": "skeptical"}}
     run = simulate(Scenario(protocol="persuasion", topic="p100", agents=agents), log=tmp_path / "l")
-    data = report(run).partition('application/json">')[2].partition("</script>")[0]
+    data = (html := report(run)).partition('application/json">')[2].partition("</script>")[0]
     assert len(data) < 3 * (tmp_path / "l").stat().st_size
-    sampled = json.loads(data)[0][0]["sampled"]
+    sampled = page_data(html)["dialogues"][0]["sampled"]
     page = show(run, at=f"move={sampled[50] + 1}")
     assert f"as they stood at move {sampled[50]}." in page.inner_text("#now")
     rows = run.state_after(sampled[50]).trees()[0]

@@ -12,12 +12,11 @@ from helpers import inquiry
 from rich.cells import cell_len
 
 from argusim.agents import BeliefBase
+from argusim.protocols.explain.tables import Table
 from argusim.sim import Experiment, batch, explain, explore, replay, simulate
-from argusim.sim.views.blocks import Grid, TableCell
 from argusim.sim.views.person import Desk, Person
 from argusim.sim.views.playing import seated
-from argusim.sim.views.screen import Screen
-from argusim.sim.views.terminal import show_transcript
+from argusim.sim.views.terminal import Terminal, show_transcript
 
 
 def flowing(text):
@@ -51,7 +50,7 @@ def test_no_name_is_broken_or_cut(length, capsys):
 
 def test_a_table_too_wide_for_its_words_is_stacked(capsys):
     columns = [f"column_number_{n}" for n in range(8)]
-    Screen().draw(Grid(columns, [[TableCell(str(n)) for n in range(8)]]))
+    Terminal().titled(Table("", columns, [[str(n) for n in range(8)]]))
     assert capsys.readouterr().out.split() == [w for n in range(8) for w in (columns[n], str(n))]
 
 
@@ -82,9 +81,7 @@ def test_details_are_drawn_as_a_table(cli):
 def test_a_narrow_terminal_wraps_and_keeps_its_columns(capsys, monkeypatch):
     for key, value in {"FORCE_COLOR": "1", "TERM": "dumb", "COLUMNS": "30", "LINES": "9"}.items():
         monkeypatch.setenv(key, value)
-    Screen().draw(
-        Grid([], [[TableCell("医者"), TableCell("word " * 12 + "x" * 20), TableCell("|")]])
-    )
+    Terminal().titled(Table("", [], [["医者", "word " * 12 + "x" * 20, "|"]]))
     lines = capsys.readouterr().out.splitlines()
     assert cell_len(lines[0]) == max(map(cell_len, lines)) <= 30
     assert "".join(lines).count("word") == 12 and "".join(lines).count("x" * 20) == 1

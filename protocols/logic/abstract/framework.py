@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import Self
 
 from ...errors import BadInput, known_name, listing, suggestion
-from ...explain.tables import Table, block_html, paragraphs_html, table_html
+from ...explain.blocks import Picture
+from ...explain.layout import Layout
+from ...explain.tables import Table
 from ...explain.trees import Row, Tree
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
@@ -363,7 +365,10 @@ def _html(framework: Framework, extension: Iterable[str] | None, caption: str) -
     labels = framework.labelling(extension)
     counts = Counter(labels.values())
     legend = ", ".join(f"{look.sign} {counts[label]:,} {label}" for label, look in LOOKS.items())
-    heading = paragraphs_html([f"{caption} {legend}"])
+    out = Layout()
+    out.line(f"{caption} {legend}")
     if len(labels) > _MOST_DRAWN:
-        return block_html(heading, table_html(Table("", ["argument", "label"], [*labels.items()])))
-    return block_html(heading, framework.drawing(extension).svg())
+        out.titled(Table("", ["argument", "label"], [*labels.items()]))
+    else:
+        out.draw(Picture(framework.drawing(extension).svg))
+    return out.html()

@@ -4,8 +4,7 @@ from typing import Annotated
 
 import typer
 
-from ....protocols.explain.narration import counted
-from ....protocols.explain.text import printable
+from ....protocols.explain.text import counted, printable
 from ...experiments.batching import Batch
 from ...experiments.caseload import caseload_of, column_named
 from ...experiments.tables import shown

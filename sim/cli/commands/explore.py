@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from ....protocols.errors import BadInput, suggestion
-from ....protocols.explain.narration import counted
+from ....protocols.explain.text import counted
 from ...explorer import BRANCHES, MOVES, Exploration, explore
 from ...scenario import Scenario
 from ...scenario.spelling import composed

@@ -45,7 +45,7 @@ def command(
     if as_json:
         print_json(answer.to_dict())
     else:
-        Terminal(everything).answer(answer)
+        answer.lay_out(Terminal(everything))
     print_hints(base_hints(beliefs, answer.question))
 
 

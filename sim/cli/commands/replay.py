@@ -55,4 +55,4 @@ def command(
         if as_json:
             print_json(then.to_dict())
         else:
-            show_moment(then, everything, transcript.losses)
+            show_moment(transcript, then, everything)

@@ -1,33 +1,34 @@
 """The step-through report: one web page that needs no network."""
 
-import json
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
 
 from jinja2 import Environment
 
-from ....protocols.explain.text import printable
 from ....protocols.limits import DEFAULT_LIMITS, Limits
+from ....protocols.logic.abstract.statements import names_in
+from ...analysis.review import Review
 from ...analysis.sources import Source, transcript_of, warn_if_partial
 from ...logs.phrases import TURNS_ONLY, heading
 from ...logs.transcript import Transcript
-from ...runtime.provenance import Lives, check_provenance, relived
+from ...populations import Opinions
+from ...runtime.provenance import check_provenance
 from ...scenario import Scenario
-from ..markup import html_of
-from ..private import private_data, profiles_in
-from .crowd import firsts, opinion_data
-from .data import dialogue_data, graph_data
+from ..charts import colours
+from ..graph import GameGraph, Item
+from ..layout import RunLayout
+from ..private import Secrets
+from .data import DialoguePage
+from .history import firsts
+from .pool import Pool
 
 __all__ = ["report"]
 
 _FOLDER = files(__name__)
-_SCRIPTS = ("parts", "timeline", "trees", "graph", "panels", "network", "overview", "main")
-_SHARED = ("about", "why", "moves", "frames", "texts", "restsOn", "legend", "graph", "private")
-"""The parts of a dialogue that many may have alike, and that are held once."""
+_SCRIPTS = ("parts", "timeline", "blocks", "graph", "panels", "network", "overview", "main")
 
 
 def report(
@@ -38,19 +39,12 @@ def report(
     The page of a population's live transcript holds its private `opinions`.
     """
     run = transcript_of(source, limits, scenario)
-    scenario = scenario and check_provenance(scenario, run)
+    secrets = scenario and Secrets(check_provenance(scenario, run), run)
     warn_if_partial(run)
-    lives = relived(scenario, run) if scenario and scenario.population else None
-    opinions = lives.opinions if lives else run.opinions
-    shared: dict[str, int] = {}
-    dialogues = [
-        data | {key: shared.setdefault(json.dumps(data[key]), len(shared)) for key in _SHARED}
-        for data in _dialogues(run, scenario, lives)
-    ]
-    whole = {
-        "agents": list(map(printable, run.header.participants)),
-        "opinions": opinions and opinion_data(opinions, run.header.topic),
-    }
+    opinions = secrets.opinions if secrets else run.opinions
+    explanation, rounds = RunLayout(), RunLayout()
+    explanation.explanation(run)
+    rounds.rounds(run, opinions)
     script = "\n".join(_read(f"{name}.js") for name in _SCRIPTS)
     pages = Environment(autoescape=True, keep_trailing_newline=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -60,35 +54,58 @@ def report(
         turns_only=TURNS_ONLY,
         private=scenario is not None,
         opinions=bool(opinions),
-        explanation=html_of(lambda out: out.explanation(run)),
-        rounds=html_of(lambda out: out.rounds(run, opinions)),
-        data=[dialogues, _SHARED, list(map(json.loads, shared)), whole],
+        explanation=explanation.html(),
+        rounds=rounds.html(),
+        data=_data(run, secrets, opinions),
         style=_read("page.css"),
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
 
 
-def _dialogues(
-    run: Transcript, scenario: Scenario | None, lives: Lives | None
-) -> Iterator[dict[str, Any]]:
-    """Each dialogue's own data, with what only the whole run or the scenario can tell of it."""
-    kept, history = Counter(m.dialogue for m in run.moves[: run.header.resumed]), firsts(run)
-    opinions = lives.opinions if lives else run.opinions
-    changes = opinions.changes if opinions else {}
-    for name, part in run.by_dialogue.items():
-        own, profiles = scenario and scenario.by_dialogue.get(name, scenario), {}
-        if scenario:
-            profiles = lives.profiles.get(name, {}) if lives else profiles_in(scenario, run, name)
-        moved = changes.get(name, {})
-        yield dialogue_data(part) | {
+def _data(run: Transcript, secrets: Secrets | None, opinions: Opinions | None) -> list[object]:
+    """The entries of a pool, of which the last is the whole run."""
+    pool, kept = Pool(), Counter(move.dialogue for move in run.moves[: run.header.resumed])
+    history, changes = firsts(run), opinions.changes if opinions else {}
+
+    def dialogue(name: str | None, review: Review) -> dict[str, Any]:
+        return DialoguePage(review, pool).data() | {
             "name": name or "",
             "kept": kept[name],
-            "firsts": history[name],
-            "changes": [list(map(printable, (agent, *moved[agent]))) for agent in moved],
-            "private": private_data(own, part, profiles) if own and profiles else None,
-            "graph": graph_data(part, profiles, own.glossary if own else {}),
+            "firsts": history.get(name, ()),
+            "changes": list(changes.get(name, {}).items()),
+            "private": secrets and secrets.data(name, review),
+            "graph": _graph(name, review, secrets),
         }
+
+    dialogues = [pool.add(dialogue(name, Review(part))) for name, part in run.by_dialogue.items()]
+    whole: dict[str, Any] = {"agents": run.header.participants, "dialogues": dialogues}
+    if opinions:
+        ends = (opinions.positions(number).values() for number in (0, opinions.rounds))
+        key = colours(opinions.held(), run.header.topic)
+        whole["opinions"] = {"ends": list(zip(*ends, strict=True)), "colours": list(key.items())}
+    pool.add(whole)
+    return pool.entries
+
+
+def _graph(name: str | None, review: Review, secrets: Secrets | None) -> dict[str, Any] | None:
+    """A game's graph, with the move that stated each node and edge, and the labels after each."""
+    if not (graph := GameGraph(review, len(review.moves))):
+        return None
+    held: dict[Item, list[str]] = {}
+    for agent, profile in secrets.profiles(name).items() if secrets else ():
+        for belief in profile.held:
+            held.setdefault(names_in(belief), []).append(agent)
+    drawing = graph.drawing(held, secrets.scenario_of(name).glossary if secrets else {})
+    names = [node.name for node in drawing.nodes]
+    labellings = {number: graph.labels(number) for number in dict.fromkeys(graph.said.values())}
+    return {
+        "svg": drawing.svg().splitlines(),
+        "semantics": graph.semantics,
+        "nodes": [graph.said.get((name,), 0) for name in names],
+        "attacks": [graph.said.get((names[a], names[b]), 0) for a, b in drawing.curves],
+        "labels": [[n, list(map(labels.get, names))] for n, labels in labellings.items()],
+    }
 
 
 def _read(name: str) -> str:

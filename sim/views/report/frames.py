@@ -1,11 +1,10 @@
-"""Which moments of a dialogue the page draws, and how it holds them in little room."""
+"""Which moments of a dialogue the page draws."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from ....protocols import Dialogue, Move, Outcome
+from ....protocols import Dialogue, Move, Outcome, Protocol
 from ...logs.phrases import verdict_label
-from ...logs.proceedings import step_again
-from ...logs.transcript import Transcript
+from ...logs.proceedings import Proceedings, step_again
 
 WORK, WORK_PER_MOVE, FEWEST = 60_000, 10, 8
 # A fork can cost as much as a replay, so a gap this short is searched move by move.
@@ -22,12 +21,12 @@ def sample(telling: Sequence[int], moves: int, size: int) -> Sequence[int]:
 
 
 def moments(
-    part: Transcript, telling: Sequence[int], wanted: Sequence[int]
-) -> Iterator[tuple[int, Dialogue, Outcome]]:
+    part: Proceedings, telling: Sequence[int], wanted: Sequence[int]
+) -> Iterator[tuple[int, Protocol, Outcome]]:
     """The start, each wanted move and the end, and between them each change of verdict."""
     dialogue, moves, at = part.restart(), part.moves, 0
     outcome = dialogue.outcome() if moves else part.outcome
-    yield 0, dialogue, outcome
+    yield 0, dialogue.state, outcome
     skipped = set(telling).difference(wanted)
     for number in sorted({*wanted, len(moves)} - {0}):
         gap = not skipped.isdisjoint(range(at + 1, number))
@@ -41,9 +40,9 @@ def moments(
                 break
             between = before.outcome()
             verdict = verdict_label(between)
-            yield at, before, between
+            yield at, before.state, between
         at = number
-        yield at, dialogue, outcome
+        yield at, dialogue.state, outcome
 
 
 def _change(
@@ -68,21 +67,3 @@ def _advance(dialogue: Dialogue, moves: Sequence[Move]) -> Dialogue:
     for move in moves:
         step_again(dialogue, move)
     return dialogue
-
-
-def patch(rows: Sequence[Hashable], earlier: Sequence[Hashable]) -> list[object]:
-    """The rows, with each stretch that `earlier` has given as its start and length there."""
-    places = {row: place for place, row in enumerate(earlier)}
-    pieces: list[object] = []
-    stretch, follows = [0, 0], len(earlier)
-    for row in rows:
-        if follows < len(earlier) and earlier[follows] == row:
-            stretch[1] += 1
-            follows += 1
-        elif row in places:
-            pieces.append(stretch := [places[row], 1])
-            follows = places[row] + 1
-        else:
-            pieces.append({"row": row})
-            follows = len(earlier)
-    return pieces

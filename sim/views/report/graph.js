@@ -4,7 +4,7 @@ function drawGraph() {
   const { graph, private: secrets } = view.dialogue;
   if (!graph) return panel("graph", "");
   // The drawing is argusim's own markup, in which users' text is escaped.
-  const box = Object.assign(el("div.wide"), { innerHTML: graph.svg });
+  const box = Object.assign(el("div.wide"), { innerHTML: graph.svg.join("") });
   // It shrinks to fit only as far as it can still be read.
   box.firstChild.style.minWidth = view.printing ? "" : `${0.7 * box.firstChild.getAttribute("width")}px`;
   const labels = graph.labels.findLast(([at]) => at <= view.at)?.[1] ?? [];

@@ -40,8 +40,7 @@ function drawDialogue(follow) {
   // The stores take a column, which decides how much room the trees and tables have.
   drawStores();
   drawGraph();
-  drawTrees();
-  drawTables();
+  drawGrounds();
   drawPrivate();
   drawTimeline(follow);
   drawLegend();
@@ -92,14 +91,14 @@ function settle() {
 
 function choose(dialogue) {
   if (dialogue === view.dialogue) return;
-  Object.assign(view, { dialogue: dialogue && unpack(dialogue), folded: new Set() });
+  Object.assign(view, { dialogue: dialogue && prepared(dialogue), folded: new Set() });
   if (!dialogue) return;
   scrollTo(0, 0);
   // Where trees are rivals, as plans are, the table that compares them comes first.
-  const roots = dialogue.frames.at(-1).nodes.filter(([depth]) => !depth);
+  const roots = nodesOf(frameAt(Infinity)).filter(({ depth }) => !depth);
   $("tables").classList.toggle("first", roots.length > 2);
   // A third column is too narrow for long names.
-  const isLong = ({ item }) => /\w{21}/.test(textOf(item).text);
+  const isLong = ({ item }) => /\w{21}/.test(item.text);
   document.querySelector("main").classList.toggle("long-names", dialogue.stores.flat().some(isLong));
   const seats = dialogue.agents.slice(0, 12).map(([, strategy], seat) => [" · ", agent(seat), ` ${strategy}`]);
   const others = dialogue.agents.length - seats.length;

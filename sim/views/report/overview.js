@@ -61,25 +61,16 @@ function firstsIn(dialogue, name) {
   const own = dialogue.firsts.filter(([seat]) => seat === seatIn(dialogue, name));
   return [...Map.groupBy(own, ([, , number]) => number)].map(([number, some]) => {
     const [[, verb]] = some;
-    const [speaker] = dialogue.agents[unpack(dialogue).moves[number - 1].speaker];
+    const [speaker] = dialogue.agents[dialogue.moves[number - 1].speaker];
     return el("p.first", `First ${verb} `, some.map(([, , , belief], place) => [place > 0 && "; ", el("code", belief)]),
       verb === "heard" && [" from ", el("b", speaker)], " in ", anchor(address(number, dialogue), `move ${count(number)}`));
   });
 }
 
 const changesIn = (dialogue, only) => dialogue.changes
-  .filter(([name]) => !only || name === only).map((change) => changeOfMind(change, dialogue));
-
-// A poll gives only the round of a change, in which the agent may have had other meetings.
-let meetings;
-
-function changeOfMind([name, before, after], dialogue) {
-  const key = (agent, { name }) => `${Number.parseInt(name)} ${agent}`;
-  meetings ??= Map.groupBy(dialogues.flatMap((one) => one.changes.map(([agent]) => key(agent, one))), String);
-  const rivals = run.byRound ? meetings.get(key(name, dialogue)).length : 1;
-  return el("p.change", el("span.hint", "Private: "), el("b", name), " changed its mind ",
-    rivals > 1 ? `in one of its ${rivals} meetings in this round` : "here", ", from ", el("code", before), " to ", el("code", after));
-}
+  .filter(([name]) => !only || name === only)
+  .map(([name, [before, after]]) => el("p.change", el("span.hint", "Private: "), el("b", name),
+    " changed its mind here, from ", el("code", before), " to ", el("code", after)));
 
 function drawSociety() {
   const found = ofKind(searched());

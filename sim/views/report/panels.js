@@ -1,14 +1,11 @@
-// The verdict, the present move, the stores, the protocol's own tables, and private beliefs.
+// The verdict, the present move, the stores, and private beliefs.
 
 function drawVerdict() {
   const { verdict, why, restsOn: [standing, fallen] } = view.dialogue;
-  const { ahead } = view.dialogue.frames.at(-1);
+  const { ahead } = frameAt(Infinity);
   if (veiled()) return panel("verdict", "", el("p.hint", "The verdict comes with the last move."));
-  const source = (item) => {
-    const { first, words } = textOf(item);
-    return el("li", formula(item), " from ", agent(moveOf(first).speaker), " in ", link(first),
-      words && el("span.words", words));
-  };
+  const source = (item) =>
+    el("li", formula(item), " from ", agent(moveOf(item.first).speaker), " in ", link(item.first), gloss(item.words));
   const group = (key, items, title) => items.length > 0 &&
     details(key, title(counted(items.length, "disclosed belief")), listOf(`all ${key}`, items, source));
   panel("verdict", "",
@@ -32,7 +29,7 @@ function drawNow() {
   panel("now", move ? `Move ${count(view.at)}` : "Before the first move",
     move && el("p.said", utterance(move),
       move.target > 0 && el("span.hint", " in reply to ", link(move.target))),
-    words && el("p.words", textOf(move.content).support ? words : `Its subject: ${words}`),
+    words && el("p.words", move.content.support ? words : `Its subject: ${words}`),
     frame && checked && !veiled() && !(atEnd() && finished) && el("p.so-far",
       el("span.hint", "Were it to end here: "),
       el("b", frame.ahead ? `${frame.ahead} would win.` : frame.verdict), turns.has(view.at) && el("span.tag.turn", "◆ changed"), " ", frame.reason),
@@ -78,22 +75,6 @@ function drawStores() {
     stores.some((store) => store.length) && el("div.cards", listOf("stores", seats, card, 12)));
 }
 
-function drawTables() {
-  const frame = frameAt(view.at);
-  panel("tables", "", (frame?.tables ?? []).map(([title, columns, size, chosen], place) => {
-    const rows = frame.rows[place];
-    const drawn = table(columns, rows);
-    const winner = !veiled() && drawn.querySelector("tbody").rows[chosen ?? -1];
-    if (winner) {
-      winner.className = "chosen";
-      winner.lastChild.append(el("span.tag", `✓ ${frame.verdict}`));
-    }
-    const cut = size > rows.length && el("p.hint", `These are the first ${rows.length} of ${count(size)} rows.`);
-    return [el("h2", title || "Details"), drawn, cut];
-  }));
-  fitTables($("tables"));
-}
-
 // How a private belief came to be public, in the order of the moves that its data lists.
 const FATES = ["spoken in ", "spoken without its level in ", "said by another in ", "said by another in "];
 
@@ -105,7 +86,7 @@ function drawPrivate() {
   const isSpoken = (item) => fateOf(item) >= 0;
   const belief = (item) => {
     const [text, words, moves] = item;
-    return el("li.belief", el("span", el("code", text), words && el("span.words", words)),
+    return el("li.belief", el("span", el("code", text), gloss(words)),
       isSpoken(item) && el("span.hint", FATES[fateOf(item)], link(moves[fateOf(item)])));
   };
   const judged = (label, outcome) => outcome && !veiled() &&

@@ -1,8 +1,19 @@
 // What every panel is built from. Users' text only ever enters the page as text nodes.
 
 const $ = (id) => document.getElementById(id);
-const [dialogues, sharedKeys, shared, run] = JSON.parse($("data").textContent);
-for (const dialogue of dialogues) for (const key of sharedKeys) dialogue[key] = shared[dialogue[key]];
+
+// In the page's data, a list or a record names its items by their places. Equal values are one object.
+const values = [];
+function unpacked([form, ...items]) {
+  if (form === "list") return items;
+  if (form === "batches") return items.flat();
+  return Object.fromEntries(form.map((key, place) => [key, items[place]]));
+}
+for (const entry of JSON.parse($("data").textContent)) {
+  values.push(Array.isArray(entry) ? unpacked(entry.map((place) => values[place])) : entry);
+}
+const run = values.at(-1);
+const { dialogues } = run;
 // With no dialogue, the page shows the run's overview. `opened` holds what the reader expanded.
 const view = {
   dialogue: null, at: 0, search: "", kind: null,
@@ -41,18 +52,11 @@ const atEnd = () => view.at === view.dialogue.moves.length;
 const veiled = () => view.presenting && !atEnd();
 const reached = (number) => !view.presenting || number <= view.at;
 const moveOf = (number) => view.dialogue.moves[number - 1];
-const textOf = (place) => view.dialogue.texts[place];
-const frameIndex = (at) => view.dialogue.frames.findLastIndex((frame) => frame.at <= at);
-const frameAt = (at) => view.dialogue.frames[frameIndex(at)];
+const frameAt = (number) => view.dialogue.frames.findLast(([at]) => at <= number)?.[1];
 
-// Gives names to the fields that the page's data holds by position.
-function unpack(dialogue) {
+// Adds what follows from a dialogue's moves and frames.
+function prepared(dialogue) {
   if (dialogue.stores) return dialogue;
-  dialogue.texts = dialogue.texts.map(([text, words, first, claim, support]) => (
-    { text, words, first, claim, support }));
-  dialogue.moves = dialogue.moves.map(
-    ([speaker, act, content, target, depth, last, hearers, gained, lost], place) => (
-      { number: place + 1, speaker, act, content, target, depth, last, hearers, gained, lost }));
   // Each stay of an item in a store, from the move that added it to the one that took it out.
   dialogue.stores = dialogue.agents.map(() => []);
   const held = dialogue.agents.map(() => new Map());
@@ -63,16 +67,9 @@ function unpack(dialogue) {
       dialogue.stores[speaker].push(held[speaker].get(item));
     }
   }
-  // A frame's list is new rows, and stretches of the same list in the frame before.
-  dialogue.frames = structuredClone(dialogue.frames);
-  dialogue.frames.forEach((frame, place, all) => {
-    frame.lists = frame.lists.map((pieces, list) => pieces.flatMap((piece) => (
-      "row" in piece ? [piece.row] : all[place - 1].lists[list].slice(piece[0], piece[0] + piece[1]))));
-    [frame.nodes, frame.arguments, ...frame.rows] = frame.lists;
-  });
   dialogue.turns = new Map(dialogue.frames
-    .filter((frame, place, all) => place && frame.verdict !== all[place - 1].verdict)
-    .map((frame) => [frame.at, frame.ahead ? `${frame.ahead} is ahead` : frame.verdict]));
+    .filter(([, frame], place, all) => place && frame.verdict !== all[place - 1][1].verdict)
+    .map(([at, frame]) => [at, frame.ahead ? `${frame.ahead} is ahead` : frame.verdict]));
   return dialogue;
 }
 
@@ -92,26 +89,24 @@ function agent(seat) {
   return el(`bdi.agent.seat${seat % 6}`, view.dialogue.agents[seat][0]);
 }
 
-function wordsFor(place) {
-  const { words, support, claim } = textOf(place);
-  if (claim !== null) return words;
-  return support.length > 6 ? "" : support.map((item) => textOf(item).words).filter(Boolean).join("; ");
+// A phrase is the content of a move or a node, with its words and any claim and support.
+function wordsFor({ words, support, claim }) {
+  if (claim || !support) return words;
+  return support.length > 6 ? "" : support.map((item) => item.words).filter(Boolean).join("; ");
 }
 
-function formula(place) {
-  const { text, support } = textOf(place);
+function formula(phrase) {
+  const { text, support } = phrase;
   if (!support) return text && el("code", text);
   const open = (event) => {
     event.stopPropagation();
-    showArgument(place);
+    showArgument(phrase);
   };
   return Object.assign(button(".argument", open, el("code", clipped(text))), { title: "Show its support" });
 }
 
-function withWords(place) {
-  const words = wordsFor(place);
-  return [formula(place), words && el("span.words", words)];
-}
+const gloss = (words) => words && el("span.words", words);
+const withWords = (phrase) => [formula(phrase), gloss(wordsFor(phrase))];
 
 // The first of many items, and a button for more. The choice lasts from one move to the next.
 function firstOf(key, items, usual = LISTED) {
@@ -154,16 +149,15 @@ function fitTables(within) {
   }
 }
 
-function showArgument(place) {
-  const { claim, support } = textOf(place);
+function showArgument({ text, claim, support }) {
   const rows = support.map((item) => {
-    const { first } = textOf(item);
+    const { first } = item;
     return [withWords(item), ...(first ? [agent(moveOf(first).speaker), link(first)] : ["–", ""])];
   });
   const close = button("", () => $("argument").close(), "Close");
   fill($("argument"),
-    el("div.head", el("h2", claim === null ? "The beliefs in" : "An argument for"), close),
-    el("p.claim", claim === null ? el("code", textOf(place).text) : withWords(claim)),
+    el("div.head", el("h2", claim ? "An argument for" : "The beliefs in"), close),
+    el("p.claim", claim ? withWords(claim) : el("code", text)),
     table(["support", "contributed by", "in"], rows));
   $("argument").showModal();
   fitTables($("argument"));

@@ -82,11 +82,9 @@ function timelineRow(move) {
   return row;
 }
 
-function utterance({ number, speaker, act, content, hearers }) {
-  const { kept, mishaps } = view.dialogue;
-  const names = hearers.map((seat) => view.dialogue.agents[seat][0]).join(", ");
-  const to = names && el("span.hint", ` to ${clipped(names)}`);
+function utterance({ number, speaker, act, content, hearers, mishap }) {
+  const to = hearers.length > 0 && el("span.hint", ` to ${clipped(hearers.join(", "))}`);
   return [agent(speaker), " ", explained(el("b", act)), " ", formula(content), to,
-    mishaps[number] && el("span.tag.mishap", clipped(mishaps[number])),
-    number <= kept && el("span.hint", " (kept from an earlier run)")];
+    mishap && el("span.tag.mishap", clipped(mishap)),
+    number <= view.dialogue.kept && el("span.hint", " (kept from an earlier run)")];
 }
