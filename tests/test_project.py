@@ -14,6 +14,7 @@ from functools import cache
 from graphlib import TopologicalSorter
 from importlib.util import resolve_name
 from pathlib import Path
+from runpy import run_path
 
 import pytest
 
@@ -149,3 +150,28 @@ def test_the_guides_package_installs_and_runs(tmp_path, monkeypatch):
             subprocess.run([sys.executable, *programs[program], *words], env=env, check=True)
             ran.add(program)
     assert ran == programs.keys()
+
+
+def generated(page, hook):
+    fill = run_path(str(ROOT / "docs" / hook))["on_page_markdown"]
+    return fill((ROOT / "docs" / page).read_text("utf-8"))
+
+
+def test_the_manual_lists_every_rule_that_the_source_names():
+    listed = set(re.findall(r"^\| `(\S+)` \| \S", generated("rules.md", "rules_hook.py"), re.M))
+    source = "\n".join(path.read_text("utf-8") for path in SOURCE)
+    written_out = set(re.findall(r'IllegalMove\(\s*"([\w.-]+)"', source))
+    put_together = {
+        "inquiry.assert.underived",
+        "planning.ACT.out-of-place",
+        "prakken-persuasion.relevant",
+        "preferred-game.turn",
+        "speech-acts.hearers",
+        "turns.8.backtracking",
+    }
+    assert written_out and written_out | put_together <= listed
+
+
+def test_the_manual_lists_the_generators_with_their_defaults():
+    page = generated("experiments.md", "catalogue_hook.py")
+    assert "| `defeasible` | `warrant-inquiry` | `size` 40, `depth` 3," in page
