@@ -13,7 +13,7 @@ from ..protocols.referee.messages import Reply
 from ..protocols.referee.referee import Referee
 from ..protocols.referee.run import Run
 from ..protocols.referee.schedule import Lone
-from ..protocols.turns import Offer
+from ..protocols.turns import FloorOffer
 from .agent import Agent
 from .beliefs.marks import all_marks
 from .family import Family
@@ -45,7 +45,7 @@ def imagine(seat: Seat, beliefs: Mapping[str, object]) -> Stepper[View]:
         referee.announce(move, (dict(dialogue.deliveries(move)) | {role.name: move}).items())
     if floor.number > dialogue.turn_manager.moves:
         dialogue.expect(floor.number, floor.turn)
-        referee.pass_to(Offer(role.name, floor.turn, floor.round, floor.silence))
+        referee.pass_to(FloorOffer(role.name, floor.turn, floor.round, floor.silence))
     return Stepper(Run(Lone(referee)), agents, View)
 
 

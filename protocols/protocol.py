@@ -20,7 +20,7 @@ from .limits import DEFAULT_LIMITS, Limits, Model
 from .logic.syntax.editions import LATEST
 from .moves import Effect, Move
 from .outcomes import Outcome
-from .turns import Offer, Shuffle, TurnManager, Turns
+from .turns import FloorOffer, Shuffle, TurnManager, Turns
 
 FUNCTION = "function "
 """How a log begins its name for a setting that is the user's own code."""
@@ -185,7 +185,7 @@ class Protocol(Presentation, Forkable, shared="participants", metaclass=_Protoco
         """The same trees whole, however large."""
         return self.trees()
 
-    def offers(self, shuffle: Shuffle = iter) -> Iterator[Offer]:
+    def offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
         """The offers of the floor for the next move, in order. Each is made if all before it pass.
 
         A protocol may have the floor go round again, in rounds that allow more to be said.

@@ -27,7 +27,7 @@ _Kind = tuple[str, str, tuple[str, ...]]
 _UNHEARD: _Kind = ("", "", ())
 
 
-class Offer(NamedTuple):
+class FloorOffer(NamedTuple):
     """An offer of the floor."""
 
     speaker: str
@@ -147,20 +147,20 @@ class TurnManager(
             turn = 2  # The speaker fixes the place in the round.
         return turn, self.speaker, self._allowed - self._made
 
-    def offers(self, shuffle: Shuffle = iter) -> Iterator[Offer]:
+    def offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
         """Who may move next, and in which turn, in the order that they are offered the floor.
 
         Where agents do not take turns, they are shuffled: the first who wants the floor is
         then a fair draw among all who want it, and the rest need not be asked.
         """
         if self._made < self._allowed:
-            yield Offer(self.speaker, self.turn)
+            yield FloorOffer(self.speaker, self.turn)
         if not self.may_end_turn:
             return
         owner = self._owner()
         for name in shuffle(self._participants) if owner is None else (owner,):
             if self._allowance(name):
-                yield Offer(name, self.turn + 1)
+                yield FloorOffer(name, self.turn + 1)
 
     def turn_for(self, move: Move) -> int:
         """The turn of a move that names none: the present one if the move can belong to it."""

@@ -5,7 +5,7 @@ from itertools import islice
 from random import Random
 
 from ..protocol import Protocol
-from ..turns import Offer, drawn
+from ..turns import FloorOffer, drawn
 
 
 class Offers:
@@ -21,7 +21,7 @@ class Offers:
         """How many times chance has decided the order."""
         self._key = ""
         self._made = 0
-        self._rest: Iterator[Offer] | None = None
+        self._rest: Iterator[FloorOffer] | None = None
 
     def __deepcopy__(self, memo: object) -> "Offers":
         """A generator cannot be copied, so the copy starts its own when it needs one."""
@@ -29,7 +29,7 @@ class Offers:
         other.draws, other._key, other._made = self.draws, self._key, self._made
         return other
 
-    def next(self, state: Protocol) -> Offer | None:
+    def next(self, state: Protocol) -> FloorOffer | None:
         """The next offer, or None if everyone has passed."""
         if self._rest is None:
             if not self._made:

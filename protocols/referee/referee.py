@@ -10,7 +10,7 @@ from ..forking import Forkable
 from ..limits import Budget
 from ..moves import Move
 from ..outcomes import Outcome, cut_off
-from ..turns import Offer
+from ..turns import FloorOffer
 from .events import Ask, Conclusion, Failure, Made, Record, Refusal, Request, Tell
 from .floor import Offers
 from .meeting import Meeting
@@ -50,7 +50,7 @@ class Referee(Forkable, shared="limit _floor _refused", shallow="_events _asks")
             for agent, may_repeat in meeting.guests.items()
         )
         """The questions that are due. The first awaits its reply."""
-        self._floor: Offer | None = Offer(meeting.setup.participants[0], 1)
+        self._floor: FloorOffer | None = FloorOffer(meeting.setup.participants[0], 1)
         """The latest offer of the floor, or None once nothing more will be said."""
         self._refused: tuple[tuple[Move, IllegalMove], ...] = ()
         """What has been refused since that offer."""
@@ -132,7 +132,7 @@ class Referee(Forkable, shared="limit _floor _refused", shallow="_events _asks")
         """Record that an agent tried a move which was illegal over something that it missed."""
         self._events.append(Refusal(self.meeting.name, self.number, speaker, rule, goes_on=True))
 
-    def pass_to(self, offer: Offer) -> None:
+    def pass_to(self, offer: FloorOffer) -> None:
         """Have everyone pass until this offer of the floor. If it never comes, make it anyway."""
         self._asks.clear()
         while self._next_offer() not in (offer, None):
@@ -156,7 +156,7 @@ class Referee(Forkable, shared="limit _floor _refused", shallow="_events _asks")
         self.outcome = outcome
         self._events.append(Conclusion(self.meeting.name, outcome))
 
-    def _next_offer(self) -> Offer | None:
+    def _next_offer(self) -> FloorOffer | None:
         state = self.dialogue.state
         if state.finished:
             return None
@@ -167,7 +167,7 @@ class Referee(Forkable, shared="limit _floor _refused", shallow="_events _asks")
             return self.offers.next(state)
         return offer
 
-    def _give_floor(self, offer: Offer) -> None:
+    def _give_floor(self, offer: FloorOffer) -> None:
         floor = Floor(self.meeting.name, self.number, offer.turn, offer.round, offer.silence)
         self._asks.append(Ask(offer.speaker, floor))
         self._floor, self._refused = offer, ()

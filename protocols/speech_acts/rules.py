@@ -19,7 +19,7 @@ from ..logic.syntax.literals import complement
 from ..moves import Effect, Move
 from ..outcomes import Outcome
 from ..protocol import Protocol, Setup
-from ..turns import Offer, Shuffle, Turns
+from ..turns import FloorOffer, Shuffle, Turns
 from . import explaining
 from .content import (
     Grounds,
@@ -238,11 +238,11 @@ class SpeechActs(
         if number > len(self.participants):
             self.awaited.clear()
 
-    def offers(self, shuffle: Shuffle = iter) -> Iterator[Offer]:
+    def offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
         """The opener resumes once all have replied (section III.B), and speaks last of all."""
         manager, turn = self.turn_manager, self.turn_manager.turn + 1
         if manager.moves == len(self.participants) and not self.awaited:
-            yield Offer(self.opener, turn)
+            yield FloorOffer(self.opener, turn)
         yield from super().offers(shuffle)
         if not self.opened:
             return
@@ -250,7 +250,7 @@ class SpeechActs(
             offers = [offer for offer in super().offers() if offer.turn == turn]
             for round in Round.LISTS, Round.LAST_RESORT, Round.POSITIONS:
                 yield from (offer._replace(round=round.value) for offer in offers)
-        yield Offer(self.opener, turn, Round.SILENCE.value, silence=True)
+        yield FloorOffer(self.opener, turn, Round.SILENCE.value, silence=True)
 
     def may_speak(self, participant: str) -> bool:
         return participant in (self.awaited if self.opened and self.awaited else self.members)
