@@ -5,7 +5,7 @@ import pickle
 import signal
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from importlib import import_module
 from itertools import islice
@@ -52,12 +52,17 @@ def carried_out(
         return
     task = partial(run_chunk, packed(work), RELEASE, logged, concurrency)
     start = partial(_processes, workers) if scheduler is None else partial(_cluster, scheduler)
-    with closing(_Pool(start, task, concurrency)) as pool:
-        while suspects := (yield from pool.spread(runs)):
-            # Any of them may have killed the worker, or none, so each is tried alone.
-            for run in suspects:
-                if (yield from pool.spread(iter([run]))):
-                    yield [work.failure(run, "its worker process died")]
+    suspects: list[RunId] = []
+    while True:
+        with start() as pool:  # Each death of a worker ends this block, and so starts a new pool.
+            spread = partial(_spread, pool, task, concurrency)
+            # Any of the lost runs may have killed the worker, or none, so each is tried alone.
+            while suspects and not (yield from spread(iter(suspects[:1]))):
+                del suspects[0]
+            if suspects:
+                yield [work.failure(suspects.pop(0), "its worker process died")]
+            elif not (suspects := (yield from spread(runs))):
+                return
 
 
 def run_chunk(
@@ -140,48 +145,33 @@ class _Workers(NamedTuple):
     """What a task raises when its worker has died."""
 
 
-class _Pool:
-    """Workers that take runs in chunks. They are started anew after one of them has died."""
+def _spread(
+    workers: _Workers, task: Any, size: int, runs: Iterator[RunId]
+) -> Generator[list[Result], None, list[RunId]]:
+    """Feed the workers chunks, at first of that size, until one dies. Return the runs lost."""
 
-    def __init__(
-        self, start: Callable[[], AbstractContextManager[_Workers]], task: Any, first_size: int
-    ) -> None:
-        self._start, self._task, self._first_size = start, task, first_size
-        self._block = ExitStack()
-        self._workers: _Workers | None = None
-
-    def spread(self, runs: Iterator[RunId]) -> Generator[list[Result], None, list[RunId]]:
-        """Keep the workers fed until the runs end or a worker dies. Return the runs lost."""
-        self._workers = self._workers or self._block.enter_context(self._start())
-        executor, width, death = self._workers
-        size, lost = self._first_size, list[RunId]()
-        chunks = iter(lambda: [] if lost else [*islice(runs, size)], [])
-        for chunk, future in _as_they_end(partial(self._submit, executor), chunks, 2 * width):
-            try:
-                results, size = future.result()
-            except death:
-                lost += chunk
-            except ArgusimError:
-                raise
-            except Exception as error:
-                reason = f"the workers could not go on ({error_text(error).rstrip(': ')})"
-                raise ArgusimError(f"{reason}; run this again to resume") from error
-            else:
-                yield results
-        if lost:
-            self.close()
-        return lost
-
-    def _submit(self, executor: Executor, chunk: list[RunId]) -> Future[tuple[list[Result], int]]:
+    def submit(chunk: list[RunId]) -> Future[tuple[list[Result], int]]:
         try:
-            return executor.submit(self._task, chunk)
+            return workers.executor.submit(task, chunk)
         except Exception as error:  # A broken executor refuses at once.
             (refusal := Future[Any]()).set_exception(error)
             return refusal
 
-    def close(self) -> None:
-        self._workers = None
-        self._block.close()
+    lost = list[RunId]()
+    chunks = iter(lambda: [] if lost else [*islice(runs, size)], [])
+    for chunk, future in _as_they_end(submit, chunks, 2 * workers.width):
+        try:
+            results, size = future.result()
+        except workers.death:
+            lost += chunk
+        except ArgusimError:
+            raise
+        except Exception as error:
+            reason = f"the workers could not go on ({error_text(error).rstrip(': ')})"
+            raise ArgusimError(f"{reason}; run this again to resume") from error
+        else:
+            yield results
+    return lost
 
 
 @contextmanager
