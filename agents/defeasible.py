@@ -25,13 +25,13 @@ def index_of(profile: Profile, state: Protocol) -> Index:
 
 
 def said_freely(profile: Profile, state: Protocol) -> Index:
-    """Those of them that do not match `say_last`."""
+    """The beliefs and attested facts of a `sayable` profile that do not match `say_last`."""
     plain = _theory(profile.beliefs.unmarked(profile.say_last)).index
     return _attesting(plain, profile, state, lambda fact: not profile.says_last(fact))
 
 
 def said_last(profile: Profile, state: Protocol, heard: Iterable[Belief] = ()) -> Index:
-    """Those of them, and of some that it has heard, that match `say_last`."""
+    """The beliefs, attested facts and `heard` beliefs that match `say_last`."""
     if not profile.say_last:
         return Index()
     own = _theory(profile.beliefs).index

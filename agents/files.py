@@ -1,4 +1,4 @@
-"""Reading the files that users write, and writing theirs without loss."""
+"""Reading users' files within the limits, and writing files so that no old one is lost."""
 
 import os
 import shutil
@@ -17,23 +17,21 @@ _PIECE = 1 << 20
 
 
 class Fetched(NamedTuple):
-    """A file that has been read already, for a process that may not have it."""
+    """A file's name and text, which can be sent to a process that lacks the file."""
 
     name: str
     text: str
 
 
 Readable = StrPath | Traversable | Fetched
-"""A file of the user's, one that comes with argusim and may be in a zip, or one that is read."""
+"""A user's file, a bundled one (which may be in a zip), or one that has been read already."""
 
 
 def fetch(path: Readable, limits: Limits) -> Fetched:
     """Read a file, unless it has been read already."""
-    return path if isinstance(path, Fetched) else Fetched(str(path), read_text(path, limits))
-
-
-def read_text(path: StrPath | Traversable, limits: Limits) -> str:
-    return decode(read_bytes(path, limits), str(path), limits)
+    if isinstance(path, Fetched):
+        return path
+    return Fetched(str(path), decode(read_bytes(path, limits), str(path), limits))
 
 
 def read_bytes(path: StrPath | Traversable, limits: Limits) -> bytes:
@@ -124,6 +122,16 @@ def save(text: str, path: StrPath, overwrite: bool = False) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def in_file(path: StrPath) -> Generator[None]:
+    """Say which file any bad input found in this block stands in."""
+    try:
+        yield
+    except BadInput as error:
+        error.file = str(path)
+        raise
 
 
 @contextmanager

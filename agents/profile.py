@@ -27,7 +27,7 @@ from ..protocols.logic import DEFAULT_LOGIC, LOGICS
 from ..protocols.logic.syntax.editions import LATEST
 from .beliefs import BeliefBase
 from .beliefs.marks import MARKS, matching
-from .beliefs.tables import Source, Table
+from .beliefs.tables import Source, TableKeys
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
@@ -41,7 +41,7 @@ class Origin(NamedTuple):
     allow_code: bool = False
     limits: Limits = DEFAULT_LIMITS
     logic: str | None = None
-    """That of the beliefs being read, where a protocol names one."""
+    """The logic of the beliefs being read, if the protocol names one."""
     file: Fetched | None = None
     """The scenario's own file, in which hints find their lines."""
     is_part: bool = False
@@ -51,17 +51,54 @@ class Origin(NamedTuple):
     allow_models: bool = True
     """False while a file is read without `allow_code`, since a model is sent private beliefs."""
 
+    @classmethod
+    def of(cls, file: Fetched, allow_code: bool) -> Self:
+        """The origin of a file's keys."""
+        return cls(Path(file.name).parent, allow_code, file=file, allow_models=allow_code)
+
 
 @dataclass(frozen=True)
 class Tabled(Frozen):
-    """An agent's tables once they are read. They are kept apart so that either can be replaced."""
+    """An agent's beliefs with and without its tables, so that either part can be replaced."""
 
     others: BeliefBase
     pooled: BeliefBase
 
-    @property
-    def sources(self) -> Sequence[Source]:
-        return self.pooled.sources[len(self.others.sources) :]
+    @classmethod
+    def read(cls, tables: object, others: BeliefBase, origin: Origin) -> "Tabled":
+        """Pool some beliefs with the facts of a list of tables, or of tables already read."""
+        logic = LOGICS[others.logic]
+        if isinstance(tables, Tabled):
+            if others is tables.others or others is tables.pooled:
+                return tables
+            sources = [
+                replace(source, facts=logic.read("\n".join(map(str, source.facts)), origin.limits))
+                if others.logic != tables.pooled.logic
+                else copy(source)
+                for source in tables.pooled.sources[len(tables.others.sources) :]
+            ]
+        elif isinstance(tables, list | tuple):
+            sources = list[Source]()
+            for place, keys in enumerate(cast(Sequence[object], tables)):
+                with under(place):
+                    sources += validated(TableKeys, keys).read(origin.folder, logic, origin.limits)
+        else:
+            raise BadInput('expected a list, as in [{ file = "a.csv", facts = ["p({id})"] }]')
+        beliefs = chain(others.statements(), *(source.facts for source in sources))
+        return cls(others, others.rebuilt(beliefs, sources=sources))
+
+
+def beliefs_from(given: Any, logic: str, limits: Limits) -> BeliefBase:
+    """The beliefs that a key gives: text, a list or a belief base. A list may start with a file."""
+    if isinstance(given, BeliefBase) and given.logic == logic:
+        return given
+    if hasattr(given, "columns"):
+        raise BadInput("for a data frame, use `BeliefBase.from_rows`")
+    listed = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    lines: list[Any] = list(cast(Iterable[object], given)) if listed else [given]
+    if lines and isinstance(lines[0], Fetched):
+        return BeliefBase.load(lines[0], logic, limits) | beliefs_from(lines[1:], logic, limits)
+    return BeliefBase.parse(lines, logic, limits)
 
 
 class Profile(Model):
@@ -74,15 +111,15 @@ class Profile(Model):
     beliefs: BeliefBase
     """All its private beliefs, including those from its file and its tables."""
     beliefs_file: None = Field(default=None, exclude=True)
-    """Read into `beliefs` on loading."""
+    """The name of a file of beliefs. It is read into `beliefs`, and is then None."""
     tables: InstanceOf[Tabled] | None = Field(default=None, exclude=True, repr=False)
-    """Given as a list of files with the facts that each row gives. Read into `beliefs` too."""
+    """A list of files, each with the facts that a row gives. They are read into `beliefs` too."""
     strategy: Any = None
     """A strategy's name, a table with `use`, or a callable. None is the protocol's default."""
     sincere: StrictBool = True
     """Whether it may utter only beliefs that it holds or has heard."""
     command: Command | None = None
-    """Runs the agent as a child process. Any beliefs given here only make up its options."""
+    """The command that runs it as a child process. Any `beliefs` then only make up its options."""
     never_say: tuple[str, ...] = ()
     """Patterns of the beliefs that it keeps out of every dialogue."""
     say_last: tuple[str, ...] = ()
@@ -160,7 +197,7 @@ class Profile(Model):
         return keys
 
     def having_heard(self, hearsay: Iterable[Hearsay]) -> Self:
-        """A copy that also holds what it has heard elsewhere, but for what it could not hold."""
+        """A copy that also believes what it heard elsewhere, where that suits its other keys."""
         profile, heard = self, standing(hearsay, self.beliefs.logic)
         with suppress(BadInput):
             return self._with(heard) if heard else self
@@ -187,7 +224,8 @@ class Profile(Model):
         keys = dict(cast(dict[str, object], data))
         origin: Origin = info.context or Origin()
         logic = origin.logic or cls.logic
-        beliefs = cls._listed(keys.get("beliefs", ""), logic, origin.limits)
+        with under("beliefs"):
+            beliefs = beliefs_from(keys.get("beliefs", ""), logic, origin.limits)
         if (file := keys.pop("beliefs_file", None)) is not None:
             if not isinstance(file, str | Path):
                 raise BadInput("expected the name of a file", key=("beliefs_file",))
@@ -195,46 +233,9 @@ class Profile(Model):
             beliefs = filed | beliefs if beliefs else filed
         if tables := keys.pop("tables", None):
             with under("tables"):
-                keys["tables"] = tabled = cls._tabled(tables, beliefs, origin)
+                keys["tables"] = tabled = Tabled.read(tables, beliefs, origin)
             beliefs = tabled.pooled
         return {**keys, "beliefs": beliefs}
-
-    @classmethod
-    def _tabled(cls, tables: object, others: BeliefBase, origin: Origin) -> Tabled:
-        logic = LOGICS[others.logic]
-        if isinstance(tables, Tabled):
-            if others is tables.others or others is tables.pooled:
-                return tables
-            sources = [
-                replace(source, facts=logic.read("\n".join(map(str, source.facts)), origin.limits))
-                if others.logic != tables.pooled.logic
-                else copy(source)
-                for source in tables.sources
-            ]
-        elif isinstance(tables, list | tuple):
-            sources = list[Source]()
-            for place, keys in enumerate(cast(Sequence[object], tables)):
-                with under(place):
-                    sources += validated(Table, keys).read(origin.folder, logic, origin.limits)
-        else:
-            raise BadInput('expected a list, as in [{ file = "a.csv", facts = ["p({id})"] }]')
-        beliefs = chain(others.statements(), *(source.facts for source in sources))
-        return Tabled(others, others.rebuilt(beliefs, sources=sources))
-
-    @classmethod
-    def _listed(cls, beliefs: object, logic: str, limits: Limits) -> BeliefBase:
-        if isinstance(beliefs, BeliefBase) and beliefs.logic == logic:
-            return beliefs
-        if hasattr(beliefs, "columns"):
-            raise BadInput("for a data frame, use `BeliefBase.from_rows`", key=("beliefs",))
-        listed = isinstance(beliefs, Iterable) and not isinstance(beliefs, str | Mapping)
-        lines: list[object] = list(cast(Iterable[object], beliefs)) if listed else [beliefs]
-        if lines and isinstance(lines[0], Fetched):
-            return BeliefBase.load(lines[0], logic, limits) | cls._listed(lines[1:], logic, limits)
-        with under("beliefs"):
-            if not all(isinstance(line, str) for line in lines):
-                raise BadInput("expected text, or a list with one belief in each string")
-            return BeliefBase.parse(cast(Sequence[str], lines), logic, limits)
 
     @field_validator("command", mode="before")
     @classmethod

@@ -286,7 +286,7 @@ def test_subtraction_keeps_levels_and_declarations():
     base = BeliefBase.parse("use_criterion(specificity); a; a @2; b")
     assert base - base == BeliefBase.parse("use_criterion(specificity)")
     assert base - "a; c" == BeliefBase.parse("use_criterion(specificity); a @2; b")
-    with pytest.raises(BadInput, match="cannot be taken"):
+    with pytest.raises(BadInput, match="cannot be combined"):
         _ = base - BeliefBase.parse("a", "classical")
 
 

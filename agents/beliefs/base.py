@@ -12,8 +12,8 @@ from ...protocols.errors import BadValue
 from ...protocols.forking import Frozen
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer, Theory
-from ..files import Fetched, StrPath, fetch
-from .cells import Cells
+from ..files import Fetched, StrPath, fetch, in_file
+from .cells import CellReader
 from .marks import check_near_misses, matching
 from .sheets import sheet_of
 from .tables import Source, columns_of, sources_in
@@ -45,7 +45,7 @@ class BeliefBase(Frozen, Collection[str]):
         self.sources: tuple[Source, ...] = ()
         """The tables that gave its facts, so that an error can name a cell."""
         self.token = object()
-        """Stands for this very base in a cache."""
+        """A key for this very base in a cache, since hashing its beliefs would be slow."""
         self._unmarked: dict[tuple[str, ...], BeliefBase] = {}
         self._checked: set[object] = set()
 
@@ -64,17 +64,14 @@ class BeliefBase(Frozen, Collection[str]):
     def load(
         cls, path: StrPath | Fetched, logic: str | None = None, limits: Limits = DEFAULT_LIMITS
     ) -> Self:
-        """Without a `logic`, the file is in the one that has registered its suffix, if any has."""
+        """Read a file of beliefs. Without a `logic`, a registered suffix chooses one."""
         name, text = file = fetch(path, limits)
         suffix = Path(name).suffix.lower()
         if logic is None:
             logic = SUFFIXES[suffix[1:]].name if suffix[1:] in SUFFIXES else DEFAULT_LOGIC
         read = LOGICS.find(logic).read
-        try:
+        with in_file(name):
             base = cls(read(text, limits, suffix), logic, limits)
-        except BadInput as error:
-            error.file = name
-            raise
         base.files = (file,)
         return base
 
@@ -98,7 +95,7 @@ class BeliefBase(Frozen, Collection[str]):
         if not texts:
             raise BadInput('say what each row gives, as in from_rows(rows, "age({id}, {age})")')
         templates = [LOGICS.find(logic).template(text, limits) for text in texts]
-        cells = Cells(decimal, missing, date_format=date_format)
+        cells = CellReader(decimal, missing, date_format=date_format)
         sources = tuple(sources_in(sheet_of(rows, columns_of(texts)), templates, cells))
         base = cls(chain.from_iterable(source.facts for source in sources), logic, limits)
         base.sources = sources
@@ -117,7 +114,7 @@ class BeliefBase(Frozen, Collection[str]):
         return "\n".join(self)
 
     def statements(self) -> list[object]:
-        """The beliefs after whatever is declared about them, such as their criterion."""
+        """Its declarations, such as the criterion, and then its beliefs."""
         return [*self.theory.declarations, *self.theory]
 
     def rebuilt(
@@ -145,7 +142,7 @@ class BeliefBase(Frozen, Collection[str]):
             raise self.placed(error) from None
 
     def query(self, question: str, **options: Any) -> Answer:
-        """`options`, such as `semantics`, are for the logics that offer a choice."""
+        """Answer a question. `options`, such as `semantics`, are for logics that offer a choice."""
         try:
             answer = self._under(options).query(question)
         except BadValue as error:
@@ -177,19 +174,14 @@ class BeliefBase(Frozen, Collection[str]):
 
     def __or__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
         other = self._base(other)
-        if other.logic != self.logic:
-            raise BadInput(f"{self.logic} beliefs cannot be pooled with {other.logic} ones")
         return self.rebuilt([*self.statements(), *other.statements()], other.files, other.sources)
 
     def __sub__(self, other: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
-        """Without those beliefs, each at its own level. What is declared about the rest stays."""
-        other = self._base(other)
-        if other.logic != self.logic:
-            raise BadInput(f"{other.logic} beliefs cannot be taken from {self.logic} ones")
-        return self._without(other.__contains__)
+        """A copy without those beliefs. Their levels must match, and declarations are kept."""
+        return self._without(self._base(other).__contains__)
 
     def unmarked(self, marks: tuple[str, ...]) -> "BeliefBase":
-        """Without the beliefs that match these patterns, as an agent's `never_say` gives them."""
+        """A copy without the beliefs that match these patterns, such as those of `never_say`."""
         if marks and marks not in self._unmarked:
             self._unmarked[marks] = self._without(matching(self.logic, marks))
         return self._unmarked.get(marks, self)
@@ -206,9 +198,11 @@ class BeliefBase(Frozen, Collection[str]):
         return self.theory.with_options(options) if options else self.theory
 
     def _base(self, given: "BeliefBase | str | Iterable[str]") -> "BeliefBase":
-        if isinstance(given, BeliefBase):
-            return given
-        return self.parse(given, self.logic, self.limits)
+        if not isinstance(given, BeliefBase):
+            return self.parse(given, self.logic, self.limits)
+        if given.logic != self.logic:
+            raise BadInput(f"{self.logic} beliefs cannot be combined with {given.logic} ones")
+        return given
 
     def _without(self, unwanted: Callable[[str], bool]) -> "BeliefBase":
         kept = self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])

@@ -39,11 +39,11 @@ _INSTANT = re.compile(r'"[-0-9]{10}T[0-9]{2}:')
 _MIDNIGHT = 'T00:00:00"'
 _SAMPLE = datetime.fromisoformat("2001-11-23T00:00Z")
 DOUBTFUL = ""
-"""In a column of constants, it stands for a cell that `Cells.constant` refuses."""
+"""What a column of constants holds for a cell that `CellReader.constant` refuses."""
 
 
-class Cells:
-    """How one table writes its numbers, its dates and its blanks."""
+class CellReader:
+    """A reader of one table's cells, which knows how it writes numbers, dates and blanks."""
 
     def __init__(
         self,
@@ -98,7 +98,7 @@ class Cells:
         return text if ":" in text else text.replace(".", self._decimal or ".")
 
     def constant(self, value: object, is_text: bool) -> str | None:
-        """None for a blank."""
+        """The constant that a cell stands for, or None for a blank."""
         cell = self._text(value)
         if not cell.isascii():
             cell = cell.translate(_PLAIN_SPACES)

@@ -5,11 +5,11 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Self
 
-from ...protocols import BadInput, Limits
+from ...protocols import Limits
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic.abstract import framework
 from ...protocols.logic.abstract.reading import read_framework
-from ..files import StrPath, read_text
+from ..files import StrPath, fetch, in_file
 
 
 class Framework(framework.Framework):
@@ -26,9 +26,6 @@ class Framework(framework.Framework):
     @classmethod
     def load(cls, path: StrPath, limits: Limits = DEFAULT_LIMITS) -> Self:
         """Read an `.apx`, `.af`, `.i23`, `.tgf`, `.xaif` or `.json` file, as its suffix says."""
-        text, suffix = read_text(path, limits), Path(path).suffix.lower()
-        try:
-            return cls.numbered(*read_framework(text, limits, suffix), limits)
-        except BadInput as error:
-            error.file = str(path)
-            raise
+        name, text = fetch(path, limits)
+        with in_file(name):
+            return cls.numbered(*read_framework(text, limits, Path(name).suffix.lower()), limits)

@@ -16,7 +16,7 @@ MARKS = ("never_say", "say_last", "attest")
 
 @lru_cache(maxsize=256)
 def matching(logic: str, marks: tuple[str, ...]) -> Callable[[str], bool]:
-    """Tests whether a belief matches any of these. Raises `BadInput` for one that is no pattern."""
+    """A test of whether a belief matches any of these marks. A bad mark raises `BadInput`."""
     language = LOGICS[logic]
     tests: list[Callable[[str], bool]] = []
     for place, mark in enumerate(marks):
@@ -60,7 +60,7 @@ def all_marks(agents: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
 
 @dataclass(frozen=True)
 class Discretion:
-    """The rules by which `never_say` bounds one agent's moves in a dialogue.
+    """The rules by which `never_say` limits one agent's moves in a dialogue.
 
     The agent's mind cannot see the marked beliefs, so nothing that it works out gives one away.
     These rules are for what comes from elsewhere: a user's strategy, a whisper or a listed value.

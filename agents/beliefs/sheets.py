@@ -16,11 +16,11 @@ from unicodedata import normalize
 from ...protocols import BadInput, Limits
 from ...protocols.errors import check_known, suggestion
 from ...protocols.extras import extra
-from ..files import read_bytes
+from ..files import in_file, read_bytes
 from .cells import exact
 
 _Rows = Iterator[tuple[int, list[Any]]]
-"""The cells of each row, after the number by which an error names it."""
+"""Each row's number, for errors, and its cells."""
 
 _TITLE_ROWS = 50
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
@@ -29,26 +29,26 @@ _SHORT_FLOATS = {
     r"float32|\bfloat\b": ("f", 24),
     r"float16|halffloat": ("e", 11),
 }
-"""By what pandas, polars and Arrow call it: a short float's code in `struct`, and its bits."""
+"""The `struct` code and the precision of each short float, by its names in frames and Arrow."""
 
 
 class Sheet(NamedTuple):
     """Some columns of a table, with their cells as the file or the frame holds them."""
 
     columns: dict[str, list[Any]]
-    """By the names that were asked for."""
+    """The cells of each wanted column, under the name by which it was asked for."""
     rows: Sequence[int]
     """The number of each row: its line in a text file, and else its place from 1."""
     name: str | None = None
-    """That of the file."""
+    """The name of the file, if it came from one."""
     semicolons: bool = False
-    """Whether they stand between its cells, which suggests decimal commas."""
+    """Whether semicolons separate its cells, which suggests decimal commas."""
     whole: Sequence[tuple[str, list[Any]]] = ()
-    """Every column after its title, if that was asked for."""
+    """The title and the cells of every column, if the whole table was asked for."""
 
 
-class Wanted(NamedTuple):
-    """What to read of a table."""
+class Selection(NamedTuple):
+    """The columns to read from a table."""
 
     names: Sequence[str]
     """The columns that it must have."""
@@ -61,32 +61,34 @@ class Wanted(NamedTuple):
 
 
 def most_beliefs(limits: Limits) -> int:
-    """A table may give as many beliefs as the largest file could hold, and no more."""
+    """The most beliefs that a table may give: as many as the largest belief file could hold."""
     return limits.file_size // _BYTES_PER_BELIEF
 
 
 def read_sheet(
     path: Path,
-    wanted: Wanted,
+    wanted: Selection,
     limits: Limits,
     table: str | None = None,
     encoding: str = "utf-8",
 ) -> Sheet:
     """The wanted columns of a file, whose suffix gives its format. `table` may name a sheet."""
-    try:
+    with in_file(path):
         if reader := _READERS.get(path.suffix.lower()):
-            sheet = _by_library(reader, path, wanted, limits, table)
+            try:
+                sheet = reader(path, wanted, limits, table)
+            except BadInput:
+                raise
+            except Exception as error:  # Each library has many errors for a damaged file.
+                raise BadInput(f"cannot be read as a {path.suffix} file: {error}") from None
         elif table is not None:
             raise BadInput("only an `.xlsx` or a SQLite file takes `table`")
         else:
             sheet = csv_sheet(_decoded(read_bytes(path, limits), encoding), wanted)
-    except BadInput as error:
-        error.file = str(path)
-        raise
     return sheet._replace(name=str(path))
 
 
-def sheet_of(source: Any, wanted: Wanted) -> Sheet:
+def sheet_of(source: Any, wanted: Selection) -> Sheet:
     """The wanted columns of a data frame, or of some mappings."""
     if hasattr(source.__class__, "collect"):
         raise BadInput("this frame is lazy; pass what its `collect()` gives")
@@ -109,7 +111,7 @@ def sheet_of(source: Any, wanted: Wanted) -> Sheet:
     return _gathered(list(map(str, names)), enumerate(rows, 1), wanted)
 
 
-def csv_sheet(text: str, wanted: Wanted) -> Sheet:
+def csv_sheet(text: str, wanted: Selection) -> Sheet:
     """The wanted columns of some CSV text."""
     # Where exports were joined, each begins with its own byte-order mark.
     data = text.removeprefix("\ufeff").replace("\n\ufeff", "\n").encode()
@@ -157,8 +159,8 @@ def _within(width: int, rows: _Rows) -> _Rows:
         yield line, row
 
 
-def _header(readings: Mapping[str, _Rows], wanted: Wanted) -> tuple[list[str], str]:
-    """The first row that has the wanted columns, so nothing is guessed, and its reading's key."""
+def _header(readings: Mapping[str, _Rows], wanted: Selection) -> tuple[list[str], str]:
+    """The first row that has the wanted columns, and the key of the reading that gave it."""
     names = set(map(_folded, wanted.names))
     # For the error, keep the row that has the most of those columns, and then the most cells.
     best, nearest, line = (0, 0), list[str](), None
@@ -175,7 +177,7 @@ def _header(readings: Mapping[str, _Rows], wanted: Wanted) -> tuple[list[str], s
 
 
 def _below(header: list[str], rows: _Rows) -> _Rows:
-    """Each record at the header's width. Files that were joined repeat their header."""
+    """The records under a header, padded to its width. Blank rows and repeated headers go."""
     width, titles = len(header), set(header)
     last_line, last_label = 0, ""
     for line, row in rows:
@@ -194,7 +196,7 @@ def _below(header: list[str], rows: _Rows) -> _Rows:
 
 
 def _gathered(
-    header: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]], wanted: Wanted
+    header: Sequence[str], rows: Iterable[tuple[int, Sequence[Any]]], wanted: Selection
 ) -> Sheet:
     places, numbers = wanted.places(header), array("I")
     kept = {at: list[Any]() for at in (range(len(header)) if wanted.whole else places.values())}
@@ -211,9 +213,9 @@ def _by_column(
     header: Sequence[str],
     column: Callable[[int], tuple[list[Any], object]],
     count: int,
-    wanted: Wanted,
+    wanted: Selection,
 ) -> Sheet:
-    """`column` gives the cells in one place, and their type."""
+    """A sheet of a table that is held by column. `column` gives one's cells and their type."""
     columns = {name: _narrowed(name, *column(at)) for name, at in wanted.places(header).items()}
     whole = [(title, column(at)[0]) for at, title in enumerate(header) if wanted.whole]
     return Sheet(columns, range(1, count + 1), whole=whole)
@@ -239,7 +241,7 @@ def _folded(title: str) -> str:
 
 
 def _narrowed(name: str, cells: list[Any], dtype: object) -> list[Any]:
-    """Python widens a short float, and 0.1 is then no longer 0.1."""
+    """The cells with each short float as its shortest decimal, so that 0.1 stays 0.1."""
     for spelling, (code, bits) in _SHORT_FLOATS.items():
         for at, cell in enumerate(cells) if re.search(spelling, str(dtype).lower()) else ():
             try:
@@ -253,21 +255,6 @@ def _narrowed(name: str, cells: list[Any], dtype: object) -> list[Any]:
                 (f for f in map(float, shorter) if struct.pack(code, f) == packed), cell
             )
     return cells
-
-
-def _by_library(
-    reader: Callable[..., Sheet],
-    path: Path,
-    wanted: Wanted,
-    limits: Limits,
-    table: str | None,
-) -> Sheet:
-    try:
-        return reader(path, wanted, limits, table)
-    except BadInput:
-        raise
-    except Exception as error:  # Each library has many errors for a damaged file.
-        raise BadInput(f"cannot be read as a {path.suffix} file: {error}") from None
 
 
 def _chosen(table: str | None, names: Sequence[str], kind: str) -> str:
@@ -287,7 +274,7 @@ def _counted(rows: Iterable[Sequence[Any]], limits: Limits) -> _Rows:
         yield number, ["" if cell is None else cell for cell in row]
 
 
-def _xlsx(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
+def _xlsx(path: Path, wanted: Selection, limits: Limits, table: str | None) -> Sheet:
     load, data = extra("openpyxl", "xlsx").load_workbook, BytesIO(read_bytes(path, limits))
     with closing(load(data, read_only=True, data_only=True)) as book:
 
@@ -306,7 +293,7 @@ def _xlsx(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Shee
         return _gathered(header, _below(header, rows), wanted)
 
 
-def _parquet(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
+def _parquet(path: Path, wanted: Selection, limits: Limits, table: str | None) -> Sheet:
     with extra("pyarrow.parquet", "parquet").ParquetFile(path) as file:
         _check_rows(count := file.metadata.num_rows, limits)
         header = file.schema_arrow.names
@@ -318,7 +305,7 @@ def _parquet(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> S
         return _by_column(header, column, count, wanted)
 
 
-def _sqlite(path: Path, wanted: Wanted, limits: Limits, table: str | None) -> Sheet:
+def _sqlite(path: Path, wanted: Selection, limits: Limits, table: str | None) -> Sheet:
     with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True)) as database:
         listed = "select name from sqlite_master where type in ('table', 'view') order by name"
         names = [name for (name,) in database.execute(listed) if not name.startswith("sqlite_")]

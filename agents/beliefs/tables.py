@@ -13,8 +13,8 @@ from ...protocols import BadInput, Limits, Model
 from ...protocols.errors import BadValue, under
 from ...protocols.logic import Logic
 from ...protocols.logic.syntax.templates import Template, column_of, columns_in
-from .cells import DOUBTFUL, Cells
-from .sheets import Sheet, Wanted, most_beliefs, read_sheet
+from .cells import DOUBTFUL, CellReader
+from .sheets import Selection, Sheet, most_beliefs, read_sheet
 
 _Error = TypeVar("_Error", bound=BadInput)
 
@@ -26,7 +26,7 @@ class Source:
     file: str | None
     columns: tuple[str, ...]
     trial: str
-    """The pattern, with a mark in place of each column."""
+    """The pattern, with a placeholder for each column."""
     facts: Collection[object] = field(repr=False)
     rows: Sequence[int] = field(repr=False)
 
@@ -41,8 +41,8 @@ class Source:
         return None
 
 
-class Table(Model):
-    """One entry of an agent's `tables`."""
+class TableKeys(Model):
+    """One entry of an agent's `tables`: a file, and the facts that each of its rows gives."""
 
     file: InstanceOf[Sheet] | Path
     facts: tuple[str, ...] = Field(min_length=1)
@@ -77,18 +77,18 @@ class Table(Model):
         with under("facts"):
             templates = [logic.template(fact, limits) for fact in self.facts]
         sheet = self.sheet(folder, limits)
-        cells = Cells(self.decimal, self.missing, sheet.semicolons, self.date_format)
+        cells = CellReader(self.decimal, self.missing, sheet.semicolons, self.date_format)
         return list(sources_in(sheet, templates, cells, most_beliefs(limits)))
 
 
-def columns_of(patterns: Iterable[str]) -> Wanted:
-    return Wanted([column.name for text in patterns for column in columns_in(text)])
+def columns_of(patterns: Iterable[str]) -> Selection:
+    return Selection([column.name for text in patterns for column in columns_in(text)])
 
 
 def sources_in(
-    sheet: Sheet, templates: Sequence[Template], cells: Cells, most: float = inf
+    sheet: Sheet, templates: Sequence[Template], cells: CellReader, most: float = inf
 ) -> Iterator[Source]:
-    """What each template makes of the rows that have no blank where it looks."""
+    """The facts that each template makes. A row with a blank in one of its columns gives none."""
     room = most
     for template, made in zip(templates, filled(sheet, templates, cells), strict=True):
         facts, rows = list[object](), array("I")
@@ -106,7 +106,9 @@ def sources_in(
         yield Source(sheet.name, names, str(template.trial), tuple(facts), numbers)
 
 
-def filled(sheet: Sheet, templates: Sequence[Template], cells: Cells) -> list[Iterator[object]]:
+def filled(
+    sheet: Sheet, templates: Sequence[Template], cells: CellReader
+) -> list[Iterator[object]]:
     """What each template makes of each row: a belief, None for a blank, or a `BadInput`."""
     used = dict.fromkeys(column for template in templates for column in template.columns)
     constants = {c: cells.column(sheet.columns[c.name], c.is_text) for c in used}

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, cast
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from ...agents.beliefs.cells import Cells
-from ...agents.beliefs.sheets import Wanted, read_sheet, sheet_of
+from ...agents.beliefs.cells import CellReader
+from ...agents.beliefs.sheets import Selection, read_sheet, sheet_of
 from ...agents.beliefs.tables import filled
 from ...agents.files import StrPath
 from ...agents.validation import given_keys
@@ -63,7 +63,7 @@ def decide(
     `topic` names columns in braces, as in `renew({id})`. The rest is as for `batch`.
     """
     caseload = caseload_of(scenario, topic, cases)
-    warn_of_slips(scenario)
+    warn_of_slips(scenario.hints())
     return caseload.decided(Batch(output, workers, concurrency, scheduler, logs, overwrite))
 
 
@@ -140,7 +140,7 @@ def caseload_of(scenario: Scenario, topic: str, cases: Any) -> Caseload:
     Parties(scenario, warn=False)  # This refuses what is not one dialogue.
     pattern = _pattern(scenario, topic)
     wanted = [column.name for column in pattern.columns]
-    columns = Wanted(wanted, whole=True)
+    columns = Selection(wanted, whole=True)
     with under("cases"):
         if isinstance(cases, str | PathLike):
             sheet = read_sheet(Path(cast(StrPath, cases)), columns, scenario.limits)
@@ -156,7 +156,7 @@ def caseload_of(scenario: Scenario, topic: str, cases: Any) -> Caseload:
             return CaseRow(row | {"error": made.reason}, "")
         return CaseRow(row, str(made))
 
-    [topics] = filled(sheet, [pattern], Cells(None, None, sheet.semicolons))
+    [topics] = filled(sheet, [pattern], CellReader(None, None, sheet.semicolons))
     if not (listed := list(map(case, topics, *(cells for _, cells in sheet.whole)))):
         raise BadInput("the table has no case", key=("cases",))
     keys = portable(given_keys(scenario), scenario.origin)

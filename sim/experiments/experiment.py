@@ -1,6 +1,6 @@
 """An experiment: a scenario or a generator, the settings to vary, and how often."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from functools import cached_property
 from importlib.resources import files
 from importlib.resources.abc import Traversable
@@ -8,31 +8,21 @@ from inspect import signature
 from itertools import product
 from math import prod
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self, cast
 
-from pydantic import (
-    Field,
-    ModelWrapValidatorHandler,
-    StrictInt,
-    ValidationError,
-    ValidationInfo,
-    field_validator,
-    model_validator,
-)
+from pydantic import Field, StrictInt, field_validator
 
 from ...agents.files import Readable, fetch
 from ...agents.profile import Origin
 from ...agents.registry import is_registered
-from ...agents.validation import bad_input, given_keys
-from ...protocols import BadInput, Model
+from ...agents.validation import given_keys
+from ...protocols import BadInput
 from ...protocols.errors import known_name, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ..scenario import Scenario
 from ..scenario.bundled import bundled_in, example_paths
-from ..scenario.documents import document
+from ..scenario.documents import Document, document
 from ..scenario.loading import loaded
-from ..scenario.spelling import composed
 from .cells import Cell, InstanceSource, cell_of, described
 from .measures import Measure
 from .runs import COLUMNS, Job, Metric
@@ -45,7 +35,7 @@ _Choice = tuple[Row, Keys]
 """One step along an axis of the grid: how a row shows it, and what it sets."""
 
 
-class Experiment(Model):
+class Experiment(Document):
     """Many runs: a scenario or a generator, and the settings to compare. `batch` runs it."""
 
     title: str = ""
@@ -82,16 +72,7 @@ class Experiment(Model):
         """Read a TOML or JSON file."""
         file = fetch(path, DEFAULT_LIMITS)
         with document(file, DEFAULT_LIMITS) as data:
-            origin = Origin(Path(file.name).parent, allow_code, allow_models=allow_code)
-            return cls.model_validate(data, context=origin)
-
-    def replace(self, **keys: Any) -> Self:
-        """A checked copy with some keys changed."""
-        origin = self.origin._replace(allow_models=True)
-        return self.model_validate(given_keys(self) | keys, context=origin)
-
-    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        return self.replace(**update or {})
+            return cls.model_validate(data, context=Origin.of(file, allow_code))
 
     def scenario_of(self, run: str) -> Scenario:
         """The scenario behind a row, from its `run` column."""
@@ -100,11 +81,6 @@ class Experiment(Model):
         if cell and number.isdecimal() and len(number) < 20 and int(number):
             return cell.scenario(cell.instance(int(number)))
         raise BadInput(f"this experiment has no run `{run}`; take one from the `run` column")
-
-    @cached_property
-    def origin(self) -> Origin:
-        """The folder that its files are found in, and whether it may load code."""
-        return Origin()
 
     @cached_property
     def job(self) -> Job:
@@ -202,24 +178,13 @@ class Experiment(Model):
     def _from_numpy(cls, value: object) -> object:
         return native(value)
 
-    @model_validator(mode="wrap")
-    @classmethod
-    def _check(
-        cls, data: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo
-    ) -> Self:
+    def _check_can_start(self) -> None:
         try:
-            experiment = handler(composed(data))
-        except ValidationError as error:
-            raise bad_input(error, cls) from None
-        if info.context:
-            cast(Keys, experiment.__dict__).setdefault("origin", info.context)
-        try:
-            job = experiment.job
+            job = self.job
         except RecursionError:
             raise BadInput("keys, lists or tables are nested too deeply") from None
-        for measure in experiment.measures:
+        for measure in self.measures:
             Measure(measure, job)
-        return experiment
 
 
 def _check_same(source: InstanceSource, namesake: InstanceSource) -> None:

@@ -10,9 +10,9 @@ from typing import Any, cast
 from pydantic import BaseModel
 
 from ...agents.beliefs.marks import MARKS, overlaid
-from ...agents.beliefs.tables import Table
+from ...agents.beliefs.tables import TableKeys
 from ...agents.command import Command
-from ...agents.files import Fetched, read_text
+from ...agents.files import Fetched, fetch
 from ...agents.profile import Origin, Profile
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput
@@ -38,7 +38,7 @@ def table_of(value: object) -> Keys | None:
 
 
 def native(value: Any) -> Any:
-    """With Python's scalars in place of NumPy's. Arrays stay, as the user's code may want them."""
+    """A value with Python's scalars in place of NumPy's. Arrays stay, for the user's code."""
     if type(value) is dict:
         return {key: native(item) for key, item in cast(Keys, value).items()}
     if type(value) is list or isinstance(value, Iterator):  # An iterator is read only once.
@@ -47,7 +47,7 @@ def native(value: Any) -> Any:
 
 
 def dotted(table: Mapping[str, Any], prefix: str = "") -> Keys:
-    """TOML reads an unquoted `a.b` as a table in a table. One with `use` is a single value."""
+    """Nested tables as dotted keys. A table with `use` stays whole, since it is one value."""
     flat: Keys = {}
     for key, value in table.items():
         found = {f"{prefix}{key}": value}
@@ -87,7 +87,7 @@ def _set(holder: object, path: list[str], value: object, name: str) -> Keys:
 
 
 def layered(*layers: Keys) -> Keys:
-    """Each layer replaces the keys before it, dotted or not, but no mark is lost at any depth."""
+    """The keys of all the layers. A later value replaces an earlier one, but keeps its marks."""
     keys: Keys = {}
     for layer in layers:
         keys |= {key: _with_marks(key, keys.get(key), value) for key, value in layer.items()}
@@ -117,12 +117,12 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
                     raise BadInput("expected the name of a file")
                 beside = key.removesuffix("_file")
                 listed = keys.get(beside, [])
-                file = Fetched(str(value), read_text(origin.folder / value, origin.limits))
+                file = _fetched(value, origin)
                 read[beside] = [file, *listed] if isinstance(listed, list) else [file, listed]
             elif last == "tables" and isinstance(value, list | tuple):
                 read[key] = [_with_cells(table, origin) for table in cast(list[object], value)]
             elif last == "file" and above[-1] == "network" and isinstance(value, str | Path):
-                read[key] = Fetched(str(value), read_text(origin.folder / value, origin.limits))
+                read[key] = _fetched(value, origin)
             elif last == "command" and "agents" in above and isinstance(value, list):
                 read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
             elif last in _NAMING_CODE and isinstance(value, str):
@@ -132,11 +132,16 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
     return read
 
 
+def _fetched(name: Any, origin: Origin) -> Fetched:
+    """A file under the name that was given, so that moving its folder changes no digest."""
+    return fetch(origin.folder / name, origin.limits)._replace(name=str(name))
+
+
 def _with_cells(table: object, origin: Origin) -> object:
-    """Whatever is wrong with a table's keys is reported when the agent is read."""
+    """A table's keys with its file read. Bad keys are left to be reported with their agent."""
     keys = table_of(table) or {}
     try:
-        checked = validated(Table, keys)
+        checked = validated(TableKeys, keys)
     except BadInput:
         return table
     if not isinstance(checked.file, Path):

@@ -35,7 +35,7 @@ class Parties:
             if getattr(scenario, key):
                 raise BadInput("a case is one dialogue, which its agents play", key=(key,))
         if warn:
-            warn_of_slips(scenario)
+            warn_of_slips(scenario.hints())
         self._scenario = scenario
         self._children: dict[str, _Party] | None = None
         self._names: list[str | None] = [None]

@@ -43,7 +43,7 @@ async def asimulate(
 ) -> Transcript:
     """Run a scenario on the caller's event loop. The parameters are those of `simulate`."""
     if warn:
-        warn_of_slips(scenario)
+        warn_of_slips(scenario.hints())
     with prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
         return await run(None, {})
 
@@ -68,7 +68,7 @@ def simulate(
     """
     check_backend(backend)
     if warn:
-        warn_of_slips(scenario)
+        warn_of_slips(scenario.hints())
     with prepared(scenario, log, overwrite, on_move, logger, after, at) as run:
         return in_thread(partial(run, backend, {}), backend)
 

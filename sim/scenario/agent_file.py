@@ -31,7 +31,7 @@ def is_agent_file(file: Fetched, limits: Limits) -> bool:
 
 def check_agent_file(file: Fetched, protocol: str, allow_code: bool, limits: Limits) -> list[str]:
     """Its likely slips. Raises `BadInput` as a child would in this protocol, or the file's own."""
-    origin = Origin(Path(file.name).parent, allow_code, limits, allow_models=allow_code)
+    origin = Origin.of(file, allow_code)._replace(limits=limits)
     with document(file, limits) as data:
         keys: dict[str, Any] = composed(data)
         family = family_named(keys.pop("protocol", protocol), origin)

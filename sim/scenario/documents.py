@@ -1,17 +1,23 @@
-"""Reading TOML and JSON files."""
+"""Reading TOML and JSON files, and the base of the models that stand for a whole file."""
 
 import json
 import re
 import tomllib
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
 from unicodedata import name
 
+from pydantic import ModelWrapValidatorHandler, ValidationError, ValidationInfo, model_validator
+
 from ...agents.files import Readable, fetch
-from ...protocols import BadInput, Limits
+from ...agents.profile import Origin
+from ...agents.validation import bad_input, given_keys
+from ...protocols import BadInput, Limits, Model
 from .places import locate
+from .spelling import composed
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _IN_A_STRING = (
@@ -20,6 +26,41 @@ _IN_A_STRING = (
     'TOML: Expected "\'"',
     "JSON: Invalid control",
 )
+
+
+class Document(Model):
+    """The keys of a whole file. They are checked together as it is made, and raise `BadInput`."""
+
+    def replace(self, **keys: Any) -> Self:
+        """A checked copy with some keys changed."""
+        origin = self.origin._replace(allow_models=True)
+        return self.model_validate(given_keys(self) | keys, context=origin)
+
+    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
+        # pydantic's copy skips validation, and would keep what was derived from the old keys.
+        return self.replace(**update or {})
+
+    @cached_property
+    def origin(self) -> Origin:
+        """The folder that its files are found in, and whether it may load code."""
+        return Origin()
+
+    def _check_can_start(self) -> None:
+        """Refuse keys that are valid one by one, but could not run together."""
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _check(
+        cls, data: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo
+    ) -> Self:
+        try:
+            made = handler(composed(data))
+        except ValidationError as error:
+            raise bad_input(error, cls) from None
+        if info.context:
+            cast(dict[str, Any], made.__dict__).setdefault("origin", info.context)
+        made._check_can_start()
+        return made
 
 
 @contextmanager
@@ -60,7 +101,7 @@ def _parse(text: str, is_json: bool) -> Any:
 
 
 def _invalid(reason: str, text: str, line: int, column: int | None) -> BadInput:
-    """The parsers do not say what they found, and the culprit is often hard to see."""
+    """A syntax error that names the character at fault, which the parsers leave out."""
     found = "".join(text.split("\n", line)[line - 1 : line])[column - 1 : column] if column else ""
     if found in ("", "\r") and reason.startswith(_IN_A_STRING):
         in_toml = 'text of several lines goes between """ and """'

@@ -8,9 +8,9 @@ from unicodedata import normalize
 
 from pydantic import InstanceOf, StrictBool
 
-from ...agents.beliefs.cells import Cells
-from ...agents.beliefs.sheets import Wanted, csv_sheet
-from ...agents.files import Fetched, fetch
+from ...agents.beliefs.cells import CellReader
+from ...agents.beliefs.sheets import Selection, csv_sheet
+from ...agents.files import Fetched, fetch, in_file
 from ...agents.profile import Origin
 from ...agents.validation import validated
 from ...protocols import BadInput, Model
@@ -19,7 +19,7 @@ from ...protocols.errors import suggestion
 Neighbours = Mapping[str, Mapping[str, float]]
 """For each agent, its neighbours and the weight of the edge to each."""
 _HEAVIEST = 1e100
-"""No sum of weights can then overflow."""
+"""The greatest weight, which is low enough that no sum of weights overflows."""
 
 
 class EdgeFile(Model):
@@ -47,14 +47,11 @@ def neighbours_in(spec: Any, names: Sequence[str], origin: Origin) -> Neighbours
         keys = validated(EdgeFile, cast(object, spec))
         path = origin.folder / keys.file if isinstance(keys.file, Path) else keys.file
         file = fetch(path, origin.limits)
-        try:
+        with in_file(file.name):
             return _linked(list(_read(file.text, keys)), names, keys.directed)
-        except BadInput as error:
-            error.file = file.name
-            raise
     if hasattr(spec, "is_directed"):
         edges = [_Edge(str(a), str(b), weight) for a, b, weight in spec.edges(data="weight")]
-        # Lone nodes too show whether the nodes are names or places.
+        # A node with no edge also counts in telling names from places.
         edges += [_Edge(str(node), str(node)) for node in spec.nodes]
         return _linked(edges, names, spec.is_directed())
     listed = spec.tolist() if hasattr(spec, "tolist") else spec
@@ -74,8 +71,8 @@ def _edge(given: object) -> _Edge:
 def _read(text: str, keys: EdgeFile) -> Iterator[_Edge]:
     columns = [keys.source, keys.target, keys.weight]
     required = 3 if "weight" in keys.model_fields_set else 2
-    sheet = csv_sheet(text, Wanted(columns[:required], columns[required:]))
-    cells = Cells(keys.decimal, (), sheet.semicolons)
+    sheet = csv_sheet(text, Selection(columns[:required], columns[required:]))
+    cells = CellReader(keys.decimal, (), sheet.semicolons)
     used = [sheet.columns[name] for name in columns if name in sheet.columns]
     for line, *row in zip(sheet.rows, *used, strict=True):
         source, target, *weight = (normalize("NFC", str(cell).strip()) for cell in row)

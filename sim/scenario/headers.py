@@ -19,8 +19,7 @@ def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
     state, setup = dialogue.state, scenario.setup
     turns = {key: "function" if callable(v) else v for key, v in dialogue.turn_manager.turns}
     scripted = scenario.script is not None
-    crowd = scenario.population
-    participants = tuple(scenario.members) if crowd else setup.participants
+    crowd, participants = scenario.population, tuple(scenario.taking_part)
     return Header(
         **_STAMP,
         protocol=state.name,

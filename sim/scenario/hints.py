@@ -1,13 +1,12 @@
-"""A scenario's likely slips, each with its place. They come from private beliefs."""
+"""Hints: a scenario's likely slips, each with its place. They can quote private beliefs."""
 
 import re
-import typing
 import warnings
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import cast
 from weakref import ref
 
 from ...agents import BeliefBase, Family, Profile
@@ -15,7 +14,6 @@ from ...agents.beliefs.marks import MARKS, matching
 from ...agents.files import Fetched
 from ...agents.profile import Origin
 from ...protocols import BadInput, Protocol
-from ...protocols.blame import blaming_users_code
 from ...protocols.errors import BadValue, Key
 from ...protocols.logic import LOGICS, logic_named
 from ...protocols.logic.hints.near_misses import BeliefLines
@@ -24,13 +22,13 @@ from ...protocols.logic.syntax.literals import QUOTED
 from .places import line_of
 
 _Holder = tuple[Key, BeliefBase]
-"""A belief base, after the key of the first agent that holds it."""
+"""The key of the first agent that holds a belief base, and that base."""
 _QUOTATION = re.compile(rf"`((?:{QUOTED}|[^`])*)`")
 
 
 @dataclass(frozen=True)
-class _Known:
-    """Stands for one belief base in a cache, and neither compares its beliefs nor keeps them."""
+class _CacheKey:
+    """A belief base as the key of a cache, which neither compares its beliefs nor keeps them."""
 
     token: object
     base: ref[BeliefBase] = field(compare=False)
@@ -40,12 +38,14 @@ class SlipWarning(UserWarning):
     """Something in a scenario is valid, but is unlikely to be what was meant."""
 
 
-class Outline(NamedTuple):
-    """What a scenario says of one dialogue."""
+@dataclass(frozen=True)
+class UnplayedDialogue:
+    """One of a scenario's dialogues before its first move, with all that its agents believe."""
 
+    key: Key
+    """Where the dialogue stands in the scenario."""
     family: Family
     state: Protocol
-    """The protocol's state before the first move."""
     members: Mapping[str, Profile]
     taking_part: Collection[str]
     settings: object
@@ -53,35 +53,65 @@ class Outline(NamedTuple):
     script: object
     """The scripted moves, as plain data."""
 
+    @cached_property
+    def seated(self) -> dict[str, Profile]:
+        return {name: self.members[name] for name in self.taking_part}
 
-class _Hinting(typing.Protocol):
-    def hints(self) -> list[str]: ...
+    def texts(self, profiles: Mapping[str, Profile]) -> list[str]:
+        """The common ground, and what each of these agents believes."""
+        return ["\n".join(self.state.given()), *map(_text, profiles.values())]
+
+    def topic_hint(self, texts: Iterable[str]) -> str | None:
+        lines = BeliefLines([*texts, *_words(self.script)])
+        hint = logic_named(self.state.logic).near_miss(str(self.state.topic), lines)
+        return hint and str(BadInput(hint, key=(*self.key, "topic")))
+
+    def family_slips(self) -> Iterator[Slip]:
+        if find := self.family.slips:
+            for slip in find(self.state, self.seated):
+                of_an_agent = slip.key[:1] == ("agents",)
+                yield slip if of_an_agent else slip._replace(key=(*self.key, *slip.key))
+
+    def may_utter(self, key: str) -> bool:
+        """Whether a glossary's key could come up. Anything can, with no logic or with a liar."""
+        state, logic = self.state, logic_named(self.state.logic)
+        if state.logic is None or self.script or not all(p.sincere for p in self.members.values()):
+            return True
+        try:
+            key = str(logic.claim(key))
+        except BadInput:
+            key = logic.statement(key)
+        return any(logic.mentions(text, key) for text in self._utterable)
+
+    @cached_property
+    def _utterable(self) -> list[str]:
+        words = _words([str(self.state.topic), *self.state.participants, self.settings])
+        return [*self.texts(self.members), "\n".join(words)]
 
 
 def scenario_hints(
-    parts: Mapping[Key, Outline], glossary: Iterable[str], origin: Origin, passes_on: bool
+    dialogues: Sequence[UnplayedDialogue], glossary: Iterable[str], origin: Origin, passes_on: bool
 ) -> list[str]:
-    """Those about topics come first. If beliefs pass on, an agent may hear what it has marked."""
-    dialogues = [_Dialogue(key, part) for key, part in parts.items()]
+    """The hints, with those about topics first. `passes_on` is whether hearers keep beliefs."""
     holders: dict[object, _Holder] = {}
     for dialogue in dialogues:
         for name, profile in dialogue.seated.items():
             holders.setdefault(profile.beliefs.token, (("agents", name), profile.beliefs))
-    file = origin.file
+    file, seats = origin.file, [seat for each in dialogues for seat in each.members.items()]
     # What seems to be missing may be in a child process. Two spellings of one name still count.
-    whole = not any(p.command for part in parts.values() for p in part.members.values())
+    whole = not any(profile.command for _, profile in seats)
     hints: list[str] = []
     if whole:
-        texts = dict.fromkeys(text for dialogue in dialogues for text in dialogue.texts)
+        texts = dict.fromkeys(text for each in dialogues for text in each.texts(each.seated))
         hints += filter(None, (dialogue.topic_hint(texts) for dialogue in dialogues))
     hints += (hint for key, base in holders.values() for hint in _empty_files(key, base))
     if whole:
         hints += (_placed(slip, None, file) for each in dialogues for slip in each.family_slips())
-    asked = {name for each in dialogues for name in each.logic.individuals(str(each.state.topic))}
+    topics = ((logic_named(each.state.logic), str(each.state.topic)) for each in dialogues)
+    asked = {name for logic, topic in topics for name in logic.individuals(topic)}
     for slip, base in _belief_slips(dialogues, holders.values()):
         if slip.individual is None or (whole and slip.individual not in asked):
             hints.append(_placed(slip, base, file))
-    seats = [seat for part in parts.values() for seat in part.members.items()]
     hints = _without_secrets(hints, [profile for _, profile in seats])
     hints += (_placed(slip, None, file) for slip in _idle_marks(seats, passes_on))
     if whole and not origin.is_part:
@@ -113,50 +143,16 @@ def base_hints(base: BeliefBase, question: str) -> list[str]:
     return [_placed(slip, base, None) for slip in slips if slip.individual not in asked]
 
 
-class _Dialogue:
-    """One of a scenario's dialogues before its first move, with all that its agents believe."""
-
-    def __init__(self, key: Key, part: Outline) -> None:
-        self.key, self.part, self.state = key, part, part.state
-        self.logic = logic_named(self.state.logic)
-        self.seated = {name: part.members[name] for name in part.taking_part}
-        self.texts = ["\n".join(self.state.given()), *map(_text, self.seated.values())]
-
-    def topic_hint(self, texts: Iterable[str]) -> str | None:
-        script = _words(self.part.script)
-        hint = self.logic.near_miss(str(self.state.topic), BeliefLines([*texts, *script]))
-        return hint and str(BadInput(hint, key=(*self.key, "topic")))
-
-    def family_slips(self) -> Iterator[Slip]:
-        if find := self.part.family.slips:
-            for slip in find(self.state, self.seated):
-                of_an_agent = slip.key[:1] == ("agents",)
-                yield slip if of_an_agent else slip._replace(key=(*self.key, *slip.key))
-
-    def may_utter(self, key: str) -> bool:
-        """Where there is no logic, or an agent may lie, nothing bounds what can be said."""
-        part, state, logic = self.part, self.state, self.logic
-        if state.logic is None or part.script or not all(p.sincere for p in part.members.values()):
-            return True
-        try:
-            key = str(logic.claim(key))
-        except BadInput:
-            key = logic.statement(key)
-        others = (_text(p) for name, p in part.members.items() if name not in state.participants)
-        words = _words([str(state.topic), *state.participants, part.settings])
-        return any(logic.mentions(each, key) for each in (*self.texts, "\n".join(words), *others))
-
-
 def _belief_slips(
-    dialogues: Iterable[_Dialogue], holders: Collection[_Holder]
+    dialogues: Iterable[UnplayedDialogue], holders: Collection[_Holder]
 ) -> Iterator[tuple[Slip, BeliefBase | None]]:
     """The slips among all the beliefs in each logic, with the base that each is in."""
     given: dict[str, list[str]] = {}
     for dialogue in dialogues:
-        given.setdefault(dialogue.part.family.logic, []).extend(dialogue.state.given())
+        given.setdefault(dialogue.family.logic, []).extend(dialogue.state.given())
     for logic, common in given.items():
         pooled = [(key, base) for key, base in holders if base.logic == logic]
-        bases = tuple(_Known(base.token, ref(base)) for _, base in pooled)
+        bases = tuple(_CacheKey(base.token, ref(base)) for _, base in pooled)
         for slip in _slips(logic, bases, tuple(dict.fromkeys(common))):
             if slip.holder is None:
                 yield slip, None
@@ -166,8 +162,8 @@ def _belief_slips(
 
 
 @lru_cache(maxsize=32)
-def _slips(logic: str, bases: tuple[_Known, ...], given: tuple[str, ...]) -> list[Slip]:
-    """Copies of a scenario share their belief bases, so running many of them checks only one."""
+def _slips(logic: str, bases: tuple[_CacheKey, ...], given: tuple[str, ...]) -> list[Slip]:
+    """The slips in some bases. Copies of a scenario share theirs, so only the first is checked."""
     theories = [cast(BeliefBase, known.base()).theory for known in bases]
     return list(LOGICS[logic].slips(theories, given))
 
@@ -205,7 +201,7 @@ def _without_secrets(hints: list[str], profiles: Collection[Profile]) -> list[st
 
 
 def _idle_marks(seats: Sequence[tuple[str, Profile]], passes_on: bool = False) -> Iterator[Slip]:
-    """A mark must match what its agent holds or, where beliefs pass on, might hear from another."""
+    """The marks that match nothing that their agent holds, or could hear if beliefs pass on."""
 
     @cache  # All the agents of a population's group have the same marks.
     def is_held(logic: str, mark: str, holder: str | None) -> bool:
@@ -234,7 +230,7 @@ def _text(profile: Profile) -> str:
 
 
 def _words(value: object) -> Iterator[str]:
-    """The text in a protocol's settings."""
+    """Each string in some plain data."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, Mapping):
@@ -245,6 +241,7 @@ def _words(value: object) -> Iterator[str]:
 
 
 def _placed(slip: Slip, base: BeliefBase | None, scenario: Fetched | None) -> str:
+    """A slip as a hint, at its cell in a table, or else its line in a belief file or scenario."""
     unplaced = BadValue(slip.reason, terms=slip.terms, premises=(slip.excerpt,))
     if base and slip.terms and (cell := base.placed(unplaced)) is not unplaced:
         return str(cell)
@@ -256,9 +253,7 @@ def _placed(slip: Slip, base: BeliefBase | None, scenario: Fetched | None) -> st
     return str(BadInput(slip.reason, files[0].name if files else None, key=slip.key))
 
 
-def warn_of_slips(scenario: _Hinting) -> None:
-    """The warnings point at whoever called our caller."""
-    with blaming_users_code():
-        hints = scenario.hints()
+def warn_of_slips(hints: Iterable[str]) -> None:
+    """Give each hint as a warning, at the line that called the caller."""
     for hint in hints:
         warnings.warn(hint, SlipWarning, stacklevel=3)

@@ -18,17 +18,17 @@ from ...protocols import BadInput, Protocol, Setup
 from ...protocols.errors import known_name, under
 
 
-def _apart(view: object) -> None:
+def _in_a_child(view: object) -> None:
     raise BadInput("this agent runs by its `command`, which only `simulate` starts")
 
 
-APART = StrategyMaker("command", lambda: _apart, built_in=False)
+_COMMAND = StrategyMaker("command", lambda: _in_a_child, built_in=False)
 
 
 def strategies_of(
     profiles: Mapping[str, Profile], family: Family, setup: Setup, origin: Origin, population: bool
 ) -> dict[str, StrategyMaker]:
-    """In a population, agents that have one and the same `strategy` key run its file only once."""
+    """Each agent's strategy. In a population, agents that share one load it only once."""
     choices: dict[str, StrategyMaker] = {}
     made: dict[int, StrategyMaker] = {}
     for name, profile in profiles.items():
@@ -37,7 +37,8 @@ def strategies_of(
             spec = family.population_strategy
         if not (population and id(spec) in made):
             with under("agents", name, "strategy"):
-                made[id(spec)] = choice = APART if profile.command else choose(spec, family, origin)
+                choice = _COMMAND if profile.command else choose(spec, family, origin)
+                made[id(spec)] = choice
                 if choice.built_in and (check := getattr(choice.fresh(), "check", None)):
                     check(family, setup)
         choices[name] = made[id(spec)]
@@ -45,6 +46,7 @@ def strategies_of(
 
 
 def choose(spec: Any, family: Family, origin: Origin) -> StrategyMaker:
+    """The strategy that a `strategy` key gives: a name, a file, a callable or a table."""
     # The family's own come first, since the first is the default.
     built_in = {**family.strategies, **GENERIC, **family.strategies}
     options: dict[str, object] = {}

@@ -4,17 +4,14 @@ from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
 from typing import Annotated, Any, Self, Unpack, cast, overload
 
 from pydantic import (
     ConfigDict,
     Field,
-    ModelWrapValidatorHandler,
     SerializeAsAny,
     StrictBool,
     StrictInt,
-    ValidationError,
     ValidationInfo,
     field_validator,
     model_validator,
@@ -25,16 +22,16 @@ from ...agents.files import Readable, fetch
 from ...agents.profile import Origin
 from ...agents.registry import FAMILIES
 from ...agents.seat import StrategyMaker
-from ...agents.validation import bad_input, given_keys, misspelt, validated
+from ...agents.validation import validated
 from ...agents.wording.glossary import by_atom
 from ...protocols import BadInput, Dialogue, Limits, Model, Move, Outcome, Setup, Turns
 from ...protocols.blame import blaming_users_code
-from ...protocols.errors import Key, check_known, under
+from ...protocols.errors import check_known, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import logic_named
 from ...protocols.referee.network import Network
-from .documents import document
-from .hints import Outline, scenario_hints
+from .documents import Document, document
+from .hints import UnplayedDialogue, scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
 from .loading import family_named, strategies_of
 from .pooling import judged, merged
@@ -47,6 +44,8 @@ Name = Annotated[str, Field(min_length=1)]
 
 
 class ScriptedMove(Model):
+    """One entry of a scenario's `script`."""
+
     speaker: str
     act: str
     content: Any = None
@@ -58,10 +57,10 @@ class ScriptedMove(Model):
         return Move(self.speaker, self.act, self.content, self.target, self.hearers, self.turn)
 
 
-class Scenario(Model):
-    """Who argues, about what, and under which protocol. It takes the keys of a scenario file.
+class Scenario(Document):
+    """A case to argue: who takes part, about what, and under which protocol.
 
-    A key that is not one of its fields is one of the protocol's own `Settings`.
+    It takes the keys of a scenario file. Those that are not fields are the protocol's `Settings`.
     """
 
     model_config = ConfigDict(extra="allow")
@@ -118,8 +117,7 @@ class Scenario(Model):
                 own = cast(dict[str, Any], data).setdefault("limits", {})
                 if isinstance(own, dict):  # Anything else is left for validation to report.
                     cast(dict[str, Any], own).update(limits.model_dump(exclude_unset=True))
-            origin = Origin(Path(file.name).parent, allow_code, file=file, allow_models=allow_code)
-            return cls.model_validate(data, context=origin)
+            return cls.model_validate(data, context=Origin.of(file, allow_code))
 
     @overload
     def replace(self, **keys: Unpack[ScenarioKeys]) -> Self: ...
@@ -127,8 +125,7 @@ class Scenario(Model):
     def replace(self, *, protocol: Rules, **keys: Any) -> Self: ...
     def replace(self, **keys: Any) -> Self:
         """A checked copy with some keys changed."""
-        origin = self.origin._replace(allow_models=True)
-        return self.model_validate(given_keys(self) | keys, context=origin)
+        return super().replace(**keys)
 
     def with_topic(self, topic: str) -> Self:
         """A copy about something else. Unlike `replace`, it reads no file or code again."""
@@ -137,10 +134,6 @@ class Scenario(Model):
         other, topic = copy(self), composed(topic)
         vars(other).update(topic=topic, setup=replace(self.setup, topic=topic))
         return other
-
-    def model_copy(self, *, update: Mapping[str, Any] | None = None, deep: bool = False) -> Self:
-        # pydantic's copy skips validation, and would keep what was derived from the old keys.
-        return self.replace(**dict[str, Any](update or {}))
 
     # Typed `Any` rather than `None`, so that a caller who knows the protocol need not test for it.
     def judge(self, *agents: str) -> Outcome | Any:
@@ -153,25 +146,23 @@ class Scenario(Model):
             names = composed(agents) or self.taking_part
             profiles = [self.members[self._agent(name)] for name in names]
         profiles = [merged(profiles)] if self.population else profiles
-        if any(profile.command for profile in profiles):
-            return None
         return judged(self.family, self.dialogue().state, profiles)
 
     def hints(self) -> list[str]:
         """Likely slips in the topic, the beliefs and the glossary. This reads private beliefs."""
         parts = self.by_dialogue
-        outlines: dict[Key, Outline] = {
-            ("dialogues", name) if name else (): part._outline() for name, part in parts.items()
-        }
         passes_on = len(parts) > 1 or any(part.population for part in parts.values())
-        return scenario_hints(outlines, self.glossary, self.origin, passes_on)
+        with blaming_users_code():
+            dialogues = [part._unplayed(name) for name, part in parts.items()]
+            return scenario_hints(dialogues, self.glossary, self.origin, passes_on)
 
-    def _outline(self) -> Outline:
-        state, script = self.dialogue().state, self.model_dump(include={"script"}).get("script")
-        return Outline(self.family, state, self.members, self.taking_part, self.model_extra, script)
+    def _unplayed(self, name: str | None) -> UnplayedDialogue:
+        key, state = ("dialogues", name) if name else (), self.dialogue().state
+        data = self.model_extra, self.model_dump(include={"script"}).get("script")
+        return UnplayedDialogue(key, self.family, state, self.members, self.taking_part, *data)
 
     def repeaters(self, dialogue: str | None) -> frozenset[str]:
-        """Who may repeat elsewhere what they hear in one of a society's dialogues."""
+        """The agents that may repeat elsewhere what they hear in one of a society's dialogues."""
         if dialogue is None:
             return frozenset()
         return self.dialogues[dialogue].repeaters(self.parts[dialogue].setup.participants)
@@ -197,7 +188,7 @@ class Scenario(Model):
 
     @cached_property
     def commands(self) -> dict[str, Command]:
-        """What starts the process of each agent that has one."""
+        """The command of each agent that runs as a child process."""
         found: dict[str, Command | None] = {}
         for part in self.by_dialogue.values():
             for name in part.taking_part:
@@ -208,18 +199,13 @@ class Scenario(Model):
 
     @cached_property
     def crowd(self) -> Crowd:
-        """The keys of its `population` once they are read: its agents, network and partners."""
+        """Its `population` once that is read: the agents, their network and how they pair up."""
         assert self.population
         for key in ("participants", "opener", "script"):
             if getattr(self, key) is not None:
                 raise BadInput("a population arranges its own dialogues", key=(key,))
         origin = self.origin._replace(limits=self.limits, logic=self.family.logic)
         return crowd_of(self.population, self.agents, self.family.profile, origin, self.seed)
-
-    @cached_property
-    def origin(self) -> Origin:
-        """The folder that its files are found in, and whether it may load code."""
-        return Origin()
 
     @cached_property
     def family(self) -> Family:
@@ -233,12 +219,13 @@ class Scenario(Model):
         """Each dialogue of a society, as it would run alone."""
         parts: dict[str, Scenario] = {}
         shared = dict(self)
-        for name, meeting in self.dialogues.items():
+        for name, dialogue in self.dialogues.items():
             with under("dialogues", name):
-                keys = keys_for(name, meeting, family_named(meeting.protocol, self.origin), shared)
+                family = family_named(dialogue.protocol, self.origin)
+                keys = keys_for(name, dialogue, family, shared)
                 origin = self.origin._replace(is_part=True)
-                parts[name] = part = Scenario.model_validate(keys, context=origin)
-                if meeting.on_demand and not part.family.protocol.opens_on_demand:
+                parts[name] = Scenario.model_validate(keys, context=origin)
+                if dialogue.on_demand and not family.protocol.opens_on_demand:
                     reason = "no agent can open a dialogue of this protocol"
                     raise BadInput(reason, key=("on_demand",))
         return parts
@@ -314,27 +301,17 @@ class Scenario(Model):
         with under("glossary"):
             return by_atom(glossary, logic)
 
-    @model_validator(mode="wrap")
+    @model_validator(mode="before")
     @classmethod
-    def _check(
-        cls, data: Any, handler: ModelWrapValidatorHandler[Self], info: ValidationInfo
-    ) -> Self:
-        data = composed(data)
+    def _fill_in(cls, data: object) -> object:
+        """Supply the required keys that a society, or a population, may leave out."""
         keys = cast(Mapping[str, Any], data if isinstance(data, Mapping) else {})
-        data = society_keys(keys) if keys.get("dialogues") else cast(object, data)
-        if keys.get("population") and not keys.get("dialogues"):
-            data = {"agents": {}, **keys}  # Its groups may be all its agents.
-        try:
-            scenario = handler(data)
-        except ValidationError as error:
-            raise misspelt(data, error, cls) or bad_input(error, cls) from None
-        if info.context:
-            cast(dict[str, Any], scenario.__dict__).setdefault("origin", info.context)
-        scenario._check_can_start()
-        return scenario
+        if keys.get("dialogues"):
+            return society_keys(keys)
+        return {"agents": {}, **keys} if keys.get("population") else cast(object, data)
 
     def _check_can_start(self) -> None:
-        """Whatever would stop the run before its first move is an error now."""
+        """Refuse now whatever would stop the run before its first move."""
         if self.dialogues:
             seats = [seat for part in self.parts.values() for seat in part.agents.items()]
             check_keys_are_used(self.agents, seats)

@@ -1,4 +1,4 @@
-"""What only a scenario can tell, since it takes the agents' private beliefs."""
+"""Pooling the agents' private beliefs, to judge a topic without a dialogue."""
 
 from collections.abc import Sequence
 
@@ -15,5 +15,10 @@ def merged(profiles: Sequence[Profile]) -> Profile:
 
 
 def judged(family: Family, state: Protocol, profiles: Sequence[Profile]) -> Outcome | None:
-    """What these agents' sayable beliefs conclude when pooled, if the family has such a notion."""
-    return family.judge(state, [each.sayable() for each in profiles]) if family.judge else None
+    """What these agents' sayable beliefs conclude when pooled.
+
+    It is None if the family has no such notion, or if a child process keeps some of the beliefs.
+    """
+    if family.judge is None or any(profile.command for profile in profiles):
+        return None
+    return family.judge(state, [profile.sayable() for profile in profiles])

@@ -11,7 +11,7 @@ from ...agents.beliefs.marks import overlaid
 from ...agents.dealing import Share
 from ...agents.learning.learner import Learning
 from ...agents.learning.ways import LEARNING
-from ...agents.profile import Origin
+from ...agents.profile import Origin, beliefs_from
 from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, known_name, under
@@ -23,6 +23,8 @@ _Count = Annotated[int, Field(ge=0, le=MOST_AGENTS, strict=True)]
 
 
 class _Learner(Model):
+    """The keys that say how an agent learns, for a whole population or one group."""
+
     learn: Any = "uttered"
     """`uttered`, `heard`, `accepted`, `nothing`, or a function."""
     memory: StrictInt | None = Field(default=None, gt=0)
@@ -101,7 +103,7 @@ def crowd_of(
     origin: Origin,
     seed: int,
 ) -> Crowd:
-    """`kind` is the family's class of profile, and `origin` names its logic."""
+    """Read a population's keys. `kind` is the family's class of profile."""
     with under("population"):
         common = _beliefs(population.common, "common", origin)
         usual = _learning(population, common, "", origin)
@@ -144,7 +146,7 @@ def crowd_of(
 def _members(
     title: str, group: Group, free: dict[str, None], taken: Mapping[str, object], seed: int
 ) -> Sequence[str]:
-    """`free` holds the scenario's agents that are in no group yet."""
+    """The names of a group's agents. Any that it takes from the scenario leave `free`."""
     if (group.count is None) == (group.members is None):
         raise BadInput("give either `count`, to add agents, or `members`, to choose among them")
     if group.members is None:
@@ -174,11 +176,8 @@ def _learning(learner: _Learner, common: BeliefBase, lies: object, origin: Origi
 
 
 def _beliefs(given: object, key: str, origin: Origin) -> BeliefBase:
-    try:
-        return validated(Profile, {"beliefs": given}, origin).beliefs
-    except BadInput as error:
-        error.key = (key,)
-        raise
+    with under(key):
+        return beliefs_from(given, origin.logic or Profile.logic, origin.limits)
 
 
 def _with(profile: Profile, more: BeliefBase) -> Profile:

@@ -22,12 +22,12 @@ class SocietyMember(Profile):
 def profiles_of(
     agents: Mapping[str, object],
     protocol: object,
-    meetings: Mapping[str, DialogueKeys],
+    dialogues: Mapping[str, DialogueKeys],
     origin: Origin,
 ) -> dict[str, Profile]:
-    """A society has `meetings`, and any other scenario has a `protocol`."""
-    if meetings:
-        kind, logics = SocietyMember, _logics(meetings, agents, origin)
+    """Each agent's profile, read for a society's `dialogues`, or else for the one `protocol`."""
+    if dialogues:
+        kind, logics = SocietyMember, _logics(dialogues, agents, origin)
     else:
         family = family_named(protocol, origin)
         kind, logics = family.profile, dict.fromkeys(agents, family.logic)
@@ -42,15 +42,15 @@ def profiles_of(
 
 
 def _logics(
-    meetings: Mapping[str, DialogueKeys], names: Iterable[str], origin: Origin
+    dialogues: Mapping[str, DialogueKeys], names: Iterable[str], origin: Origin
 ) -> dict[str, str]:
     """The logic to read each agent's beliefs in: the default one if any dialogue needs that."""
     found: dict[str, str] = {}
-    for title, meeting in meetings.items():
+    for title, dialogue in dialogues.items():
         with under("dialogues", title):
-            logic = family_named(meeting.protocol, origin).logic
-        for name in meeting.participants or names:
-            shares = not meeting.agents.get(name, {}).keys() & {"beliefs", "beliefs_file"}
+            logic = family_named(dialogue.protocol, origin).logic
+        for name in dialogue.participants or names:
+            shares = not dialogue.agents.get(name, {}).keys() & {"beliefs", "beliefs_file"}
             if shares and (name not in found or logic == DEFAULT_LOGIC):
                 found[name] = logic
     return found

@@ -1,4 +1,4 @@
-"""The scenario of a society: its dialogues, each spelt out as a scenario of its own."""
+"""The scenario's `dialogues` key, and the scenario of its own that each dialogue stands for."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
@@ -44,7 +44,7 @@ class DialogueKeys(Model):
     @field_validator("agents")
     @classmethod
     def _keep_iterators(cls, agents: dict[str, dict[str, Any]]) -> dict[str, dict[str, Any]]:
-        """These keys are read again for each copy of the scenario."""
+        """Turn an iterator of beliefs into a list, since each copy of the scenario reads it."""
         for keys in agents.values():
             if isinstance(keys.get("beliefs"), Iterator):
                 keys["beliefs"] = list(keys["beliefs"])
@@ -70,41 +70,42 @@ def society_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def keys_for(
-    name: str, meeting: DialogueKeys, family: Family, society: Mapping[str, Any]
+    name: str, dialogue: DialogueKeys, family: Family, society: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The keys of one dialogue's scenario. `society` holds those of the whole."""
     members: Mapping[str, Profile] = society["agents"]
     settings = family.protocol.Settings.model_fields
-    names = meeting.participants or tuple(members)
+    names = dialogue.participants or tuple(members)
     for key in ("limits", "dialogues"):
-        if key in (meeting.model_extra or ()):
+        if key in (dialogue.model_extra or ()):
             raise BadInput("this key belongs at the top of the scenario", key=(key,))
-    for key in meeting.model_extra or ():
+    for key in dialogue.model_extra or ():
         hint = suggestion(key, DialogueKeys.model_fields)
         if "did you mean" in hint and key not in settings:
             raise BadInput(f"unknown key{hint}", key=(key,))
     _check_names("participants", names, members, "agent")
-    _check_names("agents", meeting.agents, names, "participant")
-    _check_names("may_repeat", sorted(meeting.repeaters(())), names, "participant")
-    _check_names("after", meeting.after, society["dialogues"], "dialogue")
+    _check_names("agents", dialogue.agents, names, "participant")
+    _check_names("may_repeat", sorted(dialogue.repeaters(())), names, "participant")
+    _check_names("after", dialogue.after, society["dialogues"], "dialogue")
     agents = {
-        agent: _profile_keys(members[agent], family.profile, meeting.agents.get(agent, {}))
+        agent: _profile_keys(members[agent], family.profile, dialogue.agents.get(agent, {}))
         for agent in names
     }
     return {
         # With one seed for all, like dialogues would all make the same draws.
         "seed": Random(f"{society['seed']} dialogue {name}").getrandbits(31),
         **{key: society[key] for key in ("limits", "glossary", "as_published", "network")},
-        "protocol": meeting.protocol,
+        "protocol": dialogue.protocol,
         "participants": names,
         "agents": agents,
-        **(meeting.model_extra or {}),
+        **(dialogue.model_extra or {}),
     }
 
 
-def check_order(meetings: Mapping[str, DialogueKeys]) -> None:
+def check_order(dialogues: Mapping[str, DialogueKeys]) -> None:
+    """Refuse dialogues that wait for each other."""
     try:
-        TopologicalSorter({name: meeting.after for name, meeting in meetings.items()}).prepare()
+        TopologicalSorter({name: dialogue.after for name, dialogue in dialogues.items()}).prepare()
     except CycleError as error:
         ring: list[str] = error.args[1]
         reason = f"these dialogues wait for each other: {', '.join(ring[1:])}"
@@ -114,7 +115,7 @@ def check_order(meetings: Mapping[str, DialogueKeys]) -> None:
 def check_keys_are_used(
     members: Mapping[str, Profile], seats: Iterable[tuple[str, Profile]]
 ) -> None:
-    """`seats` gives each agent's profile in each of its dialogues."""
+    """Refuse a key that none of an agent's dialogues knows. `seats` has its profile in each."""
     known = {name: dict.fromkeys(Profile.model_fields) for name in members}
     for name, profile in seats:
         known[name] |= dict.fromkeys(type(profile).model_fields)
