@@ -137,9 +137,10 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
             sentences += filter(None, [told(number)])
             if number not in answered:
                 unanswered = self.replies[number].force == "attacks"
-                yield " ".join(sentences) + " That was not countered." * unanswered
+                yield " ".join(sentences) + (" That was not countered." if unanswered else "")
                 sentences = []
-        yield from [" ".join(sentences)] if sentences else ()
+        if sentences:
+            yield " ".join(sentences)
         if left:
             yield f"This leaves out {counted(left, 'more move')}."
 

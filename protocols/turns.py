@@ -125,12 +125,10 @@ class TurnManager(
     def may_end_turn(self) -> bool:
         return not self.turns.exactly or self._made >= self._allowed
 
-    def window(self, turn: int) -> int:
-        """The earliest turn that a move in `turn` may reply to."""
-        return 1 if self.turns.backtracking else window(turn, len(self._participants))
-
     def in_reach(self, target: int, turn: int) -> bool:
-        return self.window(turn) <= self._turn_of[target - 1] < turn
+        """Whether a move in `turn` may reply to the move numbered `target`."""
+        earliest = 1 if self.turns.backtracking else window(turn, len(self._participants))
+        return earliest <= self._turn_of[target - 1] < turn
 
     def speaker_of(self, number: int) -> str:
         return self._kind_of[number - 1][0]
@@ -170,7 +168,7 @@ class TurnManager(
         answers_this_turn = 0 < target <= self.moves and self._turn_of[target - 1] == self.turn
         if self._made < self._allowed and not answers_this_turn:
             return self.turn
-        return self.turn + (self._owner() in (None, move.speaker))
+        return self.turn + 1 if self._owner() in (None, move.speaker) else self.turn
 
     def check_form(self, move: Move) -> None:
         """Condition 2, apart from the content, which the protocol reads."""
@@ -259,7 +257,8 @@ class TurnManager(
         if move.act not in self._replies[act]:
             raise IllegalMove("turns.6.reply", f"`{move.act}` is not a reply to `{act}`")
         if not (self.turns.backtracking or self.in_reach(target, turn)):
-            reason = f"move {target} lies before turn {self.window(turn)}, and backtracking is off"
+            earliest = window(turn, len(self._participants))
+            reason = f"move {target} lies before turn {earliest}, and backtracking is off"
             raise IllegalMove("turns.8.backtracking", reason)
 
     def _owner(self) -> str | None:

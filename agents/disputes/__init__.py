@@ -7,7 +7,6 @@ from ...protocols import Outcome
 from ...protocols.disputes import DiscussionGame, GroundedGame, PrakkenPersuasion, PreferredGame
 from ...protocols.logic.abstract.logic import ABSTRACT
 from ...protocols.logic.aspic.semantics import Justification
-from ...protocols.logic.defeasible.search.program import Program
 from ..defeasible import ground_slips, index_of, settle_ground
 from ..family import Family
 from ..profile import Profile
@@ -36,11 +35,9 @@ def _judge(game: DiscussionGame, profiles: Sequence[Profile]) -> Outcome:
 
 
 def _judge_rules(game: PrakkenPersuasion, profiles: Sequence[Profile]) -> Outcome:
-    limits, topic = game.setup.limits, game.topic
-    held = [index_of(profile, game) for profile in profiles]
-    pooled = Program(*held, limits=limits, ground=game.ground, about=topic)
-    found = Justification(pooled, topic)
-    verdict, claim = ("won", topic) if found.won else ("lost", None)
+    pooled = game.program(*(index_of(profile, game) for profile in profiles))
+    found = Justification(pooled, game.topic)
+    verdict, claim = ("won", game.topic) if found.won else ("lost", None)
     return Outcome(verdict, found.reason, claim, trees=found.trees)
 
 

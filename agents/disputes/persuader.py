@@ -1,9 +1,7 @@
 """A player of Prakken's persuasion, on either side."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
-from typing import cast
 
 from ...protocols import Move
 from ...protocols.disputes import PrakkenPersuasion
@@ -11,7 +9,6 @@ from ...protocols.disputes.since import Since
 from ...protocols.limits import Budget
 from ...protocols.logic.aspic.labelling import Labelling
 from ...protocols.logic.aspic.proofs import Proof
-from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.index import GrowingIndex
 from ...protocols.logic.defeasible.search.program import Node, Program
 from ..defeasible import index_of
@@ -45,10 +42,6 @@ class Persuader(Mind):
         self._budget = Budget(state.setup.limits)
         self._knowledge: _Knowledge | None = None
         self._read = 0
-
-    def knows(self, belief: str) -> bool:
-        self._known()
-        return self._own.holds(cast(Belief, belief)) or belief in self._learnt
 
     def candidates(self) -> Iterator[Move]:
         yield from dict.fromkeys([*self.tenable(), *self.possible(), *self.surrenders()])
@@ -114,8 +107,7 @@ class Persuader(Mind):
         self._read += len(heard)
         told = (belief for move in heard for belief in game.beliefs_in(move))
         if self._learnt.extend(b for b in told if not self._own.holds(b)) or not self._knowledge:
-            build = partial(Program, limits=game.setup.limits, ground=game.ground, about=game.topic)
-            self._knowledge = _Knowledge(build(self._own, self._learnt, budget=self._budget))
+            self._knowledge = _Knowledge(game.program(self._own, self._learnt, budget=self._budget))
         return self._knowledge
 
 

@@ -39,7 +39,7 @@ class GamePlayer(Mind, nested="_untried"):
         if self.name == game.opponent:
             return self._objections()
         if not game.claimed:
-            return [self._saying("claim", game.subject)] * (game.subject in self.framework)
+            return [self._saying("claim", game.subject)] if game.subject in self.framework else []
         counter = game.argument_of(game.unanswered) or ""
         return (self._saying("claim", answer, counter) for answer in self.attackers(counter))
 

@@ -60,6 +60,7 @@ def hidden_profile(
     rng = Random(f"{seed} hidden profile")
     story = _stories()[setting or rng.choice(list(_stories()))]
     points = story.points[: 2 * depth]
+    objections, answers = points[::2], points[1::2]
     options, names = rng.sample(story.options, 4), rng.sample(story.agents, agents)
     # These are drawn apart, so a quarter are controls and the favourite says nothing of the answer.
     favourite, right = rng.choice(options), rng.choice(options)
@@ -69,8 +70,7 @@ def hidden_profile(
     keys: list[str] = []
     for option in options:
         # The shared facts answer each objection to the favourite, and object to each other option.
-        is_favourite = option == favourite
-        public, hidden = points[is_favourite::2], points[not is_favourite :: 2]
+        public, hidden = (answers, objections) if option == favourite else (objections, answers)
         for point in public:
             shared += _facts(rng, point, option, 2, made=point is not points[-1])
         is_overturned = right != favourite and option in (right, favourite)

@@ -36,12 +36,12 @@ def describe(usual: Situation, mind: Mind, words: Narrator) -> Situation:
     state, member = cast(HiddenProfile, mind.state), cast(Member, mind.profile)
 
     def sentence(belief: Belief) -> str:
-        strength = f" (at level {belief.level}, where lower is stronger)" * (belief.level != 1)
-        return f"{_clause(belief, words)}{strength}."
+        strength = f" (at level {belief.level}, where lower is stronger)"
+        return f"{_clause(belief, words)}{'' if belief.level == 1 else strength}."
 
     def own(fact: Belief) -> str:
-        is_confidential = fact.head in member.confidential
-        return sentence(fact) + " This is confidential: do not tell it." * is_confidential
+        mark = " This is confidential: do not tell it." if fact.head in member.confidential else ""
+        return sentence(fact) + mark
 
     def option(move: Move) -> str:
         if move.act == "pass":

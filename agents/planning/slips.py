@@ -28,7 +28,8 @@ def misspelt_literals(state: Protocol, planners: Mapping[str, PlanningProfile]) 
             continue
         for other in spellings.near(atom):
             # Of two lone spellings, the rarer is blamed, or else the one that is needed.
-            sound = (other, supplies) in sides or counts[other] >= counts[atom] + supplies
+            commoner = counts[other] > counts[atom] if supplies else counts[other] >= counts[atom]
+            sound = (other, supplies) in sides or commoner
             if (other, not supplies) in sides and (sound or not counts[other]):
                 lack = "nothing needs" if supplies else "no belief or effect mentions"
                 yield Slip(f"{lack} `{atom}`; did you mean `{other}`?", atom, key=key)

@@ -79,7 +79,7 @@ class _Search:
                 move = (trial := game.fork()).step()
                 _check_limits(trial)
                 usual = [move and move.having(0, (), ())]
-            passing = [None] * game.state.ends_in_silence
+            passing = [None] if game.state.ends_in_silence else []
             self._choices[key] = list(dict.fromkeys([*usual, *game.options(), *passing])) or [None]
         return self._choices[key]
 

@@ -27,7 +27,7 @@ def result(topic: str, players: Sequence[str], won: bool, given_up: bool, words:
     if won:
         ending = "conceded it" if given_up else "has no objection left standing"
         return f"{reply}{proponent} upheld the claim that {claim}, and {opponent} {ending}."
-    ending = ", and withdrew it" * given_up
+    ending = ", and withdrew it" if given_up else ""
     return f"{reply}{proponent} did not uphold the claim that {claim}{ending}."
 
 

@@ -137,7 +137,8 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         line = list(islice(self.reply_tree.line(next(reversed(replies))), _END_OF_LINE))
         rows = list[Row]()
         for depth, number in enumerate(reversed(line)):
-            mark, relation = "DU"[(len(line) - depth) % 2], "attacks" if number > 1 else ""
+            mark = "U" if (len(line) - depth) % 2 else "D"
+            relation = "attacks" if number > 1 else ""
             rows.append(Row(depth, spelt(replies[number].content), mark, relation))
         return (Tree(rows),)
 

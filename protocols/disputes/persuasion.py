@@ -7,6 +7,7 @@ from pydantic import JsonValue, StrictBool
 
 from ..errors import BadInput, IllegalMove
 from ..explain.narration import Narrator
+from ..limits import Budget
 from ..logic.aspic.proofs import ANY
 from ..logic.defeasible import Belief, read_literal
 from ..logic.defeasible.delp.semantics import semantics_of
@@ -92,6 +93,11 @@ class PrakkenPersuasion(Protocol, shallow="made _said _replied"):
         """Without a target, a move replies to the latest one that it fits."""
         fitting = (number for number in self.targets() if self._fits(move, self.made[number]))
         return move.target or next(fitting, len(self.made) or None), move.hearers
+
+    def program(self, *beliefs: Index, budget: Budget | None = None) -> Program:
+        """Some beliefs with the common ground, ready for reasoning about the topic."""
+        limits, ground = self.setup.limits, self.ground
+        return Program(*beliefs, limits=limits, ground=ground, about=self.topic, budget=budget)
 
     def targets(self) -> Iterator[int]:
         """The moves that the losing player may reply to, the latest first."""
@@ -193,8 +199,8 @@ class PrakkenPersuasion(Protocol, shallow="made _said _replied"):
         yield from explaining.exchanges(self.made, self.reply_tree, words)
         if won:
             said = Index(belief for move in self.made.values() for belief in self.beliefs_in(move))
-            program = Program(said, limits=self.setup.limits, ground=self.ground, about=self.topic)
-            yield from filter(None, [semantics_of(self.ground).caveat(program, self.topic)])
+            if caveat := semantics_of(self.ground).caveat(self.program(said), self.topic):
+                yield caveat
         else:
             yield explaining.opposite(self.opponent, self._is_countered(), self.ground.transposed)
 

@@ -40,7 +40,7 @@ class Since(Frozen):
         return {"support": [str(self.belief)], "claim": self.claim, "level": self.level}
 
     def __str__(self) -> str:
-        weaker = f" @{self.level}" * (self.level != self.belief.level)
+        weaker = "" if self.level == self.belief.level else f" @{self.level}"
         return f"<{{{self.belief}}}, {self.claim}>{weaker}"
 
 

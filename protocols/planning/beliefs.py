@@ -152,7 +152,7 @@ def read_conditions(text: str, edition: int = LATEST) -> tuple[str, ...]:
 
 
 def _literal(reader: Reader) -> str:
-    literal = "~" * reader.accept("~") + reader.atom()
+    literal = "~" + reader.atom() if reader.accept("~") else reader.atom()
     if any(map(is_variable, take_apart(literal)[1])):
         raise reader.error(f"`{literal}` has a variable, and plans are ground")
     return literal

@@ -77,8 +77,8 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
     @property
     def speaker(self) -> str:
         """The agent whose move is due."""
-        is_critics_move = self.due[0] in ("question", "concede")
-        return self.participants[self.swapped != is_critics_move]
+        proponent = self.participants[1 if self.swapped else 0]
+        return self._other(proponent) if self.due[0] in ("question", "concede") else proponent
 
     @property
     def query(self) -> Query:
@@ -193,7 +193,7 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         return content if isinstance(content, Evidence) else ()
 
     def _other(self, agent: str) -> str:
-        return self.participants[agent == self.participants[0]]
+        return self.participants[1 - self.participants.index(agent)]
 
     def _examine(self, critique: Critique, move: Move) -> Effect:
         plan = f"do {critique.proposal.plan}"

@@ -71,10 +71,10 @@ def comparison(critiques: Sequence[Critique]) -> Table:
     rows: list[list[str]] = []
     for critique in critiques:
         proposal, query = critique.proposal, critique.defeater
-        values = [", ".join(proposal.promotes)]
-        values += [f"demotes {', '.join(proposal.demotes)}"] * bool(proposal.demotes)
+        demotes = f"demotes {', '.join(proposal.demotes)}" if proposal.demotes else ""
+        values = "; ".join(filter(None, [", ".join(proposal.promotes), demotes]))
         result = f"defeated: {_finding(query, {})}" if query else critique.status
-        rows.append([proposal.plan, critique.proponent, "; ".join(filter(None, values)), result])
+        rows.append([proposal.plan, critique.proponent, values, result])
     best = survivors(critiques)[:1]
     chosen = next((n for n, one in enumerate(critiques) if best and one is best[0]), None)
     return Table("plans", ["plan", "proponent", "promotes", "result"], rows, chosen)
@@ -97,7 +97,7 @@ def _finding(query: Query, glossary: Mapping[str, str]) -> str:
 def _stated(belief: Belief, glossary: Mapping[str, str]) -> str:
     subject = glossary.get(belief.subject, belief.subject)
     if belief.verb:
-        objects = listed(belief.items) or "nothing" * belief.statement.endswith("}")
+        objects = listed(belief.items) or ("nothing" if belief.statement.endswith("}") else "")
         return f"{subject} {belief.verb.replace('-', ' ')} {objects}".rstrip()
     if belief.subject in glossary:
         return subject
