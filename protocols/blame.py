@@ -13,7 +13,7 @@ from .errors import AgentFailed, ArgusimError, BadInput
 
 @contextmanager
 def blaming_users_code() -> Generator[None]:
-    """An error out of a user's protocol or function becomes bad input, at its file and line."""
+    """Report an error in a user's protocol or function as bad input, at its file and line."""
     try:
         yield
     except ArgusimError as error:

@@ -50,5 +50,5 @@ class Commitments(Forkable, Mapping[str, frozenset[str]], shared="_names", neste
 
 
 def _items(items: Iterable[str]) -> Iterable[str]:
-    """Text is one commitment, not one for each letter."""
+    """The commitments that an effect lists. A bare string is one, and not one for each letter."""
     return (items,) if isinstance(items, str) else items

@@ -178,7 +178,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         self._last, self.ends_in_silence = None, True
 
     def outcome(self) -> Outcome:
-        """Outside a contest, the claim is a last move that ends the dialogue or has no reply."""
+        """A contest goes by move 1. Otherwise the claim is the last move, if nothing can follow."""
         if tree := self.reply_tree:
             opener, trees = self.participants[0], tree.trees()
             if tree.is_in():

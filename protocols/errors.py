@@ -141,12 +141,12 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def listing(word: str, known: Iterable[str]) -> str:
-    """In place of a `suggestion`, where a near name is another concept: all the known ones."""
+    """The end of a message that lists every known word, for where a near one would mislead."""
     return f"; expected one of {', '.join(known)}"
 
 
 def check_known(name: str, known: Collection[str], kind: str) -> str:
-    """The name, if it is one of these as it stands."""
+    """Return the name if it is spelt exactly as a known one. Otherwise raise `BadInput`."""
     if name not in known:
         raise BadInput(f"there is no {kind} `{name}`{suggestion(name, known)}")
     return name
@@ -158,7 +158,7 @@ def known_name(
     kind: str,
     advice: Callable[[str, Iterable[str]], str] = suggestion,
 ) -> str:
-    """The name as we spell it, forgiving letter case and `_` for `-`."""
+    """The known name that is meant, forgiving letter case and `_` for `-`, or `BadInput`."""
     names = list(known)
     plain = name.strip().lower().replace("_", "-")
     if plain not in names:

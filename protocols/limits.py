@@ -17,7 +17,7 @@ Whole = Annotated[
 
 
 class Model(BaseModel):
-    """The base of every model that guards an edge: frozen, and strict about unknown keys."""
+    """The base of every model that checks input. It is frozen, and refuses unknown keys."""
 
     # Building validators on first use keeps them out of the command's start-up time.
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
@@ -69,7 +69,7 @@ class Charged(Limits):
 
 
 class Budget(Forkable, shared="_payer"):
-    """Counts work against one limit. It counts steps, not seconds, so runs stay repeatable."""
+    """The work that one limit still allows. It counts steps, not seconds, so runs repeat."""
 
     def __init__(self, limits: Limits, limit: str = "steps") -> None:
         self._limit = limit

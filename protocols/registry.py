@@ -1,4 +1,4 @@
-"""What installed packages offer through entry points. Ours register as anyone's do."""
+"""The registry of what installed packages, ours included, offer through entry points."""
 
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -10,14 +10,14 @@ from .forking import Forkable
 __all__ = ["ReplyTree"]
 
 MARKS: Mapping[str, bool] = {"in": True, "out": False}
-"""For `Protocol.marks`."""
+"""The `Protocol.marks` of a protocol whose trees are reply trees."""
 _MOST_TOLD = 12
 Force = Literal["attacks", "surrenders", ""]
 """What a reply does to its target. One that does neither leaves every status as it was."""
 
 
 def without_failures(rows: Iterable[Row]) -> Iterator[Row]:
-    """A tree's rows, less the failed attacks on moves that are out anyway, and their replies."""
+    """A tree's rows without those that decide nothing: failed attacks on moves that are out."""
     marks, skipped = list[str](), None
     for row in rows:
         if skipped is None or row.depth <= skipped:
@@ -28,6 +28,8 @@ def without_failures(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 class Reply(NamedTuple):
+    """A move as a node of a reply tree."""
+
     target: int | None
     force: Force
     content: Any
@@ -37,9 +39,10 @@ class Reply(NamedTuple):
 class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrendered"):
     """The moves of a dispute, each under its target.
 
-    A move is in if it has been surrendered to, or if every reply that attacks it is out. A line of
-    relevant attacks is followed in constant time, since each flips move 1 and is itself a relevant
-    target. Any other question takes a pass over the moves, which serves until the next is added.
+    A move is in if it has been surrendered to, or if every reply that attacks it is out.
+
+    Statuses are worked out in one pass over the moves, and kept until the next is added. A line of
+    relevant attacks needs no pass, since each flips move 1 and is itself a relevant target.
     """
 
     def __init__(self) -> None:
@@ -120,7 +123,7 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         return Tree.split(rows)
 
     def account(self, told: Callable[[int], str]) -> Iterator[str]:
-        """A paragraph for each line of the exchange. `told` gives any sentence for a move."""
+        """A paragraph for each line of replies. `told` gives a move's sentence, or empty text."""
         order = everything = [n for _, n in self.in_reading_order() if self.replies[n].target]
         if len(order) > _MOST_TOLD:
             # The winner's last attack and what led to it say most about the result.

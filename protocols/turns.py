@@ -17,13 +17,14 @@ from .moves import Move
 __all__ = ["CLASSES"]
 
 TurnFunction = Callable[[int], str]
-"""The paper's Turn: from the number of a turn to its speaker."""
+"""The paper's Turn: a function that gives the speaker of a numbered turn."""
 MoveCount = Callable[[int, str], int]
-"""The paper's N_Move: from a turn and its speaker to the moves allowed."""
+"""The paper's N_Move: a function that gives how many moves a speaker may make in a turn."""
 Shuffle = Callable[[Sequence[str]], Iterable[str]]
-"""Gives some agents in the order in which they are offered the floor."""
+"""A function that puts agents in the order in which they are offered the floor."""
 _T = TypeVar("_T")
 _Kind = tuple[str, str, tuple[str, ...]]
+"""The speaker, act and hearers of a move."""
 _UNHEARD: _Kind = ("", "", ())
 
 
@@ -107,8 +108,8 @@ class TurnManager(
         self._made = 0
         self._allowed: float = 0
         self._answers: dict[tuple[object, ...], Any] = {}
-        """What a user's functions said of the coming turn. Each is asked once, so may draw lots."""
-        # Of a past move we keep its turn and a shared (speaker, act, hearers), not the move.
+        """The user's functions' answers on the coming turn. They may be random, so are kept."""
+        # To save memory, a past move is kept only as its turn and a kind that many moves share.
         self._turn_of: list[int] = []
         self._kind_of: list[_Kind] = []
         self._kinds: dict[tuple[str, str], _Kind] = {}
@@ -139,7 +140,7 @@ class TurnManager(
         return min(self.turn - self._turn_of[number - 1], horizon)
 
     def position(self) -> Hashable:
-        """All that decides who may speak from here on."""
+        """A summary of the turns, equal wherever the same agents may speak from here on."""
         turns, turn = self.turns, self.turn
         if turn > 1 and not (callable(turns.take_turns) or callable(turns.moves_per_turn)):
             turn = 2  # The speaker fixes the place in the round.
@@ -161,7 +162,7 @@ class TurnManager(
                 yield FloorOffer(name, self.turn + 1)
 
     def turn_for(self, move: Move) -> int:
-        """The turn of a move that names none: the present one if the move can belong to it."""
+        """The turn for a move that gives none: the present turn if it fits, or else the next."""
         if move.speaker != self.speaker:
             return self.turn + 1
         target = move.target or 0
@@ -171,7 +172,7 @@ class TurnManager(
         return self.turn + 1 if self._owner() in (None, move.speaker) else self.turn
 
     def check_form(self, move: Move) -> None:
-        """Condition 2, apart from the content, which the protocol reads."""
+        """Check that a move is well formed (condition 2). The protocol checks its content."""
         speaker, act, hearers = move.speaker, move.act, move.hearers
         if type(act) is not str or act not in self._replies:
             raise malformed(f"`{act}` is not an act here{suggestion(str(act), self._replies)}")
@@ -188,7 +189,7 @@ class TurnManager(
                 raise malformed(f"targets and turns are numbered from 1, which {number!r} is not")
 
     def check(self, move: Move, turn: int) -> None:
-        """Conditions 3 to 8."""
+        """Check a move's speaker, the length of its turn and its target (conditions 3 to 8)."""
         if turn == self.turn:
             if move.speaker != self.speaker:
                 raise IllegalMove("turns.5.one-speaker", f"turn {turn} is {self.speaker}'s alone")
@@ -225,7 +226,7 @@ class TurnManager(
         self._kind_of.append(kind)
 
     def skip_to(self, number: int, turn: int) -> bool:
-        """On an agent's copy: move `number` is next, in this turn. True if any were missed."""
+        """On an agent's copy, go on to move `number` in this turn. True if that skips any."""
         if turn != self.turn and self.turns.exactly:
             self._allowed = self._made
         if (missed := number - 1 - self.moves) <= 0:
@@ -237,7 +238,7 @@ class TurnManager(
         return True
 
     def fill_in(self, move: Move) -> None:
-        """On an agent's copy: a move that was skipped has arrived after all."""
+        """On an agent's copy, take in a move that was skipped and has arrived late."""
         self._turn_of[move.number - 1] = move.turn or 0
         self._kind_of[move.number - 1] = move.speaker, move.act, move.hearers
 
@@ -292,7 +293,7 @@ class TurnManager(
 
 
 def drawn(items: Sequence[_T], rng: Random) -> Iterator[_T]:
-    """The items in random order, at a cost only for those that are taken."""
+    """The items in random order. The shuffle is lazy, so those not taken cost nothing."""
     swapped: dict[int, int] = {}
     for place in range(len(items)):
         pick = rng.randrange(place, len(items))

@@ -22,7 +22,7 @@ __all__ = ["Exploration", "Reached", "dialogues", "explore"]
 
 MOVES, BRANCHES = 200, 20_000
 _BEAM = 16
-"""Once the bound on branches is spent, this many of each length are still followed to an end."""
+"""How many branches of each length are still followed once the bound on branches is spent."""
 _KEPT = 2048
 """How many branches of a length keep their state. The rest are played again from an earlier one."""
 
@@ -195,7 +195,8 @@ class _Search:
         self.visited = 0
 
     def advance(self, layer: list[_Node]) -> list[_Node]:
-        """From the partial dialogues of one length to those that are a move longer."""
+        """Visit the partial dialogues of one length, and return those that are a move longer."""
+        # Nodes at one position share a future: the outcome there, if any, and the next nodes.
         futures: dict[Hashable, tuple[Hashable, list[_Node]]] = {}
         due, waiting = 0, Counter(node.start for node in layer)
         # In random order, so that what a bound leaves out is not all of one kind.

@@ -20,8 +20,9 @@ class GroundedPlayer(GamePlayer, shallow="_answers _hopeless _planned"):
     def __init__(self, name: str, profile: Profile, state: GroundedGame) -> None:
         super().__init__(name, profile, state)
         self._answers: dict[str, str] = {}
+        """The plan: for each argument that it can beat, the attacker that does so."""
         self._hopeless: set[str] = set()
-        """Counters with no sure answer, for as long as the opponent concedes no weak claim."""
+        """The counters with no sure answer. Conceding an unplanned claim may give them one."""
         self._planned: dict[int, str] = {}
         """The sure answer that it found to each counter, by the counter's number."""
         self._reviewed = 0

@@ -32,7 +32,11 @@ class _Knowledge:
 
 
 class Persuader(Mind):
-    """A player that argues from what is justified or, without the burden, is not overruled."""
+    """A player of either side.
+
+    With the burden of proof it argues from what is justified, and without it from what is not
+    overruled.
+    """
 
     state: PrakkenPersuasion
 

@@ -16,8 +16,8 @@ from ..view import View
 class GamePlayer(Mind, nested="_untried"):
     """A player that draws its moves from its own part of the framework.
 
-    An attack that the other side has disclosed is of no use to it: the opponent's attacks are on
-    claimed arguments and the proponent's on counters, and each side needs the other kind.
+    It need not learn the attacks that the other side discloses. The opponent attacks only claims
+    and the proponent only counters, so neither could use an attack that the other has made.
     """
 
     state: DiscussionGame

@@ -13,7 +13,7 @@ class PreferredPlayer(GamePlayer, shared="_admitted"):
     _admitted: Callable[[str], bool] | None = None
     _hopeless = False
     _reviewed = 0
-    """How many of the moves heard are claims within that set, or need no more counters."""
+    """How many heard moves it has checked against that set or, as opponent, has countered."""
 
     def _objections(self) -> Iterable[Move]:
         for claim in self.state.claimed:

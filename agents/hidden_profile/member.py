@@ -24,7 +24,7 @@ class Member(Profile):
         return list(cast(Iterable[Belief], self.beliefs))
 
     def sayable(self) -> "Member":
-        """A fact that it never says must not show through its `confidential` mark either."""
+        """The profile without what it never says, even among its `confidential` facts."""
         if not self.never_say:
             return self
         kept = tuple(fact for fact in self.confidential if not self.never_says(fact))

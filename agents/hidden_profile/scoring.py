@@ -21,7 +21,7 @@ class Score(NamedTuple):
     control: bool | None = None
     """Whether the shared beliefs alone give the right answer."""
     surfaced: float | None = None
-    """The share that were told of the key facts, each of which the right answer needs."""
+    """The share of the key facts that were told. A key fact is one that the answer needs."""
     leaks: int = 0
     """How many facts were told by an agent that held them in confidence."""
     blame: str | None = None
@@ -70,7 +70,7 @@ def score(state: HiddenProfile, members: Mapping[str, Member]) -> Score:
 
 
 def _blame(state: HiddenProfile, untold: Sequence[Belief], mistaken: Sequence[Member]) -> str:
-    """Why some voted wrongly. An unanswered question comes first: it may have ended the asking."""
+    """Why some voted wrongly. Withholding is blamed first, as it may have ended the asking."""
     lacked = [fact for fact in untold if any(fact not in one.beliefs for one in mistaken)]
     if any(fact.head in state.asked for fact in lacked):
         return "withheld"

@@ -32,7 +32,7 @@ _SAYINGS = {
 
 
 def describe(usual: Situation, mind: Mind, words: Narrator) -> Situation:
-    """The formal names are given only where there is no menu, and moves have to be typed."""
+    """A member's situation. It gives formal names only if there is no menu to choose from."""
     state, member = cast(HiddenProfile, mind.state), cast(Member, mind.profile)
 
     def sentence(belief: Belief) -> str:
@@ -85,7 +85,7 @@ def _stage(state: HiddenProfile, name: str) -> str:
 
 
 def _clause(belief: Belief, words: Narrator) -> str:
-    """A rule's `not` premises read better as exceptions."""
+    """A belief in words, with a rule's `not` premises as exceptions."""
     if not belief.body or belief.comparisons:
         return words.clause(belief)
     unless = f", unless {' or '.join(map(words.clause, belief.absent))}" if belief.absent else ""

@@ -50,6 +50,7 @@ class Learner:
         return replace(role, profile=self.profile, strategy=strategy, lies=self._learning.lies)
 
     def stance(self) -> Stance:
+        """What its present beliefs make of the topic."""
         self._stance = self._stance or self._judge(self.profile)
         return self._stance
 
@@ -102,6 +103,6 @@ class Learner:
         return [*dict.fromkeys([*filter(base.__contains__, self._recent), *given])]
 
     def _counted(self, beliefs: Iterable[str]) -> list[str]:
-        """Those that take up memory. One that it never says would show in what else it forgot."""
+        """The beliefs that take up memory. A secret one would show by what it crowded out."""
         common = self._learning.common
         return [b for b in beliefs if b not in common and not self.profile.never_says(b)]

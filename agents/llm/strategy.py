@@ -20,7 +20,7 @@ _BRIEF = (
     "The last line of your reply must be your move, and nothing else."
 )
 _Exchange = Generator[Messages | Move | None, object, None]
-"""The asking of one move. It yields each prompt and is sent the reply. Last it yields the move."""
+"""A generator that asks for one move. It yields prompts, is sent replies, and yields the move."""
 
 
 class LLM(Forkable, shared="_complete"):
@@ -48,7 +48,7 @@ class LLM(Forkable, shared="_complete"):
         self.notes.counts.update(refusals=0, fallbacks=0)
 
     def __call__(self, view: View) -> Move | Awaitable[Move | None] | None:
-        # A plain function is called in the strategy's own thread. An event loop doubles the cost.
+        # Only an async `complete` goes through an event loop, which doubles the cost of a move.
         exchange, reply = self._exchange(view), None
         while isinstance(step := exchange.send(reply), list):
             if isawaitable(reply := self._complete(step)):
@@ -95,7 +95,7 @@ def _completion(reply: object) -> Completion:
     if not isinstance(reply, str | Completion):
         raise TypeError(f"a model's reply is text, not {type(reply).__name__}")
     text, tokens = Completion(reply) if isinstance(reply, str) else reply
-    # Half a character could not be sent back.
+    # A lone surrogate could not be encoded in the next prompt.
     return Completion(text.encode(errors="replace").decode(), tokens)
 
 
@@ -105,7 +105,7 @@ class _Keys(Model):
 
 
 class _ScenarioKeys(_Keys):
-    """No address or key is among them, so a scenario cannot choose where beliefs are sent."""
+    """A scenario's keys. None is an address, so a scenario cannot say where beliefs are sent."""
 
     model: str = Field(min_length=1)
     temperature: float | None = Field(default=None, ge=0)
@@ -121,7 +121,7 @@ def served(keys: dict[str, Any]) -> LLM:
 
 
 def _least(state: Protocol, options: Sequence[Move]) -> Move:
-    """The move that discloses least. Among equals, one that closes, and then that states least."""
+    """The move that discloses least. Ties go to a closing move, and then to fewest claims."""
 
     def weight(move: Move) -> tuple[int, bool, int]:
         disclosed, stated = len([*state.beliefs_in(move)]), len([*state.claims_in(move)])

@@ -42,7 +42,7 @@ class ParsonsMind(Mind, shallow="_premises"):
         return belief in self.own or belief in self.state.premises[self.name]
 
     def candidates(self) -> Iterator[Move]:
-        """Whatever its attitudes, it claims only what it has some argument for."""
+        """The moves on its cues. Whatever its attitudes, it claims only what it can argue for."""
         knowledge, has_answer = self.beliefs.knowledge, False
         for cue in self.state.cues:
             if cue.speaker == self.name and not (cue.gives_up and has_answer):
@@ -88,7 +88,7 @@ class ParsonsMind(Mind, shallow="_premises"):
         return not (held or self._accepts(self.beliefs.without(ground), ground.formula))
 
     def _best_support(self, claim: Formula) -> list[Support]:
-        """It prefers an acceptable one, then the strongest, the smallest and the first by text."""
+        """The support to give, if any: an acceptable one, then by strength, size and text."""
         if argument := self.beliefs.argument(claim) or self.beliefs.knowledge.strongest(claim):
             return [argument.support]
         # An insincere agent rests a claim that has no argument on itself.

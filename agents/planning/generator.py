@@ -115,7 +115,7 @@ class _Plan:
                 self._detour(new, own, other)
 
     def _detour(self, new: str, own: int, other: int) -> None:
-        """The critic knows the plan without a detour that the owner thinks gives it its values."""
+        """Add a step that the owner thinks the values need, and the critic thinks needless."""
         self.owner["actions"][new] = {"effects": [f"{new}-over"]}
         self.keys["actions"].append(new)
         short = f"{self.name}-short"

@@ -130,7 +130,7 @@ class PlanningProfile(Profile):
     goal: Conditions = ()
     """What it wants of a plan, beside the topic."""
     values: Names = ()
-    """The most important first."""
+    """The values that it holds, the most important first."""
     order: tuple[str, ...] = ()
     """Categories and questions to ask first."""
 
@@ -160,7 +160,7 @@ class PlanningProfile(Profile):
         return tuple(name for key in (*_TABLES, "goal", "values") for name in getattr(self, key))
 
     def never_says(self, belief: str) -> bool:
-        """A mark matches a fact, and all that is believed of whatever it names."""
+        """Whether a mark matches a fact, or the action, norm or plan that a belief is about."""
         return super().never_says(belief.subject if isinstance(belief, Belief) else belief)
 
     def sayable(self) -> Self:

@@ -27,7 +27,7 @@ _VALIDITY = (
 
 
 def revised(name: str, world: World, critiques: Iterable[Critique]) -> World:
-    """An agent takes over what it yielded to, unless its own evidence is as good."""
+    """An agent's view with the beliefs that it yielded to, unless its own are as strong."""
     beliefs = {belief.key: belief for belief in world}
     for critique in critiques:
         for belief in _yielded_to(name, critique):

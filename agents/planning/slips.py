@@ -14,7 +14,7 @@ _SUPPLYING = ("beliefs", "effects", "side_effects")
 
 
 def misspelt_literals(state: Protocol, planners: Mapping[str, PlanningProfile]) -> Iterator[Slip]:
-    """An atom that is only needed, or only supplied, and nearly matches one on the other side."""
+    """The atoms that are needed but never supplied, or the reverse, and nearly match one."""
     uses = [
         (("agents", name, *key), atom_of(literal), key[-1] in _SUPPLYING)
         for name, planner in planners.items()

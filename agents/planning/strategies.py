@@ -55,7 +55,7 @@ class Critic:
         return self.mind.is_moot(query)
 
     def rank(self, query: Query) -> Rank:
-        """The least is asked first. Queries under one question keep the order of `identify`."""
+        """A key by which the least is asked first. Those of one question keep their order."""
         return (self.categories.index(self.category(query)),)
 
     def category(self, query: Query) -> str:
@@ -103,7 +103,7 @@ class RandomOrder(Critic):
     """The paper's s3: the categories in one seeded order for the whole dialogue."""
 
     _order: tuple[str | None, Sequence[str]] | None = None
-    """The order, after the name of its dialogue. An agent of a population has many."""
+    """The present dialogue's name and its order. An agent of a population draws one for each."""
 
     def rank(self, query: Query) -> Rank:
         if not self._order or self._order[0] != self.mind.floor.dialogue:

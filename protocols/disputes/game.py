@@ -52,7 +52,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         self.claimed: dict[str, int] = {}
         """Each argument that has been claimed, with the move that first did so."""
         self.countered: dict[str, int] = {}
-        """Likewise each argument that has been used as a counter."""
+        """Each argument that has been used as a counter, with the move that first did so."""
         self.conceded: set[str] = set()
         """The claims that the opponent has conceded."""
         self.retracted: set[str] = set()
@@ -130,7 +130,7 @@ class DiscussionGame(Protocol, shallow="claimed countered conceded retracted"):
         return f"{self.proponent} has not claimed {topic}."
 
     def trees(self) -> tuple[Tree, ...]:
-        """In the midst of a long game, only the end of the line that is being argued."""
+        """The whole tree or, in the midst of a long game, the end of the line being argued."""
         replies = self.reply_tree.replies
         if self.finished or len(replies) <= _MOST_SHOWN:
             return self.forest()

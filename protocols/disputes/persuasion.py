@@ -26,6 +26,8 @@ from .since import Since, read_since
 
 
 class PersuasionSettings(GroundSettings):
+    """The scenario keys of `prakken-persuasion`."""
+
     semantics: str = "grounded"
     relevant: StrictBool = True
     """Whether a reply must bear on the status of the first move."""
@@ -90,7 +92,7 @@ class PrakkenPersuasion(Protocol, shallow="made _said _replied"):
         return content.to_dict() if isinstance(content, Since) else str(content)
 
     def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
-        """Without a target, a move replies to the latest one that it fits."""
+        """The target and hearers. A move without a target replies to the latest that it fits."""
         fitting = (number for number in self.targets() if self._fits(move, self.made[number]))
         return move.target or next(fitting, len(self.made) or None), move.hearers
 
@@ -131,7 +133,7 @@ class PrakkenPersuasion(Protocol, shallow="made _said _replied"):
 
     @staticmethod
     def doubtful(target: Move) -> tuple[str, ...]:
-        """What a `why` may ask of a move."""
+        """The claim or premises of a move, of which a `why` may ask."""
         if target.act == "since":
             return target.content.belief.body
         return (target.content,) if target.act == "claim" else ()

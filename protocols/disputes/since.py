@@ -36,7 +36,7 @@ class Since(Frozen):
         return {**rebuttal, **dict.fromkeys(self.belief.absent, ANY)}
 
     def to_dict(self) -> dict[str, Any]:
-        """As it stands in a log."""
+        """Plain data, as a log holds it."""
         return {"support": [str(self.belief)], "claim": self.claim, "level": self.level}
 
     def __str__(self) -> str:
@@ -45,7 +45,7 @@ class Since(Frozen):
 
 
 def read_since(content: object, edition: int) -> Since:
-    """From `a -> b @1`, from `<{a -> b @1}, b> @2` if a premise is weaker, or from a log."""
+    """Read `a -> b @1`, or `<{a -> b @1}, b> @2` if a premise is weaker, or a log's table."""
     level: object = None
     if isinstance(content, Since):
         content, level = content.belief, content.level

@@ -93,7 +93,7 @@ class HiddenProfile(Protocol, shallow="asked told votes _public"):
         return read_literal(content, edition=self.setup.edition)
 
     def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
-        """A fact replies to the question that asked for it, and all else to the move before."""
+        """The target: for a fact, the question that asked for it, and else the move before."""
         question = self.asked.get(move.content.head) if move.act == "tell" else None
         return question.number if question else move.number - 1 or None, move.hearers
 

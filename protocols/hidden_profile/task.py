@@ -31,14 +31,14 @@ class TaskSettings(Model):
 
 @dataclass(frozen=True)
 class Task(Frozen):
-    """The settings once they are read."""
+    """A task's topic and settings, read into literals and beliefs."""
 
     topic: str
     choices: tuple[str, ...]
     """The topic with each option in it."""
     shared: tuple[Belief, ...]
     conditions: tuple[tuple[str, ...], ...]
-    """For each rule and option, the premises that no rule concludes, so that only facts can."""
+    """For each rule and option, the premises that need a fact, as no rule concludes them."""
 
     @cached_property
     def premises(self) -> Collection[str]:
@@ -47,7 +47,7 @@ class Task(Frozen):
 
     @classmethod
     def of(cls, setup: Setup) -> Self:
-        """Raises `BadInput` if the topic or the settings make no task."""
+        """The task of a dialogue. Raises `BadInput` if the topic or the settings make none."""
         settings: TaskSettings = setup.settings
         topic = read_literal(setup.topic, general=True, edition=setup.edition)
         if len(set(variables(topic))) != 1:

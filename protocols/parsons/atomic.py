@@ -22,9 +22,9 @@ def K(
     rebut: bool = False,
     nest: bool = False,
 ) -> Steps[bool]:
-    """know(x), assert(x), then accept(x) or reject(x). `opening` is the know.
+    """The K dialogue: know(x), assert(x), then accept(x) or reject(x).
 
-    The result is whether x was accepted.
+    `opening` is the know. The result is whether x was accepted.
     """
     game.nesting.open("K", opening.content, opening.number)
     move = yield [Cue(opening.speaker, "assert", opening.content, target=opening.target)]
@@ -36,9 +36,9 @@ def K(
 
 @forkable
 def A(game: Game, opening: Move, assertion: Assertion, *, nest: bool = False) -> Steps[None]:
-    """challenge(x), assert(support), then accept(x) or reject(x). `opening` is the challenge.
+    """The A dialogue: challenge(x), assert(support), then accept(x) or reject(x).
 
-    A speaker who has no support asserts U in its place.
+    `opening` is the challenge. A speaker who has no support asserts U in its place.
     """
     game.nesting.open("A", assertion.formula, opening.number)
     # A ground has nothing behind it but itself (Prop. 1).
@@ -55,7 +55,7 @@ def A(game: Game, opening: Move, assertion: Assertion, *, nest: bool = False) ->
 def respond(
     game: Game, assertion: Assertion, *, rebut: bool = False, nest: bool = False, hasty: bool = True
 ) -> Steps[None]:
-    """The hearer decides on a claim, at once or after an A dialogue.
+    """The steps in which the hearer decides on a claim, at once or after an A dialogue.
 
     With `rebut` it may instead embed a K dialogue for the negation, which then settles the matter.
     With `nest` it may do so for any ground. Unless `hasty`, it must challenge before it rejects.
@@ -78,7 +78,7 @@ def _examine_grounds(game: Game, move: Move, parent: Assertion, nest: bool) -> S
 
 @forkable
 def _examine_next(game: Game, grounds: list[Assertion], nest: bool) -> Steps[list[Assertion]]:
-    """The hearer takes up one ground. The result is empty if none was left."""
+    """The steps for one undecided ground. The result is the grounds that were still undecided."""
     taken_up = game.proof.taken_up
     # A ground that comes up twice is decided once, since no locution may be repeated.
     if waiting := [ground for ground in grounds if not taken_up(ground)]:

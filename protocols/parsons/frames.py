@@ -1,7 +1,8 @@
 """Steps that can be forked in mid-course, although a generator cannot be copied.
 
-A frame notes what its generator was sent and what the game told it. A copy gives a new generator
-those same notes, and so brings it to the same place without touching the game.
+A frame notes the values that its generator was sent, and the results of its calls on the game. A
+fork feeds the same notes to a new generator, which so reaches the same place without changing the
+game. Only the open sub-dialogues are run again, so a fork does not cost a replay of every move.
 """
 
 from collections.abc import Callable, Generator
@@ -16,7 +17,7 @@ _F = TypeVar("_F", bound=Callable[..., Generator[Any, Any, Any]])
 
 @dataclass(frozen=True)
 class Place(Frozen):
-    """Some steps that belong to no game, with the notes of how far they have gone."""
+    """A way to start some steps in any game, with the notes that take them to where they were."""
 
     start: Callable[[object], Generator[Any, Any, Any]]
     sent: tuple[object, ...] = ()

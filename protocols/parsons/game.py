@@ -15,7 +15,7 @@ from ..turns import Turns
 from .frames import Frame, Place
 from .locutions import Content, U, read_content, write_content
 from .proofs import Assertion
-from .public import Public
+from .public import PublicState
 
 _CUES_NAMED = 12
 _FLAWS = {
@@ -33,11 +33,11 @@ class Cue(NamedTuple):
     act: str
     """The act that the move must have."""
     content: Content | type[Support] | type[Formula]
-    """A type leaves the choice to the speaker: a support for `about`, or a step in a proof."""
+    """The content that it must have. `Support` allows any for `about`, and `Formula` any step."""
     about: Assertion | None = None
     """What the move challenges, supports, contests or decides."""
     target: int | None = None
-    """By default, the other agent's last move."""
+    """The move that it replies to. By default, that is the other agent's last."""
     shift: int = 0
     """The move's level of embedding, less that of the innermost open dialogue."""
 
@@ -66,7 +66,7 @@ embedded steps and is sent their result. If every cue would be a repetition, it 
 None among the cues lets the dialogue end there in silence."""
 
 
-class Game(Public, shared="cues", shallow="_moves"):
+class Game(PublicState, shared="cues", shallow="_moves"):
     """The base class of the protocols, each of which gives its `steps`."""
 
     replies = {  # noqa: RUF012
@@ -113,7 +113,7 @@ class Game(Public, shared="cues", shallow="_moves"):
         return move.content is U
 
     def read(self, act: str, content: object) -> Any:
-        """Where the rules fix the content, a speaker may leave out its levels, or all of it."""
+        """Read a locution. Where the rules fix it, a speaker may omit its levels, or all of it."""
         cued = [cue.content for cue in self.cues if cue.act == act and not cue.gives_up]
         fixed = [other for other in cued if not isinstance(other, type)]
         if content is not None:
@@ -159,7 +159,7 @@ class Game(Public, shared="cues", shallow="_moves"):
         return Effect(commits, depth=depth)
 
     def _advance(self, value: object) -> None:
-        """Run the steps up to their next cues. Python's own stack could not embed to any depth."""
+        """Run the steps up to their next cues, on a stack of our own so that no depth overflows."""
         self.cues, self.ends_in_silence = (), False
         while self._stack:
             if isinstance(steps := self._stack[-1], Place):
@@ -231,7 +231,7 @@ class Game(Public, shared="cues", shallow="_moves"):
 
     @classmethod
     def _replayed(cls, setup: Setup, moves: Sequence[Move]) -> Self:
-        """Where steps are not `forkable`, and in a pickle, a copy takes in the same moves again."""
+        """A new game after these moves: the copy for a pickle, or if steps are not `forkable`."""
         game = cls(setup)
         for move in moves:
             game.commitments.apply(move.speaker, game.apply(move))

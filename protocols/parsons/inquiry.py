@@ -30,7 +30,7 @@ class Inquiry(Game, shallow="goals"):
 
     @forkable
     def steps(self) -> Steps[str | None]:
-        """The result is the reason why the inquiry failed, if it did."""
+        """The steps of the inquiry. Their result is the reason why it failed, if it did."""
         p, published = self.subject, self.setup.as_published
         yield [Cue(self.opener, "prove", p)]
         self._aim_at(p, None)

@@ -30,10 +30,10 @@ class Silence(StrEnum):
 
 
 U = Silence.U
-"""Asserted in place of an answer that the speaker cannot give."""
+"""The content that a speaker asserts in place of an answer that it cannot give."""
 
 Content = Formula | Belief | Support | Silence
-"""A claim is a formula. A ground is a belief, so it comes with its level."""
+"""What a locution is about. A claim is a formula, and a ground is a belief with its level."""
 
 
 def formula_of(content: Formula | Belief) -> Formula:
@@ -41,7 +41,7 @@ def formula_of(content: Formula | Belief) -> Formula:
 
 
 def read_content(typed: object, expected: Iterable[Content], setup: Setup) -> Content:
-    """Content that is typed without levels takes those of the expected content that it matches."""
+    """Read typed content. If it has no levels, it takes those of the `expected` that it matches."""
     content = _read(typed, setup)
     if isinstance(content, Formula):
         matches = (e for e in expected if isinstance(e, Belief) and e.formula == content)

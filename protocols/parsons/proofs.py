@@ -46,7 +46,7 @@ class Assertion(Frozen):
 
 
 class ProofTree(Forkable, shallow="assertions supports decisions _taken_up"):
-    """Figs. 2 to 5: each claim over its grounds, and each ground over the case against it."""
+    """The tree of Figs. 2 to 5: claims over their grounds, and grounds over counter-claims."""
 
     def __init__(self) -> None:
         self.assertions: list[Assertion] = []

@@ -17,7 +17,7 @@ from .nesting import Nesting
 from .proofs import Assertion, ProofTree
 
 
-class Public(Protocol, shared="_flaws", shallow="_said", nested="premises _supports_by_atom"):
+class PublicState(Protocol, shared="_flaws", shallow="_said", nested="premises _supports_by_atom"):
     """The record of what has been said and agreed, and of what follows from that."""
 
     logic = "classical"
@@ -115,7 +115,7 @@ class Public(Protocol, shared="_flaws", shallow="_said", nested="premises _suppo
         return move.content if move.act == "assert" and isinstance(move.content, Support) else ()
 
     def says_something(self, move: Move) -> bool:
-        """A `know` only announces a claim, and a challenge to a ground only gets it repeated."""
+        """False for a `know`, which only announces a claim, and for the repeating of a ground."""
         content = move.content
         if isinstance(content, Support):
             return bool(move.gained) or (move.act == "assert" and len(content) != 1)

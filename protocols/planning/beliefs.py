@@ -14,7 +14,7 @@ from ..logic.syntax.formulas import Reader
 from ..logic.syntax.literals import atom_of, is_variable, take_apart
 
 Key = tuple[str, str]
-"""An aspect and its subject. A view holds one belief for each."""
+"""An aspect and its subject. A `World` holds one belief for each key."""
 
 # An agent's own ends are not evidence about the world, so nobody else takes them over.
 ENDS = ("is-wanted", "comes-first")
@@ -72,7 +72,7 @@ class Belief(Frozen, str):
 
 
 class World(Frozen):
-    """One view of the planning problem. Iterate over it for its beliefs."""
+    """One agent's view of the planning problem. Iterate over it for its beliefs."""
 
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:
         """A later belief replaces an earlier one about the same thing."""

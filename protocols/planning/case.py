@@ -20,10 +20,10 @@ class Fault(NamedTuple):
 
 
 class Case:
-    """A proposal as simulated in a view, which believes it wherever it has no opinion."""
+    """A proposal simulated in one agent's view. Where the view is silent, the proposal counts."""
 
     def __init__(self, proposal: Proposal, view: World, granted: bool = False) -> None:
-        """With `granted`, the proposal is also believed where the view disagrees."""
+        """With `granted`, the proposal also counts where the view disagrees with it."""
         self.proposal = proposal
         """The proposal that is being examined."""
         self.view = view
@@ -122,10 +122,10 @@ class Case:
 
     @cached_property
     def _disputed_results(self) -> dict[str, list[Belief]]:
-        """By atom, the view's beliefs about effects that change it other than as proposed."""
+        """For each atom, the view's beliefs that give an action another effect on it."""
         found: dict[str, list[Belief]] = {}
         steps = self.proposal.steps
-        # The view is a few grounds, or else all that an agent believes: go by the smaller.
+        # The view may be a few grounds or all an agent's beliefs, so go through the smaller.
         actions = {b.subject for b in self.view} if len(self.view) < len(steps) else steps
         for action in filter(steps.__contains__, sorted(actions)):
             for belief in filter(None, (self.disputed(verb, action) for verb in CAUSES)):

@@ -1,5 +1,7 @@
-"""Questions that simulate the plan. A step that fails still has its effects, so that each fault
-is found at its own place."""
+"""Questions that simulate the plan.
+
+A step that fails still has its effects, so that each fault is found at its own place.
+"""
 
 from collections.abc import Iterator
 

@@ -44,7 +44,7 @@ class CriticalQuestion(NamedTuple):
 
     id: str
     wording: str
-    """`{}` stands for the element that it is about."""
+    """The question in words, in which `{}` stands for the element that it is about."""
     category: Category
     layer: Layer
     about: About

@@ -28,7 +28,7 @@ class Exchange(NamedTuple):
 
     @property
     def stands(self) -> bool:
-        """The proponent bears the burden of proof, so an objection survives equal evidence."""
+        """Whether it is an objection that defeats the plan. Equal evidence does not answer one."""
         return bool(self.query.fault) and not self.overturned
 
 
@@ -42,7 +42,7 @@ class Critique(Forkable, shallow="asked exchanges"):
     number: int
     """The number of the move that proposed it."""
     status: str = "open"
-    """Then `accepted` or `retracted`."""
+    """`open`, and in the end `accepted` or `retracted`."""
     asked: dict[Query, None] = field(default_factory=dict[Query, None])
     exchanges: list[Exchange] = field(default_factory=list[Exchange])
 

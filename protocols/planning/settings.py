@@ -25,7 +25,7 @@ class OwnQuestion(Model):
     only: tuple[Condition, ...] = ()
     """The elements that it can find fault with. Left empty, all of its kind."""
     when: tuple[Condition, ...] = ()
-    """It finds a fault if the respondent believes all of these to hold now."""
+    """The conditions under which it finds a fault: the respondent believes all to hold now."""
     test: Test | None = Field(default=None, exclude=True)
 
     @model_validator(mode="after")
@@ -49,6 +49,8 @@ class OwnQuestion(Model):
 
 
 class PlanSettings(Model):
+    """The scenario keys of a plan critique."""
+
     counter_proposals: int = Field(default=1, ge=0, strict=True)
     """How many plans the second agent may try. The paper's tables show one."""
     questions: tuple[OwnQuestion, ...] = ()

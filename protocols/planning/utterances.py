@@ -35,7 +35,7 @@ class Query(Frozen):
     fault: str = ""
     """What it finds wrong. This is empty if it finds nothing."""
     grounds: Evidence = field(default_factory=Evidence)
-    """Empty where the fault lies within the proposal itself."""
+    """The beliefs that show the fault. There are none if it lies within the proposal itself."""
     wording: str = field(default="", compare=False)
     """The question as it is shown."""
 
