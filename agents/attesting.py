@@ -122,6 +122,9 @@ class Attesting(Index):
     def rules_for(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
         return self._plain.rules_for(goal)
 
+    def has_records(self, goal: str) -> bool:
+        return signature(goal) in self._predicates or self._plain.has_records(goal)
+
     def estimate(self, goal: str) -> int:
         count = len(list(islice(self._facts(goal), _FEW + 1)))
         return self._plain.estimate(goal) + count if count <= _FEW else MANY

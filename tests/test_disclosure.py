@@ -78,7 +78,32 @@ def test_the_topic_is_established_exactly_when_the_definitions_warrant_it(dialog
 def test_an_offer_gives_a_count_only_to_a_power_of_two(dialogue):
     hands = records("billed", range(37)), records("flagged", (3, 50, 51))
     transcript = simulate(dialogue("audit", "billed(X) & flagged(X) -> audit", *hands))
-    assert set(re.findall(r"(\w+)\(_0\) ~(\d+)", str(transcript.moves))) == {
+    assert set(re.findall(r"(\w+)\(_0\) ~([1-9]\d*)", str(transcript.moves))) == {
         ("billed", "64"),
         ("flagged", "4"),
     }
+
+
+def test_a_rule_is_not_stated_if_nobody_has_records_for_one_of_its_premises(dialogue):
+    rule = "hiv(P) & pale(P) -> refer(P)"
+    for lab, is_stated in ("hiv(ann)", False), ("hiv(ann); pale(bob)", True):
+        assert ("->" in str(simulate(dialogue("refer(ann)", rule, lab)).moves)) == is_stated
+
+
+def test_a_question_about_a_predicate_is_answered_without_a_count(dialogue):
+    transcript = simulate(dialogue("refer(c1)", "hiv(P) -> refer(P)", records("hiv", range(50))))
+    assert transcript.outcome.claim and "~64" not in str(transcript.moves)
+
+
+def test_a_strategy_that_answers_no_questions_is_given_the_rule():
+    def only_asserts(view):
+        moves = [move for move in view.options() if move.act != "offer"]
+        return moves[0] if moves else None
+
+    lab = {"beliefs": "hiv(ann)", "strategy": only_asserts}
+    assert simulate(inquiry("refer(ann)", "hiv(P) -> refer(P)", lab, "")).outcome.claim
+
+
+def test_what_is_certain_can_still_be_contested_through_a_strict_rule():
+    scenario = inquiry("~c", "", "d @2", strict=["d -> c", "~c"], semantics="grounded")
+    assert simulate(scenario).outcome.verdict == scenario.judge().verdict

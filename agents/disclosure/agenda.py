@@ -15,7 +15,6 @@ class Errand(StrEnum):
     """What a literal can be wanted for, besides a verdict."""
 
     GUARD = "to raise what has fallen"
-    SURVEY = "to say who has records"
     PURSUIT = "to have every argument"
 
 

@@ -14,6 +14,7 @@ from ...protocols.logic.defeasible.public.common_ground import CommonGround
 from ...protocols.logic.defeasible.public.offers import PAST_TIES
 from ...protocols.logic.defeasible.public.weak_points import Sides, WeakPoints
 from ...protocols.logic.defeasible.search.tabling import Tables, naming
+from .offers import Offers
 
 
 class Issue(NamedTuple):
@@ -42,7 +43,7 @@ class News(NamedTuple):
     kind: Kind
 
 
-class Disclosed(Forkable, shared="issue", shallow="news askers _asked_at", nested="offers"):
+class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
     """The public beliefs, the rules that have been asked, and the offers."""
 
     def __init__(self, issue: Issue) -> None:
@@ -53,17 +54,11 @@ class Disclosed(Forkable, shared="issue", shallow="news askers _asked_at", neste
         """The public beliefs that have variables. Anyone may give an instance of one."""
         self.asked = GrowingIndex()
         """The rules whose premises have been asked for. One whose level is unknown is strict."""
-        self.askers: dict[Belief, str] = {}
-        self._asked_at: dict[Rule, tuple[Belief, ...]] = {}
-        """Each asked rule, at the levels that it was asked at."""
+        self._askers: dict[Rule, dict[Belief, str]] = {}
+        """For each asked rule, who asked it at each level."""
         self.names = GrowingIndex()
         """For each individual who has been named, the fact that meets `ANYONE`."""
-        self.offers: dict[str, dict[str, int]] = {}
-        """For each pattern, the count that each agent has given."""
-        self.questions = set[str]()
-        """The patterns for which someone has asked who has records."""
-        self.holding_back = set[str]()
-        """The agents that have said that they have `say_last` marks."""
+        self.offers = Offers()
         self.news: list[News] = []
         self.weak_points = WeakPoints(issue.topic, issue.ground, issue.limits)
         sources = issue.ground.strict, self.beliefs, self.asked, self.names
@@ -85,9 +80,8 @@ class Disclosed(Forkable, shared="issue", shallow="news askers _asked_at", neste
     def ask(self, speaker: str, rules: Sequence[Belief]) -> None:
         """Take in the rules whose premises one move asks for."""
         new = self.asked.extend([rule for rule in rules if not self.is_asked(rule)])
-        self.askers |= dict.fromkeys(new, speaker)
         for belief in new:
-            self._asked_at[belief.rule] = *self._asked_at.get(belief.rule, ()), belief
+            self._askers.setdefault(belief.rule, {})[belief] = speaker
         self._note(new, Kind.ASKED)
         self._name(name for rule in rules for name in rule.individuals)
         self._review()
@@ -95,24 +89,23 @@ class Disclosed(Forkable, shared="issue", shallow="news askers _asked_at", neste
     def offer(self, speaker: str, counts: Iterable[tuple[str, int]]) -> None:
         """Take in an offer. It adds to the speaker's earlier ones."""
         for pattern, count in counts:
-            if count > self.offers.get(pattern, {}).get(speaker, 0):
-                self.offers.setdefault(pattern, {})[speaker] = count
-            elif not count and pattern not in self.questions:
-                self.questions.add(pattern)
-            else:
-                continue
-            self.news.append(News(pattern, Kind.OFFERED))
-            self._name(constants_in(pattern))
+            if self.offers.add(speaker, pattern, count):
+                self.news.append(News(pattern, Kind.OFFERED))
+                self._name(constants_in(pattern))
         self._review()
 
     def is_asked(self, belief: Belief) -> bool:
         """Whether a rule, or one that it is an instance of, was asked at its level or better."""
         return any(rule.level <= belief.level for rule in self.asked_as(belief))
 
+    def has_asked(self, agent: str, belief: Belief) -> bool:
+        """Whether it was this agent that asked a rule, or one that it is an instance of."""
+        return any(self._askers[rule.rule][rule] == agent for rule in self.asked_as(belief))
+
     def asked_as(self, belief: Belief) -> Iterator[Belief]:
         """The asked rules that a belief is the same as, or an instance of, at any level."""
         if self.asked.argues_for(belief.head):
-            yield from self._asked_at.get(belief.rule, ())
+            yield from self._askers.get(belief.rule, ())
             yield from self.asked.generalising(belief.rule)
 
     def strangers(self, individuals: Iterable[str]) -> list[str]:
@@ -140,4 +133,4 @@ class Disclosed(Forkable, shared="issue", shallow="news askers _asked_at", neste
                 weak_points.follow((answer,))
         # Only records give so many ways through a tie that it pays to bar them.
         has_records = bool(self.names or issue.ground.strict.general)
-        weak_points.bar_ties(has_records and PAST_TIES not in self.questions)
+        weak_points.bar_ties(has_records and PAST_TIES not in self.offers.askers)

@@ -24,9 +24,10 @@ class Ask(NamedTuple):
 
 
 class Offer(NamedTuple):
-    """Say about how many records fit some patterns. A count of 0 asks who has any."""
+    """Say about how many records fit some patterns."""
 
-    counts: Mapping[str, int]
+    counts: Mapping[str, int | None]
+    """A count of 0 asks who has any, and None answers that the agent has some."""
 
 
 Intention = Give | Ask | Offer

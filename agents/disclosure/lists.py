@@ -28,7 +28,7 @@ class Stocks(Frozen):
         self._offers = [
             (goal, agent, count)
             for goal in self._below
-            for agent, count in sorted(public.offers.get(goal, {}).items())
+            for agent, count in sorted(public.offers.counts.get(goal, {}).items())
         ]
         self._under: dict[Signature, list[tuple[str, str, int]]] = {}
 
@@ -132,8 +132,7 @@ class Lists(Forkable, shallow="_pending _given"):
     def _individuals(self, wait: Partial, is_split: bool) -> Iterator[Intention]:
         """Name the agent's own individuals, or `SOMETHING` if nobody knows of any."""
         search, (variable,) = self._search, variables(wait.premise)
-        own = (name for source in search.hand.beliefs for name in source.constants)
-        names = search.disclosed.strangers(own) if is_split else []
+        names = search.strangers() if is_split else []
         if not (search.hoped.derives(ANYONE) or self.stocks.holders([ANYONE])):
             names = [SOMETHING]
         for name in names:

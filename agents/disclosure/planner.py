@@ -1,6 +1,7 @@
 """One agent's choice of what to disclose next."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from ...protocols.forking import Forkable
@@ -13,7 +14,7 @@ from ...protocols.logic.defeasible.public.weak_points import Want
 from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
 from .agenda import Agenda, Aim, Errand, Item
 from .disclosed import Disclosed, Kind, News
-from .intentions import Intention, Offer
+from .intentions import Ask, Intention, Offer
 from .lists import Lists, Stocks
 from .questions import Question
 from .search import Hand, Outdated, Search
@@ -21,6 +22,7 @@ from .wants import Wants
 
 _Step = Callable[[Question], Iterator[Intention]]
 _AT_ONCE: tuple[_Step, ...] = Question.gifts, Question.requests, Question.offers
+_ANY_ERRAND = Item(Errand.PURSUIT, "", UNBOUNDED)
 
 
 class Planner(Forkable, shallow="_pursued"):
@@ -66,7 +68,7 @@ class _Read(NamedTuple):
     verdicts: int = 0
     guards: int = 0
     pursued: int = 0
-    holding_back: int = 0
+    unknown: int = 0
 
 
 class _Plan(Forkable, nested="_watchers"):
@@ -84,18 +86,20 @@ class _Plan(Forkable, nested="_watchers"):
         """For each kind of news, the items to look at again when it comes."""
         self._agendas = {step: Agenda(rank) for step in _AT_ONCE}
         self._put_off, self._joins = Agenda(rank), Agenda(rank)
+        self._unanswered: list[str] = []
+        """The patterns that others may have asked about since it last answered."""
         self._read = _Read()
 
     def catch_up(self, pursued: Sequence[Want]) -> None:
         """Take in the moves since the last call."""
         public, wants, weak_points = self._disclosed, self._wants, self._disclosed.weak_points
-        lists = public.news, weak_points.changed, self.fallen.guards, pursued, public.holding_back
-        read, self._read = self._read, _Read(*map(len, lists))
+        lists = public.news, weak_points.changed, self.fallen.guards, pursued
+        unknown = len(public.offers.holding_back) + len(public.offers.silent)
+        read, self._read = self._read, _Read(*map(len, lists), unknown)
         if read == self._read:
             return
         news = public.news[read.news :]
-        questions = [item for item, _ in news if item in public.questions and item != PAST_TIES]
-        wants[Errand.SURVEY].add((pattern, UNBOUNDED) for pattern in questions)
+        self._unanswered += (item for item, kind in news if kind is Kind.OFFERED)
         wants[Errand.GUARD].add(self.fallen.guards[read.guards :])
         wants[Errand.PURSUIT].add(pursued[read.pursued :])
         aims: dict[Aim, None] = dict.fromkeys(Errand)
@@ -103,7 +107,7 @@ class _Plan(Forkable, nested="_watchers"):
             if sides in wants:
                 self._drop_old_searches()
             wants[sides], aims[sides] = Wants(weak_points.points[sides]), None
-        woken = self._woken(news, read.holding_back < len(public.holding_back))
+        woken = self._woken(news, read.unknown < unknown)
         for item, kind in news:
             if kind is Kind.ASKED and isinstance(item, Belief) and not item.general:
                 aims |= dict.fromkeys(self._take_up(item))
@@ -116,7 +120,16 @@ class _Plan(Forkable, nested="_watchers"):
     def at_once(self) -> Iterator[Intention]:
         yield from self._take(Question.gifts)
         yield from self._take(Question.requests)
-        if counts := _merged(self._take(Question.offers)) | self._past_ties():
+        answers: dict[str, int | None] = {}
+        search = self._search(_ANY_ERRAND)
+        for pattern in self._questions():
+            if search.has_records(pattern):
+                answers[pattern] = None
+            else:
+                rules = search.rules_for(pattern, self._hand.beliefs)
+                yield from map(Ask, filterfalse(self._disclosed.is_asked, rules))
+        self._unanswered = list(answers)
+        if counts := answers | _merged(self._take(Question.offers)) | self._past_ties():
             yield Offer(counts)
 
     def after_the_others(self) -> Iterator[Intention]:
@@ -163,10 +176,7 @@ class _Plan(Forkable, nested="_watchers"):
     def _followed(self, item: Item, is_open: bool, patient: bool) -> Question:
         self._budget.spend(4)
         question = Question(item.literal, self._search(item), is_open, patient)
-        if item.aim is Errand.SURVEY:
-            question.survey()
-        else:
-            question.follow()
+        question.follow()
         return question
 
     def _impatiently(self, item: Item) -> Iterator[Intention]:
@@ -197,6 +207,12 @@ class _Plan(Forkable, nested="_watchers"):
                     self._lists[key] = Lists(lead, stocks, search)
                 self._watch(item, [(Kind.GIVEN, predicate) for predicate in stocks.predicates])
                 yield from self._lists[key].records()
+
+    def _questions(self) -> Iterator[str]:
+        """The patterns that others await. An answer from what is said last would give it away."""
+        offers, hand = self._disclosed.offers, self._hand
+        patterns = self._unanswered if hand.last is None else ()
+        return (one for one in patterns if one != PAST_TIES and offers.awaits(hand.agent, one))
 
     def _past_ties(self) -> dict[str, int]:
         """Ask to go on past ties, if the agent has a belief that might get round one."""
@@ -244,5 +260,5 @@ def _scope(item: Item) -> tuple[Bound, bool]:
     return item.bound, isinstance(item.aim, Errand)
 
 
-def _merged(offers: Iterable[Intention]) -> dict[str, int]:
+def _merged(offers: Iterable[Intention]) -> dict[str, int | None]:
     return {p: n for offer in offers if isinstance(offer, Offer) for p, n in offer.counts.items()}

@@ -82,10 +82,6 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
                 self._want(instance.body, True)
         return None
 
-    def survey(self) -> None:
-        """Take it only as a question of who has records that fit it."""
-        self._look_into([self._literal])
-
     def gifts(self) -> Iterator[Intention]:
         """The arguments that the agent can complete."""
         search, said = self._search, self._search.disclosed.beliefs
@@ -100,23 +96,18 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def requests(self) -> Iterator[Intention]:
         """The agent's rules that others could serve, and then its records for their joins."""
         search = self._search
-        for rule in self._unasked():
-            # A rule that names someone new is given away only if it is likely to be of use.
-            if not search.disclosed.strangers(rule.individuals) or self._is_helped(rule):
-                yield Ask(rule)
+        yield from map(Ask, filter(self._could_be_met, self._unasked()))
         for lead in () if self.waits else self.leads:
             instances = search.hoped.remaining(lead, lambda one: not search.next_step(one))
             yield from filter(None, map(search.next_step, instances))
 
     def offers(self) -> Iterator[Intention]:
-        """What the agent has for the joins, and what its rules that name someone new lack."""
-        search, offers = self._search, self._search.disclosed.offers
-        for goal in self.goals:
-            if not offers.get(goal, {}).get(search.hand.agent) and (count := self._records(goal)):
-                yield Offer({goal: 1 << (count - 1).bit_length()})
-        for rule in (*self._unasked(), *filter(self._waits_for_records, self._own)):
-            asked = search.disclosed.questions
-            yield from (Offer({goal: 0}) for goal in self._lacking(rule) if goal not in asked)
+        """What the agent has for the joins, and the predicates that its rules lack."""
+        search, agent, offers = self._search, self._search.hand.agent, self._search.disclosed.offers
+        yield from (Offer({goal: count}) for goal in self.goals if (count := search.stock(goal)))
+        for rule in self._unasked():
+            goals = (goal for lack in self._lacking(rule) for goal in self._sought(lack, rule))
+            yield from (Offer({goal: 0}) for goal in goals if offers.needs_asking(agent, goal))
 
     def _follow(self, rule: Belief, is_certain: bool) -> None:
         """Nobody has to state an instance of a rule that `is_certain`."""
@@ -125,10 +116,12 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         if missing := [premise for premise in closed if not search.public.derives(premise)]:
             if not any(map(self._is_hopeless, missing)):
                 self._want(missing, not self._keeps_back(rule, missing))
-        elif rule.general:
+            return
+        search.confirm(closed, search.public)
+        if rule.general:
             self._join(rule)
             for instance in search.shared.remaining(rule, self._is_said):
-                search.derivation(search.shared, instance.body, search.public)
+                search.confirm(instance.body, search.shared)
                 self._follow(instance, is_certain)
                 if self._patient and not is_certain:
                     self.waits = True
@@ -158,44 +151,58 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def _keeps_back(self, rule: Belief, missing: list[str]) -> bool:
         """Whether the agent asked this rule itself, and so serves it only by completing it."""
         search = self._search
-        if not (self._is_own(rule) and not search.disclosed.holding_back):
+        is_own = search.disclosed.has_asked(search.hand.agent, rule)
+        if search.disclosed.offers.holding_back or not (is_own and search.holds_within_bound(rule)):
             return False
         if not (self._is_open and all(map(search.held.derives, missing))):
             return True
-        return self._waits_for_records(rule) if rule.general else not self._is_said(rule)
+        return not (self._could_be_met(rule) if rule.general else self._is_said(rule))
 
-    def _is_own(self, rule: Belief) -> bool:
-        public, agent = self._search.disclosed, self._search.hand.agent
-        is_held = self._search.holds_within_bound(rule)
-        return is_held and any(public.askers[one] == agent for one in public.asked_as(rule))
-
-    def _waits_for_records(self, rule: Belief) -> bool:
-        """Whether the agent's rule lacks records, while it has a premise that is not yet public."""
-        search, closed = self._search, list(filter(is_ground, rule.body))
-        if not (rule.general and self._is_own(rule)) or all(map(search.public.derives, closed)):
-            return False
-        return all(map(search.held.derives, closed)) and not self._is_helped(rule)
-
-    def _is_helped(self, rule: Belief) -> bool:
-        """Whether the asked rules complete a rule, or another agent has records for it."""
-        search, agent = self._search, self._search.hand.agent
-        goals = search.below(self._lacking(rule))
-        self.watched += [*goals, *map(signature, goals), *rule.body, (rule, True)]
-        if rule.head == self._literal and any(search.hoped.instances(rule)):
+    def _could_be_met(self, rule: Belief) -> bool:
+        """Whether stating a rule may be of use, going by what the others have offered."""
+        search, agent, offers = self._search, self._search.hand.agent, self._search.disclosed.offers
+        if "(" not in rule:
             return True
-        offers = search.disclosed.offers
-        return any(other != agent for goal in goals for other in offers.get(goal, ()))
+        self.watched += [*rule.body, (rule, True)]
+        is_discreet = rule.head == self._literal or not search.disclosed.strangers(rule.individuals)
+        if is_discreet and any(search.hoped.instances(rule)):
+            return True
+        is_served = False
+        for premise in self._lacking(rule):
+            goals = self._sought(premise, rule)
+            self.watched += [
+                k for g in goals for k in (g, signature(g), (Kind.GIVEN, signature(g)))
+            ]
+            if not goals or any(offers.could_help(agent, goal) for goal in goals):
+                is_served = True
+            elif not search.hoped.derives(premise):
+                return False
+        return is_served
 
     def _lacking(self, rule: Belief) -> list[str]:
-        """The predicates of the premises that others might serve. They name nobody."""
-        open_ = [
-            p for p in premises_of(rule) if not (is_ground(p) and self._search.hoped.derives(p))
+        """The premises that others might serve."""
+        derives = self._search.hoped.derives
+        return [goal for goal in premises_of(rule) if not (is_ground(goal) and derives(goal))]
+
+    def _sought(self, premise: str, rule: Belief) -> list[str]:
+        """The patterns to ask about for a premise, or none if the rule itself must be the question.
+
+        To answer for a literal without variables would be to state it, so its predicate is asked.
+        """
+        search = self._search
+        goals = [
+            most_general(signature(goal)) if is_ground(goal) else goal
+            for goal in search.below([premise], own=True)
         ]
-        return [most_general(signature(premise)) for premise in open_]
+        if search.disclosed.strangers(rule.individuals):
+            return goals
+        return [] if any(goal == ANYONE or is_ground(goal) for goal in goals) else goals
 
     def _unasked(self) -> Iterator[Belief]:
         """The rules that the agent knows for the literal or its joins, and nobody has asked."""
         search = self._search
+        if self._own and not self._is_open and search.held.derives(self._literal):
+            return iter(())  # It needs no help, and keeps the argument until that is of use.
         while self._asked < len(self._own) and not self._is_askable(self._own[self._asked]):
             self._asked += 1
         rules = chain(
@@ -208,21 +215,10 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def _is_askable(self, rule: Belief) -> bool:
         return (rule.general or not rule.is_fact) and not self._search.disclosed.is_asked(rule)
 
-    def _records(self, goal: str) -> int:
-        """About how many of the agent's unsaid beliefs fit a goal. It is 0 only if none does."""
-        search, public = self._search, self._search.disclosed
-        sources = search.hand.beliefs
-        if goal == ANYONE:
-            return len(public.strangers(name for source in sources for name in source.constants))
-        fitting = search.fitting(goal, sources)
-        if all(belief in public.beliefs or public.is_asked(belief) for belief in fitting):
-            return 0
-        return max(1, sum(source.estimate(goal) for source in sources))
-
     def _is_hopeless(self, premise: str) -> bool:
         """Whether a premise that nobody has met must fail, whatever is said last."""
         search, last = self._search, self._search.hand.last
-        if last is None or len(search.disclosed.holding_back) > 1:
+        if last is None or len(search.disclosed.offers.holding_back) > 1:
             return False
         goals = search.below([premise], own=True)
         self.watched += map(signature, goals)

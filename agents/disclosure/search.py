@@ -127,15 +127,43 @@ class Search(Forkable, shallow="_barred _under"):
                 goals += found[goal]
         return found
 
+    def stock(self, goal: str) -> int:
+        """How many unsaid beliefs fit a goal, to the next power of two. 0 if it has said that."""
+        public, sources = self.disclosed, self.hand.beliefs
+        # An answer to a question counts for one, so a count may still follow it.
+        if (said := public.offers.count(self.hand.agent, goal)) > 1:
+            return 0
+        if goal == ANYONE:
+            count = len(self.strangers())
+        elif all(b in public.beliefs or public.is_asked(b) for b in self.fitting(goal, sources)):
+            count = 0
+        else:
+            count = max(1, sum(source.estimate(goal) for source in sources))
+        return 1 << (count - 1).bit_length() if count > said else 0
+
+    def has_records(self, pattern: str) -> bool:
+        """Whether the agent has a record that fits a pattern, or that could lead to it."""
+        goals, sources = self.below([pattern], own=True), self.hand.beliefs
+        if ANYONE in goals and self.strangers():
+            return True
+        rules = (rule for goal in goals for rule in self.rules_for(goal, sources))
+        names_someone = (self.disclosed.strangers(rule.individuals) for rule in rules)
+        return any(s.has_records(goal) for goal in goals for s in sources) or any(names_someone)
+
+    def strangers(self) -> list[str]:
+        """The individuals in the agent's beliefs whom nobody has named."""
+        names = (name for source in self.hand.beliefs for name in source.constants)
+        return self.disclosed.strangers(names)
+
     def give(self, last: Belief) -> Give:
         """The agent's derivation that ends in an instance whose premises it can derive."""
-        own = [last, *self.derivation(self.held, last.body, self.public)]
+        own = [last, *self._derivation(self.held, last.body, self.public)]
         return Give(own, self.bound, lambda: self._rest(own, self.public))
 
     def next_step(self, instance: Belief) -> Intention | None:
         """What the agent must say next, before everyone can derive an instance's premises."""
         public, strict = self.disclosed, self.disclosed.issue.ground.strict
-        used = self.derivation(self.hoped, instance.body, self.shared)
+        used = self._derivation(self.hoped, instance.body, self.shared)
         own = [belief for belief in used if self.holds(belief) and belief not in public.beliefs]
         # Rules are asked from the top down, since nobody has asked for their premises till then.
         for belief in sorted(own, key=lambda belief: belief.is_fact):
@@ -167,13 +195,16 @@ class Search(Forkable, shallow="_barred _under"):
         """Whether a rule without variables is within the bound."""
         return any(self._within_bound([(rule, {})]))
 
-    def derivation(self, tables: Tables, literals: Sequence[str], given: Tables) -> list[Belief]:
+    def confirm(self, literals: Sequence[str], tables: Tables) -> None:
+        """Raise `Outdated` if a search derived these literals through one that has fallen since."""
+        if self._falls and any(map(tables.bars, tables.derivation(literals))):
+            raise Outdated
+
+    def _derivation(self, tables: Tables, literals: Sequence[str], given: Tables) -> list[Belief]:
         """The steps by which one search derives some literals, down to those that another does."""
         used = tables.derivation(literals, given.derives)
-        if self._falls:
-            whole = [*used, *self._rest(used, given, literals)]
-            if any(map(tables.bars, whole)):
-                raise Outdated
+        if self._falls and any(map(tables.bars, [*used, *self._rest(used, given, literals)])):
+            raise Outdated
         return used
 
     def _within_bound(self, fits: Iterable[tuple[Belief, Binding]]) -> Iterator[Belief]:

@@ -20,7 +20,7 @@ from ..view import View
 from .order import Order
 
 
-class Inquirer(Forkable, shallow="_waited _unsound"):
+class Inquirer(Forkable, shallow="_waited _unsound _offering"):
     """One agent's planners in one inquiry."""
 
     def __init__(
@@ -40,6 +40,8 @@ class Inquirer(Forkable, shallow="_waited _unsound"):
         self._moves_read, self._contested_read = 0, -1
         self._waited: dict[str, bool] = {}
         """Who has closed or only waited since the last news, and whether it has nothing to say."""
+        self._offering = set[str]()
+        """Who has made any offer, and so is known to answer questions."""
         self._unsound: dict[Belief, int] = {}
         """The instances that end no argument, with how many beliefs were public then."""
 
@@ -56,7 +58,7 @@ class Inquirer(Forkable, shallow="_waited _unsound"):
         if not self._inquiry.at_top:
             return None
         is_time = all(self._waited.get(name) for name in self._others())
-        if not (is_time and self._name in self._disclosed.holding_back):
+        if not (is_time and self._name in self._disclosed.offers.holding_back):
             return view.move("offer")
         if not self._disclosed.issue.sides:
             self._last.pursue(self._inquiry.nest[0].query_store)
@@ -67,6 +69,8 @@ class Inquirer(Forkable, shallow="_waited _unsound"):
         move = self._first_legal(view, planner.at_once(), hand)
         if move or not inquiry.at_top:
             return move
+        if self._disclosed.offers.askers and self._name not in self._offering:
+            return view.move("offer", self._waiting)  # A close would not count as a no.
         # A close at the top may be the agent's last move, so nothing can be put off any longer.
         move = self._first_legal(view, planner.after_the_others(), hand)
         if move and inquiry.general and not all(name in self._waited for name in self._others()):
@@ -124,17 +128,22 @@ class Inquirer(Forkable, shallow="_waited _unsound"):
 
     def _catch_up(self, heard: Sequence[Move]) -> None:
         disclosed, topic = self._disclosed, self._inquiry.topic
+        offers = disclosed.offers
         for move in heard[self._moves_read :]:
-            before = len(disclosed.news), len(disclosed.holding_back)
+            before = len(disclosed.news), len(offers.holding_back)
             if move.act == "assert" and move.content:
                 disclosed.give(move.content.support)
             elif move.act == "open" and not (move.content == topic and topic.is_fact):
                 disclosed.ask(move.speaker, [_supposed(move.content)])
-            elif move.act == "offer" and not move.content:
-                disclosed.holding_back.add(move.speaker)
-            elif move.act == "offer" and move.content != self._waiting:
-                disclosed.offer(move.speaker, counts_in(move.content))
-            if move.depth or before != (len(disclosed.news), len(disclosed.holding_back)):
+            elif move.act == "offer":
+                self._offering.add(move.speaker)
+                if not move.content:
+                    offers.holding_back.add(move.speaker)
+                elif move.content != self._waiting:
+                    disclosed.offer(move.speaker, counts_in(move.content))
+            elif offers.askers and not move.depth and move.speaker not in self._offering:
+                offers.silent.add(move.speaker)
+            if move.depth or before != (len(disclosed.news), len(offers.holding_back)):
                 self._waited.clear()
             if not move.depth and move.act in ("close", "offer"):
                 self._waited[move.speaker] = move.act == "close" or not move.content

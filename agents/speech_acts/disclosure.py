@@ -54,7 +54,7 @@ class Volunteer(Forkable):
         if round >= Round.LISTS:
             yield from self._worded(self._planner(last=False).after_the_others(), willing)
         if round >= Round.LAST_RESORT and self._last is not None:
-            if self._name not in self._disclosed.holding_back:
+            if self._name not in self._disclosed.offers.holding_back:
                 yield Move(self._name, "advertise", Patterns(()))
                 return
             planner = self._planner(last=True)
@@ -79,7 +79,7 @@ class Volunteer(Forkable):
         name, state = self._name, self._state
         for intention in intentions:
             if not isinstance(intention, Give | Ask):
-                asked = {pattern: None for pattern, count in intention.counts.items() if not count}
+                asked = {one: None for one, count in intention.counts.items() if count == 0}
                 items = written(asked or intention.counts)
                 yield Move(name, "ask" if asked else "advertise", Patterns(items))
             else:
@@ -103,5 +103,5 @@ class Volunteer(Forkable):
             elif move.act == "advertise" and move.content:
                 disclosed.offer(move.speaker, counts_in(move.content))
             elif move.act == "advertise":
-                disclosed.holding_back.add(move.speaker)
+                disclosed.offers.holding_back.add(move.speaker)
         self._read = len(heard)

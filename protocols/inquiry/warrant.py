@@ -64,6 +64,9 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         self._attackers: set[str] = set()
         self._compiled: Program | None = None
         self._changes: dict[frozenset[Belief], bool] = {}
+        if not self.semantics.has_lines:
+            # Nobody asserts what is certain, and yet strict rules may justify its complement too.
+            self._contest([complement(one) for one in self.follow_ups.answers(topic)])
 
     @property
     def awaits_root(self) -> bool:
@@ -177,13 +180,15 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
         rival = self._compiled.node(complement(fact.head))
         return not rival.levels & ~self._compiled.up_to(fact.level - 1)
 
-    def _disclose(self, argument: Argument) -> list[str]:
-        derivable = super()._disclose(argument)
-        assumed = [literal for belief in argument.beliefs for literal in belief.absent]
-        attackers = [*map(complement, derivable), *assumed]
+    def _contest(self, attackers: Sequence[str]) -> None:
         self._attackers.update(attackers)
         self.contested += attackers
         self.follow_ups.update(attackers)
+
+    def _disclose(self, argument: Argument) -> list[str]:
+        derivable = super()._disclose(argument)
+        assumed = [literal for belief in argument.beliefs for literal in belief.absent]
+        self._contest([*map(complement, derivable), *assumed])
         clashes = self.extended and self.ground.has_rules and self.semantics.has_lines
         for literal in derivable if clashes else ():
             self.threats[literal] = found = threats(self.ground, literal, self._budget)

@@ -105,7 +105,11 @@ def test_a_ward_is_not_published_for_no_argument():
     transcript = simulate(inquiry("isolate(ann)", rule, wards))
     assert transcript.outcome.verdict == "no-argument" and list(transcript.state.named) == ["ann"]
     offers = [move.content for move in transcript.moves if move.act == "offer"]
-    assert offers == [("mrsa(_0) ~1", "ward(_0, _1) ~4", "ward(ann, _0) ~1")]
+    assert offers == [
+        ("mrsa(_0) ~0", "ward(_0, _1) ~0", "ward(ann, _0) ~0"),
+        ("mrsa(_0)", "ward(_0, _1)", "ward(ann, _0)"),
+        ("ward(_0, _1) ~4",),
+    ]
 
 
 @pytest.mark.parametrize("short", ["billed", "flagged"])

@@ -31,7 +31,8 @@ def test_an_offer_and_a_silence_show_although_no_belief_was_disclosed(protocol):
     transcript = simulate(wards(protocol), warn=False)
     rows = audit(transcript).rows
     assert not metrics(transcript).disclosed["hospital"]
-    (offer,) = of(rows, "hospital", "offer")
+    answer, offer = of(rows, "hospital", "offer")
+    assert (answer["item"], answer["about"]) == ("ward(ann, _0)", None)
     assert (offer["item"], offer["about"]) == ("ward(ann, _0)", 4)
     assert items(rows, "hospital", "individual") == ["ann"]
     silent = items(rows, "hospital", "unanswered")
@@ -61,9 +62,9 @@ def test_every_belief_that_was_uttered_is_listed_under_its_speaker_and_hearers(n
 
 @pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts"])
 def test_an_offer_about_anyone_does_not_hide_a_silence_about_someone(protocol):
-    agents = {"a": {"beliefs": "takes(P, pill) -> ok(P)"}, "b": {"beliefs": "takes(bo, pill)"}}
+    agents = {"a": {"beliefs": "fit(P) -> ok(P)"}, "b": {"beliefs": "fit(bo)"}}
     transcript = simulate(Scenario(protocol=protocol, topic="ok(cy)", agents=agents), warn=False)
-    assert "takes(cy, pill)" in items(audit(transcript).rows, "b", "unanswered")
+    assert "fit(cy)" in items(audit(transcript).rows, "b", "unanswered")
 
 
 def test_an_offer_of_nothing_shows_that_something_is_held_back():

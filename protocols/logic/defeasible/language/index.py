@@ -98,6 +98,10 @@ class Index(Frozen):
             if (binding := specialise(belief.head, goal)) is not None:
                 yield belief, binding
 
+    def has_records(self, goal: str) -> bool:
+        """False if no fact without variables fits a goal."""
+        return any(belief.is_fact and not belief.general for belief, _ in self.fitting(goal))
+
     def estimate(self, goal: str) -> int:
         """At least as many as the heads without variables that fit a goal, without reading them."""
         return len(self._candidates(goal))

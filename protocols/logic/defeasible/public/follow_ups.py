@@ -67,7 +67,11 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
 
     def derives(self, literal: str) -> bool:
         """Whether what is public derives it."""
-        return bool(self._answers(literal))
+        return bool(self.answers(literal))
+
+    def answers(self, goal: str) -> list[str]:
+        """The instances of a goal that what is public derives."""
+        return [*self._certain.answers(goal), *(b.head for b, _ in self._derived.fitting(goal))]
 
     def update(
         self,
@@ -129,7 +133,7 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
                     self._ask(premise)
             if self._at_once and not concludes:
                 return
-        missing = [p for p in rule.body if not (is_ground(p) and self._answers(p))]
+        missing = [p for p in rule.body if not (is_ground(p) and self.answers(p))]
         if not missing:
             for assumed in rule.absent * (asks and concludes):
                 self._ask(assumed)
@@ -143,7 +147,7 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
             self._ask(premise)
         place = premise if is_ground(premise) else signature(premise)
         self._waiting.setdefault(place, []).append((premise, lead))
-        for answer in self._answers(premise):
+        for answer in self.answers(premise):
             self._resume(premise, lead, answer)
         for supposed, public in self._supposed.get(signature(premise), {}).items():
             self._pass_over(premise, lead, supposed, public)
@@ -176,9 +180,6 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
         elif (binding := match(premise, answer)) is not None:
             linked = (*lead.linked, *binding.values())
             self._leads.append(lead._replace(rule=lead.rule.instance(binding), linked=linked))
-
-    def _answers(self, goal: str) -> list[str]:
-        return [*self._certain.answers(goal), *(b.head for b, _ in self._derived.fitting(goal))]
 
     def _learn(self, literal: str) -> bool:
         if self._derived.about(literal) or (self._ground.strict and self._certain.answers(literal)):
