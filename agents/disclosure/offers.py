@@ -16,6 +16,11 @@ class Offers(Forkable, shallow="holding_back silent", nested="counts askers"):
         self.silent = set[str]()
         """The agents that do not answer questions, as a user's strategy may not."""
 
+    @property
+    def unknown(self) -> set[str]:
+        """The agents that may have records of any kind, for all that the others can tell."""
+        return self.holding_back | self.silent
+
     def add(self, speaker: str, pattern: str, count: int) -> bool:
         """Take in one item of an offer, and return whether it is news."""
         if count > self.count(speaker, pattern):
@@ -39,5 +44,5 @@ class Offers(Forkable, shallow="holding_back silent", nested="counts askers"):
         return agent not in askers and len(askers) < 2
 
     def could_help(self, agent: str, pattern: str) -> bool:
-        """Whether another agent has offered such records, or may have some that it does not show."""
-        return bool({*self.counts.get(pattern, ()), *self.holding_back, *self.silent} - {agent})
+        """Whether another agent has offered such records, or may be keeping some to itself."""
+        return bool({*self.counts.get(pattern, ()), *self.unknown} - {agent})

@@ -93,9 +93,8 @@ class _Plan(Forkable, nested="_watchers"):
     def catch_up(self, pursued: Sequence[Want]) -> None:
         """Take in the moves since the last call."""
         public, wants, weak_points = self._disclosed, self._wants, self._disclosed.weak_points
-        lists = public.news, weak_points.changed, self.fallen.guards, pursued
-        unknown = len(public.offers.holding_back) + len(public.offers.silent)
-        read, self._read = self._read, _Read(*map(len, lists), unknown)
+        lists = public.news, weak_points.changed, self.fallen.guards, pursued, public.offers.unknown
+        read, self._read = self._read, _Read(*map(len, lists))
         if read == self._read:
             return
         news = public.news[read.news :]
@@ -107,7 +106,7 @@ class _Plan(Forkable, nested="_watchers"):
             if sides in wants:
                 self._drop_old_searches()
             wants[sides], aims[sides] = Wants(weak_points.points[sides]), None
-        woken = self._woken(news, read.unknown < unknown)
+        woken = self._woken(news, read.unknown < self._read.unknown)
         for item, kind in news:
             if kind is Kind.ASKED and isinstance(item, Belief) and not item.general:
                 aims |= dict.fromkeys(self._take_up(item))
