@@ -1,8 +1,8 @@
 """The items of an offer, in which an agent says what kinds of record it has or lacks.
 
-`billed(_0) ~64` says that it has about 64 unsaid records that fit, and `billed(_0) ~0` asks who
-has any. A pattern with no number stands for one record. `individual?(_0)` counts the individuals
-that it knows of and nobody has named, and `individual?(ann)` names one.
+`billed(_0) ~64` says that it has about 64 unsaid records that fit, `billed(_0) ~0` asks who has
+any, and `billed(_0)` answers that it has some. `individual?(_0)` counts the individuals that it
+knows of and nobody has named, and `individual?(ann)` names one.
 """
 
 import re
