@@ -8,9 +8,9 @@ from argusim.protocols.planning.catalogue import CATALOGUE
 
 
 def on_page_markdown(markdown, **_):
-    for marker, rows in {"critical questions": questions, "generators": generators}.items():
-        if f"<!-- {marker} -->" in markdown:
-            markdown = markdown.replace(f"<!-- {marker} -->", "\n".join(rows()))
+    for name, rows in {"questions": questions, "generators": generators}.items():
+        if (marker := f"*The built manual lists the {name} here.*") in markdown:
+            markdown = markdown.replace(marker, "\n".join(rows()))
     return markdown
 
 

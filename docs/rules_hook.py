@@ -10,7 +10,7 @@ from itertools import product
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-MARKER = "<!-- rules -->"
+MARKER = "*The built manual lists the rules here.*"
 
 
 def on_page_markdown(markdown, **_):
