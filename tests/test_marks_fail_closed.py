@@ -169,6 +169,8 @@ def test_check_takes_an_agents_file(cli):
     Path("lab.toml").write_text('beliefs = "a | b"\nnever_say = ["debt(_)"]')
     status, _, errors = cli("check", "lab.toml", "--protocol", "persuasion")
     assert status == 2 and "lab.toml:2: never_say: `debt(_)` matches none" in errors
+    Path("lab.toml").write_text('beliefs = "a"\nstrategy = "frugal."')
+    assert "lab.toml:2:1: strategy: there is no strategy" in cli("check", "lab.toml")[2]
 
 
 @pytest.mark.parametrize("key", KEYS)

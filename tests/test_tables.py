@@ -353,3 +353,12 @@ def test_what_is_no_text_is_bad_input(wrong):
     for read in (BeliefBase.parse, base.__sub__, base.__or__):
         with pytest.raises(BadInput, match="expected text"):
             read(wrong)
+
+
+@pytest.mark.parametrize("cell", ["02.03.2004", "2/3/2004", "02-Mar-04"])
+def test_the_suggested_date_format_reads_the_cell(cell):
+    with pytest.raises(BadInput, match="two ways") as refusal:
+        BeliefBase.from_rows([{"day": cell}], "born({day})")
+    suggested = refusal.value.reason.split('"')[1]
+    read = BeliefBase.from_rows([{"day": cell}], "born({day})", date_format=suggested)
+    assert read == BeliefBase.parse('born("2004-03-02")')

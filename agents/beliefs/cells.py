@@ -187,7 +187,7 @@ def _local_date(cell: str, form: str | None) -> str | None:
     """A date such as `31/01/2024`, if it can be read in only one way."""
     if not (found := _LOCAL_DATE.fullmatch(cell)):
         return None
-    first, _, second, third, clock = found.groups()
+    first, mark, second, third, clock = found.groups()
     if len(first) == 4:
         return moment(f"{first}-{second}-{third}{clock}")
     if len(third) == 1:  # A version, such as `1.2.3`.
@@ -198,7 +198,8 @@ def _local_date(cell: str, form: str | None) -> str | None:
         month, day = sorted([int(first), int(second)])
         if day > 12 or day == month:
             return moment(f"{third}-{month}-{day}{clock}")
+    codes = ("%d", "%m" if second.isdigit() else "%b", "%Y" if len(third) == 4 else "%y")
     raise BadInput(
-        f"`{cell}` looks like a date, and can be read in two ways: set the table's `date_format`, "
-        'as in `date_format = "%d/%m/%Y"`'
+        f"`{cell}` looks like a date, and can be read in two ways: write it as in 2024-01-31, or "
+        f'set the table\'s `date_format`, as in `date_format = "{mark.join(codes)}"`'
     )

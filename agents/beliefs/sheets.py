@@ -57,7 +57,7 @@ class Selection(NamedTuple):
 
     def places(self, header: Sequence[str]) -> dict[str, int]:
         present = (name for name in self.optional if _folded(name) in map(_folded, header))
-        return {name: _place(name, header) for name in (*self.names, *present)}
+        return {name: place_of(name, header) for name in (*self.names, *present)}
 
 
 def most_beliefs(limits: Limits) -> int:
@@ -221,7 +221,8 @@ def _by_column(
     return Sheet(columns, range(1, count + 1), whole=whole)
 
 
-def _place(name: str, header: Sequence[str]) -> int:
+def place_of(name: str, header: Sequence[str]) -> int:
+    """Where a column is. If no title is exactly its name, case and spacing are forgiven."""
     found = [place for place, title in enumerate(header) if title == name]
     found = found or [p for p, title in enumerate(header) if _folded(title) == _folded(name)]
     if len(found) > 1:

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple, cast
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from ...agents.beliefs.cells import CellReader
-from ...agents.beliefs.sheets import Selection, read_sheet, sheet_of
+from ...agents.beliefs.sheets import Selection, place_of, read_sheet, sheet_of
 from ...agents.beliefs.tables import filled
 from ...agents.files import StrPath
 from ...agents.validation import given_keys
-from ...protocols.errors import BadInput, check_known, under
+from ...protocols.errors import BadInput, under
 from ...protocols.explain.text import counted
 from ...protocols.logic.syntax.literals import variables
 from ...protocols.logic.syntax.templates import Template, form, template
@@ -179,7 +179,7 @@ def column_named(column: str, row: Row) -> str:
     """What the rows call a column of the table of cases."""
     own = [name for name in row if name not in _OURS]
     with under("expect"):
-        return check_known(_distinct([column])[0], own, "column")
+        return own[place_of(_distinct([column])[0], own)]
 
 
 def _distinct(header: Iterable[str]) -> list[str]:

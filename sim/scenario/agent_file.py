@@ -12,6 +12,7 @@ from ...agents.files import Fetched, StrPath
 from ...agents.profile import Origin
 from ...agents.validation import validated
 from ...protocols import BadInput, Limits
+from ...protocols.errors import under
 from .documents import document
 from .hints import agent_hints
 from .loading import choose, family_named
@@ -30,14 +31,15 @@ def is_agent_file(file: Fetched, limits: Limits) -> bool:
 
 
 def check_agent_file(file: Fetched, protocol: str, allow_code: bool, limits: Limits) -> list[str]:
-    """Its likely slips. Raises `BadInput` as a child would in this protocol, or the file's own."""
+    """A file's likely slips, read for `protocol` unless it names its own. Faults raise."""
     origin = Origin.of(file, allow_code)._replace(limits=limits)
     with document(file, limits) as data:
         keys: dict[str, Any] = composed(data)
         family = family_named(keys.pop("protocol", protocol), origin)
         settings = keys.pop("settings", {})
         profile = validated(family.profile, keys, origin._replace(logic=family.logic))
-        choose(profile.strategy, family, origin)
+        with under("strategy"):
+            choose(profile.strategy, family, origin)
         with suppress(ValidationError):  # Some protocols have settings that only a scenario gives.
             settings = family.protocol.Settings.model_validate(settings, context=origin)
             family.settled(settings, {Path(file.name).stem: profile})

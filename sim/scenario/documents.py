@@ -102,8 +102,11 @@ def _parse(text: str, is_json: bool) -> Any:
 
 def _invalid(reason: str, text: str, line: int, column: int | None) -> BadInput:
     """A syntax error that names the character at fault, which the parsers leave out."""
-    found = "".join(text.split("\n", line)[line - 1 : line])[column - 1 : column] if column else ""
-    if found in ("", "\r") and reason.startswith(_IN_A_STRING):
+    lines = text.replace("\r\n", "\n").split("\n", line)
+    found = "".join(lines[line - 1 : line])[column - 1 : column] if column else ""
+    if found == "\r":
+        reason += " (save the file with LF or CRLF line ends)"
+    elif not found and reason.startswith(_IN_A_STRING):
         in_toml = 'text of several lines goes between """ and """'
         advice = in_toml if "TOML" in reason else "give several lines as a list"
         reason += f" (a quote is not closed; {advice})"

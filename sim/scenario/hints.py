@@ -169,8 +169,14 @@ def _slips(logic: str, bases: tuple[_CacheKey, ...], given: tuple[str, ...]) -> 
 
 
 def _empty_files(key: Key, base: BeliefBase) -> Iterator[str]:
-    empty = (read.name for read in base.files if not read.text or read.text.isspace())
-    return (str(BadInput("this file is empty", name, key=key)) for name in empty)
+    """A hint for each file that gives nothing, as a failed export does."""
+    for read in base.files:
+        if not read.text or read.text.isspace():
+            yield str(BadInput("this file is empty", read.name, key=key))
+    giving = {source.file for source in base.sources if source.facts}
+    for name in dict.fromkeys(source.file for source in base.sources):
+        if name and name not in giving:
+            yield str(BadInput("no row of this table gives a fact", name, key=key))
 
 
 def _without_secrets(hints: list[str], profiles: Collection[Profile]) -> list[str]:

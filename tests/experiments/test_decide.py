@@ -87,6 +87,8 @@ def test_workers_and_frames_give_the_same_rows(scenario):
 def test_expect_shows_what_a_changed_rule_flips(cli):
     cli(*COMMAND, "--cases", "ids.csv", "-o", "v.csv")
     assert cli(*COMMAND, "--cases", "v.csv", "--expect", "verdict")[0] == 0
+    Path("own.csv").write_text("ID,Expected Verdict\nann,defeated\n")
+    assert cli(*COMMAND, "--cases", "own.csv", "--expect", "expected_verdict")[0] == 0
     write(RULES.replace("30", "20"))
     status, out, _ = cli(*COMMAND, "--cases", "v.csv", "--expect", "verdict", "-o", "new.csv")
     flipped, _, summary = out.splitlines()

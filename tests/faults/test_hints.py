@@ -263,6 +263,18 @@ def test_an_empty_file_of_beliefs_is_a_slip(tmp_path, monkeypatch):
     assert hints == ["lost.beliefs: agents.a: this file is empty"]
 
 
+def test_a_table_that_gives_no_fact_is_pointed_out(cli):
+    Path("lost.csv").write_text("id,drug\n")
+    Path("sparse.csv").write_text("id,drug\nann,\n")
+    tables = [
+        {"file": name, "facts": ["known({id})", "takes({id}, {drug})"]}
+        for name in ("lost.csv", "sparse.csv")
+    ]
+    agents = {"a": {"tables": tables}, "b": {}}
+    hints = Scenario(protocol="warrant-inquiry", topic="known(ann)", agents=agents).hints()
+    assert hints == ["lost.csv: agents.a: no row of this table gives a fact"]
+
+
 def test_a_society_is_checked_whole_and_once():
     agents = {"a": {"beliefs": "pregnant -> risk"}, "b": {}, "c": {"beliefs": "pregant"}}
     dialogues = {n: {"topic": "risk", "participants": ["b", n]} for n in "ac"}

@@ -112,6 +112,7 @@ def test_a_files_name_is_taken_as_typed(cli):
     ("name", "text", "words"),
     [
         ("a.toml", 'topic = "b\r\n', ":1:11: not valid TOML.*a quote is not closed"),
+        ("a.toml", '# A case\rtopic = "b"\r', ":1:9: not valid TOML.*LF or CRLF line ends"),
         ("a.toml", "topic = 'b\ntitle = 'c'", ":1:11: not valid TOML.*a quote is not closed"),
         ("a.json", '{"topic": "b,\n"title": "c"}', ":1:14: not valid JSON.*a quote is not closed"),
         ("a.toml", 'topic =\xa0"b"', ":1:8: .*found NO-BREAK SPACE"),
