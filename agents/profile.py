@@ -1,6 +1,6 @@
 """An agent as a scenario describes it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass, replace
@@ -31,7 +31,7 @@ from .beliefs.tables import Source, TableKeys
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
-from .validation import given_keys, validated
+from .validation import as_list, given_keys, validated
 
 
 class Origin(NamedTuple):
@@ -94,8 +94,7 @@ def beliefs_from(given: Any, logic: str, limits: Limits) -> BeliefBase:
         return given
     if hasattr(given, "columns"):
         raise BadInput("for a data frame, use `BeliefBase.from_rows`")
-    listed = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-    lines: list[Any] = list(cast(Iterable[object], given)) if listed else [given]
+    lines = as_list(given)
     if lines and isinstance(lines[0], Fetched):
         return BeliefBase.load(lines[0], logic, limits) | beliefs_from(lines[1:], logic, limits)
     return BeliefBase.parse(lines, logic, limits)

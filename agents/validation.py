@@ -26,6 +26,12 @@ def given_keys(model: BaseModel) -> dict[str, Any]:
     return {key: value for key, value in model if key in model.model_fields_set}
 
 
+def as_list(given: object) -> list[Any]:
+    """The items of a key that takes one item or several. Text and tables are single items."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
+    return list(cast(Iterable[object], given)) if is_several else [given]
+
+
 def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str] = ()) -> BadInput:
     """The one problem, of those that pydantic found, that is likeliest to be the cause."""
     problems = error.errors(include_url=False)

@@ -204,7 +204,7 @@ def _demand(holds: bool, otherwise: str) -> None:
 
 @contextmanager
 def _promise(name: str, context: str) -> Generator[None]:
-    """The protocol is the user's code, so any error in the block is its fault."""
+    """Report any error in the block as a breach of this promise by the protocol."""
     try:
         yield
     except LimitReached:

@@ -24,7 +24,7 @@ MOVES, BRANCHES = 200, 20_000
 _BEAM = 16
 """How many branches of each length are still followed once the bound on branches is spent."""
 _KEPT = 2048
-"""How many branches of a length keep their state. The rest are played again from an earlier one."""
+"""How many branches of one length keep their state. The rest are replayed from an earlier state."""
 
 STUCK = Outcome("stuck", "Nobody has a move, and the rules do not let the dialogue end here.")
 

@@ -13,10 +13,11 @@ from ...protocols.forking import Frozen
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import DEFAULT_LOGIC, LOGICS, SUFFIXES, Answer, Theory
 from ..files import Fetched, StrPath, fetch, in_file
+from ..validation import as_list
 from .cells import CellReader
 from .marks import check_near_misses, matching
 from .sheets import sheet_of
-from .tables import Source, columns_of, sources_in
+from .tables import Source, selection_for, sources_in
 
 if TYPE_CHECKING:
     from .framework import Framework
@@ -33,7 +34,7 @@ class BeliefBase(Frozen, Collection[str]):
         logic: str = DEFAULT_LOGIC,
         limits: Limits = DEFAULT_LIMITS,
     ) -> None:
-        """Takes beliefs from other bases, stores or arguments. For text, use `parse`."""
+        """Make a base of beliefs from other bases, stores or arguments. For text, use `parse`."""
         self.logic = LOGICS.spelling(logic)
         """The name of the logic that the beliefs are in."""
         self.limits = limits
@@ -91,12 +92,12 @@ class BeliefBase(Frozen, Collection[str]):
         A blank cell gives no fact. `missing` lists further words for a blank. `decimal` and
         `date_format` are for numbers and dates that are given as text.
         """
-        texts = [text for some in facts for text in ([some] if isinstance(some, str) else some)]
+        texts = [text for some in facts for text in as_list(some)]
         if not texts:
             raise BadInput('say what each row gives, as in from_rows(rows, "age({id}, {age})")')
         templates = [LOGICS.find(logic).template(text, limits) for text in texts]
         cells = CellReader(decimal, missing, date_format=date_format)
-        sources = tuple(sources_in(sheet_of(rows, columns_of(texts)), templates, cells))
+        sources = tuple(sources_in(sheet_of(rows, selection_for(texts)), templates, cells))
         base = cls(chain.from_iterable(source.facts for source in sources), logic, limits)
         base.sources = sources
         return base

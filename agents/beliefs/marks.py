@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, cast
+from typing import Any
 
 from ...protocols import BadInput, Move, Protocol
 from ...protocols.errors import under
 from ...protocols.logic import LOGICS
 from ...protocols.logic.hints.near_marks import near_mark
+from ..validation import as_list
 
 MARKS = ("never_say", "say_last", "attest")
 """The keys of an agent that hold marks."""
@@ -41,9 +42,10 @@ def check_near_misses(
             raise BadInput(reason, key=(place,))
 
 
-def overlaid(*layers: Mapping[str, Any]) -> dict[str, Any]:
-    """An agent's keys, where each layer replaces the keys before it but adds to their marks."""
-    return {key: value for layer in layers for key, value in layer.items()} | all_marks(layers)
+def overlaid(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
+    """An agent's keys with some replaced. New marks add to the old, and a file replaces beliefs."""
+    kept = {key: old[key] for key in old if key != "beliefs" or "beliefs_file" not in new}
+    return {**kept, **new, **all_marks([old, new])}
 
 
 def all_marks(agents: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
@@ -51,10 +53,8 @@ def all_marks(agents: Iterable[Mapping[str, Any]]) -> dict[str, list[Any]]:
     found: dict[str, list[Any]] = {}
     for keys in agents:
         for key in filter(keys.get, MARKS):
-            given, marks = keys[key], found.setdefault(key, [])
-            listed = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
-            new = cast(Iterable[object], given if listed else [given])
-            marks += [mark for mark in new if mark not in marks]
+            marks = found.setdefault(key, [])
+            marks += [mark for mark in as_list(keys[key]) if mark not in marks]
     return found
 
 

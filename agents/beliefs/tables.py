@@ -69,7 +69,7 @@ class TableKeys(Model):
         """The columns that the patterns name, unless they have been read already."""
         if isinstance(self.file, Sheet):
             return self.file
-        wanted = columns_of(self.facts)
+        wanted = selection_for(self.facts)
         return read_sheet(folder / self.file, wanted, limits, self.table, self.encoding)
 
     def read(self, folder: Path, logic: Logic, limits: Limits) -> list[Source]:
@@ -81,7 +81,8 @@ class TableKeys(Model):
         return list(sources_in(sheet, templates, cells, most_beliefs(limits)))
 
 
-def columns_of(patterns: Iterable[str]) -> Selection:
+def selection_for(patterns: Iterable[str]) -> Selection:
+    """The columns that some patterns name."""
     return Selection([column.name for text in patterns for column in columns_in(text)])
 
 

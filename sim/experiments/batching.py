@@ -12,10 +12,10 @@ from ...agents.files import StrPath, using
 from ...protocols import BadInput
 from .experiment import Experiment
 from .journal import Journal, journal_for
-from .pools import carried_out, cores
+from .rows import Row, columns_of, padded
 from .summary import Summary
-from .tables import Row, columns_of, filled
 from .work import Result, RunId, Work
+from .workers import carried_out, cores
 
 _MOST_AT_ONCE = 1_000
 
@@ -53,7 +53,7 @@ def batch(
     """
     how = Batch(output, workers, concurrency, scheduler, logs, overwrite)
     with how.completed(experiment.job) as journal:
-        return Results(experiment, filled(columns_of(journal), journal))
+        return Results(experiment, padded(columns_of(journal), journal))
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class Batch:
     logs: StrPath | None
     overwrite: bool
     tell: Callable[[str], None] = warn
-    """It is given what the user should know of the rows."""
+    """The function that shows the user a warning about the rows."""
 
     def __post_init__(self) -> None:
         if self.workers is not None and (self.workers < 1 or self.scheduler is not None):
@@ -133,7 +133,7 @@ class Batch:
                     publish_at = start + max(5, 50 * (monotonic() - start))
 
     def _save(self, journal: Journal, results: list[Result]) -> None:
-        """Old logs go first and new ones come last, so no kill pairs a row with another's log."""
+        """Delete old logs, add the rows, then write new logs. No kill can then mismatch the two."""
         # A run that is repeated only for its log keeps its row, and so its failure is dropped.
         results = [one for one in results if not one.failed or journal.status(one.run) != "done"]
         logs = [(log, one) for one in results if (log := self._log_of(one.run))]

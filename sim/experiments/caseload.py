@@ -25,8 +25,8 @@ from ..runtime.parties import Parties
 from ..scenario import Scenario
 from ..scenario.hints import warn_of_slips
 from .batching import Batch
+from .rows import Row, shown
 from .settings import Keys, native, portable
-from .tables import Row, shown
 from .user_code import fingerprint
 from .work import Result, RunId, Runner, error_text, written_notes
 
@@ -102,7 +102,7 @@ class Caseload:
         return Result(run, self.cases[run.repetition - 1].row | {"error": error})
 
     def decided(self, how: Batch) -> Verdicts:
-        """Decide the cases that are due. Old verdicts never pass for those of other rules."""
+        """Decide the cases that are due. Refuse saved verdicts that today's rules may not give."""
         with how.completed(self) as journal:
             if journal.other_release:
                 reason = "today's rules may give other verdicts; pass --overwrite (overwrite=True)"

@@ -12,8 +12,8 @@ from ...protocols.errors import under
 from ..scenario import Scenario
 from .dealing import Deal, redealt, with_marks_shared, with_models
 from .generators import GENERATORS, Generator, chosen
+from .rows import Row, shown
 from .settings import Keys, changed, label, table_of
-from .tables import Row, shown
 from .user_code import fingerprint
 
 

@@ -2,6 +2,7 @@
 
 from itertools import count, cycle, islice
 from random import Random
+from typing import cast
 
 from ...agents import BeliefBase
 from ...agents.beliefs.marks import all_marks
@@ -14,6 +15,8 @@ from .settings import Keys, table_of
 
 
 class Deal(Model):
+    """The keys of an experiment's `deal`."""
+
     agents: Agents | None = None
     """By default, as many as take part in the scenario."""
     overlap: Share = 0.0
@@ -48,17 +51,22 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
 
 def with_marks_shared(keys: Keys) -> Keys:
     """The scenario's keys, with every mark given to every agent, as any may be dealt the belief."""
-    agents = {name: table_of(one) for name, one in (table_of(keys.get("agents")) or {}).items()}
+    agents = _agents_in(keys)
     groups = table_of((table_of(keys.get("population")) or {}).get("groups")) or {}
     taking = (g for g in map(table_of, groups.values()) if g and g.get("members") is not None)
-    marks = all_marks([*filter(None, agents.values()), *taking])
-    if not marks or None in agents.values():
+    if not (agents and (marks := all_marks([*agents.values(), *taking]))):
         return keys
-    return keys | {"agents": {name: (agent or {}) | marks for name, agent in agents.items()}}
+    return keys | {"agents": {name: agent | marks for name, agent in agents.items()}}
+
+
+def _agents_in(keys: Keys) -> dict[str, Keys]:
+    """A copy of each agent's keys. It is empty if some are no table, which validation reports."""
+    agents = {name: table_of(one) for name, one in (table_of(keys.get("agents")) or {}).items()}
+    return {} if None in agents.values() else cast(dict[str, Keys], agents)
 
 
 class Draw(Model):
-    """Stands for a model of the other participants, as the value of a strategy's setting."""
+    """A strategy's setting that each run replaces by a random model of the other participants."""
 
     draw: Share
     """The share of each one's beliefs."""
@@ -68,31 +76,30 @@ class Draw(Model):
 
 def with_models(keys: Keys) -> Keys:
     """The scenario's keys, with each `Draw` replaced by what it draws."""
-    agents = {name: table_of(one) for name, one in (table_of(keys.get("agents")) or {}).items()}
+    agents = _agents_in(keys)
     draws = [
         (name, setting, table)
         for name, agent in agents.items()
-        for setting, value in (table_of(agent and agent.get("strategy")) or {}).items()
+        for setting, value in (table_of(agent.get("strategy")) or {}).items()
         # An agent may be named `draw`, but no number stands for its beliefs.
         if (table := table_of(value)) and isinstance(table.get("draw"), int | float)
     ]
-    if not draws or None in agents.values():
+    if not draws:
         return keys
     if keys.get("dialogues"):
         raise BadInput("a model is drawn for one dialogue, not a society", key=("dialogues",))
-    given = {name: agent or {} for name, agent in agents.items()}
-    plain = {name: agent | {"strategy": None} for name, agent in given.items()}
+    plain = {name: agent | {"strategy": None} for name, agent in agents.items()}
     scenario = Scenario.model_validate(keys | {"agents": plain})
     for name, setting, table in draws:
         with under("agents", name, "strategy", setting):
             draw, others = validated(Draw, table), scenario.setup.participants
             model = {other: _known(scenario, other, draw) for other in others if other != name}
-        given[name]["strategy"] = {**given[name]["strategy"], setting: model}
-    return keys | {"agents": given}
+        agents[name]["strategy"] = {**agents[name]["strategy"], setting: model}
+    return keys | {"agents": agents}
 
 
 def _known(scenario: Scenario, agent: str, draw: Draw) -> Keys:
-    """A larger share holds all of a smaller one, so the two differ only by what is added."""
+    """The drawn model of one agent. A larger share holds all the beliefs of a smaller one."""
     profile = scenario.agents[agent].sayable()
     base, beliefs = profile.beliefs, sorted(profile.beliefs)
     Random(f"{scenario.seed} model {agent}").shuffle(beliefs)

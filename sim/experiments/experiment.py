@@ -25,9 +25,9 @@ from ..scenario.documents import Document, document
 from ..scenario.loading import loaded
 from .cells import Cell, InstanceSource, cell_of, described
 from .measures import Measure
+from .rows import Row
 from .runs import COLUMNS, Job, Metric
 from .settings import Keys, dotted, label, layered, native, portable
-from .tables import Row
 
 MOST_CELLS = 100_000
 
@@ -84,7 +84,7 @@ class Experiment(Document):
 
     @cached_property
     def job(self) -> Job:
-        """All that a worker needs. It names no file."""
+        """The experiment as workers get it, with every file read in."""
         metrics = {name: self._metric(name, spec) for name, spec in self.metrics.items()}
         cells, verdicts, columns = zip(*self._cells(), strict=True)
         possible = {verdict for some in verdicts for verdict in some} if all(verdicts) else ()

@@ -8,6 +8,8 @@ _Z = 1.959963984540054
 
 
 class Estimate(NamedTuple):
+    """A mean and the ends of its interval. Each is None if the sample is too small for it."""
+
     mean: float | None = None
     low: float | None = None
     high: float | None = None

@@ -13,7 +13,7 @@ from typing import Literal
 from ...agents.files import using
 from ...protocols import BadInput
 from ..logs.records import RELEASE
-from .tables import Row, columns_of, writer_for
+from .rows import Row, columns_of, writer_for
 from .user_code import NO_SOURCE
 from .work import Result, RunId, Work
 

@@ -10,8 +10,8 @@ from ...agents.strategies.notes import COUNTS
 from ...protocols import BadInput
 from ...protocols.errors import check_known, suggestion, under
 from ..analysis.measuring import LISTS, Scalar
+from .rows import Row, shown
 from .runs import COLUMNS, OF_A_POPULATION, TEXT, Job
-from .tables import Row, shown
 
 _COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", *LISTS, "acts")
 

@@ -8,7 +8,7 @@ from ...protocols.explain.text import printable
 from ...protocols.extras import extra
 from ..populations.opinions import MEASURES
 from .cells import Cell
-from .tables import Row, shown
+from .rows import Row, shown
 
 _ACROSS = 4
 

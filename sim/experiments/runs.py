@@ -19,8 +19,8 @@ from ..populations.opinions import MEASURES, Opinions
 from ..runtime.running import simulate
 from ..scenario import Scenario
 from .cells import Cell
+from .rows import Row
 from .settings import Keys, native
-from .tables import Row
 from .user_code import fingerprint
 from .work import Result, RunId, Runner, error_text, notes_of, written_notes
 
@@ -40,7 +40,7 @@ TEXT = ("run", "instance", "variant", *(column for column in _BLANK if _BLANK[co
 
 @dataclass(frozen=True)
 class Job:
-    """An experiment as `Work`."""
+    """An experiment as the `Work` of a batch: its cells, and what to measure in each run."""
 
     cells: Mapping[str, Cell]
     metrics: Mapping[str, Metric]
@@ -100,6 +100,7 @@ class Job:
 
 
 def _asks_outside(scenario: Scenario) -> bool:
+    """Whether some strategy waits on a server."""
     parts = scenario.by_dialogue.values()
     return any(maker.sends_out for part in parts for maker in part.strategies.values())
 

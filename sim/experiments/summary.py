@@ -14,7 +14,7 @@ from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
 from .measures import Measure
 from .plot import figure_of
-from .tables import Row, columns_of, shown
+from .rows import Row, columns_of, shown
 
 METHODS = (
     "Means are over the n finished runs. Each difference is paired by instance, and taken from the "
@@ -65,7 +65,7 @@ class Summary:
         return "=" in measure or self._kinds[measure] - {type(None)} == {bool}
 
     def _lines_by_measure(self, rows: Iterable[Row]) -> dict[str, list[Row]]:
-        """A line for each cell. For the plot, a population has them by round, as `consensus.5`."""
+        """Each measure's line for each cell. For the plot, this adds rounds, as `consensus.5`."""
         columns = sorted(column for column, kinds in self._kinds.items() if kinds)
         stems = tuple(f"{measure}." for measure in MEASURES if measure in self.measures)
         names = [*self.measures, *(column for column in columns if column.startswith(stems))]

@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from ...agents.strategies.notes import Notes
 from ...protocols import ArgusimError
 from ..logs.transcript import Transcript
-from .tables import Row
+from .rows import Row
 
 
 class RunId(NamedTuple):

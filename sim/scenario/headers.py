@@ -16,6 +16,7 @@ _STAMP: dict[str, Any] = {
 
 
 def header_of(scenario: Scenario, dialogue: Dialogue) -> Header:
+    """The header of a lone dialogue, of one in a society, or of a population."""
     state, setup = dialogue.state, scenario.setup
     turns = {key: "function" if callable(v) else v for key, v in dialogue.turn_manager.turns}
     scripted = scenario.script is not None

@@ -49,27 +49,30 @@ def choose(spec: Any, family: Family, origin: Origin) -> StrategyMaker:
     """The strategy that a `strategy` key gives: a name, a file, a callable or a table."""
     # The family's own come first, since the first is the default.
     built_in = {**family.strategies, **GENERIC, **family.strategies}
-    options: dict[str, object] = {}
-    if isinstance(spec, Mapping):
-        options = dict(cast(Mapping[str, object], spec))
-        if (spec := options.pop("use", None)) is None:
-            raise BadInput("a strategy table needs `use`, naming the strategy")
-    if spec is None:
-        spec = next(iter(built_in))
+    spec, options = use_and_options(next(iter(built_in)) if spec is None else spec, "strategy")
     if not isinstance(spec, str):
         name = next((name for name, known in built_in.items() if known is spec), None)
     elif ":" in spec:
         name, spec = spec.replace("\\", "/").split("/")[-1], loaded(spec, origin)
+    elif (name := known_name(spec, [*built_in, "llm"], "strategy")) in built_in:
+        spec = built_in[name]
     else:
-        name = known_name(spec, [*built_in, "llm"], "strategy")
-        spec, options = (
-            (built_in[name], options) if name in built_in else (_llm(options, origin), {})
-        )
+        spec, options = _llm(options, origin), {}
     ours = any(known is spec for known in built_in.values())
     ours = ours and str(getattr(spec, "__module__", "")).startswith("argusim.")
     name = name or getattr(spec, "__name__", type(spec).__name__)
     rehearses, sends_out = (getattr(spec, key, False) for key in ("rehearses", "sends_out"))
     return StrategyMaker(name, _maker(spec, options), ours, ours or rehearses, sends_out)
+
+
+def use_and_options(spec: object, kind: str) -> tuple[Any, dict[str, Any]]:
+    """What a key chooses, and its options. The key holds the choice, or a table with `use`."""
+    if not isinstance(spec, Mapping):
+        return spec, {}
+    options = dict(cast(Mapping[str, Any], spec))
+    if (use := options.pop("use", None)) is None:
+        raise BadInput(f"this table needs `use`, naming the {kind}")
+    return use, options
 
 
 def _llm(options: dict[str, object], origin: Origin) -> Strategy:
@@ -80,6 +83,7 @@ def _llm(options: dict[str, object], origin: Origin) -> Strategy:
 
 
 def family_named(protocol: object, origin: Origin) -> Family:
+    """The family that a `protocol` key gives: a name, a file, a class or the family itself."""
     with under("protocol"):
         protocol = loaded(protocol, origin)
         if isinstance(protocol, str | Family) or (
@@ -111,6 +115,7 @@ def loaded(spec: object, origin: Origin) -> object:
 
 
 def _maker(strategy: Any, options: dict[str, object]) -> Callable[[], Strategy]:
+    """A function that makes a fresh copy of a strategy, so that no two runs share its state."""
     if not callable(strategy):
         raise BadInput("a strategy is a name, a table with `use`, or in Python a callable")
     is_class = isinstance(strategy, type)

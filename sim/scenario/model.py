@@ -30,14 +30,14 @@ from ...protocols.errors import check_known, under
 from ...protocols.limits import DEFAULT_LIMITS
 from ...protocols.logic import logic_named
 from ...protocols.referee.network import Network
+from . import society
 from .documents import Document, document
 from .hints import UnplayedDialogue, scenario_hints
 from .keys import Agents, Rules, ScenarioKeys
 from .loading import family_named, strategies_of
 from .pooling import judged, merged
 from .population import Crowd, Population, crowd_of
-from .profiles import profiles_of
-from .society import DialogueKeys, check_keys_are_used, check_order, keys_for, society_keys
+from .society import DialogueKeys, SocietyMember
 from .spelling import composed
 
 Name = Annotated[str, Field(min_length=1)]
@@ -72,7 +72,7 @@ class Scenario(Document):
     limits: Limits = DEFAULT_LIMITS
     """The bounds on the size of the input and on the work of a run."""
     dialogues: dict[Name, DialogueKeys] = Field(default_factory=dict[str, DialogueKeys])
-    """These make the scenario a society. `parts` gives each as a scenario of its own."""
+    """The dialogues of a society, by name. `parts` gives each as a scenario of its own."""
     agents: dict[Name, SerializeAsAny[Profile]]
     """Each agent's profile, by its name."""
     opener: str | None = None
@@ -92,7 +92,7 @@ class Scenario(Document):
     network: Network | None = None
     """How the links lose and delay moves. With None, they do neither."""
     population: Population | None = None
-    """Makes the agents meet in pairs, round after round."""
+    """The keys that make the agents meet in small dialogues, round after round."""
     script: tuple[ScriptedMove, ...] | None = None
     """Moves to make and check, in place of the agents' strategies."""
 
@@ -222,7 +222,7 @@ class Scenario(Document):
         for name, dialogue in self.dialogues.items():
             with under("dialogues", name):
                 family = family_named(dialogue.protocol, self.origin)
-                keys = keys_for(name, dialogue, family, shared)
+                keys = society.keys_for(name, dialogue, family, shared)
                 origin = self.origin._replace(is_part=True)
                 parts[name] = Scenario.model_validate(keys, context=origin)
                 if dialogue.on_demand and not family.protocol.opens_on_demand:
@@ -260,7 +260,7 @@ class Scenario(Document):
 
     @cached_property
     def strategies(self) -> dict[str, StrategyMaker]:
-        """The strategy that is chosen for each agent."""
+        """What makes each agent's strategy, afresh for each run."""
         population = self.population is not None
         return strategies_of(self.members, self.family, self.setup, self.origin, population)
 
@@ -283,14 +283,26 @@ class Scenario(Document):
     @field_validator("agents", mode="before")
     @classmethod
     def _read_agents(cls, agents: object, info: ValidationInfo) -> object:
+        """Read each agent's profile, in the logic of its dialogues."""
         if not {"protocol", "dialogues"} <= info.data.keys():
-            return {}
+            return {}  # One of those is at fault, and its error is reported.
         if not isinstance(agents, Mapping):
             return agents
         origin: Origin = info.context or Origin()
         origin = origin._replace(limits=info.data.get("limits", DEFAULT_LIMITS))
-        given = cast(Mapping[str, object], agents)
-        return profiles_of(given, info.data["protocol"], info.data["dialogues"], origin)
+        given, profiles = cast(Mapping[str, object], agents), dict[str, Profile]()
+        if dialogues := info.data["dialogues"]:
+            kind, logics = SocietyMember, society.logics_of(given, dialogues, origin)
+        else:
+            family = family_named(info.data["protocol"], origin)
+            kind, logics = family.profile, dict.fromkeys(given, family.logic)
+        for name, keys in given.items():
+            logic = logics.get(name)
+            if isinstance(keys, Profile) and (type(keys), keys.beliefs.logic) != (kind, logic):
+                keys = keys.given()
+            with under("agents", name):
+                profiles[name] = validated(kind, keys, origin._replace(logic=logic))
+        return profiles
 
     @field_validator("glossary")
     @classmethod
@@ -307,15 +319,15 @@ class Scenario(Document):
         """Supply the required keys that a society, or a population, may leave out."""
         keys = cast(Mapping[str, Any], data if isinstance(data, Mapping) else {})
         if keys.get("dialogues"):
-            return society_keys(keys)
+            return society.filled_in(keys)
         return {"agents": {}, **keys} if keys.get("population") else cast(object, data)
 
     def _check_can_start(self) -> None:
         """Refuse now whatever would stop the run before its first move."""
         if self.dialogues:
             seats = [seat for part in self.parts.values() for seat in part.agents.items()]
-            check_keys_are_used(self.agents, seats)
-            check_order(self.dialogues)
+            society.check_keys_are_used(self.agents, seats)
+            society.check_order(self.dialogues)
             return
         if not self.topic:
             raise BadInput("the topic is blank", key=("topic",))

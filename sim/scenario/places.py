@@ -25,7 +25,7 @@ def locate(error: BadInput, text: str) -> None:
 
 
 def line_of(text: str, key: Key, excerpt: str) -> int | None:
-    """The first line after a key that has the words of some canonical text, however it is spelt."""
+    """The number of the first line, from a key on, that has the words of an excerpt."""
     text = normalize("NFC", text)
     words = list(map(re.escape, re.findall(r"\w+", excerpt)))
     if not words or (start := _offset(text, key) if key else 0) is None:

@@ -16,7 +16,7 @@ from ...agents.validation import given_keys, validated
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, known_name, under
 from .edges import Neighbours, neighbours_in
-from .loading import loaded
+from .loading import loaded, use_and_options
 
 MOST_AGENTS = 100_000
 _Count = Annotated[int, Field(ge=0, le=MOST_AGENTS, strict=True)]
@@ -37,14 +37,14 @@ class Group(_Learner):
     model_config = ConfigDict(extra="allow")
 
     count: _Count | None = None
-    """Adds that many agents, named after the group."""
+    """How many agents to add. They are named after the group."""
     members: _Count | tuple[str, ...] | None = None
-    """Takes these of the scenario's agents, or that many at random."""
+    """Which of the scenario's agents to take, or how many of them at random."""
     lies: Any = ""
 
 
 class Population(_Learner):
-    """A society whose dialogues are arranged as it runs."""
+    """The keys of a population, whose dialogues are arranged as it runs."""
 
     rounds: StrictInt = Field(gt=0, le=1_000_000)
     network: Any = "complete"
@@ -62,19 +62,27 @@ class Plain(Model):
 
 
 class Ring(Model):
+    """The options of a network in which each agent knows its nearest neighbours."""
+
     neighbours: int = Field(default=2, ge=2, multiple_of=2, le=1000, strict=True)
 
 
 class SmallWorld(Ring):
+    """The options of Watts and Strogatz's network."""
+
     neighbours: int = Field(default=4, ge=2, multiple_of=2, le=1000, strict=True)
     rewiring: Share = 0.1
 
 
 class ScaleFree(Model):
+    """The options of Barabási and Albert's network."""
+
     links: int = Field(default=2, ge=1, le=1000, strict=True)
 
 
 class Similar(Model):
+    """The options of the choice of partners that favours the like-minded."""
+
     strength: float = Field(default=4, ge=0, allow_inf_nan=False, strict=True)
 
 
@@ -122,12 +130,8 @@ def crowd_of(
                 for name in _members(title, group, free, profiles, seed):
                     profiles[name], learning[name] = added, own
                     if name in agents:
-                        kept = agents[name].given()
-                        if "beliefs_file" in keys:
-                            kept.pop("beliefs", None)
-                        profiles[name] = _with(
-                            validated(kind, overlaid(kept, keys), origin), common
-                        )
+                        joined = validated(kind, overlaid(agents[name].given(), keys), origin)
+                        profiles[name] = _with(joined, common)
         if not population.size <= len(profiles) <= MOST_AGENTS:
             reason = f"expected from {population.size} to {MOST_AGENTS:,} agents"
             raise BadInput(f"{reason}, and there are {len(profiles):,}")
@@ -185,10 +189,8 @@ def _with(profile: Profile, more: BeliefBase) -> Profile:
 
 
 def _chosen(spec: object, known: Mapping[str, type[Model]], kind: str) -> Model:
-    options = dict(cast(Mapping[str, object], spec)) if isinstance(spec, Mapping) else {"use": spec}
-    if "use" not in options:
-        raise BadInput(f"this table needs `use`, naming one of {', '.join(known)}")
-    return validated(known[known_name(str(options.pop("use")), known, kind)], options)
+    use, options = use_and_options(spec, f"{kind}: {', '.join(known)}")
+    return validated(known[known_name(str(use), known, kind)], options)
 
 
 def _network(spec: Any, names: Sequence[str], origin: Origin) -> Model | Neighbours:

@@ -9,20 +9,15 @@ from pydantic import ConfigDict, Field, StrictBool, field_validator
 
 from ...agents import Family, Profile
 from ...agents.beliefs.marks import overlaid
+from ...agents.profile import Origin
 from ...protocols import BadInput, Model
 from ...protocols.errors import check_known, suggestion, under
+from ...protocols.logic import DEFAULT_LOGIC
+from .loading import family_named
 
-_SHARED = (
-    "agents",
-    "dialogues",
-    "title",
-    "seed",
-    "limits",
-    "glossary",
-    "as_published",
-    "protocol",
-    "network",
-)
+_INHERITED = ("limits", "glossary", "as_published", "network")
+"""The keys of a society that each of its dialogues takes as they are."""
+_SHARED = ("agents", "dialogues", "title", "seed", "protocol", *_INHERITED)
 
 
 class DialogueKeys(Model):
@@ -54,7 +49,28 @@ class DialogueKeys(Model):
         return frozenset(participants if self.may_repeat is True else self.may_repeat or ())
 
 
-def society_keys(keys: Mapping[str, Any]) -> dict[str, Any]:
+class SocietyMember(Profile):
+    """An agent in a society. Each dialogue takes those of its keys that its protocol knows."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+def logics_of(
+    names: Iterable[str], dialogues: Mapping[str, DialogueKeys], origin: Origin
+) -> dict[str, str]:
+    """The logic to read each agent's beliefs in: the default one if any dialogue needs that."""
+    found: dict[str, str] = {}
+    for title, dialogue in dialogues.items():
+        with under("dialogues", title):
+            logic = family_named(dialogue.protocol, origin).logic
+        for name in dialogue.participants or names:
+            shares = not dialogue.agents.get(name, {}).keys() & {"beliefs", "beliefs_file"}
+            if shares and (name not in found or logic == DEFAULT_LOGIC):
+                found[name] = logic
+    return found
+
+
+def filled_in(keys: Mapping[str, Any]) -> dict[str, Any]:
     """A society's keys as `Scenario` takes them. A `protocol` at the top is every dialogue's."""
     for key, value in keys.items():
         if key not in _SHARED and value not in (None, ""):
@@ -76,10 +92,9 @@ def keys_for(
     members: Mapping[str, Profile] = society["agents"]
     settings = family.protocol.Settings.model_fields
     names = dialogue.participants or tuple(members)
-    for key in ("limits", "dialogues"):
-        if key in (dialogue.model_extra or ()):
-            raise BadInput("this key belongs at the top of the scenario", key=(key,))
     for key in dialogue.model_extra or ():
+        if key in ("limits", "dialogues"):
+            raise BadInput("this key belongs at the top of the scenario", key=(key,))
         hint = suggestion(key, DialogueKeys.model_fields)
         if "did you mean" in hint and key not in settings:
             raise BadInput(f"unknown key{hint}", key=(key,))
@@ -94,7 +109,7 @@ def keys_for(
     return {
         # With one seed for all, like dialogues would all make the same draws.
         "seed": Random(f"{society['seed']} dialogue {name}").getrandbits(31),
-        **{key: society[key] for key in ("limits", "glossary", "as_published", "network")},
+        **{key: society[key] for key in _INHERITED},
         "protocol": dialogue.protocol,
         "participants": names,
         "agents": agents,
@@ -128,8 +143,9 @@ def check_keys_are_used(
 
 
 def _profile_keys(member: Profile, profile: type[Profile], own: dict[str, Any]) -> dict[str, Any]:
+    """An agent's keys in one dialogue: those that its `profile` knows, under the dialogue's own."""
     keys = {key: value for key, value in member.given().items() if key in profile.model_fields}
-    if "beliefs_file" in own or not member.beliefs:
+    if not member.beliefs:
         keys.pop("beliefs", None)
     return overlaid(keys, own)
 

@@ -16,9 +16,9 @@ from helpers import brief
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Experiment, batch, simulate
-from argusim.sim.experiments.pools import run_chunk
 from argusim.sim.experiments.user_code import packed
 from argusim.sim.experiments.work import RunId
+from argusim.sim.experiments.workers import run_chunk
 from argusim.sim.logs.records import RELEASE
 from argusim.sim.scenario.bundled import example_paths
 

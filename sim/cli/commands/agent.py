@@ -28,7 +28,7 @@ def command(
 
 
 def _exit_unheard(replies: int) -> None:
-    """Once nobody reads the replies, as when the run was killed, a strategy must not think on."""
+    """End this process once nobody reads its replies, as when the run was killed."""
     watch = select.poll()
     watch.register(replies, select.POLLHUP)
     watch.poll()

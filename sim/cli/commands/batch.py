@@ -112,8 +112,7 @@ def _show(summary: Summary, command: str, everything: bool) -> None:
     out = Terminal(everything)
     if summary.title:
         out.note(summary.title, "bold")
-    for table in summary.tables():
-        out.titled(table)
+    out.tables(summary.tables())
     if summary.measures:
         out.note(METHODS)
     out.line((f"{summary.tally}.", "bold"))

@@ -26,14 +26,11 @@ def command(
         verdict = {"verdict": outcome.verdict, "reason": outcome.reason, "plan": outcome.plan}
         print_json({"outcome": verdict, "views": views})
     else:
-        out = Terminal(everything=True)
         tables: dict[str, Any] = {
             f"{name}'s private view": [
                 {"kind": kind, "item": item} for kind, items in view.items() for item in items
             ]
             for name, view in views.items()
         }
-        for table in tables_of(tables):
-            out.titled(table)
-        out.verdict(outcome.verdict, outcome.reason)
+        Terminal(everything=True).tables(tables_of(tables)).verdict(outcome.verdict, outcome.reason)
     exit_unless(transcript.finished)

@@ -7,7 +7,7 @@ import typer
 from ....protocols.explain.text import counted, printable
 from ...experiments.batching import Batch
 from ...experiments.caseload import caseload_of, column_named
-from ...experiments.tables import shown
+from ...experiments.rows import shown
 from .. import options
 from ..inputs import check_apart, find_scenario
 from ..output import (

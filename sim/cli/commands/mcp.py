@@ -45,7 +45,7 @@ def command(
 
 
 def _explaining(tool: Callable[..., str]) -> Callable[..., str]:
-    """The SDK shows a client the text of no error but its own."""
+    """A tool that raises our errors as the SDK's, since it hides the text of any other kind."""
 
     @wraps(tool)
     def explaining(**arguments: Any) -> str:

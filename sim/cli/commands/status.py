@@ -39,11 +39,8 @@ def command(
         verdict = {"verdict": outcome.verdict, "reason": outcome.reason, "claim": outcome.claim}
         print_json({"outcome": verdict, "statuses": rows, "agreed": conclusions})
     else:
-        out = Terminal(everything=True)
         private = [row | {"agent": row["agent"] or "(pooled)"} for row in rows]
         asked = [{"formula": formula, "agreed": yes} for formula, yes in conclusions.items()]
         tables: dict[str, Any] = {"from private beliefs": private, "conclusions": asked}
-        for table in tables_of(tables):
-            out.titled(table)
-        out.verdict(outcome.verdict, outcome.reason)
+        Terminal(everything=True).tables(tables_of(tables)).verdict(outcome.verdict, outcome.reason)
     exit_unless(transcript.finished)

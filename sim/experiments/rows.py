@@ -37,7 +37,8 @@ def columns_of(rows: Iterable[Row]) -> Columns:
     return columns
 
 
-def filled(columns: Columns, rows: Iterable[Row]) -> Iterator[Row]:
+def padded(columns: Columns, rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows, with None in each column that one lacks."""
     blank: Row = dict.fromkeys(columns)
     return (blank | row for row in rows)
 
@@ -55,12 +56,12 @@ def _csv(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(map(inert, columns))
-        writer.writerows(map(inert, row.values()) for row in filled(columns, rows))
+        writer.writerows(map(inert, row.values()) for row in padded(columns, rows))
 
 
 def _json_lines(path: Path, columns: Columns, rows: Iterable[Row]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(json.dumps(row) + "\n" for row in filled(columns, rows))
+        file.writelines(json.dumps(row) + "\n" for row in padded(columns, rows))
 
 
 def _parquet(path: Path, columns: Columns, rows: Iterable[Row]) -> None:

@@ -139,6 +139,8 @@ def _as_they_end(
 
 
 class _Workers(NamedTuple):
+    """A running pool of local processes, or a cluster."""
+
     executor: Executor
     width: int
     death: type[Exception]
