@@ -138,6 +138,22 @@ def test_a_broken_link_is_judged_without_every_instance(detour, answer, semantic
     assert base.query("path(c0, c60)", semantics=semantics).answer == answer
 
 
+@pytest.mark.parametrize("semantics", ["delp", "grounded"])
+def test_a_claim_costs_few_steps_if_any_instance_will_do(semantics):
+    staff = [f"{trade}(p{n})" for trade in ("cook", "pilot", "medic") for n in range(50)]
+    rule = "cook(C) & pilot(P) & medic(M) -> team"
+    base = BeliefBase.parse([rule, *staff], limits=Limits(steps=2_000))
+    assert base.query("team", semantics=semantics).answer == "yes"
+
+
+@pytest.mark.parametrize("semantics", ["delp", "grounded"])
+def test_a_claim_costs_steps_in_proportion_if_every_instance_matters(semantics):
+    rules = "billed(C) & flagged(C) -> audit @2; cleared(C) -> ~flagged(C)"
+    records = [f"billed(p{n}); flagged(p{n}) @2; cleared(p{n})" for n in range(1_500)]
+    base = BeliefBase.parse([rules, *records], limits=Limits(steps=150_000))
+    assert base.query("audit", semantics=semantics).answer == "undecided"
+
+
 def test_transitive_rules_end():
     links = [f"link(n{i}, n{i + 1})" for i in range(30)] + ["link(n30, n0)"]
     base = BeliefBase.parse(

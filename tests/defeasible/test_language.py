@@ -34,10 +34,10 @@ def cases(seed, count, most=11):
             yield rng, [delp.schema_text(schema, rng) for schema in schemata], topic, clauses
 
 
-@pytest.mark.parametrize("few", [witnesses._FEW, 0])
+@pytest.mark.parametrize("few", [witnesses._TURN, 0])
 @pytest.mark.parametrize("criterion", ["levels", "specificity"])
 def test_queries_equal_the_definitions(criterion, few, monkeypatch):
-    monkeypatch.setattr(witnesses, "_FEW", few)
+    monkeypatch.setattr(witnesses, "_TURN", few)
     for _, lines, topic, clauses in cases(few, 60, most=9 if criterion == "levels" else 7):
         base = BeliefBase.parse([f"use_criterion({criterion})", *lines])
         model, answer = delp.Delp(clauses, criterion), base.query(topic)

@@ -1,11 +1,13 @@
 """Deciding a claim that has very many instances, from the few that settle it.
 
 We decide it on one strong derivation, and add a derivation for each weak point of that decision,
-until none has any. That takes one instance for each literal, where the marking game takes them all.
+until none has any. That takes a round for each record that matters, which is slow where all do.
+So the rounds take turns with the making of every instance, and whichever ends first decides.
 """
 
 from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
+from itertools import count
 
 from ...syntax.literals import complement
 from ..decisions import Decision
@@ -17,27 +19,27 @@ from ..search.bounds import UNBOUNDED, Bound
 from ..search.program import Program
 from ..search.tabling import Tables
 
-# Up to this many steps, making every instance is quicker than looking for a way round it.
-_FEW = 20_000
+_TURN = 1_000
+"""The steps in the first turn at making instances. Each turn is this much longer than the last."""
 
 
 def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]) -> Decision:
     """The decision on a claim, taken on a far smaller program if that is sure to give the same."""
-    if not program.general or program.instances.are_few(claim, _FEW):
+    if not program.general or program.instances.are_few(claim, _TURN):
         return decide(program)
     beliefs = _strongest(program, claim)
     if not (beliefs and _may_be_attacked(program, beliefs)):
         return decide(_confined(program, beliefs))
     # Strict rules can lead from a belief to conflicts that are outside the smaller program.
-    decision = None if program.ground.strict else _grown(program, set(beliefs), decide)
+    decision = None if program.ground.strict else _grown(program, claim, set(beliefs), decide)
     return decision or decide(program)
 
 
 def _grown(
-    program: Program, beliefs: set[Belief], decide: Callable[[Program], Decision]
+    program: Program, claim: str, beliefs: set[Belief], decide: Callable[[Program], Decision]
 ) -> Decision | None:
-    """None if a weak point has a derivation already, since it may then have others."""
-    search = cache(partial(_search, program))
+    """The decision once no weak point has a derivation. None if the whole program must decide."""
+    search, turns = cache(partial(_search, program)), count(2 * _TURN, _TURN)
     while True:
         decision = decide(_confined(program, beliefs))
         bar_ties = not any(may_break(tie, program.sources) for tie in decision.ties())
@@ -45,7 +47,8 @@ def _grown(
         found = {one for point, bound in points for one in _derivation(search(bound), point)}
         if not found:
             return decision
-        if found <= beliefs:
+        # A weak point whose derivation is here already may have others, which we would not find.
+        if found <= beliefs or program.instances.are_few(claim, next(turns)):
             return None
         beliefs |= found
 
