@@ -180,6 +180,11 @@ def test_the_command_says_what_a_query_lacks(cli):
     assert "do not show that `cold` holds" in cli("query", "ice.beliefs", "ice")[1]
 
 
+@pytest.mark.parametrize("beliefs", ["a; a & b -> c", "a @strict; a & b -> c", "a. c -< a, b."])
+def test_a_missing_premise_is_named_beside_strict_knowledge_too(beliefs):
+    assert "do not show that `b` holds" in BeliefBase.parse(beliefs).query("c").explain()
+
+
 def test_a_node_is_glossed_by_the_literals_in_it(runs):
     words = logic_named("defeasible").in_words("tenant: claim refund", runs("deposit").glossary)
     assert words == "refund: the deposit must be returned"

@@ -16,13 +16,16 @@ from .search.program import Program
 
 
 class GroundAnswer(Answer):
+    """The answer to a question without variables, from the decisions on it and its complement."""
+
     def __init__(self, literal: str, program: Program, index: Index) -> None:
         self.question = literal
         decided = [decision_on(program, literal)]
         if not decided[0].won:
             decided.append(decision_on(program, complement(literal)))
         program.close()
-        self._decided, self._program = decided, program
+        self._decided, self._index = decided, index
+        self._limits, self._ground = program.limits, program.ground
         self._caveat = decided[-1].caveat or decided[0].caveat
         if decided[-1].won:
             self.answer = "yes" if decided[0].won else "no"
@@ -46,8 +49,7 @@ class GroundAnswer(Answer):
     def paragraphs(self, words: Narrator) -> Iterator[str]:
         if self.answer == "unknown":
             return super().paragraphs(words)
-        used = self._program  # It is closed, so ask a new one.
-        program = Program(*used.sources, limits=used.limits, ground=used.ground)
+        program = Program(self._index, limits=self._limits, ground=self._ground)
         said = explain_answer(self.question, self.answer, self.trees, program, words)
         return chain([f"{next(said)} {self._caveat}".strip()], said)
 

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+from itertools import chain
 
 from ...explain.narration import Narrator, few, listed
 from ...explain.presentation import Enquiry
 from ...explain.trees import Tree
+from ..recursion import reachable
 from ..syntax.literals import LITERAL, complement, variables
 from .delp.lines import BLOCKING
 from .language.beliefs import Rule
@@ -132,17 +135,16 @@ def explain_answer(
     yield from ties(trees)
     if answer == "undecided":
         sides = (question, complement(question))
-        rules = _rules_for(sides, program.sources[0])
+        rules = _rules_for(sides, program.sources)
         yield from missing(rules, program, words, sides, trees, "The beliefs do not show")
 
 
-def _rules_for(sides: Sequence[str], beliefs: Index) -> list[Rule]:
+def _rules_for(sides: Sequence[str], sources: Sequence[Index]) -> list[Rule]:
     """The rules that could lead to either side, with what each goal binds in them."""
-    goals, rules = list(sides), list[Rule]()
-    seen = set(goals)
-    for goal in goals:
-        for belief, binding in beliefs.fitting(goal):
-            rules.append(rule := belief.bound(binding))
-            goals += [premise for premise in rule.body if premise not in seen]
-            seen.update(rule.body)
-    return rules
+
+    @cache
+    def rules(goal: str) -> list[Rule]:
+        return [rule.bound(binding) for one in sources for rule, binding in one.rules_for(goal)]
+
+    goals = reachable(sides, lambda goal: (p for rule in rules(goal) for p in rule.body))
+    return list(dict.fromkeys(chain.from_iterable(map(rules, goals))))
