@@ -33,6 +33,13 @@ class BadInput(ArgusimError):
     excerpt: str | None = None
     """The text at that place, to show with the message."""
 
+    @staticmethod
+    def at(reason: str, text: str, offset: int) -> "BadInput":
+        """The error at one character of a text, with its line as the excerpt."""
+        start = text.rfind("\n", 0, offset) + 1
+        line, excerpt = text.count("\n", 0, offset) + 1, text[start:].partition("\n")[0]
+        return BadInput(reason, line=line, column=offset - start + 1, excerpt=excerpt)
+
     def __str__(self) -> str:
         spot = [str(part) for part in (self.line, self.column) if part is not None]
         if self.file is not None:

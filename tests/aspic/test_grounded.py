@@ -5,7 +5,7 @@ import pytest
 
 from argusim.agents import BeliefBase
 from argusim.protocols import BadInput, LimitReached, Limits
-from argusim.protocols.logic.defeasible.delp.semantics import decision_on
+from argusim.protocols.logic.defeasible.delp.semantics import semantics_of
 from argusim.protocols.logic.defeasible.search.program import Program
 
 GROUNDED = {"semantics": "grounded"}
@@ -66,7 +66,8 @@ def test_a_verdict_changes_only_through_an_argument_at_a_weak_point(criterion):
         new = rng.choice([b for b in beliefs if b[2]])
         old, claim = [b for b in beliefs if b != new], rng.choice(beliefs)[0]
         theory = base_of(old, criterion).theory.with_options(GROUNDED)
-        decision = decision_on(Program(theory.index, limits=Limits(), ground=theory.ground), claim)
+        program = Program(theory.index, limits=Limits(), ground=theory.ground)
+        decision = semantics_of(theory.ground).decide(program, claim)
         after = oracle.verdict(oracle.labels(beliefs, criterion == "last-link"), claim)
         if decision.won != (after == "warranted"):
             changes += 1

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
+from ..recursion import reachable
+
 Graph = Sequence[Sequence[int]]
 """The attackers of each argument."""
 _T = TypeVar("_T", bound=Hashable)
@@ -43,7 +45,7 @@ def connected(graph: Graph, members: Iterable[int], root: int) -> list[int]:
         for attacker in filter(neighbours.__contains__, graph[target]):
             neighbours[target].append(attacker)
             neighbours[attacker].append(target)
-    return upstream([root], neighbours.__getitem__)[0]
+    return reachable([root], neighbours.__getitem__)
 
 
 def upstream(

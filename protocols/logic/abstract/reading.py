@@ -43,7 +43,7 @@ def _statements(text: str, aspartix: bool) -> Numbered:
         argument, attacker, target, first, second, other = item.groups()
         if other or (aspartix and first):
             expected = "expected `arg(a).` or `att(a,b).`" if aspartix else EXPECTED
-            raise _fault(expected, text, item.start())
+            raise BadInput.at(expected, text, item.start())
         if second or target:
             attack = name_in(attacker or first), name_in(target or second), item.start()
             attacks.append(attack)
@@ -60,12 +60,13 @@ def _tgf(text: str) -> Numbered:
     labels, attacks = dict[str, str](), list[_Attack]()
     for line in _TGF_ARGUMENT.finditer(text, 0, divider.start()):
         if line["other"]:
-            raise _fault(f"expected an argument{_QUOTES}", text, line.start())
+            raise BadInput.at(f"expected an argument{_QUOTES}", text, line.start())
         if line[1] and labels.setdefault(name_in(line[1]), line[2].strip()) != line[2].strip():
-            raise _fault(f"`{line[1]}` is declared with two labels{_QUOTES}", text, line.start())
+            reason = f"`{line[1]}` is declared with two labels{_QUOTES}"
+            raise BadInput.at(reason, text, line.start())
     for line in _TGF_ATTACK.finditer(text, divider.end()):
         if line["other"]:
-            raise _fault(f"expected an attacker and its target{_QUOTES}", text, line.start())
+            raise BadInput.at(f"expected an attacker and its target{_QUOTES}", text, line.start())
         if line[1]:
             attacks.append((name_in(line[1]), name_in(line[2]), line.start()))
     return _numbered(labels, attacks, text)
@@ -75,18 +76,20 @@ def _iccma(text: str, limits: Limits) -> Numbered:
     header = _HEADER.match(text)
     assert header
     if not header[1]:
-        raise _fault("expected `p af N`, where N is the number of arguments", text, header.end())
+        raise BadInput.at(
+            "expected `p af N`, where N is the number of arguments", text, header.end()
+        )
     Budget(limits).spend(size := int(header[2]))  # One short line could ask for all the memory.
     pairs = _PAIRS.match(text, header.end())
     assert pairs
     if pairs.end() < len(text):
-        raise _fault("expected the numbers of an attacker and its target", text, pairs.end())
+        raise BadInput.at("expected the numbers of an attacker and its target", text, pairs.end())
     numbers = list(map(int, re.sub("#.*", "", pairs[0]).split()))
     if numbers and not 1 <= min(numbers) <= max(numbers) <= size:
         words = re.compile(r"#.*|([0-9]+)").finditer(text, header.end())
         stray = next(word for word in words if word[1] and not 1 <= int(word[1]) <= size)
         reason = f"there is no argument {stray[1]}; they are numbered from 1 to {size}"
-        raise _fault(reason, text, stray.start())
+        raise BadInput.at(reason, text, stray.start())
     graph: list[list[int]] = [[] for _ in range(size)]
     for attacker, target in zip(numbers[::2], numbers[1::2], strict=True):
         graph[target - 1].append(attacker - 1)
@@ -102,11 +105,5 @@ def _numbered(names: Iterable[str], attacks: Iterable[_Attack], text: str) -> Nu
         except KeyError as error:
             name = error.args[0]
             reason = f"the argument `{name}` is not declared{suggestion(name, numbers)}"
-            raise _fault(reason, text, place) from None
+            raise BadInput.at(reason, text, place) from None
     return numbers, graph
-
-
-def _fault(reason: str, text: str, place: int) -> BadInput:
-    start = text.rfind("\n", 0, place) + 1
-    line, excerpt = text.count("\n", 0, place) + 1, text[start:].partition("\n")[0]
-    return BadInput(reason, line=line, column=place - start + 1, excerpt=excerpt)

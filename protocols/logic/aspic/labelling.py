@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from ...limits import Budget
 from ..defeasible.search.program import Node, Program
+from ..recursion import reachable
 from .proofs import Best, Inference, Proof, ProofSearch, level_of
 
 
@@ -38,14 +39,9 @@ class Labelling:
 
     def below(self, goals: Iterable[Node], budget: Budget) -> ProofSearch:
         """The search for arguments for these literals, which must have been labelled."""
-        needed = list(dict.fromkeys(goals))
-        seen, found = set(needed), list[Inference]()
-        for node in needed:
-            found += self.inferences[node]
-            for premise in (p for one in self.inferences[node] for p in one.clause.body):
-                if premise not in seen:
-                    seen.add(premise)
-                    needed.append(premise)
+        known = self.inferences
+        needed = reachable(goals, lambda node: [p for one in known[node] for p in one.clause.body])
+        found = [inference for node in needed for inference in known[node]]
         return ProofSearch(found[::-1], self.last_link, budget)
 
     def ending_in(

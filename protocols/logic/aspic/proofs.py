@@ -1,11 +1,15 @@
 """ASPIC+ arguments, which are proof trees, and the search for the strongest that escape defeat."""
 
 from collections.abc import Iterable, Mapping
+from operator import attrgetter
 from typing import NamedTuple
 
 from ...limits import Budget
 from ..defeasible.language.beliefs import Argument, Belief
 from ..defeasible.search.program import CERTAIN, Clause, Node, Program
+from ..recursion import reachable
+
+_PREMISES = attrgetter("premises")
 
 
 class Inference(NamedTuple):
@@ -52,11 +56,7 @@ class Proof:
 
     def parts(self) -> list["Proof"]:
         """Its subarguments, itself first."""
-        parts, seen = list[Proof]([self]), set[Proof]()
-        for part in parts:
-            parts += [premise for premise in part.premises if premise not in seen]
-            seen.update(part.premises)
-        return parts
+        return reachable([self], _PREMISES)
 
     def argument(self) -> Argument:
         """The beliefs that it uses, as a move or a tree shows them."""

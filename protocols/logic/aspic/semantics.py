@@ -14,6 +14,7 @@ from ..defeasible.public.common_ground import CommonGround
 from ..defeasible.search.bounds import Bound
 from ..defeasible.search.consequences import clashes_above
 from ..defeasible.search.program import CERTAIN, Clause, Node, Program
+from ..recursion import reachable
 from ..syntax.literals import atom_of, complement
 from .disputes import TIE, UNRESOLVED, Disputes, Play
 from .labelling import Labelling
@@ -75,7 +76,8 @@ class Justification(Decision):
         rows: list[Row] = []
         for depth, play in disputes.walk(disputes.about(self._node)):
             nodes.spend()
-            rows.append(Row(depth, play.proof.argument(), "DU"[play.stands], play.relation))
+            mark = "U" if play.stands else "D"
+            rows.append(Row(depth, play.proof.argument(), mark, play.relation))
         return Tree.split(rows)
 
     def weak_points(self, bar_ties: bool = False) -> Iterator[tuple[str, Bound]]:
@@ -136,16 +138,12 @@ class Grounded(Semantics):
 
     def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
         """Each belief must take part in some proof of the claim."""
-        about, used = argument.claim, set[str]()
+        about = argument.claim
         program = Program(Index(argument.support), limits=limits, ground=ground, about=about)
-        needed = [program.node(about)]
-        seen = set(needed)
-        for clause in (clause for node in needed for clause in node.clauses):
-            used.update([clause.belief] * (clause.level != CERTAIN))
-            needed += [premise for premise in clause.body if premise not in seen]
-            seen.update(clause.body)
-        if not needed[0].levels:
+        if not (claim := program.node(about)).levels:
             return "underived"
+        needed = reachable([claim], lambda node: [p for one in node.clauses for p in one.body])
+        used = {one.belief for node in needed for one in node.clauses if one.level != CERTAIN}
         return None if used >= argument.support else "not-minimal"
 
     def arguments(self, program: Program, last: Sequence[Clause]) -> Iterator[Argument]:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Self
 
 from ...forking import Frozen
+from ..syntax.formulas import CONNECTIVES
 from ..syntax.literals import atom_of, complement
 
-_BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4, "~": 5, "": 6, "true": 6, "false": 6}
+_BINDING = {**CONNECTIVES, "~": 5, "": 6, "true": 6, "false": 6}
 
 
 class Formula(Frozen, str):

@@ -11,11 +11,9 @@ from .formulas import Argument, Belief, Formula, Support
 from .supports import Supports
 
 Allowed = Callable[[Belief], bool]
-Index = Mapping[str, Sequence[Belief]]
-"""Beliefs by the atoms that they mention."""
 
 
-def anything(_: Belief) -> bool:
+def _anything(_: Belief) -> bool:
     return True
 
 
@@ -27,7 +25,8 @@ class Knowledge(
 ):
     """One reasoner's working copy of a base. It encodes only what its questions reach."""
 
-    def __init__(self, index: Index, limits: Limits) -> None:
+    def __init__(self, index: Mapping[str, Sequence[Belief]], limits: Limits) -> None:
+        """The index lists the beliefs under each atom that they mention."""
         self.limits = limits
         self.budget = Budget(limits)
         self._index = index
@@ -47,7 +46,7 @@ class Knowledge(
     def mentioning(self, atom: str) -> list[Belief]:
         return sorted({*self._index.get(atom, ()), *self._added.get(atom, ())})
 
-    def support(self, claim: Formula, allowed: Allowed = anything) -> Support | None:
+    def support(self, claim: Formula, allowed: Allowed = _anything) -> Support | None:
         """Some support for the claim, if there is one."""
         if (beliefs := self.relevant(claim, allowed)) is None:
             return None
@@ -56,14 +55,14 @@ class Knowledge(
             self._found[claim, beliefs] = None if numbers is None else _pick(beliefs, numbers)
         return self._found[claim, beliefs]
 
-    def least(self, claim: Formula, allowed: Allowed = anything) -> Support | None:
+    def least(self, claim: Formula, allowed: Allowed = _anything) -> Support | None:
         """The smallest support, and of those the first by its text."""
         support, beliefs = self.support(claim, allowed), self.relevant(claim, allowed)
         if not (support and beliefs) or support == beliefs:
             return support
         return _pick(beliefs, self._search(claim, beliefs).least())
 
-    def level(self, claim: Formula, allowed: Allowed = anything) -> int | None:
+    def level(self, claim: Formula, allowed: Allowed = _anything) -> int | None:
         """That of the strongest argument for the claim."""
         level = None
         while level != 0:
@@ -93,7 +92,7 @@ class Knowledge(
         """How any set fails Def. 1, if it does: `underived`, `inconsistent` or `not-minimal`."""
         return self._search(claim, support).flaw()
 
-    def relevant(self, claim: Formula, allowed: Allowed = anything) -> Support | None:
+    def relevant(self, claim: Formula, allowed: Allowed = _anything) -> Support | None:
         """Beliefs that include every support for the claim. None if there can be no support."""
         denial = self._encoder.clauses(~claim)
         opposed, beliefs = self._against(denial, allowed)

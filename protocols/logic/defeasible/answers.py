@@ -8,7 +8,7 @@ from ...explain.narration import Narrator
 from ...explain.trees import Tree
 from ..syntax.literals import atom_of, complement
 from ..theory import Answer
-from .delp.semantics import decision_on
+from .delp.semantics import semantics_of
 from .explaining import explain_answer
 from .language.index import Index
 from .language.unification import match
@@ -20,9 +20,10 @@ class GroundAnswer(Answer):
 
     def __init__(self, literal: str, program: Program, index: Index) -> None:
         self.question = literal
-        decided = [decision_on(program, literal)]
+        decide = semantics_of(program.ground).decide
+        decided = [decide(program, literal)]
         if not decided[0].won:
-            decided.append(decision_on(program, complement(literal)))
+            decided.append(decide(program, complement(literal)))
         program.close()
         self._decided, self._index = decided, index
         self._limits, self._ground = program.limits, program.ground

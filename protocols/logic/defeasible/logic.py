@@ -5,12 +5,12 @@ from typing import cast
 
 from ...explain.trees import Row
 from ...limits import DEFAULT_LIMITS, Limits
+from ..aspic.disputes import TIE, UNRESOLVED
 from ..hints.slips import Slip
 from ..notation import BeliefNotation
 from ..syntax.templates import Template, form
 from ..theory import Theory
-from .delp.lines import BLOCKING
-from .delp.terms import RELATIONS, TERMS
+from .delp.lines import ASSUMPTION, BLOCKING, PROPER
 from .language.beliefs import Belief
 from .language.delp_syntax import read_either, read_program
 from .language.index import Index
@@ -19,10 +19,30 @@ from .language.reading import Statement, beliefs_in, read_literal
 from .slips import belief_slips, idle_priorities
 from .theory import DefeasibleTheory
 
+_RELATIONS = {
+    PROPER: "a stronger argument",
+    BLOCKING: "an argument that ties with it on the point in dispute",
+    ASSUMPTION: "an argument that undercuts it",
+    TIE: "an argument that is just as strong",
+    UNRESOLVED: "an argument that is neither established nor overruled",
+}
+_TERMS = {
+    **BeliefNotation.terms,
+    "@strict": "Common ground that is beyond dispute.",
+    "not": "An assumption: not p holds while p cannot be shown.",
+    PROPER: "A counter-argument that is stronger than the step it attacks.",
+    BLOCKING: "A counter-argument that ties with the step it attacks. A tie is enough to defeat.",
+    ASSUMPTION: "An argument that a rule does not apply, or for what it assumed absent.",
+    TIE: "A counter-argument that is as strong as the step it attacks, which is enough to defeat.",
+    UNRESOLVED: "A defeater that is neither justified nor overruled. Its target stays in doubt.",
+}
+
 
 class DefeasibleLogic(BeliefNotation):
+    """Rules over literals, which may have levels, variables and assumptions."""
+
     name = "defeasible"
-    terms, relations = TERMS, RELATIONS
+    terms, relations = _TERMS, _RELATIONS
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> list[Statement]:
         # TweetyProject's programs are `.txt` files, so the suffix settles it one way only.

@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from ..syntax.literals import (
+    ARGUMENTS,
     NAME,
     NUMBER,
+    QUOTATION,
     QUOTED,
     is_variable,
     put_together,
@@ -17,8 +19,7 @@ from ..syntax.values import quoted_constant
 from .spellings import Spellings, edit_between
 
 _WORD = re.compile(rf"{QUOTED}|{NUMBER}(?!\w)|{NAME}")
-_ATOM = re.compile(rf"({QUOTED}|{NAME})(\((?:{QUOTED}|[^()\"])*\))?")
-_QUOTATION = re.compile(rf"{QUOTED}|'[^'\n]*'|“[^”\n]*”|‘[^’\n]*’")
+_ATOM = re.compile(rf"({QUOTED}|{NAME})(?:{ARGUMENTS})?")
 _Test = Callable[[str], bool]
 _Like = Callable[[str], set[str]]
 
@@ -28,7 +29,7 @@ def near_mark(mark: str, matches: _Test, beliefs: Sequence[str], is_marked: _Tes
 
     The two may differ in case, in quotes, by slips of the hand and in the number of arguments.
     """
-    mark = _QUOTATION.sub(lambda quoted: quoted_constant(unquoted(quoted[0])), mark)
+    mark = re.sub(QUOTATION, lambda quoted: quoted_constant(unquoted(quoted[0])), mark)
     like = _likeness(set(_WORD.findall("\n".join(beliefs))))
     wanted = [(atom[0], like(atom[1])) for atom in _ATOM.finditer(mark)]
     for belief in beliefs:

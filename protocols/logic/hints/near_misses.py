@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
-from ..syntax.literals import NAME, QUOTED, atom_of, is_variable, names_in, take_apart
+from ..syntax.literals import NAME, QUOTED, atom_of, is_number, is_variable, names_in, take_apart
 from .spellings import plain_form
 
 _WORD = re.compile(rf"{QUOTED}|{NAME}")
@@ -53,7 +53,7 @@ def unknown_individual(question: str, beliefs: Iterable[str]) -> str | None:
         others = {other for text in texts for other in argument.findall(text)}
         form = plain_form(term)
         twins = [other for other in others if plain_form(other) == form and not is_variable(other)]
-        computed = term[0] in "-0123456789" and any(" = " in text for text in texts)
+        computed = is_number(term) and any(" = " in text for text in texts)
         if twins or not (known or computed):
             advice = f"; did you mean `{min(twins)}`?" if twins else ""
             return f"no belief mentions `{term}`{' in that place' * known}{advice}"

@@ -1,4 +1,4 @@
-"""The belief syntax, which the defeasible and the classical logic share."""
+"""The reader of the belief syntax, which gives formulas that each logic then interprets."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from .editions import LATEST
 from .literals import (
     NAME,
     NUMBER,
-    QUOTED,
+    QUOTATION,
     complement,
     constant,
     is_name,
@@ -25,7 +25,6 @@ from .literals import (
 from .sums import AGGREGATES, BINDING, FUNCTIONS, Sum
 from .values import quoted_constant
 
-QUOTATION = rf"{QUOTED}|'(?:[^'\\\n]|\\.)*'|“[^”\n]*”|‘[^’\n]*’"
 _SYMBOLS = {
     **dict.fromkeys("¬∼", "~"),
     **dict.fromkeys("→⇒⟶", "->"),
@@ -45,7 +44,8 @@ _OPENS_SUM = {"(", "-", *FUNCTIONS, *AGGREGATES}
 _BARE_DATE = re.compile(r"[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}")
 _QUOTE_DATE = 'put a date in quotes, as in `"2024-01-31"`'
 _NUMBER = re.compile(NUMBER)
-_BINDING = {"<->": 1, "->": 2, "|": 3, "&": 4}
+CONNECTIVES = {"<->": 1, "->": 2, "|": 3, "&": 4}
+"""How tightly each binary connective binds."""
 _SEPARATORS = (";", "\n")
 _HINTS = {
     "!": "write negation as `~`",
@@ -90,17 +90,17 @@ def premises_of(rule: Compound) -> list[Formula]:
 
 
 class Reader:
-    """Reads formulas from text. Places are worked out only when there is an error to report."""
+    """A reader of propositional formulas. It finds a token's line only to report an error."""
 
     TOKEN: ClassVar[re.Pattern[str]] = re.compile(
         rf"[^\S\n]*(?:#[^\n]*)?({NUMBER}(?!\w)|{NAME}|[(),\n]|<?->|[<>!=]=|@?=<|<>|&&|\|\|"
         rf"|@[<>]=?|{QUOTATION}|\S|\Z)"
     )
     HINTS: ClassVar[dict[str, str]] = _HINTS
-    VARIABLES: ClassVar[bool] = False
     INSTEAD_OF_VARIABLES: ClassVar[str] = ""
+    """Advice that ends the message with which a variable is refused."""
     RULES: ClassVar[bool] = False
-    """Whether there are `not` and the names of rules."""
+    """Whether there are variables, `not` and the names of rules."""
     COMPARISONS: ClassVar[dict[str, str]] = {}
     """Each spelling of a comparison, with its operator."""
     DEFAULT_LEVEL: ClassVar[int] = 1
@@ -117,7 +117,7 @@ class Reader:
         self.edition = edition
         self._nesting = limits.nesting
         self._operands = 0
-        """How many the present comparison has."""
+        """The number of terms so far in the comparison that is being read."""
 
     def beliefs(self) -> Iterator[tuple[Formula, int, int]]:
         """Every belief in the text: its formula, its level and the token where it starts."""
@@ -138,10 +138,10 @@ class Reader:
             token = self.at
             self.at += 1
             return Compound(":", (left, self.formula(1, depth + 1)), token)
-        while _BINDING.get(operator := tokens[self.at], 0) >= binding:
+        while CONNECTIVES.get(operator := tokens[self.at], 0) >= binding:
             token, parts = self.at, [left]
             # Arrows group to the right, so they take the rest as their one other part.
-            tighter = _BINDING[operator] + (1 if operator in ("&", "|") else 0)
+            tighter = CONNECTIVES[operator] + (1 if operator in ("&", "|") else 0)
             while tokens[self.at] == operator:
                 self.at += 1
                 parts.append(self.formula(tighter, depth + 1))
@@ -193,16 +193,11 @@ class Reader:
         return self.error(f"expected {wanted} but found {found}{hint}")
 
     def error(self, reason: str, token: int | None = None, after: bool = False) -> BadInput:
-        """Placed at the start of a token, by default the present one, or just `after` it."""
-        text = self._text
-        matches = self.TOKEN.finditer(text)
+        """An error at the start of a token, by default the present one, or just `after` it."""
+        matches = self.TOKEN.finditer(text := self._text)
         match = next(islice(matches, self.at if token is None else token, None), None)
         first, last = match.span(1) if match else (len(text), len(text))
-        offset = last if after else first
-        start = text.rfind("\n", 0, offset) + 1
-        excerpt = text[start:].partition("\n")[0]
-        line = text.count("\n", 0, offset) + 1
-        return BadInput(reason, line=line, column=offset - start + 1, excerpt=excerpt)
+        return BadInput.at(reason, text, last if after else first)
 
     def _beliefs(self, closer: str) -> Iterator[tuple[Formula, int, int]]:
         tokens = self.tokens
@@ -346,7 +341,7 @@ class Reader:
     def _term(self) -> str:
         token = self.tokens[self.at]
         if is_name(token):
-            if not self.VARIABLES and is_variable(token):
+            if not self.RULES and is_variable(token):
                 reason = f"`{token}` would be a variable; quote it to use it as a constant"
                 raise self.error(reason + self.INSTEAD_OF_VARIABLES)
         elif not _is_term(token):
@@ -366,8 +361,10 @@ def _is_term(token: str) -> bool:
     return quoted or is_name(token) or bool(_NUMBER.fullmatch(token))
 
 
-class _AnyReader(Reader):
-    VARIABLES = RULES = True
+class RuleReader(Reader):
+    """A reader of the whole syntax, with variables, comparisons, `not` and named rules."""
+
+    RULES = True
     COMPARISONS = COMPARISONS
 
 
@@ -378,7 +375,7 @@ def formula_in(text: str) -> Formula | None:
     None where the text, or any of it, is outside the syntax.
     """
     try:
-        reader = _AnyReader(text, edition=1)
+        reader = RuleReader(text, edition=1)
         formula = reader.formula()
         reader.end()
     except BadInput:

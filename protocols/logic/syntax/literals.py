@@ -6,12 +6,15 @@ from functools import lru_cache
 from unicodedata import normalize
 
 QUOTED = r'"(?:[^"\\\n]|\\.)*"'
+QUOTATION = rf"{QUOTED}|'(?:[^'\\\n]|\\.)*'|“[^”\n]*”|‘[^’\n]*’"
+"""Text in any of the quotes that may be typed. Canonical text has only the `QUOTED` kind."""
 # `\w` misses combining marks, which many scripts need, so we take all that is not punctuation
 # and let `str.isidentifier` judge it.
 _LETTER = r"[^\s\x00-/:-@\[-^`{-\x7f¬∧∨→↔⟨⟩‘’“”∼⇒⇔⟶⟷≤≥≠]"
 NAME = rf"{_LETTER}+(?:-{_LETTER}+)*"
 NUMBER = r"-?[0-9]+(?:\.[0-9]+)?"
-LITERAL = rf"~?{NAME}(?:\((?:{QUOTED}|[^()\"])*\))?"
+ARGUMENTS = rf"\((?:{QUOTED}|[^()\"])*\)"
+LITERAL = rf"~?{NAME}(?:{ARGUMENTS})?"
 
 PADDED = re.compile(r"0[0-9]+")
 """An ID such as `007`. It keeps its zeros, and quotes make no difference to it."""
@@ -20,7 +23,7 @@ _NAME = re.compile(NAME)
 # Programs also write `.5` and `1e-05`. Without its sign, an exponent is more likely part of an ID.
 _NUMERAL = re.compile(r"-?(?:[0-9]*\.)?[0-9]+(?:[eE][-+][0-9]{1,3})?")
 _TERM = re.compile(rf"{QUOTED}|[^\s,()]+")
-_ATOM = re.compile(rf"{QUOTED}|({NAME})(?:\((?:{QUOTED}|[^()\"])*\))?")
+_ATOM = re.compile(rf"{QUOTED}|({NAME})(?:{ARGUMENTS})?")
 
 
 def complement(literal: str) -> str:
@@ -37,6 +40,10 @@ def is_name(word: str) -> bool:
 
 def is_variable(term: str) -> bool:
     return term[0] == "_" or term[0].isupper()
+
+
+def is_number(constant: str) -> bool:
+    return constant[0] in "-0123456789"
 
 
 def constant(text: str) -> str:

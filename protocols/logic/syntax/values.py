@@ -6,7 +6,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from .literals import text_constant
+from .literals import is_number, text_constant
 
 Value = Decimal | Fraction | date | time | str
 """A `datetime` is a `date` too. Text is given as its constant."""
@@ -70,7 +70,7 @@ def quoted_constant(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def value_of(constant: str) -> Value:
-    if constant[0] in "-0123456789":
+    if is_number(constant):
         return Decimal(constant)
     try:
         if constant[0] == '"' and (text := moment(constant[1:-1])):

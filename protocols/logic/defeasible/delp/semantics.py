@@ -150,8 +150,3 @@ _SEMANTICS = {"delp": Delp(), "grounded": Grounded()}
 def semantics_of(ground: CommonGround) -> Semantics:
     """The semantics that a common ground names."""
     return _SEMANTICS[ground.semantics]
-
-
-def decision_on(program: Program, claim: str) -> Decision:
-    """Whether a literal is warranted, under the semantics of the program's common ground."""
-    return semantics_of(program.ground).decide(program, claim)

@@ -46,10 +46,12 @@ class Attempt(NamedTuple):
 
 
 def decide(program: Program, root: LineOpening) -> Attempt:
+    """The search for an undefeated argument at the root of a tree."""
     return unwind(attempt_at(root, Line(program)))
 
 
 def attempt_at(opening: LineOpening, line: Line) -> Recursion[Attempt]:
+    """Try each argument that may extend the line here, until one survives every reply."""
     losers: list[tuple[Derivation, list[Attempt]]] = []
     candidates = line.candidates(opening)
     obstacles, denied = candidates.obstacles, _NONE
@@ -81,6 +83,7 @@ def attempt_at(opening: LineOpening, line: Line) -> Recursion[Attempt]:
 
 
 def _learn_from(defeat: Attempt, loser: Derivation, candidates: Derivations, line: Line) -> None:
+    """Have the candidates skip every argument that this defeat would bring down too."""
     point = defeat.opening.point
     assert point is not None
     picks = [node for node in defeat.obstacles if node in loser]

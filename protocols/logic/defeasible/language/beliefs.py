@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from ....errors import BadValue
 from ....forking import Frozen
+from ...recursion import reachable
 from ...syntax.literals import complement, is_variable, variables
 from ...syntax.sums import Sum, replaced, terms_in
 from .arithmetic import constant_of, evaluate
@@ -240,12 +241,9 @@ class Argument(Frozen):
     def subarguments(self) -> Iterator["Argument"]:
         """One for each literal on the way to the claim, this argument among them."""
         by_head = {belief.head: belief for belief in [*sorted(self.strict), *self.beliefs]}
+        premises = {head: [p for p in b.body if p in by_head] for head, b in by_head.items()}
         for claim in by_head:
-            used, needed = set[Belief](), [claim]
-            for literal in needed:
-                if (belief := by_head.get(literal)) and belief not in used:
-                    used.add(belief)
-                    needed += belief.body
+            used = {by_head[head] for head in reachable([claim], premises.__getitem__)}
             yield Argument(self.support & used, claim, self.strict & used)
 
     def to_dict(self) -> dict[str, Any]:

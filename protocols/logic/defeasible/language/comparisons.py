@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple, Self
 
 from ....errors import BadValue
-from ...syntax.literals import PADDED, is_variable, unquoted
+from ...syntax.literals import PADDED, is_number, is_variable, unquoted
 from ...syntax.sums import Sum, replaced, terms_in
 from ...syntax.values import kind_of, on_one_scale, value_of
 from .arithmetic import constant_of, evaluate, ordered
@@ -74,7 +74,7 @@ class Comparison(NamedTuple):
         right = constant_of(other) if isinstance(self.right, Sum) else self.right
         if self.operator[0] == "@":
             return test(_standard_order(left), _standard_order(right))
-        if _is_number(left) or _is_number(right):
+        if is_number(left) or is_number(right):
             _refuse_number_with_text(left, right)
             return test(left, right)  # The ID `007` is not the number 7.
         return test(*on_one_scale(one, other) or (left, right))
@@ -92,21 +92,17 @@ class UntypedComparison(Comparison):
             return None
         sides = self.left, self.right
         _refuse_number_with_text(*sides)
-        by_value = all(map(_is_number, sides)) and self.operator[0] in "<>"
+        by_value = all(map(is_number, sides)) and self.operator[0] in "<>"
         return _TESTS[self.operator](*map(Decimal if by_value else unquoted, sides))
 
 
-def _is_number(term: str) -> bool:
-    return term[0] in "-0123456789"
-
-
 def _refuse_number_with_text(*sides: str) -> None:
-    if sum(map(_is_number, sides)) == 1 and not any(map(PADDED.fullmatch, sides)):
-        other = min(sides, key=_is_number)
+    if sum(map(is_number, sides)) == 1 and not any(map(PADDED.fullmatch, sides)):
+        other = min(sides, key=is_number)
         raise BadValue(f"it compares a number with {kind_of(value_of(other))}", terms=sides)
 
 
 def _standard_order(term: str) -> tuple[bool, Decimal, str]:
     """As in Prolog, numbers come first and by value. The rest goes by Unicode code points."""
-    number = _is_number(term)
+    number = is_number(term)
     return not number, Decimal(term if number else 0), unquoted(term)

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from ....errors import BadInput
 from ....limits import Limits
-from ...syntax.formulas import COMPARISONS, QUOTATION, Compound, Formula
-from ...syntax.literals import NAME, NUMBER
+from ...syntax.formulas import COMPARISONS, Compound, Formula
+from ...syntax.literals import NAME, NUMBER, QUOTATION
 from .beliefs import STRICT, Belief, Rule
 from .reading import DefeasibleReader, Statement, UseCriterion
 from .variables import mark_doubtful, refuse_doubtful
@@ -24,7 +24,7 @@ _OPERATOR = "|".join(map(re.escape, sorted(_SPELLINGS, key=len, reverse=True)))
 
 
 def read_either(text: str, limits: Limits) -> list[Statement]:
-    """Text in our syntax or in DeLP's. None is valid in both."""
+    """The statements of a text in our syntax or in DeLP's. No text is valid in both."""
     try:
         return DefeasibleReader(text, limits).statements()
     except BadInput as error:
@@ -41,11 +41,13 @@ def read_either(text: str, limits: Limits) -> list[Statement]:
 
 
 def read_program(text: str, limits: Limits) -> list[Statement]:
-    """Text that is known to be DeLP."""
+    """The statements of a text that is known to be a DeLP program."""
     return _DelpReader(text, limits).statements()
 
 
 class _DelpReader(DefeasibleReader):
+    """A reader of clauses such as `h -< a, b.`"""
+
     TOKEN = re.compile(
         rf"(?:\s|%[^\n]*|/\*(?s:.*?)\*/)*+({NUMBER}(?!\w)|{NAME}|[(),.]|-<|<-(?![0-9])|::|:-"
         rf"|{_OPERATOR}|/\*(?s:.*)|{QUOTATION}|\S|\Z)"
@@ -120,7 +122,7 @@ class _DelpReader(DefeasibleReader):
 
 
 class _FactReader(_DelpReader):
-    """Only full stops show that the text is DeLP, so a capital may well be a slip."""
+    """A reader of text that only its full stops show to be DeLP, where a capital may be a slip."""
 
     def doubted(self, belief: Belief) -> Belief:
         return refuse_doubtful(belief)

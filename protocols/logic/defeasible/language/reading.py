@@ -8,7 +8,7 @@ from typing import cast
 from ....errors import BadInput
 from ....limits import DEFAULT_LIMITS, Limits
 from ...syntax.editions import LATEST
-from ...syntax.formulas import COMPARISONS, Formula, Reader, premises_of
+from ...syntax.formulas import COMPARISONS, Formula, RuleReader, premises_of
 from ..public.common_ground import Priority, criterion_named
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .comparisons import Comparison, UntypedComparison
@@ -53,9 +53,9 @@ class UseCriterion(str):
 Statement = Belief | UseCriterion | Priority
 
 
-class DefeasibleReader(Reader):
-    VARIABLES = RULES = True
-    COMPARISONS = COMPARISONS
+class DefeasibleReader(RuleReader):
+    """A reader of our own syntax, which gives beliefs and declarations."""
+
     WORD_LEVELS = {"strict": STRICT}  # noqa: RUF012
 
     def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> None:
@@ -96,7 +96,7 @@ class DefeasibleReader(Reader):
         return belief.removesuffix(" @1")
 
     def doubted(self, belief: Belief) -> Belief:
-        """Deal with the variables that may have been meant as constants."""
+        """The belief to keep, given that some of its variables may be meant as constants."""
         return refuse_doubtful(belief)
 
     def belief(self, formula: Formula, level: int = 1) -> Belief:
@@ -123,9 +123,6 @@ class DefeasibleReader(Reader):
         if isinstance(formula, str):
             return formula
         raise self.error(_NOT_DEFEASIBLE[formula.operator], formula.token)
-
-    def bare_rule(self) -> Rule:
-        return self.belief(self.formula()).rule
 
     def word(self, depth: int) -> Formula:
         token, start = self.tokens[self.at], self.at
@@ -170,6 +167,8 @@ class DefeasibleReader(Reader):
 
 
 class _PatternReader(DefeasibleReader):
+    """A reader that allows variables anywhere."""
+
     def vetted(self, belief: Belief) -> Belief:
         return belief
 
@@ -177,7 +176,7 @@ class _PatternReader(DefeasibleReader):
 def read_beliefs(
     text: str, limits: Limits = DEFAULT_LIMITS, pattern: bool = False, edition: int = LATEST
 ) -> list[Belief]:
-    """A `pattern` is matched against beliefs, so it may have variables anywhere."""
+    """The beliefs in a text. A `pattern`, which is only matched, may have variables anywhere."""
     read = (_PatternReader if pattern else DefeasibleReader)(text, limits, edition).statements()
     beliefs = [statement for statement in read if isinstance(statement, Belief)]
     if len(beliefs) < len(read):
@@ -186,7 +185,7 @@ def read_beliefs(
 
 
 def beliefs_in(text: str) -> list[Belief]:
-    """The beliefs in any text, which a user's own protocol may give. None if it cannot be read."""
+    """The beliefs in any text, such as a move of a user's protocol. Unreadable text has none."""
     try:
         return [text] if isinstance(text, Belief) else read_beliefs(text, pattern=True)
     except BadInput:
@@ -194,6 +193,8 @@ def beliefs_in(text: str) -> list[Belief]:
 
 
 class _StrictReader(DefeasibleReader):
+    """A reader for which a belief without a level is strict."""
+
     DEFAULT_LEVEL = STRICT
 
 
@@ -209,7 +210,7 @@ def read_strict(text: str, edition: int = LATEST) -> list[Belief]:
 def read_rule(text: str, edition: int = LATEST) -> Rule:
     """A rule or a fact, without a level."""
     reader = DefeasibleReader(text, edition=edition)
-    rule = reader.bare_rule()
+    rule = reader.belief(reader.formula()).rule
     reader.end()
     return rule
 
@@ -225,6 +226,7 @@ def read_literal(text: str, general: bool = False, edition: int = LATEST) -> str
 
 
 def ground(rule: Rule) -> Rule:
+    """The rule itself. Raises `BadInput` if it has variables."""
     if rule.general:
         raise BadInput(
             f"`{rule}` cannot have variables here (a constant with a capital needs quotes)"
