@@ -16,7 +16,7 @@ _F = TypeVar("_F", bound=Callable[..., Generator[Any, Any, Any]])
 
 
 @dataclass(frozen=True)
-class Place(Frozen):
+class Bookmark(Frozen):
     """A way to start some steps in any game, with the notes that take them to where they were."""
 
     start: Callable[[object], Generator[Any, Any, Any]]
@@ -28,20 +28,20 @@ def forkable(steps: _F) -> _F:
     """Mark steps that change the game only by calling its methods, and keep no part of it."""
 
     @wraps(steps)
-    def place(_: object, *args: Any, **keys: Any) -> Place:
-        return Place(lambda game: steps(game, *args, **keys))
+    def bookmark(_: object, *args: Any, **keys: Any) -> Bookmark:
+        return Bookmark(lambda game: steps(game, *args, **keys))
 
-    return cast(_F, place)
+    return cast(_F, bookmark)
 
 
 class Frame:
-    """Steps that are running in a game. A fork of the game gets their `Place`."""
+    """Steps that are running in a game. A fork of the game gets their `Bookmark`."""
 
-    def __init__(self, place: Place, game: object) -> None:
-        self._start, self._sent, self._told = place.start, [*place.sent], [*place.told]
+    def __init__(self, bookmark: Bookmark, game: object) -> None:
+        self._start, self._sent, self._told = bookmark.start, [*bookmark.sent], [*bookmark.told]
         self._asked = 0
-        self._steps = place.start(_StandIn(game, self._ask))
-        for earlier in place.sent:
+        self._steps = bookmark.start(_StandIn(game, self._ask))
+        for earlier in bookmark.sent:
             self._steps.send(earlier)
 
     def send(self, value: object) -> Any:
@@ -55,8 +55,8 @@ class Frame:
         self._asked += 1
         return self._told[self._asked - 1]
 
-    def __deepcopy__(self, memo: object) -> Place:
-        return Place(self._start, tuple(self._sent), tuple(self._told))
+    def __deepcopy__(self, memo: object) -> Bookmark:
+        return Bookmark(self._start, tuple(self._sent), tuple(self._told))
 
 
 class _StandIn:

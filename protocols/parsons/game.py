@@ -12,7 +12,7 @@ from ..logic.classical import Belief, Formula, Support
 from ..moves import Effect, Move
 from ..protocol import Setup
 from ..turns import Turns
-from .frames import Frame, Place
+from .frames import Bookmark, Frame
 from .locutions import Content, U, read_content, write_content
 from .proofs import Assertion
 from .public import PublicState
@@ -88,7 +88,7 @@ class Game(PublicState, shared="cues", shallow="_moves"):
         self.result: Any = None
         """What the `steps` returned, once they have finished."""
         self._moves: list[Move] = []
-        self._stack: list[Steps[Any] | Frame | Place] = [self.steps()]
+        self._stack: list[Steps[Any] | Frame | Bookmark] = [self.steps()]
         self._advance(None)
 
     def steps(self) -> Steps[object]:
@@ -162,7 +162,7 @@ class Game(PublicState, shared="cues", shallow="_moves"):
         """Run the steps up to their next cues, on a stack of our own so that no depth overflows."""
         self.cues, self.ends_in_silence = (), False
         while self._stack:
-            if isinstance(steps := self._stack[-1], Place):
+            if isinstance(steps := self._stack[-1], Bookmark):
                 steps = self._stack[-1] = Frame(steps, self)
             try:
                 asked = steps.send(value)
@@ -171,7 +171,7 @@ class Game(PublicState, shared="cues", shallow="_moves"):
                 value = finished.value
                 continue
             value = None
-            if isinstance(asked, Place | Generator):
+            if isinstance(asked, Bookmark | Generator):
                 self._stack.append(cast(Any, asked))
             elif cues := tuple(cue for cue in asked if cue and self._is_new(cue)):
                 self._agreed.budget.spend(3 * len(cues))

@@ -10,7 +10,7 @@ from ...errors import BadInput
 from ...explain.wording import Case
 from ...limits import DEFAULT_LIMITS, Limits
 from ..defeasible.language.marks import matcher as literal_matcher
-from ..hints.premises import Pool, Usage, likeliest
+from ..hints.premises import Inventory, Usage, likeliest
 from ..hints.slips import Slip
 from ..interface import Attack
 from ..notation import BeliefNotation
@@ -92,7 +92,7 @@ class ClassicalLogic(BeliefNotation):
                     rules.append(Usage([*head.atoms()], [*body[0].atoms()], holder))
                 else:
                     facts += head.atoms()
-        return likeliest(Pool(facts, rules).slips()) if rules else ()
+        return likeliest(Inventory(facts, rules).slips()) if rules else ()
 
     def weak_points(self, argument: Case) -> list[tuple[Formula, str]]:
         """An undercut denies a premise (Def. 2), and a rebuttal the claim."""

@@ -7,7 +7,7 @@ from itertools import islice, product
 from typing import TypeGuard
 
 from ...errors import BadValue
-from ..hints.premises import Pool
+from ..hints.premises import Inventory
 from ..hints.slips import Slip
 from ..syntax.literals import PADDED, is_variable, take_apart, unquoted
 from ..syntax.values import kind_of, value_of
@@ -43,14 +43,14 @@ def _fault(rule: Rule, binding: Binding, guarded: bool = True) -> BadValue | Non
     return None
 
 
-def value_slips(pool: Pool, held: Mapping[int | None, Index]) -> Iterator[Slip]:
+def value_slips(inventory: Inventory, held: Mapping[int | None, Index]) -> Iterator[Slip]:
     """The values that a rule could not compare, and the flags that are spelt in another way."""
 
     @cache
     def by_kind(premise: str, places: tuple[int, ...]) -> list[list[str]]:
         """The facts that fit, grouped by their kinds of value in these places, commonest first."""
         groups, kind = defaultdict[tuple[str, ...], list[str]](list), cache(_kind)
-        for fact, terms in _fitting(pool, premise, places):
+        for fact, terms in _fitting(inventory, premise, places):
             groups[tuple(map(kind, terms))].append(fact)
         return sorted(groups.values(), key=len, reverse=True)
 
@@ -66,18 +66,20 @@ def value_slips(pool: Pool, held: Mapping[int | None, Index]) -> Iterator[Slip]:
             yield Slip(error.reason, fact, holder, terms=error.terms)
     for holder, rule in rules:
         for premise, place, flag in _flags_wanted(rule):
-            column = {term: fact for fact, [term] in _fitting(pool, premise, [place])}
+            column = {term: fact for fact, [term] in _fitting(inventory, premise, [place])}
             if column and {unquoted(term).lower() for term in column} <= _OTHER_FLAGS:
                 reason = f"the premise `{premise}` wants `{flag}`, and the facts say yes and no"
                 example = min(column.values())
                 yield Slip(f"{reason} in another way, as in `{example}`", premise, holder)
 
 
-def _fitting(pool: Pool, premise: str, places: Sequence[int]) -> Iterator[tuple[str, list[str]]]:
+def _fitting(
+    inventory: Inventory, premise: str, places: Sequence[int]
+) -> Iterator[tuple[str, list[str]]]:
     """Each fact with its terms in some places, if it has the premise's constants in the others."""
     name, ours = take_apart(premise)
     fixed = [at for at, term in enumerate(ours) if at not in places and not is_variable(term)]
-    for fact, terms in pool.rows(name, len(ours)):
+    for fact, terms in inventory.rows(name, len(ours)):
         if (not fixed or all(terms[at] == ours[at] for at in fixed)) and is_ground(fact):
             yield fact, [terms[at] for at in places]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, islice, permutations
 from string import ascii_lowercase
 
-from ..hints.premises import Place, Pool, Usage, arity_of, constants_by_place, likeliest
+from ..hints.premises import Inventory, Place, Usage, arity_of, constants_by_place, likeliest
 from ..hints.slips import Slip
 from ..hints.spellings import Spellings
 from ..recursion import reachable
@@ -28,24 +28,24 @@ def belief_slips(held: Mapping[int | None, Index]) -> Iterator[Slip]:
             else:
                 facts.append(belief.head)
     if rules:
-        pool = Pool(facts, rules)
-        checks = _failed_joins, Pool.slips, _lower_case_variables, _idle_denials
-        yield from likeliest(chain.from_iterable(check(pool) for check in checks))
-        yield from value_slips(pool, held)
+        inventory = Inventory(facts, rules)
+        checks = _failed_joins, Inventory.slips, _lower_case_variables, _idle_denials
+        yield from likeliest(chain.from_iterable(check(inventory) for check in checks))
+        yield from value_slips(inventory, held)
 
 
-def _failed_joins(pool: Pool) -> Iterator[Slip]:
+def _failed_joins(inventory: Inventory) -> Iterator[Slip]:
     """One constant spelt in two ways, in places that the rules' variables link."""
     # Splitting is rough, since it cuts quoted text too, but it is quick to rule twins out.
     pieces = {
         piece
-        for name, heads in pool.supplied.items()
-        if name in pool.wanted or complement(name) in pool.wanted
+        for name, heads in inventory.supplied.items()
+        if name in inventory.wanted or complement(name) in inventory.wanted
         for head in heads
         for piece in head[len(name) + 1 : -1].split(", ")
     }
-    for linked in _linked_places(pool.rules) if Spellings(pieces).twins else ():
-        columns = list(map(pool.column, linked))
+    for linked in _linked_places(inventory.rules) if Spellings(pieces).twins else ():
+        columns = list(map(inventory.column, linked))
         terms = dict.fromkeys(term for term in chain(*columns) if not is_variable(term))
         clashes = (
             (literal, ours[term], theirs[twin])
@@ -58,7 +58,9 @@ def _failed_joins(pool: Pool) -> Iterator[Slip]:
         )
         for literal, one, other in islice(clashes, 1):
             reason = f"`{one}` and `{other}` spell an argument in two ways"
-            yield pool.slip(literal, f"{reason}, so the rules take it for two different things")
+            yield inventory.slip(
+                literal, f"{reason}, so the rules take it for two different things"
+            )
 
 
 def _linked_places(rules: Sequence[Usage]) -> Iterator[dict[Place, str]]:
@@ -78,29 +80,33 @@ def _linked_places(rules: Sequence[Usage]) -> Iterator[dict[Place, str]]:
             yield {place: literals.pop(place) for place in reachable([start], links.__getitem__)}
 
 
-def _lower_case_variables(pool: Pool) -> Iterator[Slip]:
+def _lower_case_variables(inventory: Inventory) -> Iterator[Slip]:
     """Constants that no fact mentions, and that are used as a variable would be."""
     suspects = [
         (premise, term)
-        for name, premises in pool.wanted.items()
+        for name, premises in inventory.wanted.items()
         for premise in premises
-        if premise != name and premise not in pool.undercuts
+        if premise != name and premise not in inventory.undercuts
         for place, term in constants_by_place(premise)
-        if term.isalpha() and term.islower() and _looks_like_variable(term, premise, place, pool)
+        if term.isalpha()
+        and term.islower()
+        and _looks_like_variable(term, premise, place, inventory)
     ]
-    mentioned = {term for fact in pool.facts for term in constants_in(fact)} if suspects else ()
+    mentioned = (
+        {term for fact in inventory.facts for term in constants_in(fact)} if suspects else ()
+    )
     for premise, term in suspects:
         if term not in mentioned:
             reason = f"`{premise}`: `{term}` is a constant that no fact mentions"
-            slip = pool.slip(premise, f"{reason}; for a variable write `{term.capitalize()}`")
+            slip = inventory.slip(premise, f"{reason}; for a variable write `{term.capitalize()}`")
             yield slip._replace(individual=term if len(term) > 1 else None)
 
 
-def _looks_like_variable(term: str, premise: str, place: Place, pool: Pool) -> bool:
-    column = pool.column(place)
-    if term in column or pool.near_terms(place, term) or any(map(is_variable, column)):
+def _looks_like_variable(term: str, premise: str, place: Place, inventory: Inventory) -> bool:
+    column = inventory.column(place)
+    if term in column or inventory.near_terms(place, term) or any(map(is_variable, column)):
         return False
-    rule = pool.using[premise][0]
+    rule = inventory.using[premise][0]
     terms = [t for literal in (*rule.conclusions, *rule.premises) for t in take_apart(literal)[1]]
     if len(term) == 1:
         return term in "xyz" or (terms.count(term) > 1 and any(len(t) > 1 for t in column))
@@ -108,12 +114,12 @@ def _looks_like_variable(term: str, premise: str, place: Place, pool: Pool) -> b
     if not column or term not in take_apart(rule.conclusions[0])[1] or any(map(is_variable, terms)):
         return False
     # If one rule is written out for an individual that it applies to, the others may be too.
-    return set(pool.wanted[place[0]]).isdisjoint(pool.supplied[place[0]])
+    return set(inventory.wanted[place[0]]).isdisjoint(inventory.supplied[place[0]])
 
 
-def _idle_denials(pool: Pool) -> Iterator[Slip]:
+def _idle_denials(inventory: Inventory) -> Iterator[Slip]:
     """Negative conclusions that no rule wants, and that conflict with nothing."""
-    supplied, wanted = pool.supplied, pool.wanted
+    supplied, wanted = inventory.supplied, inventory.wanted
     for name in [name for name in supplied if name[0] == "~" and name not in wanted]:
         atom, head = atom_of(name), supplied[name][0]
         if atom in supplied:
@@ -123,11 +129,11 @@ def _idle_denials(pool: Pool) -> Iterator[Slip]:
         else:
             # Many short names look alike, so these must agree in their number of arguments.
             longer = (supplied[other][0] for other in _lengthened(atom) if other in supplied)
-            near = [supplied[other][0] for other in pool.near(atom)]
+            near = [supplied[other][0] for other in inventory.near(atom)]
             near += [other for other in longer if arity_of(other) == arity_of(head)]
-        if near and (other := pool.rival(head, near)) and name not in pool.stated:
+        if near and (other := inventory.rival(head, near)) and name not in inventory.stated:
             reason = f"`{head}` conflicts with no belief, as none gives `{complement(head)}`"
-            yield pool.slip(head, f"{reason}; did you mean to deny `{other}`?")
+            yield inventory.slip(head, f"{reason}; did you mean to deny `{other}`?")
 
 
 def _lengthened(name: str) -> list[str]:

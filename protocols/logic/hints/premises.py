@@ -30,7 +30,7 @@ class Usage(NamedTuple):
     """The rule's name negated, which is a premise that nobody wrote."""
 
 
-class Pool:
+class Inventory:
     """The literals that some beliefs supply and those that their rules want, by predicate."""
 
     def __init__(self, facts: Sequence[str], rules: Sequence[Usage]) -> None:
