@@ -1,4 +1,4 @@
-"""What a language means. Code that serves every logic asks this, and takes no text apart."""
+"""The interface of a logic. Code that serves every logic asks it, and takes no text apart."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
@@ -40,7 +40,7 @@ class Logic(Wording):
         return [self.claim(line, limits) for line in text.splitlines() if line.strip()]
 
     def theory(self, beliefs: Iterable[Any], limits: Limits) -> Theory:
-        """What answers queries about the beliefs that `read` gave."""
+        """The theory that answers queries about the beliefs that `read` gave."""
         raise BadInput(f"the logic `{self.name}` has no reasoner")
 
     def equivalent(self, one: str, other: str) -> bool:
@@ -52,7 +52,7 @@ class Logic(Wording):
         return self.statement(belief), ()
 
     def matcher(self, mark: str) -> Callable[[str], bool]:
-        """Tests whether a belief or a claim matches an agent's mark. Raises `BadInput` if bad."""
+        """The test of whether a belief or a claim matches a mark. A bad mark raises `BadInput`."""
         claim = self.claim(mark)
         return lambda text: self.statement(text) == claim
 
@@ -91,5 +91,5 @@ class Logic(Wording):
                 yield from (Attack(place, target, point) for place in claiming.get(denial, ()))
 
     def defeats_back(self, parent: Row, child: Row) -> bool:
-        """In a dialectical tree a child defeats its parent. Say whether the reverse holds too."""
+        """Whether a node of a dialectical tree defeats the child that defeats it."""
         return False

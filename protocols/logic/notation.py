@@ -1,4 +1,4 @@
-"""What follows from the belief syntax alone, for the logics that share it."""
+"""The part of a logic that follows from the belief syntax alone."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -26,7 +26,7 @@ _TOKENS = re.compile(f"({'|'.join([QUOTED, *map(re.escape, _SYMBOLS)])})")
 
 
 class BeliefNotation(Prose, Logic):
-    """Reads what it can of any text as beliefs, and leaves the rest as it stands."""
+    """A logic that reads text as beliefs where it can, and leaves other text as it stands."""
 
     def atoms(self, text: str) -> Iterable[str]:
         return [key for name in names_in(text) for key in (name, f"~{name}")]

@@ -1,4 +1,4 @@
-"""What every logic offers to a belief base."""
+"""Theories and answers: what every logic offers to a belief base."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping
@@ -90,7 +90,7 @@ class Answer(ABC):
         return "\n".join([*lines, f"hint: {hint}"] if (hint := self.hint) else lines)
 
     def lay_out(self, out: Layout) -> None:
-        """Draw it, for the terminal or a notebook."""
+        """Add the answer to a layout, for the terminal or a notebook."""
         out.logic = self.logic
         if self.bindings:
             out.titled(self.table())
@@ -137,7 +137,7 @@ class Theory(Frozen, Collection[str]):
 
     @abstractmethod
     def query(self, question: str) -> Answer:
-        """Raises `BadInput` if the question is not one of this logic's."""
+        """The answer to a question. Raises `BadInput` if this logic has no such question."""
 
     def arguments(self, claim: str) -> tuple[Any, ...]:
         """Every argument for a claim."""

@@ -42,7 +42,7 @@ def read_aif(text: str, budget: Budget) -> tuple[list[str], list[tuple[str, str]
 
 
 class _Map:
-    """The nodes by their ids, each with those that its edges come from and lead to."""
+    """An AIF graph: its nodes by their ids, and the edges into and out of each."""
 
     def __init__(self, text: str, budget: Budget) -> None:
         listed, edges = _parsed(text)

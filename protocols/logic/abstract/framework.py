@@ -60,7 +60,7 @@ class Framework(Frozen):
 
     @classmethod
     def numbered(cls, arguments: Iterable[str], graph: Graph, limits: Limits) -> Self:
-        """From distinct names, and for each the places of its attackers. Nothing is checked."""
+        """A framework from distinct names, and the places of each one's attackers. Unchecked."""
         made = cls(limits=limits)
         made.arguments, made._graph = tuple(arguments), graph
         return made
@@ -210,7 +210,7 @@ class Framework(Frozen):
         return set(map(self._number, arguments))
 
     def _faults(self, inside: set[int], semantics: str) -> Iterator[str]:
-        """Why a set is no extension. Only the first is sound, since each assumes none before it."""
+        """The reasons why a set is no extension. Read only the first: the rest assume it away."""
         graph, names, kind = self._graph, self.arguments, SEMANTICS[semantics]
         threats = [(one, member) for member in sorted(inside) for one in graph[member]]
         yield from (f"`{names[a]}` attacks `{names[b]}`" for a, b in threats if a in inside)
@@ -239,7 +239,7 @@ class Framework(Frozen):
             yield f"{words} {spelt_set(self._named(other, semantics))}"
 
     def _start(self, semantics: str) -> Labelling:
-        """What is known of every extension before any search."""
+        """The labels that every extension shares, as far as they are known without a search."""
         includes_grounded = SEMANTICS[semantics] in ("complete", "stable")
         return self._settled if includes_grounded else Labelling(set(), {})
 
@@ -257,7 +257,7 @@ class Framework(Frozen):
             yield from search.each_widest() if semantics in _WIDEST else search.each()
 
     def _search(self, semantics: str, around: int | None = None) -> SetSearch:
-        """Over all that is open, or over the part of it that attacks join to one argument."""
+        """A search of the undecided arguments, or of those that are connected to `around`."""
         accepted, defeated = start = self._start(semantics)
         roots = [n for n in range(len(self._graph)) if n not in accepted and n not in defeated]
         if around is not None:
@@ -265,14 +265,14 @@ class Framework(Frozen):
         return SetSearch(self._graph, start, roots, SEMANTICS[semantics], Budget(self.limits))
 
     def _search_above(self, roots: list[int], budget: Budget | None = None) -> SetSearch:
-        """For a question that admissible sets answer, on which only the arguments upstream bear."""
+        """A search for admissible sets, among the arguments that bear on these."""
         budget = budget or Budget(self.limits)
         return SetSearch(self._graph, self._settled, roots, "admissible", budget)
 
     def _acceptance(
         self, number: int, holds: bool, where: str, semantics: str, part: set[int] | None
     ) -> "Acceptance":
-        """`part` is the set that the search found, which grows into the witness."""
+        """The answer about one argument. Its witness is grown from `part`, if it is asked for."""
         reason = f"{self.arguments[number]} {where} {semantics} extension."
         if semantics == "stable" and not holds and number in self._settled.accepted:
             # It wins its dispute, but there is no extension.
@@ -298,7 +298,7 @@ class Framework(Frozen):
         return self._search(semantics).maximal(whole) if semantics == "preferred" else whole
 
     def _dispute(self, root: int, part: set[int] | None) -> Tree | None:
-        """Every attack on an accepted argument, and one answer to each. None if it is neither."""
+        """The tree of attacks and answers that decides an argument. None if it is undecided."""
         (accepted, defeated), graph, inside = self._settled, self._graph, part or set[int]()
         if (
             root not in accepted
@@ -361,7 +361,7 @@ class Acceptance:
 
 
 def _html(framework: Framework, extension: Iterable[str] | None, caption: str) -> str:
-    """For a notebook: a small framework is drawn, and a large one is listed."""
+    """A labelling for a notebook. A small framework is drawn, and a large one is listed."""
     labels = framework.labelling(extension)
     counts = Counter(labels.values())
     legend = ", ".join(f"{look.sign} {counts[label]:,} {label}" for label, look in LOOKS.items())

@@ -11,7 +11,7 @@ _T = TypeVar("_T", bound=Hashable)
 
 
 class Labelling(NamedTuple):
-    """Arguments that are neither accepted nor defeated are undecided."""
+    """The accepted and the defeated arguments of a graph. The rest are undecided."""
 
     accepted: set[int]
     defeated: dict[int, int]
@@ -51,7 +51,10 @@ def connected(graph: Graph, members: Iterable[int], root: int) -> list[int]:
 def upstream(
     roots: Iterable[_T], attackers: Callable[[_T], Iterable[_T]]
 ) -> tuple[list[_T], Graph]:
-    """The roots, then all from which attacks lead to them, and their graph, numbered anew."""
+    """The arguments from which attacks lead to the roots, and their graph, numbered anew.
+
+    The roots come first.
+    """
     members = list(dict.fromkeys(roots))
     numbers = {member: number for number, member in enumerate(members)}
     graph: list[list[int]] = []

@@ -123,7 +123,7 @@ class AbstractAnswer(Answer):
 
     @cached_property
     def _witnesses(self) -> list[list[str] | None]:
-        """A whole extension can be far harder than the answer, which stands without it."""
+        """The extensions that show the two answers, or None for one that takes too many steps."""
         found: list[list[str] | None] = [None, None]
         for place, side in enumerate((self.credulous, self.sceptical)):
             with suppress(LimitReached):
@@ -138,6 +138,8 @@ def _such_as(members: list[str] | None) -> str:
 
 
 class AbstractLogic(Logic):
+    """Dung's frameworks, whose beliefs are an argument `a` or an attack `b attacks a`."""
+
     name = "abstract"
 
     def read(self, text: str, limits: Limits, suffix: str = "") -> AbstractTheory:

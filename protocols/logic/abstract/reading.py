@@ -1,4 +1,4 @@
-"""The files that frameworks come in."""
+"""Readers for the file formats of frameworks."""
 
 import re
 from collections.abc import Iterable
@@ -37,7 +37,7 @@ def read_framework(text: str, limits: Limits, suffix: str = "") -> Numbered:
 
 
 def _statements(text: str, aspartix: bool) -> Numbered:
-    """An ASPARTIX file declares its arguments. Elsewhere an attack makes both of its own known."""
+    """Read a list of arguments and attacks. Under `aspartix`, each argument must be declared."""
     names, attacks = list[str](), list[_Attack]()
     for item in _ITEM.finditer(text):
         argument, attacker, target, first, second, other = item.groups()
@@ -54,7 +54,7 @@ def _statements(text: str, aspartix: bool) -> Numbered:
 
 
 def _tgf(text: str) -> Numbered:
-    """What follows an argument or an attack on its line is a label, which is not read."""
+    """Read the Trivial Graph Format. The label that may end a line is not kept."""
     if not (divider := re.search(r"^[ \t]*#[ \t]*$", text, re.M)):
         raise BadInput("expected the arguments, then a line with only `#`, then the attacks")
     labels, attacks = dict[str, str](), list[_Attack]()
@@ -73,6 +73,7 @@ def _tgf(text: str) -> Numbered:
 
 
 def _iccma(text: str, limits: Limits) -> Numbered:
+    """Read ICCMA's format, which numbers its arguments from 1."""
     header = _HEADER.match(text)
     assert header
     if not header[1]:

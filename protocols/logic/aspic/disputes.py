@@ -35,7 +35,7 @@ class Play(NamedTuple):
 
 
 class Disputes:
-    """An argument that would fall to a defeater already shown is left out, so they stay small."""
+    """The builder of disputes. It leaves out what would fall to a defeater already shown."""
 
     def __init__(self, labelling: Labelling, budget: Budget) -> None:
         self._labelling, self._budget = labelling, budget

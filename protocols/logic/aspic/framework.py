@@ -33,7 +33,7 @@ def defeat_graph(
 
 
 def _every_proof(labelling: Labelling, listed: Budget, budget: Budget) -> list[Proof]:
-    """A proof that derives a literal twice is kept only if no earlier one can stand in for it.
+    """Every proof, except one that derives a literal twice and is like an earlier proof.
 
     Proofs with the same claim, level and openings are in the same extensions, so cycles end.
     """

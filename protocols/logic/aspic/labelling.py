@@ -14,7 +14,10 @@ from .proofs import Best, Inference, Proof, ProofSearch, level_of
 
 
 class Labelling:
-    """The status of some literals, and of all that they depend on. It outlives its program."""
+    """The grounded status of some literals, and of all that they depend on.
+
+    It can still be read once its program is closed.
+    """
 
     def __init__(self, program: Program, roots: Iterable[Node] = ()) -> None:
         self.last_link = program.ground.criterion == "last-link"
@@ -47,7 +50,7 @@ class Labelling:
     def ending_in(
         self, inference: Inference, enemy: Mapping[Node, Proof], search: ProofSearch
     ) -> Proof | None:
-        """The strongest argument with this last inference that the enemy does not defeat."""
+        """The strongest argument that ends in this inference and that no `enemy` defeats."""
         clause, rival, assumed = inference
         search.improve(best := {}, enemy)
         if not (all(p in best for p in clause.body) and enemy.keys().isdisjoint(assumed)):

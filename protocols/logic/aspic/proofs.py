@@ -91,7 +91,7 @@ def level_of(belief: Belief, premises: Iterable[Proof], last_link: bool) -> int:
 
 
 class ProofSearch:
-    """Some inferences, from which it finds the strongest arguments that an enemy leaves standing.
+    """A search of some inferences for the strongest arguments that given enemies do not defeat.
 
     A stronger premise never makes an argument easier to defeat, so one for each literal will do.
     """

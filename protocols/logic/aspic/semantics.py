@@ -81,7 +81,7 @@ class Justification(Decision):
         return Tree.split(rows)
 
     def weak_points(self, bar_ties: bool = False) -> Iterator[tuple[str, Bound]]:
-        """The arguments that stand in the whole dispute keep their status while these are shut."""
+        """The literals whose new arguments could defeat one that stands in the dispute."""
         disputes, opposite = self._disputes(), complement(self.claim)
         roots = list(disputes.about(self._node))
         # What defends the complement of a justified claim, or holds it down, must stay too.
@@ -106,7 +106,7 @@ class Justification(Decision):
             yield from ((one, Bound(level, barred - {one})) for one, level in levels.items())
 
     def _barred(self, defeaters: Iterable[Play]) -> Iterator[str]:
-        """What these would defeat in any argument, unless it had a new and stronger one."""
+        """The literals and assumptions at which these defeaters would defeat any known argument."""
         for play in () if self._ground.has_rules else defeaters:
             point, stronger = play.proof.claim.rival, self._program.up_to(play.proof.level - 1)
             if play.target and play.proof.claim in play.target.inference.assumed:
@@ -130,14 +130,14 @@ class Justification(Decision):
 
 
 class Grounded(Semantics):
-    """An argument is any finite proof tree: it need not be consistent or minimal."""
+    """Grounded ASPIC+. An argument is any finite proof tree, consistent and minimal or not."""
 
     def decide(self, program: Program, claim: str, every_instance: bool = False) -> Decision:
         justify = partial(Justification, claim=claim)
         return justify(program) if every_instance else shortcut(program, claim, justify)
 
     def flaw(self, argument: Argument, limits: Limits, ground: CommonGround) -> str | None:
-        """Each belief must take part in some proof of the claim."""
+        """An argument is sound if each of its beliefs takes part in some proof of the claim."""
         about = argument.claim
         program = Program(Index(argument.support), limits=limits, ground=ground, about=about)
         if not (claim := program.node(about)).levels:
@@ -147,7 +147,7 @@ class Grounded(Semantics):
         return None if used >= argument.support else "not-minimal"
 
     def arguments(self, program: Program, last: Sequence[Clause]) -> Iterator[Argument]:
-        """One for each clause is enough, as the others for its premises are asked about apart."""
+        """One argument for each clause. Other ways to its premises get inquiries of their own."""
         proofs: dict[Node, Proof] = {}
         for clause in last:
             pending = list(clause.body)

@@ -23,7 +23,7 @@ _LONG = 8
 
 
 class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
-    """Which claims have acceptable arguments. It remembers what it finds on the way."""
+    """A reasoner that says which claims have acceptable arguments, and caches what it finds."""
 
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
@@ -40,6 +40,7 @@ class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
         return self._untouched_by(belief)
 
     def without(self, belief: Belief) -> "Acceptability":
+        """A reasoner for the same knowledge, less one belief."""
         other = self._untouched_by(belief)
         other._without = belief
         return other
@@ -48,7 +49,7 @@ class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
         return belief != self._without
 
     def level(self, claim: Formula) -> int | None:
-        """That of the strongest acceptable argument. None if the claim is not accepted (Def. 7)."""
+        """The level of a claim's strongest acceptable argument, if it is accepted (Def. 7)."""
         if claim not in self._accepted:
             self._accepted[claim] = unwind(self._acceptable(claim, self.usable))
         support = self._accepted[claim]
@@ -71,11 +72,15 @@ class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
         return Argument(self._attacks[belief.formula], ~belief.formula)
 
     def refutation(self, belief: Belief) -> Argument | None:
+        """An acceptable argument against a belief that is stronger than it, if there is one."""
         support = unwind(self._refutation(belief))
         return None if support is None else Argument(support, ~belief.formula)
 
     def _untouched_by(self, belief: Belief) -> "Acceptability":
-        """A belief changes no conflict at stronger levels, and none at all if it is in none."""
+        """A new reasoner, with the findings that adding or removing a belief cannot change.
+
+        Those are the ones about stronger levels, or all of them if the belief is in no conflict.
+        """
         level = inf if self.knowledge.relevant(~belief.formula) is None else belief.level
         other = Acceptability(self.knowledge)
         self.knowledge.budget.spend((len(self._refutations) + len(self._safe_up_to)) // 8)

@@ -9,7 +9,7 @@ _Signed = tuple[Formula, bool]
 
 
 class Encoder(Forkable, shallow="atoms _variables _clauses"):
-    """Numbers atoms as it meets them, and encodes each formula once."""
+    """A translator of formulas into clauses. It numbers atoms as it meets them."""
 
     def __init__(self) -> None:
         self.atoms: list[str] = [""]

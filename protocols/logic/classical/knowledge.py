@@ -63,7 +63,7 @@ class Knowledge(
         return _pick(beliefs, self._search(claim, beliefs).least())
 
     def level(self, claim: Formula, allowed: Allowed = _anything) -> int | None:
-        """That of the strongest argument for the claim."""
+        """The level of the strongest argument for the claim, if it has any."""
         level = None
         while level != 0:
             weaker = inf if level is None else level
@@ -112,8 +112,11 @@ class Knowledge(
         return places[:split], Support(reached[place - len(start)][0] for place in places[split:])
 
     def _reach(self, start: Iterable[Clause], allowed: Allowed) -> Iterable[int]:
-        """The clauses on a path from the start that leaves each by another literal than it
-        entered. A minimal refutation uses no others (Plaisted's alternating paths)."""
+        """The places of the clauses that could help to refute those at the start.
+
+        A minimal refutation uses only clauses on a path that leaves each by another literal than it
+        entered (Plaisted's alternating paths).
+        """
         entries: dict[int, int] = {}
         wanted = [-literal for clause in start for literal in clause]
         seen: set[int] = set()

@@ -25,6 +25,8 @@ _DEEPEST = Limits.model_construct(nesting=200)
 
 
 class ClassicalLogic(BeliefNotation):
+    """Propositional formulas in strata, whose arguments attack by undercutting."""
+
     name = "classical"
     relations = {  # noqa: RUF012
         "defeater": "an argument that is at least as strong",
@@ -65,7 +67,7 @@ class ClassicalLogic(BeliefNotation):
         return super().clause(text, words)
 
     def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:  # pyright: ignore[reportIncompatibleVariableOverride]
-        """`true` is no reason to give."""
+        """A rule that has `true` among its premises is shown whole, since that is no reason."""
         head, premises = super().rule_parts(belief)
         return (self.statement(belief), ()) if "true" in premises else (head, premises)
 
@@ -119,7 +121,7 @@ class ClassicalLogic(BeliefNotation):
             return None
 
     def _formula(self, text: str) -> Formula:
-        """Canonical text has passed the limits of its own run, which may be above the defaults."""
+        """The formula of canonical text, which may be nested deeper than the default limit."""
         return text if isinstance(text, Formula) else self.claim(text, _DEEPEST)
 
 

@@ -1,4 +1,4 @@
-"""Text to formulas and beliefs."""
+"""The reader of classical formulas and beliefs."""
 
 from ...errors import BadInput
 from ...limits import DEFAULT_LIMITS, Limits
@@ -41,7 +41,7 @@ def read_formula(text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATE
 
 
 def _checked(parsed: Compound | str, reader: Reader, start: int, limits: Limits) -> Formula:
-    """Sorting or negating a formula can deepen it, and a log must be able to hold both."""
+    """The canonical formula. It and its negation must be shallow enough for a log to read back."""
     formula = _canonical(parsed, reader.edition)
     if len(formula) + 2 > limits.nesting:
         try:

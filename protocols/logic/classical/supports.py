@@ -10,10 +10,9 @@ from .clauses import Clause
 
 
 class Supports:
-    """One solver guesses a consistent set, and another checks that it entails the claim.
+    """One search for supports: a solver guesses consistent sets, and another checks entailment.
 
     Formulas are numbered from 1. A formula's number is also the variable that switches it on.
-    An instance serves one search.
     """
 
     def __init__(
@@ -158,7 +157,7 @@ class Supports:
         return None
 
     def _correction(self) -> list[int]:
-        """From the checker's last model: a least set whose removal loses the claim."""
+        """A minimal set of formulas whose removal loses the claim, by the last model."""
         checker = self._checker
         while True:
             self._budget.spend(len(self._clauses) // 4)

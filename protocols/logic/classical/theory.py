@@ -16,6 +16,8 @@ __all__ = ["ClassicalAnswer"]
 
 
 class ClassicalTheory(Theory):
+    """A set of formulas with their levels, indexed by the atoms that they mention."""
+
     def __init__(self, beliefs: Iterable[str] = (), limits: Limits = DEFAULT_LIMITS) -> None:
         self.limits = limits
         # Strata do not overlap, so a formula held at two levels is kept at the stronger.

@@ -1,4 +1,4 @@
-"""The four answers. An explanation is built only if it is asked for."""
+"""The answers to defeasible queries. An explanation is built only if it is asked for."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -33,7 +33,7 @@ class Decision(Frozen, ABC):
 
     @property
     def caveat(self) -> str:
-        """A contradiction that a reader must be told of, if there is one. The reason has it too."""
+        """A sentence on a contradiction that the reader must know of, if any. `reason` has it."""
         return ""
 
     @property
@@ -75,7 +75,7 @@ class Semantics(Frozen, ABC):
         """Whether the beliefs warrant a literal. `every_instance` takes no short cut."""
 
     def caveat(self, program: Program, claim: str) -> str:
-        """That of the decision on a claim."""
+        """The `caveat` of the decision on a claim."""
         return self.decide(program, claim).caveat
 
     def forest(self, program: Program, claim: str, nodes: int | None = None) -> tuple[Tree, ...]:
@@ -88,4 +88,4 @@ class Semantics(Frozen, ABC):
 
     @abstractmethod
     def arguments(self, program: Program, last: Sequence[Clause]) -> Iterator[Argument]:
-        """What an inquiry must hear of the arguments that end in these clauses of one literal."""
+        """The arguments that an inquiry must hear, of those that end in one of these clauses."""

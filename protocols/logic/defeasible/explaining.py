@@ -21,7 +21,7 @@ _LINKS = 4
 
 
 def ties(trees: Iterable[Tree]) -> Iterator[str]:
-    """A reader would not expect a tie to decide anything, so say that it does."""
+    """A note that a tie is enough to defeat, if one does so in these trees."""
     if any(row.mark == "U" and row.relation == BLOCKING for tree in trees for row in tree):
         yield "A tie is enough to defeat an argument."
 
@@ -124,7 +124,7 @@ def _for_some(premises: Iterable[str]) -> str:
 def explain_answer(
     question: str, answer: str, trees: Sequence[Tree], program: Program, words: Narrator
 ) -> Iterator[str]:
-    """An answer other than `unknown`: the side that is warranted comes first."""
+    """The paragraphs of an answer other than `unknown`. The warranted side comes first."""
     subject = complement(question) if answer == "no" else question
     claim = words.clause(subject)
     if answer == "undecided":

@@ -25,7 +25,7 @@ def compares(belief: object) -> TypeGuard[Rule]:
 
 
 def check_fact(fact: str, rules: Iterable[Rule]) -> None:
-    """Raise `BadValue` if it meets a premise of a rule that could not use one of its values."""
+    """Raise `BadValue` if a fact fits a premise of a rule that cannot use one of its values."""
     for rule in rules:
         for premise in rule.body:
             if (binding := match(premise, fact)) and (error := _fault(rule, binding)):
@@ -33,7 +33,7 @@ def check_fact(fact: str, rules: Iterable[Rule]) -> None:
 
 
 def _fault(rule: Rule, binding: Binding, guarded: bool = True) -> BadValue | None:
-    """A value of the wrong kind. If `guarded`, it is harmless where another comparison fails."""
+    """The error, if a value is of the wrong kind. If `guarded`, a false comparison excuses it."""
     instance = rule.instance(binding)
     try:
         if not (guarded and instance.is_void):

@@ -32,6 +32,8 @@ from .search.program import ANY_LEVEL, Program
 
 
 class DefeasibleTheory(Theory):
+    """An indexed set of beliefs, with the common ground that it declares."""
+
     def __init__(self, beliefs: Iterable[Statement] = (), limits: Limits = DEFAULT_LIMITS) -> None:
         criteria: list[UseCriterion] = []
         priorities: list[Priority] = []
@@ -148,7 +150,7 @@ class DefeasibleTheory(Theory):
 
 
 def agreed_criterion(declarations: Iterable[UseCriterion]) -> UseCriterion | None:
-    """The one criterion that is declared, or failing that implied."""
+    """The criterion that is declared, or else the implied one. Two that differ are an error."""
     found = sorted(declarations, key=lambda declaration: declaration.implied)
     if len(names := {one.name for one in found if not one.implied}) > 1:
         raise BadInput(f"the criteria {' and '.join(sorted(names))} are both declared; keep one")

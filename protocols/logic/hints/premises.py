@@ -69,7 +69,7 @@ class Inventory:
         return self._terms[place].near(term)
 
     def rows(self, name: str, arity: int) -> Iterator[tuple[str, Sequence[str]]]:
-        """Each supplied literal that has this predicate and so many arguments, with those."""
+        """Each supplied literal of this predicate and arity, with its arguments."""
         start = len(name) + 1
         for literal in self.supplied.get(name, ()):
             # Only quoted text needs the slow way.
@@ -87,7 +87,10 @@ class Inventory:
         return self._columns[place]
 
     def rival(self, literal: str, near: Iterable[str]) -> str | None:
-        """The first near literal that shares no rule with this one. Those that do must differ."""
+        """The first of the near literals that is in no rule together with this one.
+
+        Two that stand in one rule are meant to differ.
+        """
         rules = self.using.get(literal, ())
         beside = {_shape(other) for rule in rules for other in (*rule.conclusions, *rule.premises)}
         beside.discard(_shape(literal))
@@ -162,7 +165,7 @@ class Inventory:
 
 
 def likeliest(slips: Iterable[Slip]) -> list[Slip]:
-    """The last of the slips about each literal, in the order of those."""
+    """The last slip about each literal, which is the likeliest, in the order of the literals."""
     latest = {slip.excerpt: slip for slip in slips}
     return [latest[literal] for literal in sorted(latest)]
 

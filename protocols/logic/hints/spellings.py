@@ -11,7 +11,7 @@ _JOINT = re.compile(r"[-_ '’](?<=[^\W\d].)|0(?<!.0)0*(?=[0-9]+$)", re.M)
 
 
 class Spellings:
-    """Some distinct names, searched for those that are nearly another."""
+    """An index of distinct names, which finds those that are spelt nearly like another."""
 
     def __init__(self, names: Iterable[str]) -> None:
         names = list(names)
@@ -28,7 +28,7 @@ class Spellings:
         self._typos: dict[str, list[str]] = {}
 
     def near(self, name: str) -> list[str]:
-        """Those in another case, with other quotes or joints, or with one letter mistyped."""
+        """The names that differ from this in case, quotes or joints, or by one mistyped letter."""
         lowered = _lowered(name)
         spellings = [lowered]
         for word in _WORD.finditer(lowered):

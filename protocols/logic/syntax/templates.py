@@ -44,7 +44,10 @@ def column_of(term: str, fact: str, trial: str) -> int | None:
 
 
 def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
-    """A trial reading, with quoted text for each column, shows that no cell can become syntax."""
+    """The template for a belief that names columns in braces.
+
+    It is first read with quoted text for each column, which shows that no cell can become syntax.
+    """
     columns = columns_in(text)
     if not columns:
         raise BadInput(f"`{text}` names no column; write each in braces, as in `age({{id}}, 40)`")
@@ -67,6 +70,6 @@ def template(text: str, read: Callable[[str], Iterable[Any]]) -> Template:
 
 
 def form(canonical: str) -> Callable[..., str]:
-    """From some of a trial's text, to the function that puts constants in place of its marks."""
+    """The function that puts constants in place of the marks in some of a trial's text."""
     escaped = canonical.replace("{", "{{").replace("}", "}}")
     return _MARK.sub(r"{\1}", escaped).format

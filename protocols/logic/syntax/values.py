@@ -70,6 +70,7 @@ def quoted_constant(text: str) -> str:
 
 @lru_cache(maxsize=1 << 14)
 def value_of(constant: str) -> Value:
+    """The number, date, instant or time that a constant stands for, or else the constant."""
     if is_number(constant):
         return Decimal(constant)
     try:

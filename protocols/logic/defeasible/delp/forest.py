@@ -14,6 +14,8 @@ from .warrant import attempt_at
 
 
 class _Branch(NamedTuple):
+    """A node of a dialectical tree, with its mark and the branches below it."""
+
     argument: Argument
     relation: str
     undefeated: bool
@@ -84,6 +86,8 @@ def uses_any(program: Program, root: LineOpening, beliefs: Collection[Belief]) -
 
 
 class _Lookout(Line):
+    """A line that notes whether an argument uses one of some beliefs, and then ends the search."""
+
     def __init__(self, program: Program, beliefs: Collection[Belief]) -> None:
         super().__init__(program)
         self._beliefs = beliefs

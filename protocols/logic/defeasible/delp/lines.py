@@ -68,7 +68,7 @@ class Line:
     def objection(
         self, opening: LineOpening, candidate: Derivation, candidates: Derivations
     ) -> Collection[Node] | None:
-        """None if a candidate extends the line. Else the literals of its side that prevent that."""
+        """The literals of its own side that bar a candidate, or None if it extends the line."""
         program, side = self.program, self.side
         if program.plain:
             # Condition 3. A subargument of the other side's would contradict the point attacked.
@@ -111,7 +111,10 @@ class Line:
     def cause_of_defeat(
         self, loser: Derivation, opening: LineOpening, winner: Derivation
     ) -> Collection[Node]:
-        """The picks that any argument must share, beside the point's level, to be open here too."""
+        """The loser's literals that the defeat depends on, apart from the point's level.
+
+        Any argument that derives them in the same way is open to the same defeat.
+        """
         program, point = self.program, opening.point
         if program.plain or opening.relation is ASSUMPTION:
             return ()
@@ -124,7 +127,7 @@ class Line:
         return [node for target in opening.targets for node in target if node in loser]
 
     def _may_do_more_than_block(self, blocker: Derivation) -> bool:
-        """In another argument, it may find an assumption, or by strict rules a weaker target."""
+        """Whether a blocker might properly defeat another argument, or attack its assumption."""
         program, (claim, (level, _)) = self.program, next(iter(blocker.items()))
         if claim.literal in program.assumed:
             return True
@@ -139,7 +142,7 @@ class Line:
         return self._disagreeing[point]
 
     def _openings_in_full(self, derivation: Derivation, blocking: bool) -> Iterator[LineOpening]:
-        """With strict rules, default negation, or another criterion than levels."""
+        """The openings under strict rules, default negation, or a criterion other than levels."""
         program, argument = self.program, argument_of(derivation)
         assumed = {program.node(literal): None for b in argument.beliefs for literal in b.absent}
         yield from (

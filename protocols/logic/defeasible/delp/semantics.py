@@ -72,15 +72,16 @@ class Marking(Decision):
         return ((one, *one.plays[0]) for _, one, _ in self._attempt.walk() if one.won)
 
     def _barred(self, lost: Attempt, ties: bool) -> Iterator[str]:
-        """What would bring down any argument in the place of these losers."""
+        """The literals and assumptions that would bring down any argument tried here."""
         for opening, point, _ in self._sweeping_defeats(lost):
             if ties or not opening.blocking:
                 yield NOT + point.literal if opening.relation is ASSUMPTION else point.literal
 
     def _sweeping_defeats(self, lost: Attempt) -> Iterator[tuple[LineOpening, Node, int]]:
-        """Those that any public argument for the point would suffer, with the winner's level.
+        """The defeats that any known argument for the point attacked would suffer too.
 
-        A new argument that is strong enough to escape would be at a weak point of the winner.
+        Each comes with that point and the winner's level. A new argument that is strong enough to
+        escape would be at a weak point of the winner.
         """
         ground = self._program.ground
         for loser, (defeat,) in () if ground.has_rules else lost.plays:
@@ -93,7 +94,10 @@ class Marking(Decision):
                 yield opening, point, level
 
     def _worth_trying(self) -> float:
-        """An argument against the claim itself defeats all that are no stronger than it is."""
+        """The weakest level at which a new argument for the claim could survive.
+
+        An undefeated argument against the claim itself defeats all that are no stronger than it.
+        """
         program, root, bound = self._program, self._attempt, inf
         for _, (defeat,) in root.plays if program.plain and not program.ground.strict else ():
             opening = defeat.opening
@@ -103,6 +107,7 @@ class Marking(Decision):
         return bound
 
     def _attacks_on(self, derivation: Derivation, blocking: bool) -> Iterator[tuple[str, float]]:
+        """Each literal that could defeat an argument, with the weakest level that would do."""
         program, ground = self._program, self._program.ground
         levels = {point: program.level_of(bit) for point, (bit, _) in derivation.items()}
         if ground.has_rules:

@@ -54,13 +54,14 @@ def _grown(
 
 
 def may_break(tie: tuple[str, int], sources: Iterable[Index]) -> bool:
-    """Whether any of these beliefs could break a tie's condition."""
+    """Whether any of these beliefs could break a condition that `Decision.ties` gave."""
     literal, level = tie
     denial = signature(complement(literal))
     return any(max(one.levels, default=0) > level or denial in one.assumed for one in sources)
 
 
 def _confined(program: Program, beliefs: Collection[Belief]) -> Program:
+    """A program of these beliefs alone, on the same budget."""
     ground = program.ground
     strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
     ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)

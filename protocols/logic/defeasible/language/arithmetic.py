@@ -63,7 +63,7 @@ def ordered(sides: tuple[str, ...], one: Value, other: Value) -> tuple[Any, Any]
 
 
 def constant_of(value: Value) -> str:
-    """A decimal that never ends is rounded to 28 significant digits."""
+    """The constant for a value. A decimal that never ends is rounded to 28 significant digits."""
     if isinstance(value, Fraction):
         if value.denominator == 1:
             return str(value)
@@ -75,7 +75,7 @@ def constant_of(value: Value) -> str:
 
 
 def _round(number: Fraction, places: Fraction = Fraction()) -> Fraction:
-    """A half goes away from zero, as in a spreadsheet."""
+    """Round a half away from zero, as a spreadsheet does."""
     if places.denominator > 1 or abs(places) > _DIGITS:
         raise BadValue(f"`round` takes a whole number of places, up to {_DIGITS}")
     unit = Fraction(10) ** -int(places)

@@ -230,7 +230,7 @@ class Argument(Frozen):
 
     @property
     def level(self) -> int:
-        """That of the weakest belief (Def. 9)."""
+        """The level of its weakest belief (Def. 9)."""
         return max((belief.level for belief in self.support), default=STRICT)
 
     @property
@@ -239,7 +239,7 @@ class Argument(Frozen):
         return sorted(sorted(self.support), key=lambda belief: bool(belief.body))
 
     def subarguments(self) -> Iterator["Argument"]:
-        """One for each literal on the way to the claim, this argument among them."""
+        """An argument for each literal on the way to the claim, this one among them."""
         by_head = {belief.head: belief for belief in [*sorted(self.strict), *self.beliefs]}
         premises = {head: [p for p in b.body if p in by_head] for head, b in by_head.items()}
         for claim in by_head:
@@ -247,7 +247,7 @@ class Argument(Frozen):
             yield Argument(self.support & used, claim, self.strict & used)
 
     def to_dict(self) -> dict[str, Any]:
-        """As it stands in a log."""
+        """The argument as it stands in a log."""
         return {"support": list(map(str, self.beliefs)), "claim": self.claim}
 
     def __str__(self) -> str:

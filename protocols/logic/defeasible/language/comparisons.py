@@ -53,14 +53,14 @@ class Comparison(NamedTuple):
 
     @property
     def truth(self) -> bool | None:
-        """None while it has a variable, and for values that it cannot use."""
+        """Whether it holds. None while it has a variable, or a value that it cannot use."""
         try:
             return self.evaluate()
         except BadValue:
             return None
 
     def evaluate(self) -> bool | None:
-        """None while it has a variable. Raises `BadValue` if no binding could mend it."""
+        """Whether it holds, or None while it has a variable. A bad value raises `BadValue`."""
         sides, test = (self.left, self.right), _TESTS[self.operator.removeprefix("@")]
         values = one, other = evaluate(self.left), evaluate(self.right)
         if self.operator[0] in "<>":

@@ -41,7 +41,7 @@ class Index(Frozen):
         self._add(beliefs)
 
     def _add(self, beliefs: Iterable[Belief]) -> list[Belief]:
-        """They go in sorted, so their order never matters."""
+        """Add beliefs in sorted order, so that their given order never matters. Return the new."""
         new = [belief for belief, _ in groupby(sorted(beliefs)) if belief not in self._beliefs]
         self._beliefs.update(zip(new, repeat(None)))
         self.levels.update(belief.level for belief in new)
@@ -86,14 +86,14 @@ class Index(Frozen):
             yield from self.general_for(goal)
 
     def rules_for(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
-        """Those of them that are more than records. They are found without reading the records."""
+        """The `fitting` beliefs that are not plain facts. The facts are not read."""
         beliefs = self.about(goal) if is_ground(goal) else self._rules.get(signature(goal), ())
         yield from ((b, {}) for b in beliefs if not b.is_fact and match(goal, b.head) is not None)
         if self.general:
             yield from self.general_for(goal)
 
     def general_for(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
-        """Those of them that have variables."""
+        """The `fitting` beliefs that have variables."""
         for belief in self.general.get(signature(goal), ()):
             if (binding := specialise(belief.head, goal)) is not None:
                 yield belief, binding
@@ -103,7 +103,7 @@ class Index(Frozen):
         return any(belief.is_fact and not belief.general for belief, _ in self.fitting(goal))
 
     def estimate(self, goal: str) -> int:
-        """At least as many as the heads without variables that fit a goal, without reading them."""
+        """An upper bound on the number of heads without variables that fit a goal."""
         return len(self._candidates(goal))
 
     def _candidates(self, goal: str) -> Sequence[str]:
@@ -160,7 +160,7 @@ class Index(Frozen):
 
     @property
     def constants(self) -> list[str]:
-        """Those that stand in its literals."""
+        """The constants in its literals."""
         return [word for word in self._vocabulary() if isinstance(word, str)]
 
     def speaks_of(self, literal: str) -> bool:
@@ -199,7 +199,7 @@ class GrowingIndex(
         return self._add(beliefs)
 
     def discard(self, beliefs: Iterable[Belief]) -> None:
-        """Take out any of some beliefs without variables, for those who look them up by head."""
+        """Remove beliefs that have no variables. Only lookups by a whole head stop seeing them."""
         for belief in beliefs:
             if self._beliefs.pop(belief, True) is None:
                 self.by_head[belief.head] = [b for b in self.about(belief.head) if b != belief]

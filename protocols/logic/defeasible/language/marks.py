@@ -10,7 +10,10 @@ from .unification import specialise
 
 
 def matcher(mark: str) -> Callable[[str], bool]:
-    """A literal matches whatever concludes it. A general rule matches if an instance could."""
+    """The test for a mark. A literal matches whatever concludes it, and a rule its instances.
+
+    A belief with variables matches if one of its instances could.
+    """
     pattern = read_rule(mark)
     head, conditions = _apart(pattern.head), list(map(_apart, _conditions(pattern)))
     predicate = take_apart(head)[0]
@@ -25,7 +28,7 @@ def matcher(mark: str) -> Callable[[str], bool]:
 
 
 def _conditions(rule: Rule) -> list[str]:
-    """Comparisons are put as literals, so that they match as premises do."""
+    """A rule's premises, with its comparisons written as literals so that they match alike."""
     shapes = ((test.bound(dict.fromkeys(test.terms, "_")), test.terms) for test in rule.comparisons)
     return [*rule.premises, *(put_together(str(s).replace("(", "["), terms) for s, terms in shapes)]
 
@@ -35,6 +38,6 @@ def _each_fits(these: Sequence[str], those: Sequence[str]) -> bool:
 
 
 def _apart(literal: str) -> str:
-    """Each `_` is a variable of its own."""
+    """The literal with a variable of its own for each `_`."""
     (predicate, terms), fresh = take_apart(literal), count()
     return put_together(predicate, [f"_{next(fresh)}_" if t == "_" else t for t in terms])

@@ -13,6 +13,7 @@ _MAYBE_VARIABLE = re.compile(r"[\s,(][^\sa-z0-9\"-]")
 
 
 def signature(literal: str) -> Signature:
+    """The predicate, with its sign, and the number of arguments."""
     predicate, terms = take_apart(literal)
     return predicate, len(terms)
 

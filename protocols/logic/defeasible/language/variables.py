@@ -42,7 +42,7 @@ def well_formed(belief: Belief) -> Belief:
 
 
 def refuse_variable_as_literal(belief: Belief) -> None:
-    """Prolog would call what the variable stands for, and here it would be an unrelated atom."""
+    """Refuse a variable as a premise or a head. Prolog would call it, but here it is an atom."""
     names = {"_", *belief.variables}
     for name in map(atom_of, (*belief.body, *belief.absent, belief.head)):
         if name in names:
@@ -53,7 +53,10 @@ def refuse_variable_as_literal(belief: Belief) -> None:
 
 
 def refuse_loose_negation(belief: Belief, written: Callable[[Belief], str]) -> None:
-    """`not allergy(P, _)` reads as "has no allergy", but one allergy that P lacks would meet it."""
+    """Refuse a variable that occurs only under `not`, and say what to write in its place.
+
+    `not allergy(P, _)` reads as "has no allergy", but one allergy that P lacks would meet it.
+    """
     bound = {name for literal in (*belief.body, belief.head) for name in variables(literal)}
     bound |= belief.computed
     premises, helpers, loose = list[str](), list[Belief](), list[str]()
@@ -90,12 +93,12 @@ def _without(literal: str, names: list[str]) -> str:
 
 
 def _with_wildcards(rule: Belief) -> Belief:
-    """With `_` for each variable that occurs only once."""
+    """The rule with `_` for each variable that occurs only once."""
     return rule.bound({name: "_" for name, times in Counter(rule.variables).items() if times == 1})
 
 
 def doubtful_variables(belief: Belief) -> list[str]:
-    """Those that are more likely to be constants with a capital."""
+    """The variables that are more likely to be constants written with a capital."""
     counts = Counter(belief.variables)
     is_rule = bool(belief.premises or belief.comparisons)
     return [
@@ -119,7 +122,7 @@ def refuse_doubtful(belief: Belief) -> Belief:
 
 
 def mark_doubtful(belief: Belief) -> Belief:
-    """Begin them with `_`, so that our own syntax reads the belief back."""
+    """Put `_` before each doubtful variable, so that our own syntax reads the belief back."""
     names: dict[str, str] = {}
     for name in doubtful_variables(belief):
         names[name] = "_" + name
