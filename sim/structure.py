@@ -77,12 +77,12 @@ def equivalent(first: Transcript, second: Transcript) -> bool:
         if not _one_dialogue(transcript).finished:
             raise BadInput("a dialogue that was cut off has no outcome to compare")
         warn_if_partial(transcript)
-    logic, topics = Review(first).logic, (first.header.topic, second.header.topic)
+    one, other = Review(first), Review(second)
+    logic = one.logic if one.logic.name == other.logic.name else PLAIN
     return (
-        Review(first).protocol.result_of(first.outcome)
-        == Review(second).protocol.result_of(second.outcome)
+        one.protocol.result_of(first.outcome) == other.protocol.result_of(second.outcome)
         and not _openings(first).isdisjoint(_openings(second))
-        and (logic if logic.name == Review(second).logic.name else PLAIN).equivalent(*topics)
+        and logic.equivalent(first.header.topic, second.header.topic)
     )
 
 

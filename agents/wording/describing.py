@@ -17,7 +17,7 @@ from .situation import Situation
 
 
 def situation_of(seat: Seat, menu: Sequence[Move]) -> Situation:
-    """The usual wording, as the agent's family reshapes it."""
+    """The agent's situation with this menu of moves. Its family may reword any part."""
     role, mind, state = seat.role, seat.mind, seat.dialogue.state
     logic, common = logic_named(state.logic), list(map(str, state.given()))
     others = ", ".join(name for name in state.participants if name != role.name)

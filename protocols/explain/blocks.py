@@ -39,7 +39,7 @@ class Grid(NamedTuple):
         return [[flag, *row] for flag, row in zip(flags, rows, strict=True)]
 
 
-class Node(NamedTuple):
+class DrawnNode(NamedTuple):
     """A node of a tree as it is drawn: a head, such as a claim, over the steps that lead to it."""
 
     depth: int
@@ -55,7 +55,7 @@ class Node(NamedTuple):
 class Outline(NamedTuple):
     """The nodes of some trees, in reading order."""
 
-    nodes: Sequence[Node]
+    nodes: Sequence[DrawnNode]
 
 
 class Section(NamedTuple):

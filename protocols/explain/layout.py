@@ -1,4 +1,4 @@
-"""Text, tables and trees as blocks. This decides what every view shows of them, and cuts."""
+"""Text, tables and trees as blocks, cut to the room that a view has."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain
@@ -6,7 +6,7 @@ from sys import maxsize
 from typing import Any, NamedTuple, Self, TypeVar, cast
 
 from ..moves import shown
-from .blocks import Block, Grid, Lines, Node, Outline, Span
+from .blocks import Block, DrawnNode, Grid, Lines, Outline, Span
 from .markup import html_of
 from .tables import Table
 from .text import counted
@@ -42,7 +42,7 @@ NOTEBOOK = Room(rows=300, lines=300, steps=40, length=3000, moves=200, dialogues
 
 
 class Layout:
-    """Each method draws some blocks. Long parts are cut to fit the room, and say so."""
+    """A builder of blocks. It cuts what is too long for its `Room`, and says what it left out."""
 
     def __init__(self, room: Room = NOTEBOOK) -> None:
         self.room, self.blocks = room, list[Block]()
@@ -86,12 +86,13 @@ class Layout:
         return self
 
     def trees(self, trees: Iterable[_Rows]) -> None:
-        rows, nodes, lines = list(chain.from_iterable(trees)), list[Node](), 0
+        rows, nodes, lines = list(chain.from_iterable(trees)), list[DrawnNode](), 0
         for depth, content, mark, relation in rows[: self.room.rows]:
             head, steps = self.headed(content)
             if (lines := lines + 1 + len(steps)) > self.room.lines:
                 break
-            nodes.append(Node(depth, content, mark, relation, self.marks.get(mark), head, steps))
+            stands = self.marks.get(mark)
+            nodes.append(DrawnNode(depth, content, mark, relation, stands, head, steps))
         if nodes:
             self.draw(Outline(nodes))
             self._end(len(rows) - len(nodes), "node")
@@ -110,9 +111,9 @@ class Layout:
         return self.short(head or shown(content)), tuple(map(self.short, kept))
 
     def laid_out(self, content: object) -> list[tuple[str, str]]:
-        """Content as a first line and those under it, each with the belief or item that it shows.
+        """The lines that show some content, each paired with the belief or item on it.
 
-        An argument is its claim over its steps, in the order in which they build on one another.
+        An argument's first line is its claim. Its steps follow, each after those that it uses.
         """
         steps, text = self.logic.steps(content), shown(content)
         if steps and not any(step.premises for step in steps):

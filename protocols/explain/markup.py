@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from html import escape
 
-from .blocks import MARKS, Block, Grid, Line, Lines, Node, Outline, Picture, Section
+from .blocks import MARKS, Block, DrawnNode, Grid, Line, Lines, Outline, Picture, Section
 from .text import printable
 
 _STYLES = {"bold": "font-weight:bold", "dim": "opacity:.7"}
@@ -40,7 +40,7 @@ def _rows(tag: str, rows: Iterable[Iterable[Line]]) -> str:
     return "".join(f"<tr>{row}</tr>" for row in cells)
 
 
-def _node(node: Node) -> str:
+def _node(node: DrawnNode) -> str:
     mark = node.mark and f"<b>{_text(MARKS.get(node.mark, node.mark))}</b> "
     note = node.relation and f" <i>({_text(node.relation)})</i>"
     steps = "".join(f"<br/>&#8195;<code>{_text(step)}</code>" for step in node.steps)

@@ -42,7 +42,7 @@ def few(
 
 
 class Narrator:
-    """Words the public record of one dialogue, or one answer, in a logic and a glossary."""
+    """The writer of sentences about one dialogue or one answer, in a glossary's words."""
 
     def __init__(
         self,
@@ -150,7 +150,7 @@ class Narrator:
         return f"{start} {self._step(step._replace(rule=None), False, '')}{end}"
 
     def account(self, topic: str, outcome: Outcome, winner: str | None) -> Iterator[str]:
-        """What can be said of any protocol's outcome."""
+        """The default explanation, which suits any protocol: the verdict, and its grounds."""
         worded = self.logic.in_words(topic, self.glossary)
         about = f"whether {self.clause(topic)}" if worded else f"`{topic}`"
         result = f"On {about}, the verdict is `{outcome.verdict}`"
@@ -234,7 +234,7 @@ class Narrator:
             yield f"This leaves out {left} of that exchange.{fate}"
 
     def _weak_point(self, steps: Sequence[Step], reply: Row) -> str:
-        """Of a long argument that fails, the reader needs only the point at which it does."""
+        """A sentence in place of a long argument's steps, naming the claim at which it fails."""
         attacker = self.logic.argument(reply.content)
         point = attacker and self.logic.contrary(attacker.claim)
         text = f" Behind that lie {counted(len(steps) - 1, 'more step')}"

@@ -68,7 +68,7 @@ def _line(row: dict[str, Any]) -> str:
 
 
 class _Auditor:
-    """Reads one dialogue. A move counts for all whom it was sent to, even if a link lost it."""
+    """The audit of one dialogue. A move counts for all whom it was sent to, even if lost."""
 
     def __init__(self, review: Review) -> None:
         self._moves, self._state, self._logic = review.moves, review.start, review.logic
@@ -76,7 +76,7 @@ class _Auditor:
         self._attested = {(one.speaker, one.belief) for one in review.attested(review.said)}
         self._replies = set[tuple[str, int | None]]()
         self._given: dict[tuple[str, str], dict[str, None]] = {}
-        """By speaker and atom, all that it stated or offered."""
+        """For each speaker and atom, the conclusions about it that the speaker gave or offered."""
         for move in review.moves:
             stated = *self._state.beliefs_in(move), *self._state.claims_in(move)
             if any(self._state.beliefs_in(move)) or self._state.says_something(move):

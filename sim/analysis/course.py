@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ...protocols import Dialogue, Move, Outcome
+from ...protocols import Dialogue, Move, Outcome, Protocol
+from ...protocols.referee.network import Losses
 from ..logs.encoding import move_data, outcome_data
 from ..logs.phrases import flags, verdict_label
 from ..logs.proceedings import Proceedings, step_again
@@ -60,6 +61,17 @@ def walk(transcript: Proceedings) -> Iterator[tuple[Move | None, Dialogue]]:
     for move in transcript.moves:
         step_again(dialogue, move)
         yield move, dialogue
+
+
+def hearings(part: Proceedings) -> Iterator[tuple[Move, dict[str, Move], Protocol]]:
+    """Each move, the form in which each agent heard it, and the state just after it."""
+    for move, dialogue in walk(part):
+        if move:
+            missed, late, _ = part.losses.get(move.number, Losses())
+            # A late move may still have been on its way when the run stopped.
+            lost = missed if part.finished else (*missed, *late)
+            heard = {agent: form for agent, form in dialogue.deliveries(move) if agent not in lost}
+            yield move, heard, dialogue.state
 
 
 def moment(source: Source, number: int) -> Moment:

@@ -14,7 +14,7 @@ from .sources import Source, transcript_of
 
 @dataclass(frozen=True)
 class Diff:
-    """Each pair gives the first run's side, then the second's. It is false if nothing differs."""
+    """The differences between two runs, as pairs with the first run first. False if none."""
 
     header: dict[str, tuple[Any, Any]]
     """The keys that differ, such as `seed` or `as_published`."""

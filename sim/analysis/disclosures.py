@@ -21,10 +21,13 @@ class Disclosure(NamedTuple):
 
 
 class Disclosures:
-    """Opening a rule discloses it without its level. Giving the level later is no new belief."""
+    """The first disclosure of each belief in one dialogue.
+
+    Opening a rule discloses it without its level. Giving the level later is no new belief.
+    """
 
     def __init__(self, state: Protocol, moves: Iterable[Move] = ()) -> None:
-        self._beliefs_in, self._logic = state.beliefs_in, logic_named(state.logic)
+        self.state, self.logic = state, logic_named(state.logic)
         self._has_reply_tree = state.marks == MARKS
         self._first: dict[str, Disclosure] = {}
         self._any_level: dict[str, Disclosure] = {}
@@ -35,17 +38,17 @@ class Disclosures:
     def add(self, move: Move) -> list[str]:
         """Take in a move, and return the beliefs that it is the first to disclose."""
         new: list[str] = []
-        beliefs = list(map(str, self._beliefs_in(move)))
+        beliefs = list(map(str, self.state.beliefs_in(move)))
         if beliefs and not isinstance(move.content, str) and not hasattr(move.content, "support"):
             self._inside[shown(move.content)] = beliefs
         if beliefs and self._has_reply_tree:
             self._inside[str(move)] = beliefs
         for belief in sorted(set(beliefs).difference(self._first)):
-            bare = self._logic.statement(belief)
+            bare = self.logic.statement(belief)
             if bare == belief and bare in self._any_level:
                 continue
             # A fact that was claimed without evidence is disclosed only when that is given.
-            opened = self._first.get(bare) if self._logic.rule_parts(bare)[1] else None
+            opened = self._first.get(bare) if self.logic.rule_parts(bare)[1] else None
             if opened and opened.speaker == move.speaker:
                 disclosure = self._first.pop(bare)._replace(belief=belief)
             else:
@@ -57,7 +60,7 @@ class Disclosures:
 
     def of(self, belief: str) -> Disclosure | None:
         """The disclosure of a belief. Where either was written without a level, any will do."""
-        bare = self._logic.statement(belief)
+        bare = self.logic.statement(belief)
         if found := self._first.get(belief) or self._first.get(bare):
             return found
         found = self._any_level.get(belief)
@@ -65,16 +68,16 @@ class Disclosures:
 
     def inside(self, content: object) -> Sequence[str]:
         """The beliefs that an argument, or other content that holds several, is made of."""
-        argument = self._logic.argument(content)
+        argument = self.logic.argument(content)
         return argument.support if argument else self._inside.get(shown(content), ())
 
     def behind(self, outcome: Outcome) -> list[Disclosure]:
-        """Those that the outcome's arguments and deciding trees are built from."""
+        """The disclosures that the outcome's arguments and deciding trees are built from."""
         rows = (row for tree in outcome.trees for row in without_failures(tree))
         return sorted({*self.used_in([*outcome.arguments, *(r.content for r in rows)])}, key=_when)
 
     def used_in(self, contents: Iterable[object]) -> Iterator[Disclosure]:
-        """Those of the beliefs that these contents are, or are made of."""
+        """The disclosures of the beliefs that these contents are, or are made of."""
         beliefs = {
             belief: None for item in contents for belief in self.inside(item) or [shown(item)]
         }

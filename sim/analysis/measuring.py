@@ -3,15 +3,14 @@
 from collections import Counter
 from functools import cached_property
 from itertools import filterfalse
+from os import PathLike
 from typing import Any
 
 from ...protocols.limits import DEFAULT_LIMITS, Limits
-from ...protocols.logic import logic_named
 from ..logs.phrases import flags
 from ..logs.recorded import Recorded
 from ..logs.replaying import Replay
 from ..logs.transcript import Transcript
-from ..runtime.playthrough import Playthrough
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
 from .sources import Source, transcript_of
@@ -27,55 +26,60 @@ def metrics(source: Source, limits: Limits = DEFAULT_LIMITS) -> "Metrics":
 
 
 class Metrics:
-    """Counts are taken in one pass. Whatever costs more is worked out when it is asked for,
-    and is None for a log that was read without its protocol's rules."""
+    """A run's counts of moves, and what its agents disclosed.
+
+    What was disclosed is None for a log that was read without its protocol's rules.
+    """
 
     def __init__(self, source: Source, limits: Limits = DEFAULT_LIMITS) -> None:
-        source = source.transcript() if isinstance(source, Playthrough) else source
+        run = _opened(source, limits)
+        if isinstance(run, Transcript):
+            source, moves = run, run.moves
+            self._said = {n: Disclosures(p.state_after(0)) for n, p in run.by_dialogue.items()}
+        else:
+            moves, self._said = run, {n: Disclosures(d.state) for n, d in run.dialogues.items()}
         self._source, self._limits = source, limits
-        run = source if isinstance(source, Transcript) else Replay(source, limits=limits)
-        if run.header.population:  # Its header does not list its dialogues.
-            self._source = run = transcript_of(source, limits)
         self.header = run.header
         """What was public before the first move."""
-        headers = run.header.dialogues.values() or [run.header]
-        self.by_agent = dict.fromkeys(run.header.participants, 0)
-        """How many moves each agent made."""
-        self.by_act = {act: 0 for header in headers for act in header.replies}
-        """How many moves had each act."""
-        self.by_agent_and_act = counts = Counter[tuple[str, str]]()
+        self.by_agent_and_act = Counter[tuple[str, str]]()
         """How many moves there were for each pair of an agent and an act."""
         self.depth = 0
         """How deeply dialogues were nested: 0 if none was opened inside another."""
-        if isinstance(run, Transcript):
-            moves, states = run.moves, {n: p.state_after(0) for n, p in run.by_dialogue.items()}
-        else:
-            moves, states = run, {name: d.state for name, d in run.dialogues.items()}
-        self._known = not any(isinstance(state, Recorded) for state in states.values())
-        self._said = {name: Disclosures(state) for name, state in states.items()}
-        self._states = states
-        self._claimed = {name: set[str]() for name in states}
+        self._claimed = {name: set[str]() for name in self._said}
         turns: dict[str | None, int] = {}
-        naming = {name: logic_named(state.logic).individuals for name, state in states.items()}
         for move in moves:
             name = move.dialogue
-            counts[move.speaker, move.act] += 1
-            self.depth = max(self.depth, move.depth)
-            turns[name] = move.turn or 0
+            self.by_agent_and_act[move.speaker, move.act] += 1
+            self.depth, turns[name] = max(self.depth, move.depth), move.turn or 0
             self._said[name].add(move)
             if isinstance(move.content, str):
-                self._claimed[name].update(naming[name](move.content))
-        self.moves, self.turns = counts.total(), sum(turns.values())
+                self._claimed[name].update(self._said[name].logic.individuals(move.content))
+        self.turns = sum(turns.values())
         self.outcome = run.outcome
         """How the run came out."""
         self.finished, self.rules_checked = run.finished, run.rules_checked
-        for (agent, act), count in counts.items():
-            self.by_agent[agent] += count
-            self.by_act[act] = self.by_act.get(act, 0) + count
         if isinstance(run, Transcript):
             self._outcomes = {name: part.outcome for name, part in run.by_dialogue.items()}
         else:
             self._outcomes = run.outcomes
+
+    @property
+    def moves(self) -> int:
+        """How many moves were made."""
+        return self.by_agent_and_act.total()
+
+    @cached_property
+    def by_agent(self) -> dict[str, int]:
+        """How many moves each agent made."""
+        made = Counter(agent for agent, _ in self.by_agent_and_act.elements())
+        return dict.fromkeys(self.header.participants, 0) | made
+
+    @cached_property
+    def by_act(self) -> dict[str, int]:
+        """How many moves had each act."""
+        headers = self.header.dialogues.values() or [self.header]
+        made = Counter(act for _, act in self.by_agent_and_act.elements())
+        return {act: 0 for header in headers for act in header.replies} | made
 
     # Typed `Any` rather than `None`, so that a caller with a whole log need not test for it.
     @cached_property
@@ -105,10 +109,9 @@ class Metrics:
     def individuals(self) -> list[str] | None:
         """The constants in the beliefs and claims that were uttered, but for the topic's."""
         named: set[str] = set()
-        for name, state in self._states.items():
-            individuals = logic_named(state.logic).individuals
-            found = self._claimed[name].union(*(individuals(d.belief) for d in self._said[name]))
-            named |= found.difference(individuals(str(state.topic)))
+        for name, said in self._said.items():
+            found = self._claimed[name].union(*(said.logic.individuals(d.belief) for d in said))
+            named |= found.difference(said.logic.individuals(str(said.state.topic)))
         return sorted(named) if self._known else None
 
     @cached_property
@@ -117,18 +120,18 @@ class Metrics:
 
         None unless this is a live run with every speaker in this process, and no script.
         """
-        if not isinstance(self._source, Transcript):
+        if not (isinstance(run := self._source, Transcript) and run.private):
             return None
         found: list[Disclosure] = []
-        # A population's agents last for the whole run, and so does their record of lies.
-        parts = [self._source] if self.header.population else self._source.by_dialogue.values()
-        for part in parts:
+        # Agents that last from one dialogue to the next have one list of lies for the whole run.
+        parts = run.by_dialogue.values()
+        for part in parts if any(part.private for part in parts) else [run]:
             for name in dict.fromkeys(move.speaker for move in part.moves):
                 if name not in part.private:
                     return None
                 lies = part.private[name].lies
                 found += (Disclosure(belief, name, number) for number, belief in lies)
-        return sorted(found, key=lambda lie: lie.number) if self._source.private else None
+        return sorted(found, key=lambda lie: lie.number)
 
     @cached_property
     def verdict_changes(self) -> list[VerdictChange] | Any:
@@ -167,12 +170,24 @@ class Metrics:
             **flags(self),
         }
 
+    @property
+    def _known(self) -> bool:
+        return not any(isinstance(said.state, Recorded) for said in self._said.values())
+
     def _lists(self) -> dict[str, list[Any] | None]:
         return {key: getattr(self, key) for key in LISTS}
 
     def __repr__(self) -> str:
         verdict = self.outcome.verdict + ("" if self.rules_checked else " (unchecked)")
         return f"<Metrics of {self.moves} moves: {verdict}>"
+
+
+def _opened(source: Source, limits: Limits) -> Transcript | Replay:
+    """A log as a stream, if its header lists its dialogues. Anything else is held in memory."""
+    if not isinstance(source, str | PathLike):
+        return transcript_of(source)
+    stream = Replay(source, limits=limits)
+    return stream if stream.dialogues else stream.transcript()
 
 
 def _plain(item: Disclosure | str) -> object:

@@ -1,4 +1,4 @@
-"""One dialogue, with what every analysis of it needs to know first."""
+"""What every analysis of a dialogue starts from: its logic, its states and its disclosures."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
@@ -13,7 +13,7 @@ from .disclosures import Disclosure, Disclosures
 
 
 class Review:
-    """A dialogue that is being looked over. Each part is worked out once, when it is first needed.
+    """A logged dialogue, with what follows from it. Each part is worked out on first use.
 
     It also serves a log whose rules could not be checked.
     """
@@ -33,7 +33,7 @@ class Review:
 
     @cached_property
     def end(self) -> Protocol:
-        """The last state, or the first of a cut-off run, whose replay could meet its limit."""
+        """The last state. A cut-off run gives its first, as a replay could meet the same limit."""
         return self.part.state if self.part.finished else self.start
 
     @cached_property
@@ -53,7 +53,7 @@ class Review:
         return [one for one in fitting if not logic.rule_parts(one.belief)[1]]
 
     def narrator(self) -> Narrator:
-        """A new one, since a narrator remembers what it has told."""
+        """A fresh narrator, since one remembers what it has told."""
         part = self.part
         return Narrator(self.logic, part.glossary, part.moves, self.source, title=part.header.title)
 
@@ -76,5 +76,5 @@ class Review:
 
 
 def reviews(run: Proceedings) -> dict[str | None, Review]:
-    """One for each of a run's dialogues, under the name that its moves have."""
+    """A review of each of a run's dialogues, under the name that its moves have."""
     return {name: Review(part) for name, part in run.by_dialogue.items()}

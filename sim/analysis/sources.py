@@ -20,7 +20,7 @@ Source = Transcript | Playthrough | StrPath
 
 
 def warn_if_partial(transcript: Transcript) -> None:
-    """For a function whose result cannot carry the caveats: give them to its caller."""
+    """Warn of a transcript's caveats, on behalf of a function whose result cannot carry them."""
     if notes := caveats(transcript):
         warnings.warn(" ".join(notes), PartialWarning, stacklevel=3)
 
@@ -28,7 +28,7 @@ def warn_if_partial(transcript: Transcript) -> None:
 def transcript_of(
     source: Source, limits: Limits = DEFAULT_LIMITS, scenario: Scenario | None = None
 ) -> Transcript:
-    """A scenario that names a user's protocol has loaded it, so its log is read under that."""
+    """A source's transcript. A log is read under the `scenario`'s own protocol, if it has one."""
     if isinstance(source, Transcript):
         return source
     if isinstance(source, Playthrough):

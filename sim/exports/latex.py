@@ -23,6 +23,8 @@ def to_latex(transcript: Transcript) -> str:
 
 
 class _Table:
+    """One dialogue's moves, with a column for each store and for each set that its paper shows."""
+
     def __init__(self, name: str | None, part: Transcript) -> None:
         self._name, self._part = name, part
         self._agents = list(part.header.participants)

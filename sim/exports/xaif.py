@@ -37,12 +37,14 @@ def to_xaif(transcript: Transcript) -> str:
 
 
 def _name(agent: str) -> tuple[str, str]:
-    """OVA finds a speaker by the two words before a locution's first colon."""
+    """A first name and a surname, since OVA reads the two words before a locution's colon."""
     first, _, rest = agent.replace(":", "\N{MODIFIER LETTER COLON}").partition(" ")
     return first, rest.replace(" ", "\N{NO-BREAK SPACE}")
 
 
 class _Graph:
+    """The nodes and edges of an xAIF map, to which each dialogue of a run adds."""
+
     def __init__(self) -> None:
         self._nodes: list[dict[str, str]] = []
         self._edges: list[tuple[str, str]] = []
@@ -162,8 +164,7 @@ class _Anchoring:
             self._infer(argument, move.number, shown(move.content))
 
     def _argument_in(self, move: Move) -> Case | None:
-        """The argument that a move makes. Content that holds beliefs is a claim resting on them,
-        unless it is a bare set."""
+        """The argument that a move makes. Content with beliefs in it is one, but for a bare set."""
         text, inside = shown(move.content), tuple(self._said.inside(move.content))
         if inside and is_set(move.content):
             self._sets[text] = self._propositions(inside)
@@ -172,7 +173,7 @@ class _Anchoring:
         return Case(text, inside) if inside and text not in self._sets else None
 
     def _attack_graph(self) -> AttackGraph:
-        """Whole trees if sets of beliefs were uttered, since the deciding ones may omit a set."""
+        """The attacks to map. Deciding trees may omit an uttered set, so sets need whole trees."""
         if self._sets:
             with suppress(LimitReached):
                 if len((whole := graph_of(self._review)).arguments) <= _WHOLE:
@@ -180,7 +181,7 @@ class _Anchoring:
         return graph_of(self._review, whole=False)
 
     def _assemble(self, content: object) -> int:
-        """The move that made an argument, or else the one that stated the last of its beliefs."""
+        """Add an argument if no move made it. Returns the move at which it was complete."""
         argument, text = self._logic.argument(content), shown(content)
         if text not in self._made:
             parts = self._propositions(argument.support) if argument else self._claims(content)
@@ -204,7 +205,7 @@ class _Anchoring:
             self._graph.link([self._transition(number)], "YA", force, relation)
 
     def _transition(self, number: int) -> str:
-        """The reply that a move makes. One that makes none goes on in a locution of its own."""
+        """The node from a move's target to the move, or with no target, on to a "because"."""
         if number not in self._transitions:
             move, locution = self._part.moves[number - 1], self._spoken[number - 1]
             if move.target:

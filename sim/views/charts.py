@@ -18,7 +18,7 @@ _FILL = "overflow:hidden;white-space:nowrap;text-align:center;color:#fff;backgro
 
 
 def verdict_chart(run: Proceedings) -> str:
-    """Empty but for a population. A very long one is left in its log, where it may be unread."""
+    """A bar of verdicts for each round. Empty if there are no rounds, or too many dialogues."""
     if not (crowd := run.header.population) or not 0 < len(run.dialogues) <= _DIALOGUES:
         return ""
     span, bars = -(-crowd.rounds // _BARS), dict[str, Counter[str]]()
@@ -40,7 +40,7 @@ def opinion_chart(opinions: Opinions, topic: str) -> str:
 
 
 def colours(labels: Iterable[str], topic: str) -> dict[str, str]:
-    """What is for the topic comes first and what is against it next, alike in every chart."""
+    """A colour for each label. In every chart the first is for the topic, and the next against."""
     ordered = sorted(
         set(labels), key=lambda k: (not f" {k}".endswith(f" {topic}"), topic not in k, k)
     )

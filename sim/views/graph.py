@@ -22,7 +22,7 @@ class GameGraph:
     def __init__(self, review: Review, last: int) -> None:
         self._part, self.semantics = review.part, review.protocol.graph_semantics
         self.said: dict[Item, int] = {}
-        """The move that first stated each, up to the `last`."""
+        """Each argument and attack up to the `last` move, with the move that first stated it."""
         for move in review.moves[:last] if self.semantics else ():
             for belief in review.start.beliefs_in(move):
                 self.said.setdefault(names_in(belief), move.number)
@@ -32,7 +32,7 @@ class GameGraph:
         return 0 < len(_arguments(self.said)) <= MOST
 
     def labels(self, number: int) -> dict[str, str]:
-        """After that move, under an extension that has the first argument if any does."""
+        """Each argument's label after that move. The extension holds the topic, if any can."""
         items = [item for item, first in self.said.items() if first <= number]
         attacks = [(item[0], item[1]) for item in items if len(item) == 2]
         graph = Framework(_arguments(items), attacks, self._part.limits or self._part.header.limits)
@@ -51,7 +51,7 @@ class GameGraph:
         return Table(f"The attack graph, under the {self.semantics} semantics", columns, rows)
 
     def drawing(self, held: Mapping[Item, list[str]], glossary: Mapping[str, str]) -> Drawing:
-        """If there is room, it adds what the agents `held` and never said, with a `glossary`."""
+        """The graph laid out. What the agents `held` and never said is added, if there is room."""
         items = [*self.said, *held]
         items = items if len(_arguments(items)) <= MOST else list(self.said)
         places = {name: place for place, name in enumerate(_arguments(items))}

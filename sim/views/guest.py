@@ -26,7 +26,7 @@ class Guest:
 
 
 class Visit:
-    """One outside agent's side of a game. What it gives and raises holds nothing unheard."""
+    """The `look` and `move` tools. No answer or error tells the agent what it has not heard."""
 
     def __init__(self, game: SeatedRun) -> None:
         self._game, self._lock = game, Lock()
@@ -69,6 +69,7 @@ class Visit:
         return f"The run is over.\n{text.getvalue()}"
 
     def _privately(self, step: Callable[[], object]) -> object:
+        """Take a step, and replace the text of any error, which could quote a private belief."""
         if not self.has_failed:
             try:
                 return step()

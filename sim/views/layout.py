@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
 
 from ...protocols import Move
 from ...protocols.explain.blocks import Grid, Line, Picture, Section
@@ -27,7 +26,7 @@ class RunLayout(Layout):
     """A layout that can also draw moves, dialogues and whole runs."""
 
     def follow(self, review: Review) -> None:
-        """Show what comes next in this dialogue's logic and terms."""
+        """Use this dialogue's logic, marks and captions for the blocks that follow."""
         self.logic, self.marks, self.caption = review.logic, review.marks, review.start.caption
 
     def transcript(self, run: Proceedings, opinions: Opinions | None = None) -> None:
@@ -42,12 +41,13 @@ class RunLayout(Layout):
         self.verdict(run.outcome.verdict, run.outcome.reason)
 
     def explanation(self, run: Proceedings, in_full: bool = False) -> None:
-        """That of the whole, and then those of its named dialogues, `in_full` with their moves."""
+        """Explain the run, and then each named dialogue if all fit. `in_full` adds their moves."""
         self.note(heading(run.header), "bold")
         self.prose([*caveats(run), *paragraphs(Review(run))])
-        if run.header.population and self.room != WHOLE:
+        if len(run.dialogues) > self.room.dialogues:
+            self.note(*self.left_out(len(run.dialogues), "dialogue"))
             return
-        for name, part in islice(run.dialogues.items(), self.room.dialogues):
+        for name, part in run.dialogues.items():
             inner, review = RunLayout(self.room), Review(part)
             inner.prose(paragraphs(review))
             if in_full:
@@ -55,8 +55,6 @@ class RunLayout(Layout):
                 inner.verdict(part.outcome.verdict, part.outcome.reason)
                 inner.line()
             self.draw(Section(f"{name}: {heading(part.header, titled=False)}", inner.blocks))
-        if (left := len(run.dialogues) - self.room.dialogues) > 0:
-            self.note(*self.left_out(left, "dialogue"))
 
     def rounds(self, run: Proceedings, opinions: Opinions | None) -> None:
         """A population's course, round by round."""
@@ -78,7 +76,7 @@ class RunLayout(Layout):
         hidden: int = 0,
         losses: Mapping[int, Losses] | None = None,
     ) -> None:
-        """`hidden` counts the moves that were left out because they say nothing."""
+        """A table of moves. `hidden` counts those that were left out because they say nothing."""
         digits, most = len(str(moves[-1].number)) if moves else 1, self.room.moves
 
         def rows(some: Iterable[Move]) -> list[list[Line]]:

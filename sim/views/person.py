@@ -27,7 +27,7 @@ class Undo(BaseException):
 
 
 class Desk:
-    """What an undo does not take back, so every fork of the person shares it."""
+    """The state of a sitting that `undo` must not take back. All forks of a `Person` share one."""
 
     def __init__(self) -> None:
         self.greeted = False
@@ -35,7 +35,7 @@ class Desk:
         """The person's reply to the latest offer of the floor, as it is typed."""
         self.has_moved = False
         self.undoable: str | None = None
-        """The move or pass that `undo` would take back, likewise."""
+        """The move or pass that `undo` would take back, as it is typed."""
 
     def __deepcopy__(self, memo: object) -> "Desk":
         return self
@@ -98,7 +98,7 @@ def _show(situation: Situation, out: Terminal) -> None:
 
 
 def _news(before: Situation, now: Situation, view: View) -> Situation:
-    """In a society, the task stays, since it names the dialogue whose turn it is."""
+    """What has changed since the last turn, and the name of the dialogue if it has one."""
     if before is _NOTHING:
         return now
     known = {*before.words, *before.how}

@@ -2,9 +2,8 @@
 
 from ...agents.wording.glossary import entries_for
 from ...agents.wording.reading import read_move
-from ...protocols import Move
 from ...protocols.explain.tables import Table, tables_of
-from ..analysis.course import walk
+from ..analysis.course import hearings
 from ..analysis.review import reviews
 from ..logs.phrases import verdict_label
 from ..logs.transcript import Transcript
@@ -19,16 +18,9 @@ def show_heard(transcript: Transcript, agent: str, out: Terminal) -> None:
         part, header, outcome = review.part, review.part.header, review.part.outcome
         if agent not in header.participants:
             continue
-        heard, missed = list[Move](), list[Move]()
-        for move, dialogue in walk(part):
-            if move:
-                reached = dict(dialogue.deliveries(move)).get(agent)
-                if losses := part.losses.get(move.number):
-                    # A late move may still have been on its way when the run stopped.
-                    lost = agent in losses.missed or (agent in losses.late and not part.finished)
-                    reached = None if lost else reached
-                heard += [reached] if reached else []
-                missed += [] if reached is move else [move]
+        forms = [(move, heard.get(agent)) for move, heard, _ in hearings(part)]
+        heard = [form for _, form in forms if form]
+        missed = [move for move, form in forms if form is not move]
         out.line()
         title = f"{header.protocol} on {header.topic}"
         out.line((f"{name}: {title}" if name else title, "bold underline"))

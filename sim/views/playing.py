@@ -1,4 +1,4 @@
-"""A run that an outsider takes part in. A person gets a fork from before each of their moves."""
+"""A run with a person or an outside agent in one seat. `undo` returns to an earlier fork of it."""
 
 from collections.abc import Awaitable, Sequence
 from contextlib import ExitStack, suppress
@@ -67,7 +67,7 @@ class SeatedRun(ExitStack):
     def __init__(
         self, scenario: Scenario, agent: str, kept: Resumption, path: StrPath | None, anew: bool
     ) -> None:
-        """`anew` lets it replace the log."""
+        """With `anew`, a file at `path` is replaced."""
         super().__init__()
         header, run, agents, _ = stage(scenario, kept, stepped=True)
         with ExitStack() as stack:
@@ -161,7 +161,7 @@ class _Process(ExitStack):
     def answer(
         self, told: Sequence[Invited | Heard], asked: Question, agent: Agent
     ) -> Reply | None:
-        """Its reply, once it has had all that one fork of the agent was `told`."""
+        """The child's reply, after it has been sent whatever it lacks of the messages `told`."""
         portal = StrategyLoop.of("asyncio").portal
         if told is not self._told:
             self.close()
@@ -174,7 +174,7 @@ class _Process(ExitStack):
 
 
 class _Log(ExitStack):
-    """It is written as the run goes, and again when some of its records are taken back."""
+    """The run's log. It is written as the run goes, and written anew after an undo."""
 
     def __init__(
         self, scenario: Scenario, header: Header, path: StrPath | None, anew: bool

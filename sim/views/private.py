@@ -20,7 +20,7 @@ from ..scenario.pooling import judged
 
 
 class Secrets:
-    """The private side of a run, as the scenario that produced it tells that."""
+    """The private side of a run, worked out from the scenario that produced it."""
 
     def __init__(self, scenario: Scenario, run: Transcript) -> None:
         self._scenario, self._run = scenario, run

@@ -13,10 +13,10 @@ from rich.style import Style
 
 from ...protocols.explain.blocks import (
     Block,
+    DrawnNode,
     Grid,
     Line,
     Lines,
-    Node,
     Outline,
     Picture,
     Section,
@@ -111,7 +111,7 @@ def as_text(tables: Iterable[Table], *notes: str) -> str:
     return text.getvalue().removesuffix("\n")
 
 
-def _lines_of(node: Node) -> Iterator[Line]:
+def _lines_of(node: DrawnNode) -> Iterator[Line]:
     indent = "  " * min(node.depth, _DEEPEST)
     mark, note = node.mark and f"[{node.mark}] ", node.relation and f" ({node.relation})"
     yield [(indent + mark, _COLOURS[node.stands]), (node.head, ""), (note, "dim")]

@@ -23,7 +23,7 @@ from ..layout import RunLayout
 from ..private import Secrets
 from .data import DialoguePage
 from .history import firsts
-from .pool import Pool
+from .pool import ValuePool
 
 __all__ = ["report"]
 
@@ -65,7 +65,7 @@ def report(
 
 def _data(run: Transcript, secrets: Secrets | None, opinions: Opinions | None) -> list[object]:
     """The entries of a pool, of which the last is the whole run."""
-    pool, kept = Pool(), Counter(move.dialogue for move in run.moves[: run.header.resumed])
+    pool, kept = ValuePool(), Counter(move.dialogue for move in run.moves[: run.header.resumed])
     history, changes = firsts(run), opinions.changes if opinions else {}
 
     def dialogue(name: str | None, review: Review) -> dict[str, Any]:

@@ -1,7 +1,6 @@
 """All that the page shows of one dialogue."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
 from ....protocols import LimitReached, Move, Outcome, Protocol, Tree
@@ -14,7 +13,7 @@ from ...analysis.review import Review
 from ...logs.phrases import mishap, verdict_label
 from ..layout import RunLayout
 from .frames import moments, sample
-from .pool import Place, Pool
+from .pool import Reference, ValuePool
 
 _ROOM = Room(rows=300, steps=8)
 _GROUNDS = 6
@@ -24,33 +23,32 @@ _GROUNDS = 6
 class DialoguePage(RunLayout):
     """A layout that draws the outcome of a dialogue at each move, for the page to step through."""
 
-    def __init__(self, review: Review, pool: Pool) -> None:
+    def __init__(self, review: Review, pool: ValuePool) -> None:
         super().__init__(_ROOM)
         self.follow(review)
         self._review, self._pool, self._pruned = review, pool, False
-        self._phrases: dict[str, Place] = {}
+        self._phrases: dict[str, Reference] = {}
         self._heads: dict[str, tuple[str, Sequence[str]]] = {}
-        self._add_node = cache(pool.add)  # Most nodes are the same from one move to the next.
 
     def data(self) -> dict[str, Any]:
         review, part, header = self._review, self._review.part, self._review.part.header
         seats = {agent: place for place, agent in enumerate(header.participants)}
         nested = nests(part.moves)
 
-        def move_data(move: Move) -> dict[str, Any]:
-            return {
-                "number": move.number,
-                "target": move.target,
-                "depth": move.depth,
-                "speaker": seats[move.speaker],
-                "act": move.act,
-                "content": self._phrase(move.content),
-                "last": nested.get(move.number, 0),
-                "hearers": move.hearers if len(move.hearers) < len(seats) - 1 else (),
-                "gained": list(map(self._phrase, move.gained)),
-                "lost": list(map(self._phrase, move.lost)),
-                "mishap": mishap(move, part.losses),
-            }
+        def move_data(move: Move) -> Reference:
+            return self._pool.record(
+                number=move.number,
+                target=move.target,
+                depth=move.depth,
+                speaker=seats[move.speaker],
+                act=move.act,
+                content=self._phrase(move.content),
+                last=nested.get(move.number, 0),
+                hearers=move.hearers if len(move.hearers) < len(seats) - 1 else (),
+                gained=tuple(map(self._phrase, move.gained)),
+                lost=tuple(map(self._phrase, move.lost)),
+                mishap=mishap(move, part.losses),
+            )
 
         protocol = f"{header.protocol} as published" if header.as_published else header.protocol
         return {
@@ -72,25 +70,25 @@ class DialoguePage(RunLayout):
             self._heads[text] = super().headed(content)
         return self._heads[text]
 
-    def _phrase(self, content: object) -> Place:
-        """Content with its words, the move that disclosed it, and any claim and support."""
+    def _phrase(self, content: object) -> Reference:
+        """The record of some content: its words, the move that disclosed it, and its parts."""
         if (text := shown(content)) not in self._phrases:
             said, argument = self._review.said, self.logic.argument(content)
             support = [self._phrase(belief) for belief in said.inside(content) if belief != text]
-            phrase = {
-                "text": self.caption(text),
-                "words": self._because(content) if argument else self._words(text),
-                "first": (first := said.of(text)) and first.number,
-                "claim": argument and self._phrase(argument.claim),
-                "support": support if argument or support else None,
-            }
-            self._phrases[text] = self._pool.add(phrase)
+            self._phrases[text] = self._pool.record(
+                text=self.caption(text),
+                words=self._because(content) if argument else self._words(text),
+                first=(first := said.of(text)) and first.number,
+                claim=argument and self._phrase(argument.claim),
+                support=tuple(support) if argument or support else None,
+            )
         return self._phrases[text]
 
     def _words(self, text: str) -> str:
         return self.logic.in_words(text, self._review.part.glossary)
 
     def _because(self, argument: object) -> str:
+        """An argument in the glossary's words: its claim, and its facts if they are few."""
         if not (steps := self.logic.steps(argument) if self._review.part.glossary else []):
             return ""
         claim = self._words(steps[0].claim)
@@ -99,7 +97,7 @@ class DialoguePage(RunLayout):
         brief = claim and 0 < len(grounds) <= _GROUNDS
         return f"{claim}, because {' and '.join(grounds)}" if brief else claim
 
-    def _rests_on(self) -> list[list[Place]]:
+    def _rests_on(self) -> list[list[Reference]]:
         """The disclosed beliefs in the arguments that stand, and those only in ones that fell."""
         outcome, said = self._review.part.outcome, self._review.said
         standing, fallen = list(outcome.arguments), list[object]()
@@ -108,14 +106,14 @@ class DialoguePage(RunLayout):
             for row in tree:
                 line[row.depth + 1 :] = [self.marks.get(row.mark, line[row.depth])]
                 (standing if line[-1] else fallen).append(row.content)
-        sides: dict[Place, bool] = {}
+        sides: dict[Reference, bool] = {}
         for stands, contents in ((True, standing), (False, fallen)):
             for found in said.used_in(contents):
                 sides.setdefault(self._phrase(found.belief), stands)
         return [[belief for belief in sides if sides[belief] is side] for side in (True, False)]
 
     def _course(self) -> dict[str, Any]:
-        """A frame for each move that changes the outcome, and the sample if one was taken."""
+        """A frame for each move that changes the outcome, and the moves sampled, if not all."""
         part, start, end = self._review.part, self._review.start, self._review.part.outcome
         if not part.rules_checked:
             return {
@@ -125,7 +123,7 @@ class DialoguePage(RunLayout):
         telling = [move.number for move in part.moves if start.may_tell(move)]
         size = len(self._phrases) + len(end.arguments) + sum(map(len, end.trees))
         wanted = sample(telling, len(part.moves), size)
-        frames, seen = list[tuple[int, Place]](), list[int]()
+        frames, seen = list[tuple[int, Reference]](), list[int]()
         for number, state, outcome in moments(part, telling, wanted):
             frame = self._frame(state, outcome, self._trees(state, outcome))
             if not frames or frames[-1][1] != frame:
@@ -136,7 +134,7 @@ class DialoguePage(RunLayout):
         return {"frames": frames, "sampled": seen if len(wanted) < len(telling) else []}
 
     def _trees(self, state: Protocol, outcome: Outcome) -> Sequence[Tree]:
-        """A forest is costly, so once one is too large to draw we build no more."""
+        """The whole trees, until they are first too large. From then on, the deciding ones."""
         rules = type(state)
         if self._pruned or (rules.trees, rules.forest) == (Protocol.trees, Protocol.forest):
             return outcome.trees
@@ -148,7 +146,7 @@ class DialoguePage(RunLayout):
             self._pruned = True
             return outcome.trees
 
-    def _frame(self, state: Protocol, outcome: Outcome, trees: Sequence[Tree]) -> Place:
+    def _frame(self, state: Protocol, outcome: Outcome, trees: Sequence[Tree]) -> Reference:
         self.blocks.clear()
         if self._pruned:
             self.note("Only the trees and branches that decide the verdict are drawn.")
@@ -167,4 +165,4 @@ class DialoguePage(RunLayout):
         if not isinstance(block, Outline):
             return block
         nodes = (node._replace(content=self._phrase(node.content)) for node in block.nodes)
-        return block._replace(nodes=list(map(self._add_node, nodes)))
+        return block._replace(nodes=[self._pool.record(**node._asdict()) for node in nodes])

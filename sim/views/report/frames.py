@@ -12,7 +12,7 @@ _SHORT = 16
 
 
 def sample(telling: Sequence[int], moves: int, size: int) -> Sequence[int]:
-    """As many of the telling moves as we can afford, evenly spread.
+    """An even sample of the `telling` moves, which are those that may change the outcome.
 
     Working out an outcome costs about its `size`, so doing so at every move is quadratic.
     """
