@@ -55,6 +55,7 @@ class Metrics:
             if isinstance(move.content, str):
                 self._claimed[name].update(self._said[name].logic.individuals(move.content))
         self.turns = sum(turns.values())
+        """How many turns were taken."""
         self.outcome = run.outcome
         """How the run came out."""
         self.finished, self.rules_checked = run.finished, run.rules_checked

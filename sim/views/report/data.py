@@ -35,21 +35,22 @@ class DialoguePage(RunLayout):
         seats = {agent: place for place, agent in enumerate(header.participants)}
         nested = nests(part.moves)
 
-        def move_data(move: Move) -> Reference:
-            return self._pool.record(
-                number=move.number,
-                target=move.target,
-                depth=move.depth,
-                speaker=seats[move.speaker],
-                act=move.act,
-                content=self._phrase(move.content),
-                last=nested.get(move.number, 0),
-                hearers=move.hearers if len(move.hearers) < len(seats) - 1 else (),
-                gained=tuple(map(self._phrase, move.gained)),
-                lost=tuple(map(self._phrase, move.lost)),
-                mishap=mishap(move, part.losses),
-            )
+        def move_data(move: Move) -> dict[str, Any]:
+            return {
+                "number": move.number,
+                "target": move.target,
+                "depth": move.depth,
+                "speaker": seats[move.speaker],
+                "act": move.act,
+                "content": self._phrase(move.content),
+                "last": nested.get(move.number, 0),
+                "hearers": move.hearers if len(move.hearers) < len(seats) - 1 else (),
+                "gained": tuple(map(self._phrase, move.gained)),
+                "lost": tuple(map(self._phrase, move.lost)),
+                "mishap": mishap(move, part.losses),
+            }
 
+        moves = list(map(move_data, part.moves))
         protocol = f"{header.protocol} as published" if header.as_published else header.protocol
         return {
             "about": f"{protocol} on {header.topic}",
@@ -58,8 +59,8 @@ class DialoguePage(RunLayout):
             "finished": part.finished,
             "checked": part.rules_checked,
             "agents": [[agent, header.strategies.get(agent, "")] for agent in seats],
-            "moves": list(map(move_data, part.moves)),
             **self._course(),
+            "moves": [self._pool.record(**move) for move in moves],
             "why": list(paragraphs(review)),
             "restsOn": self._rests_on(),
             "legend": list(legend([review]).items()),

@@ -90,7 +90,7 @@ function drawPrivate() {
       isSpoken(item) && el("span.hint", FATES[fateOf(item)], link(moves[fateOf(item)])));
   };
   const judged = (label, outcome) => outcome && !veiled() &&
-    el("p.judged", el("span.hint", label), el("b", `${outcome[0]}:`), " ", outcome[1]);
+    el("p.judged", el("span.hint", label), el("b", outcome[0]), ": ", outcome[1]);
   const card = (seat) => {
     const { beliefs, more, alone } = secrets.agents[seat];
     const [spoken, silent] = [beliefs.filter(isSpoken), beliefs.filter((item) => !isSpoken(item))];
