@@ -34,6 +34,13 @@ def test_no_fact_is_said_for_the_agents_own_rule_while_a_premise_is_missing(dial
     assert helped.outcome.claim != "give(ann)" and "hiv(ann)" in facts_in(helped)
 
 
+@pytest.mark.parametrize("weak", ["ache", "tremor"])
+def test_the_strongest_rule_is_served_first_however_its_premises_are_spelt(dialogue, weak):
+    rules = f"clot(P) -> needs(P); {weak}(P) -> needs(P) @2; needs(P) -> give(P) @3"
+    transcript = simulate(dialogue("give(ann)", f"{rules}; clot(ann); {weak}(ann)", ""))
+    assert facts_in(transcript) == {"clot(ann)"}
+
+
 def test_a_variable_that_nothing_binds_ranges_over_the_others_individuals(dialogue):
     rules = "recall -> suspect(X); suspect(X) & not checked(X) -> ~ship"
     own = f"ship @2; checked(box1); recall; {rules}"

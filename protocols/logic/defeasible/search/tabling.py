@@ -206,9 +206,9 @@ class Tables(
             if not is_ground(goal):
                 name = next(iter(constants_in(goal)), "")
                 self._patterns.setdefault((signature(goal), name), []).append(goal)
-            for source in self._plan.sources:
-                for belief, binding in source.fitting(goal):
-                    self._begin(belief, binding, goal)
+            fits = (fit for source in self._plan.sources for fit in source.fitting(goal))
+            for belief, binding in sorted(fits, key=_promise):
+                self._begin(belief, binding, goal)
         return answers
 
     def _table_for(self, rule: Belief, whole: bool) -> list[str]:
@@ -348,6 +348,12 @@ class _Plan(NamedTuple):
         if any(signature(premise) in source.general for source in self.sources):
             return 100 if constants_in(premise) else 100_000
         return sum(source.estimate(premise) for source in self.sources)
+
+
+def _promise(fit: tuple[Belief, Binding]) -> tuple[int, int]:
+    """The last rule begun is tried first, so the strongest and shortest should come last."""
+    belief = fit[0]
+    return (-belief.level, -len(belief.body)) if belief.body else (1, 0)
 
 
 @lru_cache(maxsize=1 << 12)
