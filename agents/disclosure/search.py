@@ -142,8 +142,14 @@ class Search(Forkable, shallow="_barred _under"):
         return 1 << (count - 1).bit_length() if count > said else 0
 
     def has_records(self, pattern: str) -> bool:
-        """Whether the agent has a record that fits a pattern, or that could lead to it."""
-        goals, sources = self.below([pattern], own=True), self.hand.beliefs
+        """Whether the agent has a record that fits a pattern, or leads to it by rules of its own.
+
+        The asker follows the public rules itself, so the answer does not depend on when it comes.
+        """
+        goals, sources = [pattern], self.hand.beliefs
+        for goal in goals:
+            under = (p for rule in self.rules_for(goal, sources) for p in premises_of(rule))
+            goals += [one for one in dict.fromkeys(map(self._blurred, under)) if one not in goals]
         if ANYONE in goals and self.strangers():
             return True
         rules = (rule for goal in goals for rule in self.rules_for(goal, sources))
