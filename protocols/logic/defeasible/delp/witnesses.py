@@ -28,11 +28,10 @@ def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]
     if not program.general or program.instances.are_few(claim, _TURN):
         return decide(program)
     beliefs = _strongest(program, claim)
-    if not (beliefs and _may_be_attacked(program, beliefs)):
-        return decide(_confined(program, beliefs))
+    if beliefs and not program.ground.strict:
+        return _grown(program, claim, set(beliefs), decide) or decide(program)
     # Strict rules can lead from a belief to conflicts that are outside the smaller program.
-    decision = None if program.ground.strict else _grown(program, claim, set(beliefs), decide)
-    return decision or decide(program)
+    return decide(program if _may_be_attacked(program, beliefs) else _confined(program, beliefs))
 
 
 def _grown(
