@@ -13,7 +13,10 @@ from ..populations.opinions import Opinions
 
 _BARS, _DIALOGUES, _NARROW = 20, 20_000, 0.07
 # White text is legible on each, and the first few differ under colour blindness.
-_COLOURS = ("#1f63b5", "#b85300", "#5f6672", "#7a3fae", "#00735f", "#a82a6c", "#6b6400")
+_COLOURS = (
+    *("#1f63b5", "#b85300", "#5f6672", "#7a3fae", "#00735f"),
+    *("#a82a6c", "#6b6400", "#25306b", "#7d1717", "#2f5d16"),
+)
 _FILL = "overflow:hidden;white-space:nowrap;text-align:center;color:#fff;background:"
 
 

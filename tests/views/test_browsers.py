@@ -33,6 +33,8 @@ def show(window, tmp_path):
     def show(run, at="", width=1280):
         (path := tmp_path / "run.html").write_text(report(run), "utf-8")
         window.set_viewport_size({"width": width, "height": 800})
+        # The last page may yet rewrite its address, which Firefox can take for the end of a `goto`.
+        window.goto("about:blank")
         window.goto(f"{path.as_uri()}#{at}")
         return window
 

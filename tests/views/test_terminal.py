@@ -13,7 +13,7 @@ from rich.cells import cell_len
 
 from argusim.agents import BeliefBase
 from argusim.protocols.explain.tables import Table
-from argusim.sim import Experiment, batch, explain, explore, replay, simulate
+from argusim.sim import Experiment, Scenario, batch, explain, explore, replay, simulate
 from argusim.sim.views.person import Desk, Person
 from argusim.sim.views.playing import seated
 from argusim.sim.views.terminal import Terminal, show_transcript
@@ -183,3 +183,14 @@ def test_a_seat_in_a_society(society_scenario, typing):
     run = simulate(seated(society_scenario, "ann", {"use": Person, "desk": Desk()}))
     assert [part.header.strategies["ann"] for part in run.dialogues.values()] == ["Person"] * 2
     assert run.finished
+
+
+@pytest.mark.parametrize(("count", "shown"), [(8, 8), (9, 0)])
+def test_a_runs_dialogues_are_shown_in_full_only_if_all_fit(count, shown, capsys):
+    talks = {f"talk{n}": {"topic": "p"} for n in range(count)}
+    agents = {"a": {"beliefs": "p"}, "b": {}}
+    show_transcript(simulate(Scenario(protocol="warrant-inquiry", agents=agents, dialogues=talks)))
+    text = capsys.readouterr().out
+    assert text.count(": warrant-inquiry on p") == shown
+    assert (f"{count} dialogues left out" in text) == (not shown)
+    assert f"talk{count - 1}: It is established" in text

@@ -82,11 +82,13 @@ function drawNetwork(found, chosen) {
   const opinions = !view.presenting && run.opinions;
   const colours = new Map(opinions ? opinions.colours : []);
   const radius = Math.max(3.5, Math.min(11, 100 / Math.sqrt(size)));
+  // In a crowd the dots overlap, and their rims would hide their colours.
+  const rim = size > NAMED ? 0 : 1;
   const dot = (name, seat) => {
     const [[x, y], position] = [spots[seat], opinions && opinions.ends[seat][1]];
     return shape("a", { href: address(null, null, name), class: name === chosen ? "chosen" : "", tabindex: size > NAMED ? -1 : 0 },
       shape("title", {}, position ? `${name}: ${position}` : name),
-      shape("circle", { cx: x, cy: y, r: radius, fill: colours.get(position) ?? "#7b8492" }),
+      shape("circle", { cx: x, cy: y, r: radius, "stroke-width": rim, fill: colours.get(position) ?? "#7b8492" }),
       (size <= NAMED || name === chosen) && shape("text", { x, y: y - radius - 4 }, name));
   };
   const dots = run.agents.map(dot);
