@@ -13,10 +13,23 @@ from types import SimpleNamespace
 from websockets.sync.client import connect
 
 KEYS = {"Enter": "\ue007", "ArrowLeft": "\ue012", "ArrowRight": "\ue014"}
+PREFERENCES = {
+    # The pages are files. Left alone, Firefox would ask its maker's servers for settings.
+    "network.dns.disabled": True,
+    "network.proxy.type": 0,
+    "app.normandy.enabled": False,
+    # Spare processes take a fifth of its time.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    "browser.newtab.preload": False,
+    "browser.newtabpage.enabled": False,
+}
 
 
 @contextmanager
 def firefox(program, profile):
+    lines = (f'user_pref("{key}", {json.dumps(value)});\n' for key, value in PREFERENCES.items())
+    (profile / "user.js").write_text("".join(lines))
     command = [program, "--headless", "--no-remote", "--profile", profile]
     command += ["--remote-debugging-port", "0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:

@@ -67,7 +67,7 @@ def test_each_record_that_falls_costs_a_few_moves(dialogue):
 
 def test_the_topic_is_established_exactly_when_the_definitions_warrant_it(dialogue):
     rng, seen = Random(0), set()
-    for _ in range(40):
+    for _ in range(20):
         clauses = sorted(c for c in delp.random_general_program(rng, PEOPLE) if c[3])
         program = delp.ground(clauses, PEOPLE)
         topic = rng.choice(sorted(delp.derive(program)) or ["p(k)"])

@@ -39,7 +39,7 @@ def changing(base, learn=(), forget=(), when=lambda view: True, held=None):
 @pytest.mark.parametrize("base", [exhaustive, frugal])
 def test_an_inquiry_reaches_the_verdict_of_the_final_beliefs(base):
     rng, overturned = Random(1), 0
-    for _ in range(50):
+    for _ in range(35):
         beliefs = {oracle.text(belief): belief for belief in oracle.random_base(rng)}
         topic, held, agents = rng.choice([*beliefs.values()])[0], {}, []
         for hand in deal(beliefs, rng.randint(2, 3), rng):

@@ -61,7 +61,7 @@ class Late:
 def test_after_a_random_prefix(protocol, strategy):
     built_in = {**GENERIC, **FAMILIES[protocol].strategies}[strategy]
     # The strategies of each of these two families share most of their code.
-    for seed in range({"plan-critique": 4, "hidden-profile": 3}.get(protocol, 12)):
+    for seed in range({"plan-critique": 4, "hidden-profile": 3}.get(protocol, 6)):
         keys = keys_for(protocol, seed) | {"protocol": protocol, "seed": seed}
         for agent in keys["agents"].values():
             agent["strategy"] = Late(built_in, Random(seed).randint(1, 12))

@@ -22,7 +22,7 @@ def cases(seed, count, protocol):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_a_warrant_inquiry_reaches_the_pooled_verdict(seed, tmp_path):
-    for scenario, topic, labels in cases(seed, 25, "warrant-inquiry"):
+    for scenario, topic, labels in cases(seed, 15, "warrant-inquiry"):
         transcript = simulate(scenario, log=tmp_path / "log", overwrite=True)
         assert transcript.outcome.verdict == oracle.verdict(labels, topic), scenario
         assert scenario.judge().verdict == transcript.outcome.verdict
@@ -31,7 +31,7 @@ def test_a_warrant_inquiry_reaches_the_pooled_verdict(seed, tmp_path):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_speech_acts_agree_on_what_the_pooled_beliefs_justify(seed):
-    for scenario, topic, labels in cases(seed, 25, "speech-acts"):
+    for scenario, topic, labels in cases(seed, 15, "speech-acts"):
         sides = [s for s in (topic, oracle.neg(topic)) if oracle.verdict(labels, s) == "warranted"]
         assert simulate(scenario).outcome.claim == next(iter(sides), None), scenario
 

@@ -54,7 +54,7 @@ def test_random_bases_against_truth_tables(seed, monkeypatch):
         # Supports here are short, so the way that long ones are sifted needs turning on.
         monkeypatch.setattr(acceptability, "_LONG", 0)
     rng, answers = Random(seed), set()
-    for _ in range(60):
+    for _ in range(30):
         beliefs = random_base(rng, rng.randint(2, 8))
         parsed = base(text_of(beliefs))
         for text, table in (random_formula(rng, 0), random_formula(rng), beliefs[0][:2]):

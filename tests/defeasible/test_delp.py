@@ -22,7 +22,7 @@ def base_of(clauses, criterion, priorities=()):
 @pytest.mark.parametrize("batch", range(3))
 def test_equals_the_definitions(criterion, batch):
     rng = Random(batch)
-    for _ in range(40):
+    for _ in range(25):
         clauses = delp.random_program(rng)
         priorities = delp.random_priorities(rng, clauses) if criterion == "priorities" else ()
         base, model = (

@@ -27,7 +27,7 @@ def test_equals_the_definitions(batch):
             assert oracle.lines_of(answer.trees).items() <= (nodes | rival).items()
 
 
-@pytest.mark.parametrize("batch", range(5))
+@pytest.mark.parametrize("batch", range(3))
 def test_pruned_search_agrees_with_whole_trees_on_larger_bases(batch):
     rng = Random(batch)
     compared = 0

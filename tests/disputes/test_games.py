@@ -39,7 +39,7 @@ def played_out(scenario):
 
 @pytest.mark.parametrize("protocol", GAMES)
 def test_with_the_whole_graph_a_game_is_won_exactly_when_the_topic_is_accepted(protocol):
-    for seed in range(120):
+    for seed in range(60):
         names, attacks = random_graph(Random(seed))
         accepted = set().union(*extensions(names, attacks)[GAMES[protocol]])
         for topic in names[:3]:

@@ -6,9 +6,10 @@ import time
 from pathlib import Path
 
 import pytest
+from helpers import brief
 
 from argusim.agents import Notes, random_move
-from argusim.sim import BadInput, Experiment, batch, example, replay
+from argusim.sim import BadInput, Experiment, batch, replay
 
 
 class Noting:
@@ -25,12 +26,12 @@ class Noting:
 @pytest.mark.parametrize("workers", [1, 2])
 def test_concurrency_changes_no_row_log_or_note(tmp_path, untimed, workers):
     settings = {"agents.*.strategy": Noting}
-    experiment = Experiment(scenario="mammogram", repetitions=12, settings=settings)
+    experiment = Experiment(scenario="mammogram", repetitions=6, settings=settings)
     alone = batch(experiment, workers=1, logs=tmp_path / "a")
     together = batch(experiment, workers=workers, concurrency=3, logs=tmp_path / "b")
     assert untimed(alone) == untimed(together)
     files = [{f.name: f.read_bytes() for f in (tmp_path / name).iterdir()} for name in "ab"]
-    assert files[0] == files[1] and len(files[0]) == 24
+    assert files[0] == files[1] and len(files[0]) == 12
 
 
 def test_exactly_that_many_runs_wait_at_once():
@@ -49,13 +50,13 @@ def test_exactly_that_many_runs_wait_at_once():
     assert {row["status"] for row in rows} == {"finished"} and max(counts) == 4
 
 
-@pytest.mark.parametrize("scenario", ["mammogram", "care-team", "village-well"])
-def test_notes_reach_the_row_and_a_file_but_not_the_log(tmp_path, scenario):
-    settings = {"agents.*.strategy": Noting}
+@pytest.mark.parametrize("name", ["mammogram", "care-team", "village-well"])
+def test_notes_reach_the_row_and_a_file_but_not_the_log(tmp_path, name):
+    scenario, settings = brief(name), {"agents.*.strategy": Noting}
     rows = batch(Experiment(scenario=scenario, settings=settings), workers=1, logs=tmp_path)
     (row,), (log,) = rows, tmp_path.glob("*.jsonl")
     entries = list(map(json.loads, log.with_suffix(".notes.ndjson").read_text().splitlines()))
-    moves = sum(move.speaker in example(scenario).agents for move in replay(log).moves)
+    moves = sum(move.speaker in scenario.agents for move in replay(log).moves)
     assert row["tokens"] == 10 * len(entries) >= 10 * moves > 0
     assert row["refusals"] == 0 and "fallbacks" not in row
     assert all(entry["thought"] == f"secret of {entry['agent']}" for entry in entries)

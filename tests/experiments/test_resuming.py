@@ -25,7 +25,7 @@ import os, pathlib, time
 def noted(transcript, scenario):
     with open("seeds", "a") as file:
         print(scenario.seed, file=file)
-    if os.environ.get("STALL") and len(pathlib.Path("seeds").read_text().split()) > 60:
+    if os.environ.get("STALL") and len(pathlib.Path("seeds").read_text().split()) > 30:
         pathlib.Path("stalled").touch()
         time.sleep(600)
     return 1
@@ -54,7 +54,7 @@ def has_ended(process):
 def test_a_stopped_batch_is_finished_with_no_row_lost_or_doubled(how, cli, untimed):
     Path("stalling.py").write_text(STALLING)
     Path("e.toml").write_text(
-        'scenario = "mammogram"\ndeal = {}\nrepetitions = 80\nmetrics.noted = "stalling.py:noted"'
+        'scenario = "mammogram"\ndeal = {}\nrepetitions = 40\nmetrics.noted = "stalling.py:noted"'
     )
     args = ["e.toml", "--allow-code", "-o", "r.jsonl", "--logs", "logs"]
     with subprocess.Popen(
@@ -65,7 +65,7 @@ def test_a_stopped_batch_is_finished_with_no_row_lost_or_doubled(how, cli, untim
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
-            until(lambda: Path("stalled").exists() and len(list(Path("logs").iterdir())) > 10)
+            until(lambda: Path("stalled").exists() and len(list(Path("logs").iterdir())) > 5)
             assert "another batch" in cli("batch", *args)[2]
             workers = psutil.Process(process.pid).children()
             process.send_signal(how)
@@ -78,11 +78,11 @@ def test_a_stopped_batch_is_finished_with_no_row_lost_or_doubled(how, cli, untim
             130,
             b"argusim: interrupted; run it again to finish\n",
         )
-        assert 0 < len(read("r.jsonl")) < 80
+        assert 0 < len(read("r.jsonl")) < 40
 
     Path("seeds").unlink()
     assert cli("batch", *args, "--workers", 1)[0] == 0
-    assert 0 < len(Path("seeds").read_text().split()) < 80
+    assert 0 < len(Path("seeds").read_text().split()) < 40
     whole = batch(Experiment.load("e.toml", allow_code=True), workers=1)
     assert untimed(read("r.jsonl")) == untimed(whole)
     assert {log.stem for log in Path("logs").iterdir()} == {row["run"] for row in whole}

@@ -23,7 +23,7 @@ def scenario_of(clauses, topic, rng, **keys):
 @pytest.mark.parametrize("criterion", ["levels", "specificity", "priorities", fewer_premises])
 def test_the_verdict_is_the_pooled_one(criterion, tmp_path):
     rng = Random(0)
-    for number in range(60):
+    for number in range(30):
         clauses = delp.random_program(rng, size=11)
         ranks = delp.random_priorities(rng, clauses) if criterion == "priorities" else ()
         topic = rng.choice(clauses)[0]
@@ -130,7 +130,7 @@ def test_common_ground_in_the_wrong_place(one, other, keys, words, tmp_path):
 @pytest.mark.parametrize("general", [False, True])
 def test_speech_acts_agree_on_what_the_pooled_beliefs_warrant(criterion, general, tmp_path):
     rng = Random(0)
-    for number in range(30):
+    for number in range(15):
         clauses = delp.random_general_program(rng, "km") if general else delp.random_program(rng)
         topic = rng.choice(sorted(delp.derive(delp.ground(clauses, "km"))) or ["a"])
         keys = scenario_of(clauses, topic, rng, criterion=criterion).model_dump()

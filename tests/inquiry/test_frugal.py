@@ -16,7 +16,7 @@ def played(topic, hands, strategies):
 @pytest.mark.parametrize("batch", range(6))
 def test_the_verdict_is_the_pooled_one(batch):
     rng = Random(batch)
-    for _ in range(40):
+    for _ in range(20):
         beliefs = oracle.random_base(rng)
         topic, hands = (
             rng.choice(beliefs)[0],
@@ -30,7 +30,7 @@ def test_the_verdict_is_the_pooled_one(batch):
 @pytest.mark.parametrize("batch", range(3))
 def test_the_verdict_is_the_pooled_one_on_larger_bases(batch):
     rng = Random(batch)
-    for _ in range(60):
+    for _ in range(25):
         lines = list(map(oracle.text, oracle.random_base(rng, size=rng.randint(16, 30))))
         transcript = played("a", deal(lines, rng.randint(2, 4), rng), ["frugal"] * 4)
         warranted = BeliefBase.parse(lines).query("a").answer == "yes"

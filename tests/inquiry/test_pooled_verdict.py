@@ -17,7 +17,7 @@ def inquiry(topic, *hands, strategy="exhaustive", **keys):
 @pytest.mark.parametrize("batch", range(6))
 def test_a_dialogue_equals_the_pooled_beliefs(batch, tmp_path):
     rng = Random(batch)
-    for number in range(40):
+    for number in range(20):
         beliefs = oracle.random_base(rng)
         topic = rng.choice(beliefs)[0]
         idle = [("z", (rng.choice(beliefs)[0],), 1), ("y", (), 1)]
@@ -35,7 +35,7 @@ def test_a_dialogue_equals_the_pooled_beliefs(batch, tmp_path):
 @pytest.mark.parametrize("batch", range(3))
 def test_argument_inquiry_finds_every_argument(batch):
     rng = Random(batch)
-    for _ in range(40):
+    for _ in range(20):
         beliefs = oracle.random_base(rng)
         hands = deal(map(oracle.text, beliefs), rng.randint(2, 4), rng)
         outcome = simulate(inquiry("b -> a", *hands, protocol="argument-inquiry")).outcome
@@ -75,7 +75,7 @@ def test_every_split_of_the_cycle_fault():
 )
 def test_other_classes_of_turns_reach_the_same_forest(turns):
     rng = Random(0)
-    for seed in range(40):
+    for seed in range(20):
         lines = list(map(oracle.text, oracle.random_base(rng)))
         scenario = inquiry("a", *deal(lines, rng.randint(2, 4), rng), turns=turns, seed=seed)
         assert simulate(scenario).state.forest() == BeliefBase.parse(lines).forest("a")

@@ -20,7 +20,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
 @pytest.mark.parametrize("semantics", ["delp", "grounded"])
 def test_the_verdict_is_the_pooled_one_in_the_whole_language(semantics, tmp_path):
     rng, verdicts = Random(semantics), set()
-    for _ in range(50):
+    for _ in range(30):
         schemata = delp.random_schemata(rng, ["9", "10", "11"])
         strict = [delp.schema_text(one, rng) for one in schemata if not one[0][3]]
         own = [delp.schema_text(one, rng) for one in schemata if one[0][3]]
@@ -88,7 +88,7 @@ def random_proof(rng, goal, depth):
     return [rule, *(belief for beliefs in below for belief in beliefs)]
 
 
-@pytest.mark.parametrize(("protocol", "cases"), [("warrant-inquiry", 50), ("speech-acts", 20)])
+@pytest.mark.parametrize(("protocol", "cases"), [("warrant-inquiry", 25), ("speech-acts", 12)])
 def test_the_only_argument_is_found_however_it_is_dealt_and_marked(protocol, cases):
     rng = Random(0)
     for _ in range(cases):

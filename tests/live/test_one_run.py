@@ -86,7 +86,8 @@ def test_each_example_gives_the_same_log_through_json(name):
 @pytest.mark.parametrize("first", range(0, 200, 50))
 def test_random_scenarios_give_the_same_log_through_json(first):
     for seed in range(first, first + 50):
-        assert through_json(drawn(seed)) == lines_of(drawn(seed)), seed
+        scenario = drawn(seed)
+        assert through_json(scenario) == lines_of(scenario), seed
 
 
 @pytest.mark.parametrize("first", range(0, 30, 10))

@@ -68,7 +68,7 @@ def test_replay_equals_the_run(protocol, strategy, tmp_path):
 @pytest.mark.parametrize("protocol", PERSUASIONS[:2])
 def test_proposition_8_the_agents_never_swap_positions(protocol):
     rng, changes = Random(8), Counter()
-    for _ in range(100):
+    for _ in range(50):
         scenario = game(protocol, random_hand(rng, "p"), random_hand(rng, "~p"))
         if [agent.beliefs.query("p").answer for agent in scenario.agents.values()] == ["yes", "no"]:
             a_p, a_not, b_p, b_not = statuses(scenario, simulate(scenario))

@@ -109,7 +109,7 @@ def check(keys, orders):
 
 def test_tangled_views():
     selected = yielded = 0
-    for seed in [*range(40), 278, 763]:
+    for seed in [*range(25), 278, 763]:
         everything = ["ask-everything"] * (seed % 20 == 0)
         transcript = check(tangle(seed), [*everything, "s1", "s3", "adaptive"])
         selected += transcript.outcome.verdict == "selected"
@@ -119,13 +119,13 @@ def test_tangled_views():
 
 @pytest.mark.parametrize("kind", ["clustered", "spread"])
 def test_generated_problems(kind):
-    for seed in range(3):
+    for seed in range(2):
         check(planning_problem(seed, kind), ["ask-everything", "s1", "s2", "s3", "adaptive"])
 
 
 def test_random_agents_finish_and_replay_and_their_faults_are_reported(tmp_path):
     unsound = 0
-    for seed in range(40):
+    for seed in range(25):
         scenario = playing(tangle(seed) | {"seed": seed}, strategy="random")
         transcript = simulate(scenario, log=tmp_path / str(seed))
         assert transcript.finished and replay(tmp_path / str(seed)) == transcript

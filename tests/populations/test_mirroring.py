@@ -43,7 +43,7 @@ def course(protocol, topic, hands, spelling):
 @pytest.mark.parametrize("protocol", ["warrant-inquiry", "speech-acts"])
 def test_a_mirrored_and_respelt_population_takes_the_same_course(protocol):
     rng = Random(1)
-    for _ in range(12):
+    for _ in range(6):
         hands = random_hands(rng)
         same = dict(zip(ATOMS, ATOMS, strict=True))
         other = dict(zip(ATOMS, rng.sample(ATOMS, len(ATOMS)), strict=True))

@@ -8,12 +8,12 @@ from statistics import pvariance
 
 import pytest
 from crowds import crowd
+from helpers import brief
 
 from argusim.sim import (
     Experiment,
     Scenario,
     batch,
-    example,
     explain,
     simulate,
 )
@@ -49,7 +49,7 @@ def test_opinions_and_measures_follow_from_the_log_by_the_definitions(seed):
 
 
 def test_whoever_concludes_the_pooled_claim_agrees():
-    opinions = simulate(example("village-well")).opinions
+    opinions = simulate(brief("village-well")).opinions
     assert (opinions[0].verdict, opinions[0].claim) == ("no-argument", "~safe")
     assert opinions.pooled == "defeated" and opinions.measures()[0]["agreeing"] == 2 / 16
 

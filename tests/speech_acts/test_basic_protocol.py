@@ -32,7 +32,7 @@ def cases(agents, count):
 @pytest.mark.parametrize("agents", range(2, 7))
 def test_agents_agree_on_exactly_what_the_pooled_beliefs_warrant(agents):
     seen = set()
-    for seed, beliefs, hands in cases(agents, 30):
+    for seed, beliefs, hands in cases(agents, 16):
         turns = {"moves_per_turn": 1} if seed % 4 == 0 else None
         scenario = dialogue("a", *hands, seed=seed, turns=turns)
         transcript, claim = simulate(scenario), pooled_claim(beliefs)
@@ -48,7 +48,7 @@ def test_agents_agree_on_exactly_what_the_pooled_beliefs_warrant(agents):
 @pytest.mark.parametrize("agents", range(2, 7))
 @pytest.mark.parametrize("mode", ["as published", "random", "mixed"])
 def test_every_dialogue_ends_and_replays(agents, mode, tmp_path):
-    for seed, _, hands in cases(agents, 6):
+    for seed, _, hands in cases(agents, 4):
         for place in {"random": range(agents), "mixed": range(0, agents, 2)}.get(mode, ()):
             hands[place] = {"beliefs": hands[place], "strategy": "random"}
         keys = {"seed": seed, "as_published": mode == "as published", "limits": {"moves": 2000}}

@@ -4,7 +4,7 @@ from functools import cache
 import pytest
 from helpers import FIXED, brief
 
-from argusim.sim import Scenario, simulate
+from argusim.sim import Scenario, example, simulate
 
 NAMES = [
     "</script><img src=x onerror=alert(1)>",
@@ -19,6 +19,13 @@ CONSTANT = '"</script> [bold] \\"q\\" \\\\n; # 5% <b> &lt; $x$ Ζωή"'
 def runs():
     """Gives a bundled example's transcript, running each only once."""
     return cache(lambda name: simulate(brief(name)))
+
+
+@pytest.fixture(scope="session")
+def village(tmp_path_factory):
+    """The whole run of a population, and its log."""
+    log = tmp_path_factory.mktemp("village") / "run.jsonl"
+    return simulate(example("village-well"), log=log), log
 
 
 @pytest.fixture(params=FIXED)

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from firefox import firefox
 
-from argusim.sim import Scenario, example, simulate
+from argusim.sim import Scenario, simulate
 from argusim.sim.views.report import report
 
 LOAN = "approve_mortgage_application"
@@ -104,8 +104,8 @@ def test_back_undoes_a_switch_of_dialogue(show, runs):
     wait(page, "document.querySelector('#overview').checkVisibility()")
 
 
-def test_the_search_and_the_scroll_survive_back_and_a_reload(show):
-    run = simulate(example("village-well"))
+def test_the_search_and_the_scroll_survive_back_and_a_reload(show, village):
+    run, _ = village
     own = [name for name, part in run.dialogues.items() if "villager1" in part.header.participants]
     page = show(run, "search=villager1", width=390)
     page.evaluate("document.querySelector('#found tr:nth-child(3) a').scrollIntoView()")

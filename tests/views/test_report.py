@@ -353,12 +353,6 @@ def test_an_unknown_dialogue_is_named(show, society):
     assert "no dialogue named third" in page.inner_text("#unknown") and page.is_visible("#list")
 
 
-@pytest.fixture(scope="module")
-def village(tmp_path_factory):
-    log = tmp_path_factory.mktemp("village") / "run.jsonl"
-    return simulate(example("village-well"), log=log), log
-
-
 def test_a_populations_log_shows_its_rounds_its_network_and_a_history(show, village):
     run, log = village
     page = show(log)
