@@ -3,7 +3,6 @@
 import typing
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from contextlib import suppress
-from inspect import isawaitable
 from typing import Any, Generic, NoReturn, Self, TypeVar, cast
 
 from ..protocols import AgentFailed, BadInput, IllegalMove, LimitReached, Move, Outcome
@@ -13,7 +12,7 @@ from ..protocols.referee.messages import Floor, Heard, Invited, Question, Refuse
 from ..protocols.referee.referee import Referee
 from ..protocols.referee.run import Run
 from .seat import Seat
-from .thinking import Aside
+from .thinking import settled
 
 _View = TypeVar("_View")
 
@@ -213,10 +212,7 @@ class Stepper(Generic[_View]):
 
     def _answer(self, ask: Ask) -> None:
         reply = ask.scripted or self._player(ask.agent).handle(ask.question)
-        if isawaitable(reply):
-            with Aside(self._backend) as aside:
-                reply = aside.result_of(reply)
-        self._run.receive(ask, cast(Reply, reply))
+        self._run.receive(ask, cast(Reply, settled(reply, self._backend)))
         self._take_events()
 
     def _take_events(self) -> None:

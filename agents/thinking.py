@@ -7,7 +7,7 @@ from functools import partial
 from importlib.util import find_spec
 from inspect import isawaitable
 from threading import Event, Lock, Thread
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import anyio
 import anyio.to_thread
@@ -34,7 +34,7 @@ async def think(call: Callable[[], Any], name: str, seconds: float, backend: str
     with anyio.move_on_after(seconds) as scope:
         result = await _in_thread(call)
         if isawaitable(result) and backend:
-            with Aside(backend) as aside:
+            with _Call(backend) as aside:
                 result = await _in_thread(partial(aside.result_of, result))
         elif isawaitable(result):
             result = await result
@@ -75,7 +75,15 @@ async def until(stop: Event, work: Awaitable[_T], done: Future[_T]) -> None:
         tasks.cancel_scope.cancel()
 
 
-class Aside:
+def settled(reply: _T | Awaitable[_T], backend: str = "asyncio") -> _T:
+    """A reply, for plain code. One that must be awaited runs on the strategies' loop."""
+    if not isawaitable(reply):
+        return reply
+    with _Call(backend) as aside:
+        return cast(_T, aside.result_of(reply))
+
+
+class _Call:
     """One call on the strategies' loop. Leaving the block cancels it."""
 
     def __init__(self, backend: str) -> None:

@@ -185,7 +185,7 @@ class Protocol(Presentation, Forkable, shared="participants", metaclass=_Protoco
         """The same trees whole, however large."""
         return self.trees()
 
-    def offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
+    def floor_offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
         """The offers of the floor for the next move, in order. Each is made if all before it pass.
 
         A protocol may have the floor go round again, in rounds that allow more to be said.

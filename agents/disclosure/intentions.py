@@ -17,7 +17,7 @@ class Give(NamedTuple):
     """Gives its public steps, of which there may be very many."""
 
 
-class Ask(NamedTuple):
+class AskFor(NamedTuple):
     """Make a rule public, so that others can supply its premises."""
 
     rule: Belief
@@ -30,4 +30,4 @@ class Offer(NamedTuple):
     """A count of 0 asks who has any, and None answers that the agent has some."""
 
 
-Intention = Give | Ask | Offer
+Intention = Give | AskFor | Offer

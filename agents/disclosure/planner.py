@@ -14,7 +14,7 @@ from ...protocols.logic.defeasible.public.weak_points import Want
 from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
 from .agenda import Agenda, Aim, Errand, Item
 from .disclosed import Disclosed, Kind, News
-from .intentions import Ask, Intention, Offer
+from .intentions import AskFor, Intention, Offer
 from .lists import Lists, Stocks
 from .questions import Question
 from .search import Hand, Outdated, Search
@@ -71,6 +71,13 @@ class _Read(NamedTuple):
     unknown: int = 0
 
 
+class _Scope(NamedTuple):
+    """The search within one bound, and the lists that draw on it."""
+
+    search: Search
+    lists: dict[Belief, Lists]
+
+
 class _Plan(Forkable, nested="_watchers"):
     """All that a planner keeps from move to move. It can be made anew from what is public."""
 
@@ -80,8 +87,7 @@ class _Plan(Forkable, nested="_watchers"):
         self._hand, self._disclosed, self._budget = hand, disclosed, budget
         self.fallen = disclosed.weak_points.fallen
         self._wants: dict[Aim, Wants] = {errand: Wants() for errand in Errand}
-        self._searches: dict[tuple[Bound, bool], Search] = {}
-        self._lists: dict[tuple[Belief, Bound, bool], Lists] = {}
+        self._scopes: dict[tuple[Bound, bool], _Scope] = {}
         self._watchers: dict[object, dict[Item, None]] = {}
         """For each kind of news, the items to look at again when it comes."""
         self._agendas = {step: Agenda(rank) for step in _AT_ONCE}
@@ -104,7 +110,7 @@ class _Plan(Forkable, nested="_watchers"):
         aims: dict[Aim, None] = dict.fromkeys(Errand)
         for sides in dict.fromkeys(weak_points.changed[read.verdicts :]):
             if sides in wants:
-                self._drop_old_searches()
+                self._drop_old_scopes()
             wants[sides], aims[sides] = Wants(weak_points.points[sides]), None
         woken = self._woken(news, read.unknown < self._read.unknown)
         for item, kind in news:
@@ -119,15 +125,8 @@ class _Plan(Forkable, nested="_watchers"):
     def at_once(self) -> Iterator[Intention]:
         yield from self._take(Question.gifts)
         yield from self._take(Question.requests)
-        answers: dict[str, int | None] = {}
-        search = self._search(_ANY_ERRAND)
-        for pattern in self._questions():
-            if search.has_records(pattern):
-                answers[pattern] = None
-            else:
-                rules = search.rules_for(pattern, self._hand.beliefs)
-                yield from map(Ask, filterfalse(self._disclosed.is_asked, rules))
-        self._unanswered = list(answers)
+        yield from self._rules_in_answer()
+        answers = dict.fromkeys(self._unanswered)
         if counts := answers | _merged(self._take(Question.offers)) | self._past_ties():
             yield Offer(counts)
 
@@ -153,7 +152,7 @@ class _Plan(Forkable, nested="_watchers"):
             if (
                 item.literal == rule.head
                 and self._question(item)
-                and self._search(item).admits(rule)
+                and self._scope(item).search.admits(rule)
             ):
                 self._wants[item.aim].extend((item.literal, item.bound), rule)
                 yield item.aim
@@ -174,7 +173,7 @@ class _Plan(Forkable, nested="_watchers"):
 
     def _followed(self, item: Item, is_open: bool, patient: bool) -> Question:
         self._budget.spend(4)
-        question = Question(item.literal, self._search(item), is_open, patient)
+        question = Question(item.literal, self._scope(item).search, is_open, patient)
         question.follow()
         return question
 
@@ -198,20 +197,25 @@ class _Plan(Forkable, nested="_watchers"):
             self._watch(item, question.watched)
 
     def _listed(self, item: Item, question: Question | None) -> Iterator[Intention]:
-        search = self._search(item)
+        search, lists = self._scope(item)
         for lead in question.leads if question else ():
-            stocks, key = Stocks(lead, search), (lead, *_scope(item))
-            if stocks.needs_lists(self._hand.agent):
-                if key not in self._lists or not stocks.is_like(self._lists[key].stocks):
-                    self._lists[key] = Lists(lead, stocks, search)
+            if (stocks := Stocks(lead, search)).needs_lists(self._hand.agent):
+                if lead not in lists or not stocks.is_like(lists[lead].stocks):
+                    lists[lead] = Lists(lead, stocks, search)
                 self._watch(item, [(Kind.GIVEN, predicate) for predicate in stocks.predicates])
-                yield from self._lists[key].records()
+                yield from lists[lead].records()
 
-    def _questions(self) -> Iterator[str]:
-        """The patterns that others await. An answer from what is said last would give it away."""
-        offers, hand = self._disclosed.offers, self._hand
+    def _rules_in_answer(self) -> Iterator[AskFor]:
+        """Its rules for what others await, if it has no records. Only the rest stay unanswered."""
+        offers, hand, search = self._disclosed.offers, self._hand, self._scope(_ANY_ERRAND).search
+        # An answer from what is said last would give it away.
         patterns = self._unanswered if hand.last is None else ()
-        return (one for one in patterns if one != PAST_TIES and offers.awaits(hand.agent, one))
+        awaited = [one for one in patterns if one != PAST_TIES and offers.awaits(hand.agent, one)]
+        recorded = list(filter(search.has_records, awaited))
+        for pattern in filterfalse(recorded.__contains__, awaited):
+            rules = search.rules_for(pattern, hand.beliefs)
+            yield from map(AskFor, filterfalse(self._disclosed.is_asked, rules))
+        self._unanswered = recorded
 
     def _past_ties(self) -> dict[str, int]:
         """Ask to go on past ties, if the agent has a belief that might get round one."""
@@ -224,7 +228,7 @@ class _Plan(Forkable, nested="_watchers"):
 
     def _woken(self, news: Sequence[News], everything: bool) -> list[Item]:
         """The items that the news may have changed."""
-        keys: list[object] = [key for one in self._searches.values() for key in one.catch_up()]
+        keys: list[object] = [key for one in self._scopes.values() for key in one.search.catch_up()]
         for item, kind in news:
             if not isinstance(item, Belief):
                 keys.append(item)
@@ -238,25 +242,21 @@ class _Plan(Forkable, nested="_watchers"):
         keys = list(self._watchers) if everything else keys
         return [item for key in keys for item in self._watchers.pop(key, ())]
 
-    def _search(self, item: Item) -> Search:
-        if (key := _scope(item)) not in self._searches:
-            fallen = None if isinstance(item.aim, Errand) else self.fallen
+    def _scope(self, item: Item) -> _Scope:
+        """An errand draws on all the public beliefs, and a verdict on those that stand."""
+        is_errand = isinstance(item.aim, Errand)
+        if (key := (item.bound, is_errand)) not in self._scopes:
+            fallen = None if is_errand else self.fallen
             search = Search(self._hand, self._disclosed, item.bound, fallen, self._budget)
-            self._searches[key] = search
-        return self._searches[key]
+            self._scopes[key] = _Scope(search, {})
+        return self._scopes[key]
 
-    def _drop_old_searches(self) -> None:
+    def _drop_old_scopes(self) -> None:
         """Let go of the searches for bars that are at no point now, or they would pile up."""
-        if old := {bound for bound, _ in self._searches if bound.barred}:
+        if old := {bound for bound, _ in self._scopes if bound.barred}:
             points = self._disclosed.weak_points.points
             old -= {bound for some in points.values() for _, bound in some}
-            self._searches = {k: one for k, one in self._searches.items() if k[0] not in old}
-            self._lists = {k: one for k, one in self._lists.items() if k[1] not in old}
-
-
-def _scope(item: Item) -> tuple[Bound, bool]:
-    """An errand draws on all the public beliefs, and a verdict on those that have not fallen."""
-    return item.bound, isinstance(item.aim, Errand)
+            self._scopes = {key: one for key, one in self._scopes.items() if key[0] not in old}
 
 
 def _merged(offers: Iterable[Intention]) -> dict[str, int | None]:

@@ -15,7 +15,7 @@ from ...protocols.logic.defeasible.language.unification import (
 )
 from ...protocols.logic.defeasible.search.tabling import ANYONE
 from .disclosed import Kind
-from .intentions import Ask, Give, Intention, Offer
+from .intentions import AskFor, Give, Intention, Offer
 from .search import Search, premises_of
 
 
@@ -96,7 +96,7 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def requests(self) -> Iterator[Intention]:
         """The agent's rules that others could serve, and then its records for their joins."""
         search = self._search
-        yield from map(Ask, filter(self._could_be_met, self._unasked()))
+        yield from map(AskFor, filter(self._could_be_met, self._unasked()))
         for lead in () if self.waits else self.leads:
             instances = search.hoped.remaining(lead, lambda one: not search.next_step(one))
             yield from filter(None, map(search.next_step, instances))

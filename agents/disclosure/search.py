@@ -19,7 +19,7 @@ from ...protocols.logic.defeasible.public.weak_points import Fallen
 from ...protocols.logic.defeasible.search.bounds import Bound
 from ...protocols.logic.defeasible.search.tabling import ANYONE, Key, Order, Tables, naming
 from .disclosed import Disclosed, Kind, News
-from .intentions import Ask, Give, Intention, Offer
+from .intentions import AskFor, Give, Intention, Offer
 
 
 class Hand(NamedTuple):
@@ -176,7 +176,7 @@ class Search(Forkable, shallow="_barred _under"):
             if belief.is_fact:
                 return Give([belief])
             if not public.is_asked(belief):
-                return Ask(belief)
+                return AskFor(belief)
         # A variable that no premise binds may stand for an individual who is in no record.
         in_play = [rule for rule in used if strict.holds(rule) or any(public.asked_as(rule))]
         names = public.strangers(name for rule in (instance, *in_play) for name in rule.individuals)

@@ -13,7 +13,7 @@ from ...protocols.logic.defeasible.public.offers import counts_in, written
 from ...protocols.logic.defeasible.search.derivations import Derivations, argument_of
 from ...protocols.logic.syntax.literals import complement
 from ..disclosure.disclosed import Disclosed, Issue
-from ..disclosure.intentions import Ask, Give, Intention
+from ..disclosure.intentions import AskFor, Give, Intention
 from ..disclosure.planner import Planner
 from ..disclosure.search import Hand
 from ..view import View
@@ -82,7 +82,7 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         for intention in intentions:
             if isinstance(intention, Give):
                 literal, move = intention.beliefs[0].head, self._assertion(view, intention, hand)
-            elif isinstance(intention, Ask):
+            elif isinstance(intention, AskFor):
                 literal, move = intention.rule.head, view.move("open", intention.rule.rule)
             else:
                 return view.move("offer", written(intention.counts)) if inquiry.at_top else None

@@ -77,14 +77,14 @@ class InquiryMind(Mind, nested="_unopened"):
     def agenda(self) -> Collection[str]:
         """Every literal on which the protocol might let this agent assert or open now."""
         self.catch_up()
-        inquiry = self.inquiry
+        inquiry, questions = self.inquiry, self.inquiry.follow_ups.questions
         if inquiry.general:
             # Any question may get new answers, so none is ever crossed off.
             stores = (literal for one in inquiry.opened.values() for literal in one.query_store)
-            return dict.fromkeys([*stores, *inquiry.follow_ups.questions, *inquiry.contested])
+            return dict.fromkeys([*stores, *questions.raised, *inquiry.contested])
         for literal in list(self._lasting):
             lasts = inquiry.repaired and inquiry.query_stores.is_settled(literal)
-            if not ((lasts or inquiry.follow_ups.covers(literal)) and self._has_more(literal)):
+            if not ((lasts or questions.covers(literal)) and self._has_more(literal)):
                 del self._lasting[literal]
         if inquiry.at_top and self._contested:
             self._contested = dict.fromkeys(filter(self._has_more, self._contested))
@@ -130,7 +130,7 @@ class InquiryMind(Mind, nested="_unopened"):
     def catch_up(self) -> None:
         inquiry = self.inquiry
         beliefs, settled = inquiry.disclosures, inquiry.query_stores.settled
-        contested, questions = inquiry.contested, inquiry.follow_ups.questions
+        contested, questions = inquiry.contested, inquiry.follow_ups.questions.raised
         read, self._read = self._read, (len(beliefs), len(settled), len(contested), len(questions))
         if read == self._read:
             return

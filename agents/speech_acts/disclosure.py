@@ -13,7 +13,7 @@ from ...protocols.speech_acts import SpeechActs
 from ...protocols.speech_acts.content import Grounds, Patterns
 from ...protocols.speech_acts.rules import Round
 from ..disclosure.disclosed import Disclosed, Issue
-from ..disclosure.intentions import Ask, Give, Intention
+from ..disclosure.intentions import AskFor, Give, Intention
 from ..disclosure.planner import Planner
 from ..disclosure.search import Hand
 
@@ -78,7 +78,7 @@ class Volunteer(Forkable):
     def _worded(self, intentions: Iterable[Intention], willing: Willing) -> Iterator[Move]:
         name, state = self._name, self._state
         for intention in intentions:
-            if not isinstance(intention, Give | Ask):
+            if not isinstance(intention, Give | AskFor):
                 asked = {one: None for one, count in intention.counts.items() if count == 0}
                 items = written(asked or intention.counts)
                 yield Move(name, "ask" if asked else "advertise", Patterns(items))

@@ -108,5 +108,7 @@ def _in_vain(
         () if outcome.claim else sides,
         outcome.trees,
         # After a private join, it is known only that the premises were not met together.
-        asked=lambda premise: not state.general and state.follow_ups.covers(pattern_of(premise)),
+        asked=lambda premise: (
+            not state.general and state.follow_ups.questions.covers(pattern_of(premise))
+        ),
     )

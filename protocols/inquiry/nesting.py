@@ -198,7 +198,7 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
 
     def asks_about(self, literal: str) -> bool:
         """Whether any argument for this literal that adds a belief may be asserted now."""
-        if literal in self.nest[-1].query_store or self.follow_ups.covers(literal):
+        if literal in self.nest[-1].query_store or self.follow_ups.questions.covers(literal):
             return True
         if self.general:
             # A join draws on every question, whichever dialogue raised it.

@@ -8,7 +8,7 @@ from ..protocol import Protocol
 from ..turns import FloorOffer, drawn
 
 
-class Offers:
+class FloorOffers:
     """The offers of the floor since the last move, made one at a time.
 
     Their order follows from the seed and the move's number alone. So a fork, or a resumed run,
@@ -23,9 +23,9 @@ class Offers:
         self._made = 0
         self._rest: Iterator[FloorOffer] | None = None
 
-    def __deepcopy__(self, memo: object) -> "Offers":
+    def __deepcopy__(self, memo: object) -> "FloorOffers":
         """A generator cannot be copied, so the copy starts its own when it needs one."""
-        other = Offers(self.seed)
+        other = FloorOffers(self.seed)
         other.draws, other._key, other._made = self.draws, self._key, self._made
         return other
 
@@ -34,7 +34,7 @@ class Offers:
         if self._rest is None:
             if not self._made:
                 self._key = f"{self.seed} floor {state.turn_manager.moves}"
-            self._rest = islice(state.offers(self._shuffled), self._made, None)
+            self._rest = islice(state.floor_offers(self._shuffled), self._made, None)
         self._made += 1
         return next(self._rest, None)
 

@@ -12,7 +12,7 @@ from ..moves import Move
 from ..outcomes import Outcome, cut_off
 from ..turns import FloorOffer
 from .events import Ask, Conclusion, Failure, Made, Record, Refusal, Request, Tell
-from .floor import Offers
+from .floor import FloorOffers
 from .meeting import Meeting
 from .messages import Ended, Failed, Floor, Invited, Refused, Reply, Say
 from .network import Deliveries, Delivery, Losses
@@ -39,7 +39,7 @@ class Referee(Forkable, shared="limit _floor _refused", shallow="_events _asks")
         """`moves` is a budget to share with other dialogues, and `dialogue` one that has begun."""
         self.meeting, self.dialogue = meeting, dialogue or meeting.dialogue()
         self.deliveries = Deliveries(meeting.guests, meeting.setup.limits)
-        self.offers = Offers(meeting.seed)
+        self.offers = FloorOffers(meeting.seed)
         self.outcome: Outcome | None = None
         self.limit: LimitReached | None = None
         """The limit that has cut the dialogue off, if any has."""

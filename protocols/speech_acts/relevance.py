@@ -6,25 +6,18 @@ from ..forking import Forkable
 from ..limits import Budget
 from ..logic.defeasible import Belief
 from ..logic.defeasible.language.index import Index
-from ..logic.defeasible.language.unification import (
-    Signature,
-    is_ground,
-    match,
-    pattern_of,
-    signature,
-    substitute,
-)
+from ..logic.defeasible.language.unification import pattern_of, substitute
 from ..logic.defeasible.public.common_ground import CommonGround
+from ..logic.defeasible.public.questions import Questions
 from ..logic.syntax.literals import atom_of, complement
 
 
-class Scope(Forkable, shallow="_atoms", nested="_patterns"):
+class Scope(Forkable):
     """Some goals, and to any depth the premises of each belief or strict rule that bears on one."""
 
     def __init__(self, sources: Iterable[Index], ground: CommonGround, budget: Budget) -> None:
         self._sources, self._ground, self._budget = tuple(sources), ground, budget
-        self._atoms: dict[str, None] = {}
-        self._patterns: dict[Signature, list[str]] = {}
+        self._atoms = Questions()
 
     def extend(self, goals: Iterable[str]) -> None:
         """Raise these goals."""
@@ -33,9 +26,7 @@ class Scope(Forkable, shallow="_atoms", nested="_patterns"):
             self._budget.spend()
             if self._covers(atom):
                 continue
-            self._atoms[atom] = None
-            if not is_ground(atom):
-                self._patterns.setdefault(signature(atom), []).append(atom)
+            self._atoms.add(atom)
             for side in (atom, complement(atom)) if ground.has_rules else ():
                 for rule, binding in (*ground.strict.fitting(side), *ground.using(side)):
                     agenda += (pattern_of(substitute(p, binding)) for p in (rule.head, *rule.body))
@@ -46,7 +37,7 @@ class Scope(Forkable, shallow="_atoms", nested="_patterns"):
         """Take in beliefs that a source has gained."""
         found = [belief for belief in beliefs if not belief.general and self._covers(belief.head)]
         if general := Index(belief for belief in beliefs if belief.general):
-            found += [belief for atom in self._atoms for belief in _bearing_on(atom, general)]
+            found += [one for atom in self._atoms.raised for one in _bearing_on(atom, general)]
         self.extend(_premises(found))
 
     def among(self, beliefs: Iterable[Belief]) -> list[Belief]:
@@ -61,14 +52,12 @@ class Scope(Forkable, shallow="_atoms", nested="_patterns"):
 
     def _bearing(self, beliefs: list[Belief]) -> list[Belief]:
         met = Index(belief for belief in beliefs if belief.general)
-        atoms = self._atoms if met else ()
+        atoms = self._atoms.raised if met else ()
         general = {b for a in atoms for side in (a, complement(a)) for b, _ in met.fitting(side)}
         return [belief for belief in beliefs if belief in general or self._covers(belief.head)]
 
     def _covers(self, literal: str) -> bool:
-        if (atom := atom_of(literal)) in self._atoms or not self._patterns:
-            return atom in self._atoms
-        return any(match(p, atom) is not None for p in self._patterns.get(signature(atom), ()))
+        return self._atoms.covers(atom_of(literal))
 
 
 def _bearing_on(goal: str, index: Index) -> Iterator[Belief]:

@@ -238,16 +238,16 @@ class SpeechActs(
         if number > len(self.participants):
             self.awaited.clear()
 
-    def offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
+    def floor_offers(self, shuffle: Shuffle = iter) -> Iterator[FloorOffer]:
         """The opener resumes once all have replied (section III.B), and speaks last of all."""
         manager, turn = self.turn_manager, self.turn_manager.turn + 1
         if manager.moves == len(self.participants) and not self.awaited:
             yield FloorOffer(self.opener, turn)
-        yield from super().offers(shuffle)
+        yield from super().floor_offers(shuffle)
         if not self.opened:
             return
         if not (self.setup.as_published or self.awaited):
-            offers = [offer for offer in super().offers() if offer.turn == turn]
+            offers = [offer for offer in super().floor_offers() if offer.turn == turn]
             for round in Round.LISTS, Round.LAST_RESORT, Round.POSITIONS:
                 yield from (offer._replace(round=round.value) for offer in offers)
         yield FloorOffer(self.opener, turn, Round.SILENCE.value, silence=True)

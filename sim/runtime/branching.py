@@ -38,7 +38,7 @@ def _options(game: Playthrough, after_passes: bool) -> list[Move]:
     """Those of everyone who may be offered the floor, before or after all have passed."""
     name, number = game.referee.meeting.name, game.referee.number
     offers = [
-        offer for offer in sorted({*game.state.offers()}) if bool(offer.round) == after_passes
+        offer for offer in sorted({*game.state.floor_offers()}) if bool(offer.round) == after_passes
     ]
     floors = ((offer.speaker, Floor(name, number, *offer[1:])) for offer in offers)
     return [move for speaker, floor in floors for move in game.options_of(speaker, floor)]

@@ -1,6 +1,5 @@
 """Whether a scenario could have produced a transcript, and what its agents then held."""
 
-from inspect import isawaitable
 from itertools import zip_longest
 from typing import NamedTuple, cast
 
@@ -8,7 +7,7 @@ from ...agents import Profile
 from ...agents.hearsay import Hearsay, hearsay_in
 from ...agents.learning.learner import Learner
 from ...agents.strategies.generic import GENERIC
-from ...agents.thinking import Aside
+from ...agents.thinking import settled
 from ...protocols import AgentFailed, BadInput, IllegalMove, Limits
 from ...protocols.referee.events import Ask
 from ...protocols.referee.messages import PASS, Failed, Floor, Invited, Polled, Recall, Reply
@@ -108,10 +107,7 @@ def relived(scenario: Scenario, transcript: Transcript) -> Lives:
         if isinstance(question, Invited):
             lives.profiles.setdefault(question.dialogue, {})[name] = learner.profile
         *_, reply = map(agent.handle, [*run.mail(name), question])
-        if isawaitable(reply):
-            with Aside("asyncio") as aside:
-                reply = aside.result_of(reply)
-        run.receive(event, cast(Reply, reply))
+        run.receive(event, cast(Reply, settled(reply)))
     return lives
 
 

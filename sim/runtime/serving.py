@@ -1,6 +1,5 @@
 """The child's side of a link: one of our agents, on a pair of byte streams."""
 
-from inspect import isawaitable
 from pathlib import Path
 from typing import Any, BinaryIO, cast
 
@@ -9,7 +8,7 @@ from ...agents.files import StrPath
 from ...agents.imagining import imagine
 from ...agents.profile import Origin
 from ...agents.seat import Role
-from ...agents.thinking import Aside
+from ...agents.thinking import settled
 from ...agents.validation import validated
 from ...protocols import BadInput, Setup
 from ...protocols.errors import BadValue
@@ -40,9 +39,7 @@ def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = Fa
             # An error in the file ends the process here, since a reply could quote a belief.
             with document(file, DEFAULT_LIMITS) as keys:
                 roles[_kind(message)] = _role(message, composed(keys), origin)
-        if isawaitable(reply := agent.handle(message)):
-            with Aside("asyncio") as aside:
-                reply = aside.result_of(reply)
+        reply = settled(agent.handle(message))
         if isinstance(reply, Failed) and isinstance(error := agent.failure, BadValue):
             # The reason would quote a private record to the parent.
             reason = "a rule cannot use one of its values; run `argusim check` on its file"

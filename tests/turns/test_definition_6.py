@@ -120,7 +120,7 @@ def test_against_an_independent_reading(n):
             target = rng.choice([None, rng.randint(1, len(moves) + 1), len(moves) or None])
             move = Move(speaker, act, "x", target, hearers, max(1, now + rng.choice([0, 1, 1, 2])))
             faults = broken([*moves, move], n, back, orders[order], most, exactly)
-            offered = (speaker, move.turn) in [offer[:2] for offer in dialogue.state.offers()]
+            offered = (speaker, move.turn) in [offer[:2] for offer in dialogue.state.floor_offers()]
             assert offered == faults.isdisjoint({3, 4, 5})
             try:
                 moves.append(dialogue.step(move))

@@ -23,6 +23,7 @@ from ..language.unification import (
 )
 from ..search.tabling import Tables
 from .common_ground import CommonGround
+from .questions import Questions
 
 
 class _Lead(NamedTuple):
@@ -39,17 +40,16 @@ class _Lead(NamedTuple):
     """Whether a premise was taken as met by a conclusion that holds of any individual."""
 
 
-class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _supposed _waiting"):
+class FollowUps(Forkable, shallow="_followed _leads", nested="_supposed _waiting"):
+    """What is derived in public, and the questions that the rules in play lead to."""
+
     def __init__(self, ground: CommonGround, budget: Budget, at_once: bool = False) -> None:
         """`at_once` asks about all of a rule's premises together, and not one after another."""
         self._at_once = at_once
-        self.questions: list[str] = []
-        """Each literal, perhaps with variables, as it was raised."""
+        self.questions = Questions()
         self._ground = ground
         self._budget = budget
         self._certain = Tables([ground.strict], budget)
-        self._raised: set[str] = set()
-        self._patterns: dict[Signature, list[str]] = {}
         self._expanded: set[str] = set()
         self._derived = GrowingIndex()
         self._followed: set[tuple[Rule, bool, bool, bool]] = set()
@@ -58,12 +58,6 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
         self._waiting: dict[str | Signature, list[tuple[str, _Lead]]] = {}
         self._leads: list[_Lead] = []
         self._news: list[str] = []
-
-    def covers(self, literal: str) -> bool:
-        if literal in self._raised:
-            return True
-        patterns = self._patterns.get(signature(literal), ()) if self._patterns else ()
-        return any(match(pattern, literal) is not None for pattern in patterns)
 
     def derives(self, literal: str) -> bool:
         """Whether what is public derives it."""
@@ -103,12 +97,7 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_patterns _suppose
         return learnt
 
     def _ask(self, literal: str) -> None:
-        pattern = pattern_of(literal)
-        if pattern not in self._raised:
-            self._raised.add(pattern)
-            self.questions.append(pattern)
-            if not is_ground(pattern):
-                self._patterns.setdefault(signature(pattern), []).append(pattern)
+        if self.questions.add(pattern := pattern_of(literal)):
             self._expand(pattern)
 
     def _expand(self, goal: str) -> None:
