@@ -2,6 +2,7 @@
 
 import pytest
 from helpers import FIXED, inquiry
+from readers import page_data
 
 from argusim.agents.inquiry import exhaustive
 from argusim.sim import BadInput, Limits, Scenario, example, replay, simulate
@@ -103,7 +104,8 @@ def test_a_users_strategy_may_have_learnt_what_it_uttered(tmp_path):
     check_provenance(lab, replay(tmp_path / "run.jsonl"))
     resumed = simulate(lab, after=run)
     assert resumed.moves == run.moves and "culture @1" in resumed.private["a2"].beliefs
-    assert '"said, though the scenario does not give it":["culture @1"]' in report(run, lab)
+    shown = page_data(report(run, lab))["dialogues"][0]["private"]["agents"][1]
+    assert shown["more"] == {"said, though the scenario does not give it": ["culture @1"]}
     with pytest.raises(BadInput, match="neither holds nor has heard"):
         check_provenance(inquiry("treat", "culture -> treat", ""), run)
     with pytest.raises(BadInput, match="neither holds nor has heard"):

@@ -146,6 +146,13 @@ def test_a_claim_costs_few_steps_if_any_instance_will_do(semantics):
     assert base.query("team", semantics=semantics).answer == "yes"
 
 
+def test_an_attacker_costs_few_steps_if_any_instance_will_do():
+    staff = [f"{trade}(p{n})" for trade in ("cook", "pilot", "medic") for n in range(50)]
+    rules = "broken -> stay @2; broken; cook(C) & pilot(P) & medic(M) -> ~stay"
+    base = BeliefBase.parse([rules, *staff], limits=Limits(steps=10_000))
+    assert base.query("stay").answer == "no"
+
+
 @pytest.mark.parametrize("semantics", ["delp", "grounded"])
 def test_a_claim_costs_steps_in_proportion_if_every_instance_matters(semantics):
     rules = "billed(C) & flagged(C) -> audit @2; cleared(C) -> ~flagged(C)"

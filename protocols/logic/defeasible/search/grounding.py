@@ -5,6 +5,7 @@ from math import inf
 
 from ....forking import Forkable
 from ....limits import Budget
+from ...syntax.literals import complement
 from ..language.beliefs import Belief
 from ..language.index import Index
 from .tabling import Tables
@@ -27,7 +28,7 @@ class Instances(Forkable, shallow="_about"):
         return self._about[literal]
 
     def are_few(self, literal: str, steps: int) -> bool:
-        """Whether all that a literal rests on is made within about this many steps."""
+        """Whether all that a literal and its attackers rest on takes about this many steps."""
         floor, needed, seen = self._budget.available - steps, [literal], {literal}
         for goal in needed:
             made = self._about.get(goal) or tuple(dict.fromkeys(self._made(goal, floor)))
@@ -35,8 +36,9 @@ class Instances(Forkable, shallow="_about"):
                 return False
             self._about[goal] = made
             for instance in made:
-                needed += [premise for premise in instance.body if premise not in seen]
-                seen.update(instance.body)
+                linked = (*instance.body, *instance.absent, complement(goal))
+                needed += [one for one in linked if one not in seen]
+                seen.update(linked)
         return True
 
     def _made(self, literal: str, floor: float = -inf) -> Iterator[Belief]:
