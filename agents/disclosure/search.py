@@ -48,7 +48,7 @@ class Search(Forkable, shallow="_barred _under"):
         self._fallen = fallen
         self._barred = {*bound.barred, *(fallen.literals if fallen else ())}
         self._tables: dict[tuple[bool, bool], Tables] = {}
-        self._under: dict[tuple[str, bool], list[str]] = {}
+        self._under: dict[tuple[str, bool], tuple[str, ...]] = {}
         self._news, self._falls = len(disclosed.news), len(fallen.literals) if fallen else 0
 
     @property
@@ -110,19 +110,19 @@ class Search(Forkable, shallow="_barred _under"):
         """Those of them that are more than records."""
         return self._within_bound(fit for source in sources for fit in source.rules_for(goal))
 
-    def below(self, premises: Iterable[str], own: bool = False) -> dict[str, list[str]]:
+    def below(self, premises: Iterable[str], own: bool = False) -> dict[str, tuple[str, ...]]:
         """Some premises and each goal that they lead to, with the goals right under each.
 
         It follows the rules that are in play, and perhaps the agent's `own` too.
         """
-        public, found = self.disclosed, dict[str, list[str]]()
+        public, found = self.disclosed, dict[str, tuple[str, ...]]()
         sources = [public.issue.ground.strict, public.asked, *(self.hand.beliefs if own else ())]
         goals = list(map(self._blurred, premises))
         for goal in goals:
             if goal not in found:
                 if (goal, own) not in self._under:
                     under = (p for rule in self.rules_for(goal, sources) for p in premises_of(rule))
-                    self._under[goal, own] = list(dict.fromkeys(map(self._blurred, under)))
+                    self._under[goal, own] = tuple(dict.fromkeys(map(self._blurred, under)))
                 found[goal] = self._under[goal, own]
                 goals += found[goal]
         return found
