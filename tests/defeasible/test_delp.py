@@ -161,6 +161,14 @@ def test_a_claim_costs_steps_in_proportion_if_every_instance_matters(semantics):
     assert base.query("audit", semantics=semantics).answer == "undecided"
 
 
+@pytest.mark.parametrize("link", ["link", "yoke"])
+def test_the_cost_of_a_transitive_rule_does_not_depend_on_spelling(link):
+    links = [f"{link}(n{i}, n{i + 1}); {link}(n{i + 1}, n{i})" for i in range(60)]
+    rules = f"{link}(X, Y) -> way(X, Y); way(X, Y) & way(Y, Z) -> way(X, Z)"
+    base = BeliefBase.parse([rules, *links], limits=Limits(steps=100_000))
+    assert base.query("way(n0, n60)").answer == "yes"
+
+
 def test_transitive_rules_end():
     links = [f"link(n{i}, n{i + 1})" for i in range(30)] + ["link(n30, n0)"]
     base = BeliefBase.parse(

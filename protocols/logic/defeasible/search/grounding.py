@@ -31,11 +31,12 @@ class Instances(Forkable, shallow="_about"):
         """Whether all that a literal and its attackers rest on takes about this many steps."""
         floor, needed, seen = self._budget.available - steps, [literal], {literal}
         for goal in needed:
-            made = self._about.get(goal) or tuple(dict.fromkeys(self._made(goal, floor)))
-            if self._budget.available < floor:
-                return False
-            self._about[goal] = made
-            for instance in made:
+            if goal not in self._about:
+                made = tuple(dict.fromkeys(self._made(goal, floor)))
+                if self._budget.available < floor:
+                    return False
+                self._about[goal] = made
+            for instance in self._about[goal]:
                 linked = (*instance.body, *instance.absent, complement(goal))
                 needed += [one for one in linked if one not in seen]
                 seen.update(linked)

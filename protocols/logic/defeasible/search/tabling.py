@@ -350,10 +350,14 @@ class _Plan(NamedTuple):
         return sum(source.estimate(premise) for source in self.sources)
 
 
-def _promise(fit: tuple[Belief, Binding]) -> tuple[int, int]:
-    """The last rule begun is tried first, so the strongest and shortest should come last."""
+def _promise(fit: tuple[Belief, Binding]) -> tuple[int, ...]:
+    """The last rule begun is tried first, so the strongest and shortest should come last.
+
+    A recursive rule goes before its equals, so that it is waiting when their answers come.
+    """
     belief = fit[0]
-    return (-belief.level, -len(belief.body)) if belief.body else (1, 0)
+    is_recursive = signature(belief.head) in map(signature, belief.body)
+    return (-belief.level, is_recursive, -len(belief.body)) if belief.body else (1,)
 
 
 @lru_cache(maxsize=1 << 12)
