@@ -64,7 +64,7 @@ def _stepped(scenario: Scenario) -> Playthrough:
 def _seated(game: Playthrough) -> Playthrough:
     """Every agent has taken in its moves, and has a copy of its own."""
     for name in game.state.participants:
-        game.seat(name)
+        game._player(name)
     return game
 
 
