@@ -114,3 +114,8 @@ def test_a_strategy_that_answers_no_questions_is_given_the_rule():
 def test_what_is_certain_can_still_be_contested_through_a_strict_rule():
     scenario = inquiry("~c", "", "d @2", strict=["d -> c", "~c"], semantics="grounded")
     assert simulate(scenario).outcome.verdict == scenario.judge().verdict
+
+
+def test_a_fact_with_a_variable_counts_as_a_record(dialogue):
+    scenario = dialogue("odd(ann)", "likes(P, P) -> odd(_Who)", "likes(ann, _Who)")
+    assert simulate(scenario.replace(limits={"moves": 50})).outcome.claim == "odd(ann)"

@@ -99,8 +99,9 @@ class Index(Frozen):
                 yield belief, binding
 
     def has_records(self, goal: str) -> bool:
-        """False if no fact without variables fits a goal."""
-        return any(belief.is_fact and not belief.general for belief, _ in self.fitting(goal))
+        """Whether some fact fits a goal, and has no variables once the goal has bound it."""
+        facts = (belief.bound(binding) for belief, binding in self.fitting(goal) if belief.is_fact)
+        return not all(fact.general for fact in facts)
 
     def estimate(self, goal: str) -> int:
         """An upper bound on the number of heads without variables that fit a goal."""
