@@ -119,3 +119,10 @@ def test_what_is_certain_can_still_be_contested_through_a_strict_rule():
 def test_a_fact_with_a_variable_counts_as_a_record(dialogue):
     scenario = dialogue("odd(ann)", "likes(P, P) -> odd(_Who)", "likes(ann, _Who)")
     assert simulate(scenario.replace(limits={"moves": 50})).outcome.claim == "odd(ann)"
+
+
+def test_a_defeater_that_could_only_defend_itself_rules_nothing_out(dialogue):
+    hands = "c @2; not d -> ~c; d @2", "not d -> ~d @2"
+    for beliefs in hands, ("c @2; not ~d -> ~c @2; ~d @2", "~c -> d"):
+        scenario = dialogue("c", *beliefs, semantics="grounded")
+        assert simulate(scenario).outcome.claim is scenario.judge().claim is None

@@ -1,7 +1,8 @@
 """Grounded ASPIC+ as a `Semantics`."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
+from math import inf
 
 from ...explain.trees import Row, Tree
 from ...limits import Budget, Limits
@@ -89,21 +90,34 @@ class Justification(Decision):
         if rival and rival.levels and (self._ground.has_rules or self._clash is self._node):
             roots += disputes.about(rival)
         plays = [play for _, play in disputes.walk(roots, whole=True)]
-        barred = frozenset(self._barred(play.answer for play in plays if play.answer))
+        defeaters = [play.answer for play in plays if play.answer]
+
+        @cache
+        def barred_before(stage: float) -> frozenset[str]:
+            return frozenset(self._barred(one for one in defeaters if one.proof.stage < stage))
+
         if self._proof is None:
-            yield self.claim, Bound(ANY, barred)
+            yield self.claim, Bound(ANY, barred_before(inf))
         else:
             # A justified complement would withdraw the verdict, and a strict one can be weaker.
             yield opposite, Bound(ANY if self._ground.has_rules else self._proof.level)
         # An argument of equal strength cannot overrule the one that it ties with.
         margin = self._proof is None and not self._ground.has_rules
-        for part in (part for play in plays if play.stands for part in play.proof.parts()):
+        for proof in (play.proof for play in plays if play.stands):
+            # A defence in a circle justifies nothing, so only earlier defeaters can be relied on.
+            barred = barred_before(proof.stage if self._proof else inf)
+            for one, level in self._attacks_on(proof, margin):
+                yield one, Bound(level, barred - {one})
+
+    def _attacks_on(self, proof: Proof, margin: int) -> Iterator[tuple[str, float]]:
+        """Each literal that could defeat an argument, with the weakest level that would do."""
+        for part in proof.parts():
             levels = dict.fromkeys(part.belief.absent, ANY)
             if part.belief.level:
                 # Under last link, a strong argument may have premises of any level.
                 level = ANY if self._labelling.last_link else part.level - margin
                 levels.setdefault(complement(part.belief.head), level)
-            yield from ((one, Bound(level, barred - {one})) for one, level in levels.items())
+            yield from levels.items()
 
     def _barred(self, defeaters: Iterable[Play]) -> Iterator[str]:
         """The literals and assumptions at which these defeaters would defeat any known argument."""
