@@ -126,3 +126,9 @@ def test_a_defeater_that_could_only_defend_itself_rules_nothing_out(dialogue):
     for beliefs in hands, ("c @2; not ~d -> ~c @2; ~d @2", "~c -> d"):
         scenario = dialogue("c", *beliefs, semantics="grounded")
         assert simulate(scenario).outcome.claim is scenario.judge().claim is None
+
+
+def test_under_last_link_a_rule_from_a_literal_to_itself_counts(dialogue):
+    hands = "fit(ann)", "~fit(ann) @2; ~fit(P) -> ~fit(ann)"
+    scenario = dialogue("fit(ann)", *hands, semantics="grounded", criterion="last-link")
+    assert simulate(scenario).outcome.claim is scenario.judge().claim is None

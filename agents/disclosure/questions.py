@@ -242,7 +242,10 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         return self._search.disclosed.beliefs.holds(instance if instance.level else instance.rule)
 
     def _is_spent(self, instance: Belief) -> bool:
-        return instance.head in instance.body or instance in self._search.disclosed.beliefs
+        public = self._search.disclosed
+        # Under last link, even a rule from a literal to itself can make an argument stronger.
+        is_idle = instance.head in instance.body and public.issue.ground.criterion != "last-link"
+        return is_idle or instance in public.beliefs
 
 
 def _is_instance(belief: Belief, rule: Belief) -> bool:
