@@ -9,7 +9,7 @@ from ...protocols.limits import Budget, Limits
 from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.language.beliefs import STRICT
 from ...protocols.logic.defeasible.language.index import GrowingIndex
-from ...protocols.logic.defeasible.language.unification import constants_in, is_ground
+from ...protocols.logic.defeasible.language.unification import constants_in, is_ground, pattern_of
 from ...protocols.logic.defeasible.public.common_ground import CommonGround
 from ...protocols.logic.defeasible.public.offers import PAST_TIES
 from ...protocols.logic.defeasible.public.weak_points import Sides, WeakPoints
@@ -58,7 +58,7 @@ class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
         """For each asked rule, who asked it at each level."""
         self.names = GrowingIndex()
         """For each individual who has been named, the fact that meets `ANYONE`."""
-        self.offers = Offers()
+        self.offers = Offers(pattern_of(issue.topic))
         self.news: list[News] = []
         self.weak_points = WeakPoints(issue.topic, issue.ground, issue.limits)
         sources = issue.ground.strict, self.beliefs, self.asked, self.names

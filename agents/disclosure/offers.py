@@ -6,7 +6,9 @@ from ...protocols.forking import Forkable
 class Offers(Forkable, shallow="holding_back silent", nested="counts askers"):
     """All the offers of a dialogue."""
 
-    def __init__(self) -> None:
+    def __init__(self, topic: str) -> None:
+        """Nobody is asked for records of the `topic`, since its arguments are given unasked."""
+        self._topic = topic
         self.counts: dict[str, dict[str, int]] = {}
         """For each pattern, the highest count that each agent has given."""
         self.askers: dict[str, set[str]] = {}
@@ -36,12 +38,13 @@ class Offers(Forkable, shallow="holding_back silent", nested="counts askers"):
 
     def awaits(self, agent: str, pattern: str) -> bool:
         """Whether another has asked for such records, and the agent has offered none."""
-        return bool(self.askers.get(pattern, set()) - {agent}) and not self.count(agent, pattern)
+        others = self.askers.get(pattern, set()) - {agent}
+        return bool(others) and pattern != self._topic and not self.count(agent, pattern)
 
     def needs_asking(self, agent: str, pattern: str) -> bool:
         """Whether some other agent has not been asked for such records. Nobody answers itself."""
         askers = self.askers.get(pattern, ())
-        return agent not in askers and len(askers) < 2
+        return pattern != self._topic and agent not in askers and len(askers) < 2
 
     def could_help(self, agent: str, pattern: str) -> bool:
         """Whether another agent has offered such records, or may be keeping some to itself."""

@@ -71,3 +71,9 @@ def test_the_warranted_answers_are_those_of_the_pooled_beliefs(strategy):
 def test_an_answer_may_be_about_someone_whom_only_another_agent_knows():
     outcome = simulate(inquiry("may(P)", "likes(bob, ann)", "open; open -> may(_Anyone)")).outcome
     assert outcome.answers == {"may(ann)": "warranted", "may(bob)": "warranted"}
+
+
+def test_a_rule_may_need_an_answer_to_the_question_itself():
+    hands = "fit(bo); old(P) -> tired(P)", "fit(al) & near(bo) -> ~fit(bo)"
+    scenario = inquiry("fit(P)", *hands, limits={"moves": 50})
+    assert simulate(scenario).outcome.answers == {"fit(bo)": "warranted"}
