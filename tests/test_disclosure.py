@@ -132,3 +132,20 @@ def test_under_last_link_a_rule_from_a_literal_to_itself_counts(dialogue):
     hands = "fit(ann)", "~fit(ann) @2; ~fit(P) -> ~fit(ann)"
     scenario = dialogue("fit(ann)", *hands, semantics="grounded", criterion="last-link")
     assert simulate(scenario).outcome.claim is scenario.judge().claim is None
+
+
+@pytest.mark.parametrize("holder_is_first", [False, True])
+def test_nothing_stands_in_for_an_individual_whom_an_agent_names_last(dialogue, holder_is_first):
+    hands = ["fit(_Anyone) @2; fit(P) -> go", {"beliefs": "~fit(ann)", "say_last": "~fit(_)"}]
+    scenario = dialogue("go", *(reversed(hands) if holder_is_first else hands))
+    assert simulate(scenario).outcome.claim is scenario.judge().claim is None
+
+
+def test_a_stand_in_serves_if_what_is_said_last_names_nobody(dialogue):
+    scenario = dialogue("go", "fit(_Anyone); fit(P) -> go", {"beliefs": "z", "say_last": "z"})
+    assert simulate(scenario).outcome.claim == scenario.judge().claim == "go"
+
+
+def test_nothing_stands_in_for_an_individual_whom_a_rule_excludes(dialogue):
+    scenario = dialogue("go", "fit(_Anyone); fit(P) & P != ann -> go", "tall(ann)")
+    assert simulate(scenario).outcome.claim is scenario.judge().claim is None

@@ -134,3 +134,6 @@ class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
         # Only records give so many ways through a tie that it pays to bar them.
         has_records = bool(self.names or issue.ground.strict.general)
         weak_points.bar_ties(has_records and PAST_TIES not in self.offers.askers)
+        if has_records:
+            # Which records fall depends on when verdicts are decided, and all agents must agree.
+            weak_points.settle()

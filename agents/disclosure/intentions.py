@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
+from ...protocols.logic.defeasible.search.tabling import SOMETHING, naming
 
 
 class Give(NamedTuple):
@@ -31,3 +32,6 @@ class Offer(NamedTuple):
 
 
 Intention = Give | AskFor | Offer
+
+PLACEHOLDER = Offer({naming(SOMETHING): 1})
+"""Name a stand-in for a variable that no premise binds, since no agent knows of any individual."""

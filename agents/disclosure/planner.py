@@ -14,7 +14,7 @@ from ...protocols.logic.defeasible.public.weak_points import Want
 from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
 from .agenda import Agenda, Aim, Errand, Item
 from .disclosed import Disclosed, Kind, News
-from .intentions import AskFor, Intention, Offer
+from .intentions import PLACEHOLDER, AskFor, Intention, Offer
 from .lists import Lists, Stocks
 from .questions import Question
 from .search import Hand, Outdated, Search
@@ -47,9 +47,14 @@ class Planner(Forkable, shallow="_pursued"):
 
     def after_the_others(self) -> Iterator[Intention]:
         """What it says only once each of the others has had a turn, and has had nothing to say."""
-        return self._planned(_Plan.after_the_others)
+        return (one for one in self._planned(_Plan.after_the_others) if one != PLACEHOLDER)
+
+    def at_the_end(self) -> Iterator[Intention]:
+        """What it says only once nobody has anything else, not even among what is said last."""
+        return (one for one in self._planned(_Plan.after_the_others) if one == PLACEHOLDER)
 
     def _planned(self, intentions: Callable[["_Plan"], Iterator[Intention]]) -> Iterator[Intention]:
+        self._disclosed.weak_points.settle()
         while True:
             if not (self._plan and self._plan.fallen is self._disclosed.weak_points.fallen):
                 self._plan = _Plan(self._hand, self._disclosed, self._rank, self._budget)

@@ -78,7 +78,7 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
             elif not self._is_too_weak(rule):
                 self._follow(rule, is_certain=False)
         for instance in search.fitting(literal, [search.said]) if self.leads else ():
-            if all(map(search.public.derives, instance.body)):
+            if all(map(search.shared.derives, instance.body)):
                 self._want(instance.body, True)
         return None
 

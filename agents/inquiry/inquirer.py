@@ -75,6 +75,9 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         move = self._first_legal(view, planner.after_the_others(), hand)
         if move and inquiry.general and not all(name in self._waited for name in self._others()):
             return view.move("offer", self._waiting)
+        is_whole = hand.beliefs == self._hands[1].beliefs
+        if not move and is_whole and all(name in inquiry.closers for name in self._others()):
+            return self._first_legal(view, planner.at_the_end(), hand)
         return move
 
     def _first_legal(self, view: View, intentions: Iterable[Intention], hand: Hand) -> Move | None:

@@ -59,6 +59,8 @@ class Volunteer(Forkable):
                 return
             planner = self._planner(last=True)
             yield from self._worded(chain(planner.at_once(), planner.after_the_others()), willing)
+        if round >= Round.POSITIONS:
+            yield from self._worded(self._planner(last=False).at_the_end(), willing)
 
     def _new_issues(self) -> list[str]:
         """The topic at first, and then each premise as it comes up, with their complements."""

@@ -13,6 +13,7 @@ from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
 from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts import Grounds, SpeechActs
+from ...protocols.speech_acts.reasoner import Reasoner
 from ...protocols.speech_acts.rules import stated_in
 from ..defeasible import index_of, said_freely, said_last
 from ..hearsay import Hearsay
@@ -59,7 +60,7 @@ class SpeechActMind(
         self.own = index_of(profile, state)
         self.at_hand = said_freely(profile, state)
         """Its own beliefs, but for those that it says last."""
-        self.reasoner = state.reasoner(self.at_hand)
+        self.reasoner = self._new_reasoner()
         self.annotations = Annotations(self.reasoner)
         self.inbox = deque[Move]()
         self.events = deque[Event]()
@@ -78,7 +79,7 @@ class SpeechActMind(
         self.check_mail()
         before, self.profile, self.own = self.own, profile, index_of(profile, self.public)
         self.at_hand = said_freely(profile, self.public)
-        self.reasoner = self.public.reasoner(self.at_hand)
+        self.reasoner = self._new_reasoner()
         self.annotations.serve(self.reasoner)
         self._volunteer = None
         for ground in [item for item in sorted(self.stated) if isinstance(item, Belief)]:
@@ -233,8 +234,13 @@ class SpeechActMind(
         """Whether it holds or has heard a belief with variables."""
         return bool(self.at_hand.general or self.carried.general or self.public.grounds.general)
 
+    def _new_reasoner(self) -> Reasoner:
+        """Others may know of individuals, so only the planner brings in a stand-in for one."""
+        return self.public.reasoner(self.at_hand, is_whole=self.public.setup.as_published)
+
     def _release(self, ground: Belief) -> None:
-        """Once it has said what it says last, it reasons with that too."""
+        """It reasons about whomever it has spoken of, and with what it has said last."""
+        self.reasoner.meet(ground.individuals)
         if self.profile.say_last and (self.own.holds(ground) or self.is_carried(ground)):
             self.reasoner.add(ground)
 

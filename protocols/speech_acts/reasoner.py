@@ -15,7 +15,7 @@ from ..logic.defeasible.search.consequences import closure
 from ..logic.defeasible.search.program import Program
 
 
-class Reasoner(Forkable, shared="_fixed", shallow="_premises"):
+class Reasoner(Forkable, shared="_fixed", shallow="_premises _named"):
     """Every cache is here. A new premise extends them, and the loss of one discards them."""
 
     _index: GrowingIndex
@@ -27,16 +27,20 @@ class Reasoner(Forkable, shared="_fixed", shallow="_premises"):
         limits: Limits,
         topic: str = "",
         every_instance: bool = False,
-        budget: Budget | None = None,
+        is_whole: bool = True,
     ) -> None:
-        """The trees in a format 1 log were found among `every_instance` of the rules."""
+        """The trees in a format 1 log were found among `every_instance` of the rules.
+
+        Unless it `is_whole`, it may yet learn of individuals, and so lets nothing stand in for one.
+        """
         self._every_instance = every_instance
-        self._topic = topic
+        self._topic, self._is_whole = topic, is_whole
+        self._named = set[str]()
         self._ground = ground
         self._semantics = semantics_of(ground)
         self._fixed = tuple(fixed)
         self._limits = limits
-        self._budget = budget or Budget(limits)
+        self._budget = Budget(limits)
         self._premises: dict[Belief, None] = {}
         self._uncompiled: list[Belief] = []
         self._program: Program | None = None
@@ -53,6 +57,14 @@ class Reasoner(Forkable, shared="_fixed", shallow="_premises"):
             del self._premises[premise]
             self._program = None
             self._attempts.clear()
+
+    def meet(self, individuals: Iterable[str]) -> None:
+        """Let a variable that no premise binds stand for these too."""
+        if new := set(individuals) - self._named:
+            self._named |= new
+            if self._program and self._program.general:
+                self._program = None
+                self._attempts.clear()
 
     def warrants(self, literal: str) -> bool:
         return self._attempt(literal).won
@@ -93,6 +105,7 @@ class Reasoner(Forkable, shared="_fixed", shallow="_premises"):
                 ground=self._ground,
                 budget=self._budget,
                 about=self._topic,
+                named=self._named or (() if self._is_whole else None),
             )
         elif new:
             self._program.extend(self._index.extend(new))

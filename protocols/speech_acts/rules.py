@@ -288,10 +288,10 @@ class SpeechActs(
         public = self.standing()
         return (*public.forest(self.topic), *public.forest(complement(self.topic)))
 
-    def reasoner(self, *beliefs: Index, budget: Budget | None = None) -> Reasoner:
-        """These beliefs on the dialogue's common ground. It has its own budget unless given one."""
+    def reasoner(self, *beliefs: Index, is_whole: bool = True) -> Reasoner:
+        """These beliefs on the dialogue's common ground."""
         limits = self.setup.limits
-        return Reasoner(beliefs, self.ground, limits, self.topic, self.setup.edition == 1, budget)
+        return Reasoner(beliefs, self.ground, limits, self.topic, self.setup.edition == 1, is_whole)
 
     def standing(self) -> Reasoner:
         """The grounds that someone is still committed to."""

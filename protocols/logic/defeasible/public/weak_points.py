@@ -71,11 +71,12 @@ class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
         return True
 
 
-class WeakPoints(Forkable, shallow="points changed _beliefs", nested="_readers"):
+class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested="_readers"):
     """For each claim that is followed, the new arguments that could turn its verdict.
 
     Once nobody has anything to add at these points, or at the guards of what has fallen, the pooled
     beliefs give the same verdict. Agents that take in the same moves find the same points.
+    Call `settle` before you read them.
     """
 
     def __init__(self, topic: str, ground: CommonGround, limits: Limits) -> None:
@@ -91,19 +92,18 @@ class WeakPoints(Forkable, shallow="points changed _beliefs", nested="_readers")
         self._beliefs: list[Belief] = []
         self._readers: dict[str, dict[Sides, None]] = {}
         """For each atom, the claims whose last decision looked at it."""
+        self._unsettled: dict[Sides, None] = {}
         self._bars_ties = False
 
     def follow(self, sides: Sides) -> None:
-        """Work out the points of some claims, now and whenever they may have changed."""
-        points, ties = self._decide(sides)
-        while self._leave_out(literal for _, bound in points for literal in sorted(bound.barred)):
-            points, ties = self._decide(sides)
-        self.ties.pop(sides, None)
-        self.ties |= {sides: ties} if ties else {}
-        wanted = tuple((point, bound) for point, bound in points if point not in bound.barred)
-        if wanted != self.points.get(sides):
-            self.points[sides] = wanted
-            self.changed.append(sides)
+        """Keep the points of some claims from now on."""
+        self._unsettled[sides] = None
+
+    def settle(self) -> None:
+        """Work out the points that may have changed."""
+        for sides in list(self._unsettled):
+            self._settle(sides)
+            del self._unsettled[sides]
 
     def add(self, beliefs: Sequence[Belief]) -> None:
         """Take in the beliefs that one move has made public. They have no variables."""
@@ -124,8 +124,18 @@ class WeakPoints(Forkable, shallow="points changed _beliefs", nested="_readers")
             self._follow_again(self.points)
 
     def _follow_again(self, claims: Iterable[Sides]) -> None:
-        for sides in list(claims):
-            self.follow(sides)
+        self._unsettled |= dict.fromkeys(claims)
+
+    def _settle(self, sides: Sides) -> None:
+        points, ties = self._decide(sides)
+        while self._leave_out(literal for _, bound in points for literal in sorted(bound.barred)):
+            points, ties = self._decide(sides)
+        self.ties.pop(sides, None)
+        self.ties |= {sides: ties} if ties else {}
+        wanted = tuple((point, bound) for point, bound in points if point not in bound.barred)
+        if wanted != self.points.get(sides):
+            self.points[sides] = wanted
+            self.changed.append(sides)
 
     def _decide(self, sides: Sides) -> tuple[list[Want], tuple[tuple[str, int], ...]]:
         program, ground = self._program(), self._ground

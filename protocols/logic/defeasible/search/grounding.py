@@ -15,7 +15,7 @@ class Instances(Forkable, shallow="_about"):
     """The instances of the beliefs in some indexes that do not change, by their heads."""
 
     def __init__(
-        self, sources: Sequence[Index], budget: Budget, constants: Collection[str]
+        self, sources: Sequence[Index], budget: Budget, constants: Collection[str] | None
     ) -> None:
         self.tables = Tables(sources, budget, constants=constants)
         self._sources, self._budget = list(sources), budget

@@ -68,10 +68,13 @@ class Program(
         ground: CommonGround = NO_GROUND,
         budget: Budget | None = None,
         about: str = "",
-        named: Iterable[str] = (),
+        named: Collection[str] | None = (),
     ) -> None:
-        """`about` is the question. Its constants count among the program's, as do those `named`."""
-        self.constants = (*constants_in(about), *named) if "(" in about else ()
+        """`about` is the question. Its constants count among the program's, as do those `named`.
+
+        With None, more individuals are expected, so nothing stands in for one if there are none.
+        """
+        self.constants = (*constants_in(about), *(named or ())) or (None if named is None else ())
         self._nodes: dict[str, Node] = {}
         self.limits = limits
         self.ground = ground
