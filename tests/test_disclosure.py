@@ -2,12 +2,14 @@
 
 import re
 from functools import partial
+from itertools import permutations
 from random import Random
 
 import delp_oracle as delp
 import pytest
 from helpers import deal, inquiry
 from ledgers import named, records
+from proofs import contested_proof
 
 from argusim.sim import simulate
 
@@ -149,3 +151,38 @@ def test_a_stand_in_serves_if_what_is_said_last_names_nobody(dialogue):
 def test_nothing_stands_in_for_an_individual_whom_a_rule_excludes(dialogue):
     scenario = dialogue("go", "fit(_Anyone); fit(P) & P != ann -> go", "tall(ann)")
     assert simulate(scenario).outcome.claim is scenario.judge().claim is None
+
+
+@pytest.mark.parametrize(
+    "hands",
+    [
+        ("a -> go; b(Y) & e -> a; e", "b(k)"),
+        ("a & z -> go; b(Y) & e -> a; b(Y) & f -> z; e; f", "b(k)"),
+        ("e(m); b(m, Y) & e(m) -> go", "b(m, k)"),
+        ("b(m); b(m) & e -> z", "c(k); e", "c(Y) -> d(m, m); d(Y, Y) -> a(k); a(k) & z -> go"),
+        ("b(_X) @2; ~go @3", "b(_X) @3; b(Y) -> go; c(k)"),
+    ],
+)
+def test_agents_do_not_all_wait_for_each_other(dialogue, hands):
+    for seating in permutations(hands):
+        assert simulate(dialogue("go", *seating)).outcome.claim == "go"
+
+
+def test_no_fact_is_said_for_a_join_below_a_rule_that_lacks_another_premise(dialogue):
+    lab = "hiv(ann); hiv(P) & takes(P, D) -> risk(P); risk(P) & tb(P) -> ~give(P)"
+    transcript = simulate(dialogue("give(ann)", "give(ann) @2; takes(ann, x); tb(bo)", lab))
+    assert transcript.outcome.claim == "give(ann)" and "hiv(ann)" not in facts_in(transcript)
+
+
+@pytest.mark.parametrize("batch", range(3))
+def test_a_deep_argument_is_found_though_every_step_of_it_is_needed(dialogue, batch):
+    rng, claims = Random(batch), set()
+    for _ in range(25):
+        beliefs = contested_proof(rng)
+        rules = [belief for belief in beliefs if "->" in belief and rng.random() < 0.7]
+        hands = deal([b for b in beliefs if b not in rules], rng.randint(2, 3), rng)
+        rng.choice(hands).extend(rules)
+        scenario = dialogue("go", *hands)
+        claims.add(claim := simulate(scenario).outcome.claim)
+        assert claim == scenario.judge().claim, hands
+    assert {"go", None} <= claims

@@ -1,25 +1,22 @@
 """One wanted literal: what it makes wanted in turn, and what one agent can say towards it."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, filterfalse
 from math import inf
 
 from ...protocols.forking import Forkable
 from ...protocols.logic.defeasible import Belief, Rule
 from ...protocols.logic.defeasible.language.beliefs import STRICT
 from ...protocols.logic.defeasible.language.index import instances_as
-from ...protocols.logic.defeasible.language.unification import (
-    is_ground,
-    most_general,
-    signature,
-)
+from ...protocols.logic.defeasible.language.unification import is_ground, signature
 from ...protocols.logic.defeasible.search.tabling import ANYONE
 from .disclosed import Kind
 from .intentions import AskFor, Give, Intention, Offer
+from .prospects import Prospects
 from .search import Search, premises_of
 
 
-class Question(Forkable, shallow="premises leads goals watched _own"):
+class Question(Forkable, shallow="premises leads goals watched _own _held_up"):
     """A wanted literal, as one agent sees it at one moment.
 
     A rule in place of the literal stands for its premises, and a pattern for all its instances.
@@ -47,6 +44,8 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         """The agent's beliefs for it, the strongest first."""
         self._asked = 0
         """How many of those, from the first, need no asking."""
+        self._held_up: list[Belief] = []
+        """The agent's stated rules whose joins wait for their other premises."""
 
     @property
     def concerns_agent(self) -> bool:
@@ -85,8 +84,10 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def gifts(self) -> Iterator[Intention]:
         """The arguments that the agent can complete."""
         search, said = self._search, self._search.disclosed.beliefs
-        for belief in self._own if self._is_open else ():
+        for belief in self._own:
             yield from self._stronger_twins(belief)
+            if not self._is_open:
+                continue
             if belief.general:
                 yield from map(search.give, search.held.remaining(belief, self._is_spent))
             elif belief not in said and all(map(search.held.derives, belief.body)):
@@ -103,11 +104,12 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
 
     def offers(self) -> Iterator[Intention]:
         """What the agent has for the joins, and the predicates that its rules lack."""
-        search, agent, offers = self._search, self._search.hand.agent, self._search.disclosed.offers
-        yield from (Offer({goal: count}) for goal in self.goals if (count := search.stock(goal)))
-        for rule in self._unasked():
-            goals = (goal for lack in self._lacking(rule) for goal in self._sought(lack, rule))
-            yield from (Offer({goal: 0}) for goal in goals if offers.needs_asking(agent, goal))
+        stock = self._search.stock
+        yield from (Offer({goal: count}) for goal in self.goals if (count := stock(goal)))
+        for prospects in map(self._prospects, self._unasked()):
+            yield from prospects.enquiries(prospects.lacking())
+        for rule in self._held_up:
+            yield from self._prospects(rule).enquiries(_open_premises(rule))
 
     def _follow(self, rule: Belief, is_certain: bool) -> None:
         """Nobody has to state an instance of a rule that `is_certain`."""
@@ -115,7 +117,8 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         self.watched += closed
         if missing := [premise for premise in closed if not search.public.derives(premise)]:
             if not any(map(self._is_hopeless, missing)):
-                self._want(missing, not self._keeps_back(rule, missing))
+                self._want(missing, False)
+                self._want(self._not_kept_back(rule, missing), True)
             return
         search.confirm(closed, search.public)
         if rule.general:
@@ -138,7 +141,7 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
     def _join(self, lead: Belief) -> None:
         self.leads.append(lead)
         self.watched.append((lead, True))
-        self._look_into(goal for goal in premises_of(lead) if not is_ground(goal))
+        self._look_into(_open_premises(lead))
         for goal in [goal for goal in self.goals if is_ground(goal)]:
             del self.goals[goal]  # To offer it would be to state it.
             self._want([goal], True)
@@ -148,55 +151,36 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         self.goals |= dict.fromkeys(goals)
         self.watched += [*goals, *map(signature, goals)]
 
-    def _keeps_back(self, rule: Belief, missing: list[str]) -> bool:
-        """Whether the agent asked this rule itself, and so serves it only by completing it."""
+    def _not_kept_back(self, rule: Belief, missing: list[str]) -> list[str]:
+        """The premises that the agent may serve. It serves its own rule only by completing it."""
         search = self._search
         is_own = search.disclosed.has_asked(search.hand.agent, rule)
         if search.disclosed.offers.holding_back or not (is_own and search.holds_within_bound(rule)):
+            return missing
+        if not self._is_open:
+            return []
+        if rule.general:
+            self._held_up.append(rule)
+        # Others can join records to the agent's rules below only once it has done its own part.
+        if lacking := list(filterfalse(search.held.derives, missing)):
+            return lacking if len(lacking) == 1 or all(map(self._needs_join, lacking)) else []
+        is_due = self._could_be_met(rule) if rule.general else self._is_said(rule)
+        return missing if is_due else []
+
+    def _needs_join(self, premise: str) -> bool:
+        """Whether a rule in play that leads to a premise has variables of its own."""
+        public = self._search.disclosed
+        if not (public.asked.general or public.issue.ground.strict.general):
             return False
-        if not (self._is_open and all(map(search.held.derives, missing))):
-            return True
-        return not (self._could_be_met(rule) if rule.general else self._is_said(rule))
+        goals = self._search.below([premise])
+        self.watched += map(signature, goals)
+        return not all(map(is_ground, goals))
+
+    def _prospects(self, rule: Belief) -> Prospects:
+        return Prospects(rule, self._search, self.watched)
 
     def _could_be_met(self, rule: Belief) -> bool:
-        """Whether stating a rule may be of use, going by what the others have offered."""
-        search, agent, offers = self._search, self._search.hand.agent, self._search.disclosed.offers
-        if "(" not in rule:
-            return True
-        self.watched += [*rule.body, (rule, True)]
-        is_discreet = rule.head == self._literal or not search.disclosed.strangers(rule.individuals)
-        if is_discreet and any(search.hoped.instances(rule)):
-            return True
-        is_served = False
-        for premise in self._lacking(rule):
-            goals = self._sought(premise, rule)
-            self.watched += [
-                k for g in goals for k in (g, signature(g), (Kind.GIVEN, signature(g)))
-            ]
-            if not goals or any(offers.could_help(agent, goal) for goal in goals):
-                is_served = True
-            elif not search.hoped.derives(premise):
-                return False
-        return is_served
-
-    def _lacking(self, rule: Belief) -> list[str]:
-        """The premises that others might serve."""
-        derives = self._search.hoped.derives
-        return [goal for goal in premises_of(rule) if not (is_ground(goal) and derives(goal))]
-
-    def _sought(self, premise: str, rule: Belief) -> list[str]:
-        """The patterns to ask about for a premise, or none if the rule itself must be the question.
-
-        To answer for a literal without variables would be to state it, so its predicate is asked.
-        """
-        search = self._search
-        goals = [
-            most_general(signature(goal)) if is_ground(goal) else goal
-            for goal in search.below([premise], own=True)
-        ]
-        if search.disclosed.strangers(rule.individuals):
-            return goals
-        return [] if any(goal == ANYONE or is_ground(goal) for goal in goals) else goals
+        return self._prospects(rule).are_good(self._literal)
 
     def _unasked(self) -> Iterator[Belief]:
         """The rules that the agent knows for the literal or its joins, and nobody has asked."""
@@ -246,6 +230,10 @@ class Question(Forkable, shallow="premises leads goals watched _own"):
         # Under last link, even a rule from a literal to itself can make an argument stronger.
         is_idle = instance.head in instance.body and public.issue.ground.criterion != "last-link"
         return is_idle or instance in public.beliefs
+
+
+def _open_premises(rule: Belief) -> list[str]:
+    return list(filterfalse(is_ground, premises_of(rule)))
 
 
 def _is_instance(belief: Belief, rule: Belief) -> bool:
