@@ -160,7 +160,7 @@ def test_nothing_stands_in_for_an_individual_whom_a_rule_excludes(dialogue):
         ("a & z -> go; b(Y) & e -> a; b(Y) & f -> z; e; f", "b(k)"),
         ("e(m); b(m, Y) & e(m) -> go", "b(m, k)"),
         ("b(m); b(m) & e -> z", "c(k); e", "c(Y) -> d(m, m); d(Y, Y) -> a(k); a(k) & z -> go"),
-        ("b(_X) @2; ~go @3", "b(_X) @3; b(Y) -> go; c(k)"),
+        ("b(X) -> a(X) @2; b(_X); b(k) @3", "~go @3; a(Y) -> go"),
     ],
 )
 def test_agents_do_not_all_wait_for_each_other(dialogue, hands):
@@ -186,3 +186,15 @@ def test_a_deep_argument_is_found_though_every_step_of_it_is_needed(dialogue, ba
         claims.add(claim := simulate(scenario).outcome.claim)
         assert claim == scenario.judge().claim, hands
     assert {"go", None} <= claims
+
+
+def test_a_stronger_copy_of_a_rule_is_not_kept_back():
+    hands = "f(X) -> e(X) @3; f(k)", "e(X) -> a(X); f(X) -> e(X); ~a(k); f(k) @3"
+    scenario = inquiry("a(Z)", *hands)
+    assert simulate(scenario).outcome.answers == scenario.judge().answers == {"a(k)": "warranted"}
+
+
+def test_a_strict_rule_is_served_though_the_agent_has_one_like_it(dialogue):
+    rules = "p(k) -> b @4; b -> a(m, n) @5; p(X) -> a(X, m) @2; a(X, Y) -> p(X) @3"
+    scenario = dialogue("p(m)", rules, "~p(k) @4; p(k) @4", strict="a(X, Y) -> p(k)")
+    assert simulate(scenario).outcome.claim == scenario.judge().claim == "p(m)"

@@ -118,7 +118,7 @@ class Question(Forkable, shallow="premises leads goals watched _own _held_up"):
         if missing := [premise for premise in closed if not search.public.derives(premise)]:
             if not any(map(self._is_hopeless, missing)):
                 self._want(missing, False)
-                self._want(self._not_kept_back(rule, missing), True)
+                self._want(missing if is_certain else self._not_kept_back(rule, missing), True)
             return
         search.confirm(closed, search.public)
         if rule.general:
