@@ -113,6 +113,6 @@ def _holds_values(items: Any) -> bool:
     return _value_types.issuperset(map(type, items)) or all(map(is_immutable, items))
 
 
-_value_types: set[type] = {str, int, float, bool, type(None), FunctionType}
+_value_types: set[type] = {str, int, float, bool, type(None), type, FunctionType}
 """The types whose instances are all values. `is_immutable` adds each that it meets."""
 _CONTAINERS: frozenset[type] = frozenset({list, set, dict, deque, Counter})
