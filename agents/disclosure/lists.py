@@ -7,7 +7,6 @@ from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.beliefs import STRICT
 from ...protocols.logic.defeasible.language.unification import (
     Signature,
-    is_ground,
     next_premise,
     signature,
     substitute,
@@ -15,7 +14,7 @@ from ...protocols.logic.defeasible.language.unification import (
 from ...protocols.logic.defeasible.search.tabling import ANYONE, SOMETHING, Partial, naming
 from ...protocols.logic.syntax.literals import variables
 from .intentions import Intention, Offer
-from .search import Search, feed, premises_of
+from .search import Search, feed, open_premises_of
 
 
 class Stocks(Frozen):
@@ -23,7 +22,7 @@ class Stocks(Frozen):
 
     def __init__(self, lead: Belief, search: Search) -> None:
         public = search.disclosed
-        self._below = search.below(goal for goal in premises_of(lead) if not is_ground(goal))
+        self._below = search.below(open_premises_of(lead))
         self._seats = public.issue.participants
         self._offers = [
             (goal, agent, count)

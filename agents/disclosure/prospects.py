@@ -25,7 +25,7 @@ class Prospects(NamedTuple):
         if "(" not in rule:
             return True
         self.watched.extend([*rule.body, (rule, True)])
-        is_discreet = not self._strangers([rule]) or rule.head == literal
+        is_discreet = not self._watch_strangers([rule]) or rule.head == literal
         if is_discreet and any(search.hoped.instances(rule)):
             return True
         is_served = False
@@ -57,14 +57,14 @@ class Prospects(NamedTuple):
         """
         search = self.search
         below = search.below([premise], own=True)
-        self._strangers(rule for goal in below for rule in search.rules_for(goal, search.own))
+        self._watch_strangers(rule for goal in below for rule in search.rules_for(goal, search.own))
         goals = [most_general(signature(goal)) if is_ground(goal) else goal for goal in below]
-        if self._strangers([self.rule]):
+        if self._watch_strangers([self.rule]):
             return goals
         return [] if any(goal == ANYONE or is_ground(goal) for goal in goals) else goals
 
-    def _strangers(self, rules: Iterable[Belief]) -> list[str]:
-        """Watch the rules' unnamed individuals, since naming one changes what may be asked."""
+    def _watch_strangers(self, rules: Iterable[Belief]) -> list[str]:
+        """Watch and return the unnamed individuals, since naming one changes what may be asked."""
         names = self.search.disclosed.strangers(name for one in rules for name in one.individuals)
         self.watched.extend(map(naming, names))
         return names

@@ -13,7 +13,7 @@ from ...protocols.logic.defeasible.search.tabling import ANYONE
 from .disclosed import Kind
 from .intentions import AskFor, Give, Intention, Offer
 from .prospects import Prospects
-from .search import Search, premises_of
+from .search import Search, open_premises_of
 
 
 class Question(Forkable, shallow="premises leads goals watched _own _held_up"):
@@ -109,7 +109,7 @@ class Question(Forkable, shallow="premises leads goals watched _own _held_up"):
         for prospects in map(self._prospects, self._unasked()):
             yield from prospects.enquiries(prospects.lacking())
         for rule in self._held_up:
-            yield from self._prospects(rule).enquiries(_open_premises(rule))
+            yield from self._prospects(rule).enquiries(open_premises_of(rule))
 
     def _follow(self, rule: Belief, is_certain: bool) -> None:
         """Nobody has to state an instance of a rule that `is_certain`."""
@@ -141,7 +141,7 @@ class Question(Forkable, shallow="premises leads goals watched _own _held_up"):
     def _join(self, lead: Belief) -> None:
         self.leads.append(lead)
         self.watched.append((lead, True))
-        self._look_into(_open_premises(lead))
+        self._look_into(open_premises_of(lead))
         for goal in [goal for goal in self.goals if is_ground(goal)]:
             del self.goals[goal]  # To offer it would be to state it.
             self._want([goal], True)
@@ -230,10 +230,6 @@ class Question(Forkable, shallow="premises leads goals watched _own _held_up"):
         # Under last link, even a rule from a literal to itself can make an argument stronger.
         is_idle = instance.head in instance.body and public.issue.ground.criterion != "last-link"
         return is_idle or instance in public.beliefs
-
-
-def _open_premises(rule: Belief) -> list[str]:
-    return list(filterfalse(is_ground, premises_of(rule)))
 
 
 def _is_instance(belief: Belief, rule: Belief) -> bool:

@@ -12,6 +12,7 @@ from ...protocols.logic.defeasible.language.index import Index
 from ...protocols.logic.defeasible.language.unification import (
     Binding,
     constants_in,
+    is_ground,
     pattern_of,
     substitute,
 )
@@ -254,3 +255,8 @@ def feed(tables: Tables, news: Sequence[News], own: bool, asked: bool) -> None:
 def premises_of(rule: Belief) -> list[str]:
     """The goals that a rule must meet. A variable that none of its premises binds is one too."""
     return [*map(pattern_of, rule.body), *[ANYONE] * bool(rule.unbound)]
+
+
+def open_premises_of(rule: Belief) -> list[str]:
+    """Those of its goals that have variables, and so need a join."""
+    return [goal for goal in premises_of(rule) if not is_ground(goal)]

@@ -75,8 +75,9 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         move = self._first_legal(view, planner.after_the_others(), hand)
         if move and inquiry.general and not all(name in self._waited for name in self._others()):
             return view.move("offer", self._waiting)
-        is_whole = hand.beliefs == self._hands[1].beliefs
-        if not move and is_whole and all(name in inquiry.closers for name in self._others()):
+        # Only the last agent to close knows that no other has anything left, marked or not.
+        has_tried_all = hand.beliefs == self._hands[1].beliefs
+        if not move and has_tried_all and all(name in inquiry.closers for name in self._others()):
             return self._first_legal(view, planner.at_the_end(), hand)
         return move
 
