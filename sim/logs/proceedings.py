@@ -103,8 +103,7 @@ class Proceedings:
     @property
     def by_dialogue(self) -> Mapping[str | None, Self]:
         """Each dialogue under the name that its moves have, which is None for a lone one."""
-        is_lone = not (self.header.dialogues or self.header.population)
-        return {None: self} if is_lone else cast(Mapping[str | None, Any], self.dialogues)
+        return {None: self} if None in self.header.listed else cast(Any, self.dialogues)
 
     @cached_property
     def commitments(self) -> Mapping[str, frozenset[str]]:

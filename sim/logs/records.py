@@ -1,5 +1,6 @@
 """The log's format: one of these records on each line."""
 
+from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Annotated, Any, Literal, NamedTuple, Self, cast
 
@@ -137,10 +138,19 @@ class Header(Record):
             table.update({key: table.pop(key) for key in keys if key in table})
         return self
 
+    @property
+    def listed(self) -> Mapping[str | None, "Header"]:
+        """The dialogues that are known before the first move, under the names that moves have."""
+        return {} if self.population else cast(Any, self.dialogues) or {None: self}
+
+    def relisting(self, listed: Mapping[str | None, "Header"]) -> "Header":
+        """The same header, with these in place of the dialogues that it lists."""
+        return listed.get(None) or self.model_copy(update={"dialogues": dict(listed)})
+
     def of_dialogue(self, name: str | None, participants: tuple[str, ...], seed: int) -> "Header":
-        """The header of one of the run's dialogues. A population lists none, so it is told more."""
-        if not self.population:
-            return self if name is None else self.dialogues[name]
+        """The header of one of the run's dialogues. Unless it is listed, it has these values."""
+        if name in self.listed:
+            return self.listed[name]
         strategies = {agent: self.strategies[agent] for agent in participants}
         own = {"participants": participants, "strategies": strategies, "seed": seed}
         return self.model_copy(update=own | {"title": "", "population": None, "resumed": 0})

@@ -12,11 +12,10 @@ from ...protocols.blame import blaming_users_code
 from ...protocols.limits import DEFAULT_LIMITS, Budget
 from ...protocols.outcomes import cut_off, unfinished
 from ...protocols.referee.events import Conclusion, Made, Refusal, Request
-from ...protocols.referee.schedule import summary
 from .checking import CheckedDialogue, confirmed
 from .lines import LogLine, read_log
-from .population import Attendance, Tally
 from .proceedings import Aside, function_settings
+from .programme import programme_of
 from .recorded import Recorded
 from .records import (
     BodyRecord,
@@ -61,27 +60,16 @@ class Replay:
         if odd := [key for key, value in functions.items() if value and not callable(value)]:
             raise TypeError(f"`{odd[0]}` is neither a parameter nor a function")
         self._reader = _Reader(log, protocol, limits, {k: f for k, f in functions.items() if f})
-        header = self._reader.header
-        self.dialogues: dict[str | None, CheckedDialogue] = {}
-        """Those that are in memory: a lone one under None, a society's, or a population's last."""
-        with self._reader.placed():
-            self._attendance = Attendance(header) if header.population else None
-            lone = self._attendance.sample if self._attendance else header
-            for name, part in header.dialogues.items() or [(None, lone)]:
-                if part.dialogues or not {*header.participants}.issuperset(part.participants):
-                    raise altered(f"the dialogue {name} is not held among this society's agents")
-                self.dialogues[name] = self._reader.begin(part)
-            self._reader.line.verify()
-        self.rules_checked = all(each.rules_checked for each in self.dialogues.values())
+        reader = self._reader
+        with reader.placed():
+            self._programme = programme_of(reader.header)
+            begun = {name: reader.begin(part) for name, part in self._programme.patterns.items()}
+            reader.line.verify()
+        self.rules_checked = all(each.rules_checked for each in begun.values())
         """False if it is read without some of the user's code that the log was made under."""
-        if header.population:
-            self.dialogues.clear()
-        elif header.dialogues:
-            parts = {name: each.header for name, each in self.dialogues.items()}
-            header = header.model_copy(update={"dialogues": parts})
-        else:
-            header = self.dialogues[None].header
-        self.header = header
+        self.dialogues = {name: begun[name] for name in reader.header.listed}
+        """Those that are in memory: all that the header lists, or else the latest."""
+        self.header = reader.header.relisting({n: d.header for n, d in self.dialogues.items()})
         """What was public before the first move."""
         self.outcome: Outcome = unfinished("it has not been read to its end")
         """The outcome of the run. It is `cut-off` until the log has been read to its end."""
@@ -89,7 +77,6 @@ class Replay:
         """The outcome of each dialogue."""
         self._endings: dict[str | None, Outcome] = {}
         """The outcomes that have been read. That of the whole run is under None."""
-        self._tally = Tally()
 
     @property
     def finished(self) -> bool:
@@ -103,10 +90,10 @@ class Replay:
         """Read a log that has not been iterated over, and keep all of it."""
         transcriber = Transcriber()
         for name, dialogue in self.dialogues.items():
-            transcriber.begin(name, dialogue.blank())
+            transcriber.begin(name, dialogue.blank)
         for entry, record in self._records():
             if isinstance(entry, MeetingRecord):
-                transcriber.begin(entry.dialogue, self.dialogues[entry.dialogue].blank())
+                transcriber.begin(entry.dialogue, self.dialogues[entry.dialogue].blank)
             elif record:
                 transcriber.add(record, entry.glossary if isinstance(entry, MoveRecord) else None)
         whole = transcriber.transcript(self.header, self.outcome)
@@ -115,7 +102,7 @@ class Replay:
     def _records(self) -> Iterator[tuple[BodyRecord, Made | Aside | None]]:
         """Each line once it is checked, with the record that a live run would have had for it."""
         reader, endings, stop = self._reader, self._endings, None
-        moves = Budget(reader.limits, "moves")
+        moves, within = Budget(reader.limits, "moves"), ""
         with reader.placed():
             for line in reader:
                 entry = line.record
@@ -123,6 +110,7 @@ class Replay:
                     raise altered("no record belongs here")
                 if isinstance(entry, MeetingRecord):
                     moves = Budget(reader.limits, "moves")
+                    within = f" of the dialogue {entry.dialogue}"
                 try:
                     record = self._check(entry, moves)
                 except LimitReached as limit:
@@ -130,13 +118,9 @@ class Replay:
                     break
                 line.verify()
                 yield entry, record
-        where = f"move {reader.limits.moves - moves.left}"
-        if self._attendance and self.dialogues:
-            where += f" of the dialogue {next(iter(self.dialogues))}"
+        where = f"move {reader.limits.moves - moves.left}{within}"
         self.outcome = stop or endings.get(None) or unfinished(f"it stops after {where}")
-        if self._attendance:
-            self.dialogues.clear()
-        self.outcomes = {name: endings.get(name, self.outcome) for name in self.dialogues}
+        self.outcomes = {name: endings.get(name, self.outcome) for name in self.outcomes}
 
     def _check(self, entry: BodyRecord, moves: Budget) -> Made | Aside | None:
         if isinstance(entry, MoveRecord):
@@ -146,7 +130,7 @@ class Replay:
             return self._meet(entry)
         if isinstance(entry, RequestRecord):
             self._dialogue_in(entry).check_attempt(entry)
-            if entry.opens not in self.header.dialogues:
+            if entry.opens not in self.header.listed:
                 raise altered("the request is for no dialogue that the header names")
             return Request(entry.dialogue, entry.number, entry.speaker, entry.opens)
         if isinstance(entry, RefusalRecord) and entry.goes_on:
@@ -155,12 +139,11 @@ class Replay:
         return self._end(cast(Ending, entry))
 
     def _meet(self, record: MeetingRecord) -> None:
-        if not (self._attendance and self._all_ended()):
+        if not self._all_ended():
             raise altered("no dialogue can begin here")
         # The last dialogue is let go, so that memory does not grow.
+        self.dialogues = {record.dialogue: self._reader.begin(self._programme.admit(record))}
         self._endings.clear()
-        self.dialogues.clear()
-        self.dialogues[record.dialogue] = self._reader.begin(self._attendance.admit(record))
 
     def _end(self, record: Ending) -> Conclusion | None:
         endings, name = self._endings, record.dialogue
@@ -169,16 +152,13 @@ class Replay:
             return None
         if record.trees and record.trees[0][0] != 0:
             raise altered("a tree begins at depth 0")
-        if name is not None or None in self.dialogues:
+        if name in self.dialogues or name is not None:
             endings[name] = self._dialogue_in(record).ending(record)
-            self._tally.add(str(name), endings[name])
-        elif not self._all_ended():
-            raise altered("an outcome is recorded before every dialogue has ended")
-        elif self._attendance:
-            endings[None] = confirmed(self._tally.outcome(), record)
+            self._programme.add(name, endings[name])
+        elif self._all_ended():
+            endings[None] = confirmed(self._programme.outcome(), record)
         else:
-            outcomes = {part: endings[part] for part in self.header.dialogues}
-            endings[None] = confirmed(summary(outcomes), record)
+            raise altered("an outcome is recorded before every dialogue has ended")
         return Conclusion(name, endings[name])
 
     def _all_ended(self) -> bool:
@@ -216,10 +196,9 @@ class _Reader:
         """Under the fullest rules that can be had without running any code that the log names."""
         known = header.built_in and self._functions.keys() >= set(function_settings(header))
         rules, own = family_of(header.protocol).protocol if known else Recorded, self._protocol
-        # In a society, the user's class is only for the dialogues that bear its name.
-        if own and (
-            not self.header.dialogues or (not header.built_in and header.protocol == own.name)
-        ):
+        # The user's class is for the protocol of the whole log, or for those that bear its name.
+        is_named = own and not header.built_in and header.protocol == own.name
+        if own and (is_named or header.protocol == self.header.protocol):
             rules = own
         return CheckedDialogue(header, rules, self._functions, self.limits)
 

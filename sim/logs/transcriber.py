@@ -1,6 +1,6 @@
 """From a run's records to its transcript, for a live run and a replay alike."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from ...protocols import Move, Outcome
@@ -40,9 +40,9 @@ class Transcriber:
         self._moves: list[Move] = []
         self._drafts: dict[str | None, _Draft] = {}
 
-    def begin(self, dialogue: str | None, blank: Transcript) -> None:
-        """Start on a dialogue, from its transcript with no moves."""
-        self._drafts.setdefault(dialogue, _Draft(blank))
+    def begin(self, dialogue: str | None, blank: Callable[[], Transcript]) -> None:
+        """Start on a dialogue. `blank` gives its transcript with no moves."""
+        self._drafts[dialogue] = _Draft(blank())
 
     def add(
         self, record: Made | Aside | Failure, glossary: Mapping[str, str] | None = None

@@ -10,7 +10,7 @@ from ...protocols.referee.messages import Failed, Polled, Reply, Stance
 from ...protocols.referee.referee import Referee
 from ...protocols.referee.schedule import Due, Schedule
 from ..logs.encoding import header_data
-from ..logs.population import Tally
+from ..logs.programme import Tally
 from ..logs.records import Encounter, Header
 from .opinions import Opinions
 
@@ -50,7 +50,7 @@ class Rounds(Schedule):
 
     def note(self, record: Request | Conclusion) -> None:
         if isinstance(record, Conclusion):
-            self._tally.add(str(record.dialogue), record.outcome)
+            self._tally.add(record.dialogue, record.outcome)
             self._unfinished -= 1
 
     def receive(self, ask: Ask, reply: Reply) -> None:

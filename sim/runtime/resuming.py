@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 
 from ...agents.files import StrPath
 from ...agents.strategies.generic import GENERIC
-from ...protocols import BadInput, IllegalMove, Move
+from ...protocols import BadInput, IllegalMove, Limits, Move
 from ...protocols.errors import under
 from ...protocols.referee.events import Conclusion, Made
 from ...protocols.referee.network import Losses
@@ -57,7 +57,8 @@ def resumption(
     if isinstance(after, str | PathLike):
         if log and exists(log) and exists(after) and samefile(log, after):
             raise BadInput("the new log would replace the one that it keeps moves from", str(log))
-        after = _read(scenario, after)
+        # The scenario's limit on moves is for the new run, which may keep only a few.
+        after = replay_under(scenario, scenario.limits.model_copy(update={"moves": 10**15}), after)
     moves = after.moves if isinstance(after, Transcript) else after
     if not (isinstance(cast(object, moves), Sequence) and all(type(m) is Move for m in moves)):
         raise BadInput("expected a log, a transcript or a list of moves", key=("after",))
@@ -75,7 +76,7 @@ def resumption(
         for name, part in after.by_dialogue.items():
             if entries := list(_entries(scenario, name, part, own.get(name, ()), at)):
                 kept[name] = Kept(entries, _likeness(scenario, name, part, after.header))
-                if name and scenario.population:
+                if name and name not in after.header.listed:
                     met = Encounter.named(name, part.header.participants, part.header.seed)
                     encounters.append(met)
     for name, part in scenario.by_dialogue.items():
@@ -84,21 +85,20 @@ def resumption(
     return Resumption(at, kept, encounters)
 
 
-def _read(scenario: Scenario, log: StrPath) -> Transcript:
-    """Under the scenario's own code, if it has one dialogue. The run checks each move anyway."""
-    header = None if scenario.dialogues else header_of(scenario, scenario.dialogue())
-    own = None if header is None or header.built_in else scenario.family.protocol
-    keys = function_settings(header) if header else []
-    functions = {key: getattr(scenario.setup.settings, key) for key in keys}
-    # The scenario's limit on moves is for the new run, which may keep only a few.
-    limits = scenario.limits.model_copy(update={"moves": 10**15})
+def replay_under(scenario: Scenario, limits: Limits, log: StrPath) -> Transcript:
+    """Read a log under the scenario's own code, if all its dialogues have the same."""
+    if not (part := scenario.by_dialogue.get(None)):
+        return replay(log, limits=limits)
+    header = header_of(part, part.dialogue())
+    functions = {key: getattr(part.setup.settings, key) for key in function_settings(header)}
+    own = None if header.built_in else part.family.protocol
     return replay(log, protocol=own, limits=limits, **functions)
 
 
 def _check_headers(scenario: Scenario, earlier: Transcript) -> None:
     if bool(scenario.population) != bool(earlier.header.population):
         raise BadInput(f"{ANOTHER}: only one of them is a population", key=("population",))
-    logged: Mapping[str | None, Header] = {**earlier.header.dialogues} or {None: earlier.header}
+    logged = earlier.header.listed or {None: earlier.header}
     if scenario.by_dialogue.keys() != logged.keys():
         raise BadInput(f"{ANOTHER}: they hold different dialogues", key=("dialogues",))
     for name, part in scenario.by_dialogue.items():
@@ -134,8 +134,9 @@ def _likeness(scenario: Scenario, name: str | None, earlier: Transcript, whole: 
     built_in = {*part.family.strategies, *GENERIC}
     # A run that was itself resumed may hold the moves of any strategies.
     ours = {a for a, used in logged.strategies.items() if used in built_in and not whole.resumed}
-    # A population's dialogues keep their seeds, whatever the seed of the whole.
-    same_draws = logged.version == VERSION and (logged.seed == part.seed or bool(part.population))
+    # A dialogue that was arranged on the way keeps its seed, whatever the seed of the whole.
+    same_seed = logged.seed == part.seed or name not in whole.listed
+    same_draws = same_seed and logged.version == VERSION
     same_run = same_draws and (whole.seed, whole.argusim) == (scenario.seed, RELEASE)
     same_run &= all(part.strategies[a].name == used for a, used in logged.strategies.items())
     same_play = {agent for agent in ours if same_run and part.strategies[agent].built_in}

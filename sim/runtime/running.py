@@ -18,11 +18,12 @@ from ...protocols.blame import blaming_users_code
 from ...protocols.referee.events import Made, Record
 from ..logs.lines import LogWriter
 from ..logs.transcript import Private, Transcript
+from ..logs.unread import LazyTranscriber
 from ..scenario import Scenario
 from ..scenario.hints import warn_of_slips
 from .driver import Answer, drive, first_failure
 from .recording import Recorder, Write
-from .resuming import After, resumption
+from .resuming import After, replay_under, resumption
 from .staging import Stage, stage
 from .threads import in_thread
 
@@ -103,12 +104,14 @@ def prepared(
         return _with_private(transcript, staged, recorder)
 
     with nullcontext() if log is None else LogWriter(log, overwrite) as file:
-        # A population may be too long to keep in memory. A pipe cannot be read back.
-        is_kept = log and scenario.population and Path(log).is_file()
-        kept_in = Path(log).resolve() if log and is_kept else None
+        transcriber = None
+        # A run that lists no dialogues may be too long for memory. A pipe cannot be read back.
+        if log and not staged.header.listed and Path(log).is_file():
+            read = partial(replay_under, scenario, scenario.limits)
+            transcriber = LazyTranscriber(Path(log).resolve(), read)
         writers[:0] = [file.write] if file else []
         with blaming_users_code():
-            recorder = Recorder(scenario, staged.header, writers, kept_in)
+            recorder = Recorder(scenario, staged.header, writers, transcriber)
         yield run
 
 
