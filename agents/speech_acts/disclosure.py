@@ -1,7 +1,9 @@
 """The planner's adapter for speech acts: `justify` gives and asks, and `advertise` offers."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import copy
 from itertools import chain
+from typing import Self
 
 from ...protocols import Move
 from ...protocols.forking import Forkable
@@ -61,6 +63,13 @@ class Volunteer(Forkable):
             yield from self._worded(chain(planner.at_once(), planner.after_the_others()), willing)
         if round >= Round.POSITIONS:
             yield from self._worded(self._planner(last=False).at_the_end(), willing)
+
+    def afresh(self, heard: Sequence[Move]) -> Self:
+        """One that has no plan yet, so that its moves do not depend on when this one was asked."""
+        self._catch_up(heard)
+        other = copy(self)
+        other._planners, other._news_read = {}, None
+        return other
 
     def _new_issues(self) -> list[str]:
         """The topic at first, and then each premise as it comes up, with their complements."""

@@ -1,7 +1,7 @@
 """An agent's inbox, beliefs and events, and the rules for receiving (section III.D)."""
 
 from collections import deque
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Self, cast, get_args
@@ -20,7 +20,7 @@ from ..hearsay import Hearsay
 from ..mind import Mind
 from ..profile import Profile
 from .annotations import Annotations, Tag
-from .disclosure import Volunteer
+from .disclosure import Volunteer, Willing
 
 Kind = Literal["invitation", "start", "addition", "removal", "question", "close"]
 
@@ -181,7 +181,7 @@ class SpeechActMind(
             for grounds in map(self.justification, filter(self.holds, public.claims)):
                 if grounds and not all(map(self.holds, grounds)):
                     yield Move(name, "justify", grounds)
-            yield from self.disclosures()
+            yield from self._disclosures(self.volunteer.afresh(self.heard), bool)
             yield from [Move(name, "closedialogue")] if self.floor.silence else []
 
     def retractions(self) -> Iterator[Move]:
@@ -217,22 +217,28 @@ class SpeechActMind(
             if public.holders[claim] and not settled and self.stance(claim) != claim:
                 yield Move(self.name, "question", claim)
 
-    def disclosures(self, willing: Callable[[str], bool] = bool) -> Iterator[Move]:
+    def disclosures(self, willing: Willing) -> Iterator[Move]:
         """What it volunteers towards the verdict, where it is `willing` for the beliefs' heads."""
-        if self.public.setup.as_published:
-            return iter(())
+        return self._disclosures(self.volunteer, willing)
+
+    @property
+    def volunteer(self) -> Volunteer:
         if self._volunteer is None:
             carried = [belief for belief in self.carried if self.is_carried(belief)]
             free = Index(belief for belief in carried if self.is_carried(belief, last=False))
             last = said_last(self.profile, self.public, carried) if self.profile.say_last else None
             self._volunteer = Volunteer(self.name, self.public, [self.at_hand, free], last)
-        everything = not self.is_about_records
-        return self._volunteer.moves(self.heard, self.floor.round, willing, everything)
+        return self._volunteer
 
     @property
     def is_about_records(self) -> bool:
         """Whether it holds or has heard a belief with variables."""
         return bool(self.at_hand.general or self.carried.general or self.public.grounds.general)
+
+    def _disclosures(self, volunteer: Volunteer, willing: Willing) -> Iterator[Move]:
+        if not self.public.setup.as_published:
+            everything = not self.is_about_records
+            yield from volunteer.moves(self.heard, self.floor.round, willing, everything)
 
     def _new_reasoner(self) -> Reasoner:
         """Others may know of individuals, so only the planner brings in a stand-in for one."""

@@ -101,6 +101,16 @@ def test_random_scenarios_resume_to_the_same_log(first, tmp_path):
             assert lines_of(scenario, after=earlier, at=at) == whole, (seed, at)
 
 
+def test_a_function_that_chooses_among_its_options_resumes_from_any_move():
+    """Its options must not depend on whether it asked for them before."""
+    hands = "c(w); c(z); c(X) -> ~p @2", "c(X) -> b(X); c(z)"
+    agents = [{"beliefs": hand, "strategy": lambda view: random_move(view)} for hand in hands]
+    scenario = inquiry("p", *agents, protocol="speech-acts", seed=11)
+    whole = simulate(scenario, warn=False)
+    for at in range(len(whole.moves)):
+        assert simulate(scenario, after=whole, at=at, warn=False) == whole
+
+
 @pytest.mark.parametrize("ours", [frugal, exhaustive])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_function_that_wraps_a_built_in_strategy_resumes_from_any_move(ours, seed):
