@@ -11,6 +11,7 @@ from helpers import deal, inquiry
 from ledgers import named, records
 from proofs import contested_proof
 
+from argusim.agents.disclosure import cues
 from argusim.sim import simulate
 
 pytestmark = pytest.mark.filterwarnings("ignore::argusim.sim.SlipWarning")
@@ -186,6 +187,18 @@ def test_a_deep_argument_is_found_though_every_step_of_it_is_needed(dialogue, ba
         claims.add(claim := simulate(scenario).outcome.claim)
         assert claim == scenario.judge().claim, hands
     assert {"go", None} <= claims
+
+
+def test_an_agent_misses_no_news_that_bears_on_a_want(dialogue, monkeypatch):
+    """It says the same if any news makes it look at all its wants again."""
+    rng = Random(0)
+    cases = [deal(contested_proof(rng), 3, rng) for _ in range(10)]
+    # The first argument defeats itself, so the others look for another way while they wait.
+    holder = "k(X) -> go @5; k(X) & not n(X) -> ~k(X) @4; k(d) -> k(c) @3; e -> k(d) @3"
+    cases.append(["k(c) @4", "k(c) @4; e -> k(d) @3", holder])
+    runs = [simulate(dialogue("go", *hands)) for hands in cases]
+    monkeypatch.setattr(cues, "concerns_all", lambda news: True)
+    assert [simulate(dialogue("go", *hands)) for hands in cases] == runs
 
 
 def test_a_stronger_copy_of_a_rule_is_not_kept_back():

@@ -8,10 +8,11 @@ from ...protocols.forking import Forkable
 from ...protocols.limits import Budget
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.delp.witnesses import may_break
-from ...protocols.logic.defeasible.language.unification import is_ground, signature
+from ...protocols.logic.defeasible.language.unification import is_ground
 from ...protocols.logic.defeasible.public.offers import PAST_TIES
 from ...protocols.logic.defeasible.public.weak_points import Want
 from ...protocols.logic.defeasible.search.bounds import UNBOUNDED, Bound
+from . import cues, steps
 from .agenda import Agenda, Aim, Errand, Item
 from .disclosed import Disclosed, Kind, News
 from .intentions import PLACEHOLDER, AskFor, Intention, Offer
@@ -20,8 +21,6 @@ from .questions import Question
 from .search import Hand, Outdated, Search
 from .wants import Wants
 
-_Step = Callable[[Question], Iterator[Intention]]
-_AT_ONCE: tuple[_Step, ...] = Question.gifts, Question.requests, Question.offers
 _ANY_ERRAND = Item(Errand.PURSUIT, "", UNBOUNDED)
 
 
@@ -93,9 +92,9 @@ class _Plan(Forkable, nested="_watchers"):
         self.fallen = disclosed.weak_points.fallen
         self._wants: dict[Aim, Wants] = {errand: Wants() for errand in Errand}
         self._scopes: dict[tuple[Bound, bool], _Scope] = {}
-        self._watchers: dict[object, dict[Item, None]] = {}
-        """For each kind of news, the items to look at again when it comes."""
-        self._agendas = {step: Agenda(rank) for step in _AT_ONCE}
+        self._watchers: dict[cues.Cue, dict[Item, None]] = {}
+        """For each cue, the items to look at again when it comes."""
+        self._agendas = {step: Agenda(rank) for step in steps.AT_ONCE}
         self._put_off, self._joins = Agenda(rank), Agenda(rank)
         self._unanswered: list[str] = []
         """The patterns that others may have asked about since it last answered."""
@@ -128,18 +127,18 @@ class _Plan(Forkable, nested="_watchers"):
             self._follow_stale(aim)
 
     def at_once(self) -> Iterator[Intention]:
-        yield from self._take(Question.gifts)
-        yield from self._take(Question.requests)
+        yield from self._take(steps.gifts)
+        yield from self._take(steps.requests)
         yield from self._rules_in_answer()
         answers = dict.fromkeys(self._unanswered)
-        if counts := answers | _merged(self._take(Question.offers)) | self._past_ties():
+        if counts := answers | _merged(self._take(steps.offers)) | self._past_ties():
             yield Offer(counts)
 
     def after_the_others(self) -> Iterator[Intention]:
         yield from self._put_off.go_through(self._impatiently)
         yield from self._joins.go_through(lambda item: self._listed(item, self._question(item)))
 
-    def _take(self, step: _Step) -> Iterator[Intention]:
+    def _take(self, step: steps.Step) -> Iterator[Intention]:
         def tried(item: Item) -> Iterator[Intention]:
             if question := self._question(item):
                 yield from step(question)
@@ -178,9 +177,7 @@ class _Plan(Forkable, nested="_watchers"):
 
     def _followed(self, item: Item, is_open: bool, patient: bool) -> Question:
         self._budget.spend(4)
-        question = Question(item.literal, self._scope(item).search, is_open, patient)
-        question.follow()
-        return question
+        return Question(item.literal, self._scope(item).search, is_open, patient)
 
     def _impatiently(self, item: Item) -> Iterator[Intention]:
         """All that a want leads to, if no rule's holder is waited for."""
@@ -193,13 +190,14 @@ class _Plan(Forkable, nested="_watchers"):
             questions.append(question)
             pending += [premise for premise in question.premises.items() if premise not in seen]
             seen.update(question.premises.items())
-            yield from question.gifts()
-            yield from question.requests()
-        if counts := _merged(offer for question in questions for offer in question.offers()):
+            yield from steps.gifts(question)
+            yield from steps.requests(question)
+        if counts := _merged(offer for question in questions for offer in steps.offers(question)):
             yield Offer(counts)
         for question in questions:
             yield from self._listed(item, question)
             self._watch(item, question.watched)
+        self._watch(item, [cues.asked(literal) for literal, _ in pending])
 
     def _listed(self, item: Item, question: Question | None) -> Iterator[Intention]:
         search, lists = self._scope(item)
@@ -207,7 +205,7 @@ class _Plan(Forkable, nested="_watchers"):
             if (stocks := Stocks(lead, search)).needs_lists(self._hand.agent):
                 if lead not in lists or not stocks.is_like(lists[lead].stocks):
                     lists[lead] = Lists(lead, stocks, search)
-                self._watch(item, [(Kind.GIVEN, predicate) for predicate in stocks.predicates])
+                self._watch(item, map(cues.given, stocks.predicates))
                 yield from lists[lead].records()
 
     def _rules_in_answer(self) -> Iterator[AskFor]:
@@ -227,25 +225,18 @@ class _Plan(Forkable, nested="_watchers"):
         ties = (tie for some in self._disclosed.weak_points.ties.values() for tie in some)
         return {PAST_TIES: 0} if any(may_break(tie, self._hand.beliefs) for tie in ties) else {}
 
-    def _watch(self, item: Item, keys: Iterable[object]) -> None:
-        for key in keys:
-            self._watchers.setdefault(key, {})[item] = None
+    def _watch(self, item: Item, watched: Iterable[cues.Cue]) -> None:
+        for cue in watched:
+            self._watchers.setdefault(cue, {})[item] = None
 
     def _woken(self, news: Sequence[News], everything: bool) -> list[Item]:
         """The items that the news may have changed."""
-        keys: list[object] = [key for one in self._scopes.values() for key in one.search.catch_up()]
-        for item, kind in news:
-            if not isinstance(item, Belief):
-                keys.append(item)
-            elif kind is Kind.GIVEN:
-                keys += item.head, (kind, item.head), (kind, signature(item.head))
-            elif not item.general:
-                keys.append(signature(item.head))
-            else:
-                keys += item.head, signature(item.head)
-                everything |= not is_ground(item.head)
-        keys = list(self._watchers) if everything else keys
-        return [item for key in keys for item in self._watchers.pop(key, ())]
+        searches = (scope.search for scope in self._scopes.values())
+        come: list[cues.Cue] = [cue for search in searches for cue in search.catch_up()]
+        come += (cue for each in news for cue in cues.cues_in(each))
+        if everything or any(map(cues.concerns_all, news)):
+            come = list(self._watchers)
+        return [item for cue in come for item in self._watchers.pop(cue, ())]
 
     def _scope(self, item: Item) -> _Scope:
         """An errand draws on all the public beliefs, and a verdict on those that stand."""

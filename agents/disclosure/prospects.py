@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.unification import is_ground, most_general, signature
 from ...protocols.logic.defeasible.search.tabling import ANYONE, naming
-from .disclosed import Kind
+from . import cues
 from .intentions import Offer
 from .search import Search, premises_of
 
@@ -16,7 +16,7 @@ class Prospects(NamedTuple):
 
     rule: Belief
     search: Search
-    watched: list[object]
+    watched: list[cues.Cue]
     """It adds to this list all the news that could change its answers."""
 
     def are_good(self, literal: str) -> bool:
@@ -24,7 +24,7 @@ class Prospects(NamedTuple):
         rule, search, offers = self.rule, self.search, self.search.disclosed.offers
         if "(" not in rule:
             return True
-        self.watched.extend([*rule.body, (rule, True)])
+        self.watched.extend([*rule.body, cues.instance_of(rule)])
         is_discreet = not self._watch_strangers([rule]) or rule.head == literal
         if is_discreet and any(search.hoped.instances(rule)):
             return True
@@ -32,7 +32,7 @@ class Prospects(NamedTuple):
         for premise in self.lacking():
             goals = self._sought(premise)
             for goal in goals:
-                self.watched.extend([goal, signature(goal), (Kind.GIVEN, signature(goal))])
+                self.watched.extend([goal, cues.rule_for(goal), cues.given(signature(goal))])
             if not goals or any(offers.could_help(search.hand.agent, goal) for goal in goals):
                 is_served = True
             elif not search.hoped.derives(premise):
