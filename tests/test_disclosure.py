@@ -189,6 +189,24 @@ def test_a_deep_argument_is_found_though_every_step_of_it_is_needed(dialogue, ba
     assert {"go", None} <= claims
 
 
+@pytest.mark.parametrize("strict", ["open(desk)", "invoiced(X) -> billed(X)"])
+def test_strict_knowledge_beside_the_defeats_keeps_the_work_in_step_with_records(dialogue, strict):
+    rules = "billed(X) & flagged(X) -> audit @2; cleared(X) -> ~flagged(X)"
+    flagged = [f"{fact} @2" for fact in records("flagged", range(40))]
+    hands = records("billed", range(40)), flagged, records("cleared", range(40))
+    scenario = dialogue("audit", rules, *hands, strict=strict, limits={"steps": 25_000})
+    assert simulate(scenario).outcome.verdict in ("defeated", "no-agreement")
+
+
+@pytest.mark.parametrize("strict", ["open(desk)", "vip(X) -> known(X)"])
+def test_strict_knowledge_beside_a_join_does_not_call_for_every_instance(dialogue, strict):
+    doctor = "treat @3; stroke; frequent -> ~treat @2; stroke & frequent -> treat"
+    rule = "came(A) & came(B) & came(C) & A < B & B < C -> frequent"
+    ward = [rule, *(f"came({day})" for day in range(200))]
+    scenario = dialogue("treat", doctor, ward, strict=strict, limits={"steps": 50_000})
+    assert simulate(scenario).outcome.claim == scenario.judge().claim == "treat"
+
+
 def test_an_agent_misses_no_news_that_bears_on_a_want(dialogue, monkeypatch):
     """It says the same if any news makes it look at all its wants again."""
     rng = Random(0)

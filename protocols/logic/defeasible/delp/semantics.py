@@ -84,10 +84,13 @@ class Marking(Decision):
         escape would be at a weak point of the winner.
         """
         ground = self._program.ground
-        for loser, (defeat,) in () if ground.has_rules else lost.plays:
+        for loser, (defeat,) in lost.plays:
             opening, point = defeat.opening, defeat.opening.point
             if not point or defeat.denied or not defeat.obstacles.isdisjoint(loser):
                 continue
+            in_play = (node.literal for _, _, found in defeat.walk() for node in found)
+            if ground.has_rules and any(map(ground.rules_mention, [point.literal, *in_play])):
+                continue  # With other premises, strict rules could give the defeat another course.
             level = defeat.plays[0][0][opening.claim][0]
             falls = point.levels == level if opening.blocking else not point.levels & 2 * level - 1
             if opening.relation is ASSUMPTION or (ground.criterion == "levels" and falls):

@@ -28,10 +28,14 @@ def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]
     if not program.general or program.instances.are_few(claim, _TURN):
         return decide(program)
     beliefs = _strongest(program, claim)
-    if beliefs and not program.ground.strict:
-        return _grown(program, claim, set(beliefs), decide) or decide(program)
-    # Strict rules can lead from a belief to conflicts that are outside the smaller program.
-    return decide(program if _may_be_attacked(program, beliefs) else _confined(program, beliefs))
+    if beliefs and (decision := _grown(program, claim, set(beliefs), decide)):
+        return decision
+    if _may_be_attacked(program, beliefs):
+        return decide(program)
+    ground = program.ground
+    strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
+    ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)
+    return decide(_confined(program, beliefs, ground))
 
 
 def _grown(
@@ -39,8 +43,9 @@ def _grown(
 ) -> Decision | None:
     """The decision once no weak point has a derivation. None if the whole program must decide."""
     search, turns = cache(partial(_search, program)), count(2 * _TURN, _TURN)
-    while True:
-        decision = decide(_confined(program, beliefs))
+    # Strict rules can lead from a belief to conflicts that are outside the smaller program.
+    while not any(program.ground.rules_mention(belief.head) for belief in beliefs):
+        decision = decide(_confined(program, beliefs, program.ground))
         bar_ties = not any(may_break(tie, program.sources) for tie in decision.ties())
         points = decision.weak_points(bar_ties)
         found = {one for point, bound in points for one in _derivation(search(bound), point)}
@@ -48,8 +53,9 @@ def _grown(
             return decision
         # A weak point whose derivation is here already may have others, which we would not find.
         if found <= beliefs or program.instances.are_few(claim, next(turns)):
-            return None
+            break
         beliefs |= found
+    return None
 
 
 def may_break(tie: tuple[str, int], sources: Iterable[Index]) -> bool:
@@ -59,11 +65,8 @@ def may_break(tie: tuple[str, int], sources: Iterable[Index]) -> bool:
     return any(max(one.levels, default=0) > level or denial in one.assumed for one in sources)
 
 
-def _confined(program: Program, beliefs: Collection[Belief]) -> Program:
+def _confined(program: Program, beliefs: Collection[Belief], ground: CommonGround) -> Program:
     """A program of these beliefs alone, on the same budget."""
-    ground = program.ground
-    strict = [b for b in beliefs if b.level == STRICT and ground.strict.holds(b)]
-    ground = CommonGround(strict, ground.criterion, ground.priorities, program.limits)
     program.budget.spend(10 * len(beliefs))
     return Program(Index(beliefs), limits=program.limits, ground=ground, budget=program.budget)
 

@@ -97,6 +97,10 @@ class CommonGround(Frozen):
         """Whether its predicate, with this sign, occurs in the strict knowledge."""
         return signature(literal) in self._signatures
 
+    def rules_mention(self, literal: str) -> bool:
+        """Whether its predicate, with either sign, occurs in a strict rule."""
+        return signature(atom_of(literal)) in self._in_rules
+
     def using(self, literal: str) -> Iterator[tuple[Belief, Binding]]:
         """The strict rules that have a premise this literal fits, with what it binds in each."""
         exact = is_ground(literal)
@@ -113,6 +117,11 @@ class CommonGround(Frozen):
     def sweeps(self) -> bool:
         """Whether a strict rule concludes something of every individual."""
         return any(rule.unbound for rules in self.strict.general.values() for rule in rules)
+
+    @cached_property
+    def _in_rules(self) -> set[Signature]:
+        rules = (belief for belief in self.strict if belief.body)
+        return {signature(atom_of(one)) for rule in rules for one in (rule.head, *rule.body)}
 
     @cached_property
     def _clashing(self) -> set[Signature]:

@@ -26,6 +26,7 @@ class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
 
     A literal has fallen if an argument that nothing attacks is stronger than any for it. Leaving
     out all that uses it keeps each verdict as it is, and keeps the work on a verdict small.
+    Strict rules open other ways to attack, so nothing falls that one of them bears on.
     """
 
     def __init__(self) -> None:
@@ -53,7 +54,8 @@ class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
 
     def fell(self, literal: str, winner: Decision, program: Program) -> bool:
         """Leave a literal out if the decision on its rival shows that it has fallen."""
-        if not (argument := winner.warrant):
+        argument = winner.warrant
+        if not argument or any(map(program.ground.rules_mention, program.literals())):
             return False
         guards = list(winner.weak_points())
         for point, bound in guards:
@@ -115,7 +117,7 @@ class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested=
         self.fallen.add(beliefs)
         readers = (self._readers.pop(atom_of(belief.head), ()) for belief in beliefs)
         touched = dict.fromkeys(sides for some in readers for sides in some)
-        return self._follow_again(self.points if self._ground.strict else touched)
+        return self._follow_again(self.points if self._ground.has_rules else touched)
 
     def bar_ties(self, bars: bool) -> None:
         """Say whether the points may pass over a literal that an equal argument blocks."""
@@ -161,7 +163,7 @@ class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested=
     def _leave_out(self, barred: Iterable[str]) -> bool:
         """Leave out those of some beaten literals that have fallen, and say whether any had."""
         any_fell = False
-        for literal in () if self._ground.strict else dict.fromkeys(barred):
+        for literal in dict.fromkeys(barred):
             rival = literal.removeprefix(NOT) if literal.startswith(NOT) else complement(literal)
             # Only literals about individuals come in such numbers that it pays to leave them out.
             if rival.endswith(")") and match(atom_of(self._topic), atom_of(rival)) is None:
