@@ -1,13 +1,14 @@
 """A person in one agent's seat."""
 
+from contextlib import suppress
+from typing import NamedTuple
+
 from ...agents import View
-from ...agents.view import seat_of
-from ...agents.wording.describing import as_typed, situation_of
-from ...agents.wording.reading import read_reply
+from ...agents.stepping import Stepper
 from ...agents.wording.situation import Situation
-from ...protocols import IllegalMove, LimitReached, Move
+from ...protocols import IllegalMove
 from ...protocols.explain.tables import Table
-from ...protocols.forking import Forkable
+from .playing import SeatedRun
 from .terminal import Terminal
 
 _ALSO = "Also: options, beliefs, stores, glossary, undo, help, quit"
@@ -15,51 +16,36 @@ _STANDS = "That move stands, because the state of another agent or the protocol 
 _NOTHING = Situation((), {}, (), (), (), {})
 
 
-class Left(LimitReached):
-    """The player has gone, so the run is cut off."""
+class _Before(NamedTuple):
+    """One of the person's moves, and how things stood before it."""
 
-    def __str__(self) -> str:
-        return f"was left by {self.advice}"
-
-
-class Undo(BaseException):
-    """The player takes a move back. It is no error, so it passes through the agent's guards."""
+    said: str
+    fork: Stepper[View] | None
+    """None if the run could not be forked."""
+    shown: dict[str | None, Situation]
 
 
-class Desk:
-    """The state of a sitting that `undo` must not take back. All forks of a `Person` share one."""
+class Person:
+    """The prompt at which a person plays."""
 
     def __init__(self) -> None:
-        self.greeted = False
-        self.said: str | None = None
-        """The person's reply to the latest offer of the floor, as it is typed."""
-        self.has_moved = False
-        self.undoable: str | None = None
-        """The move or pass that `undo` would take back, as it is typed."""
+        self._out, self._history = Terminal(), list[_Before]()
+        self.shown: dict[str | None, Situation] = {}
+        """The last situation in each dialogue. Only what is new is shown at the next turn."""
 
-    def __deepcopy__(self, memo: object) -> "Desk":
-        return self
+    def play(self, game: SeatedRun) -> None:
+        """Take a run to its end."""
+        while now := game.advance():
+            now, dialogue = now._replace(how=[*now.how, _ALSO]), game.stepper.view.dialogue
+            before = self.shown
+            _show(_news(before[dialogue], now, dialogue) if dialogue in before else now, self._out)
+            self.shown = before | {dialogue: now}
+            if said := self._ask(game, now):
+                self._history.append(_Before(said, _fork(game.stepper), before))
 
-
-class Person(Forkable, shared="_desk _out _shown"):
-    """A strategy that asks at the terminal, until it is given a legal move."""
-
-    def __init__(self, desk: Desk) -> None:
-        self._desk, self._out = desk, Terminal()
-        self._shown = _NOTHING
-        """The situation at the person's last turn. Only what is new is shown at the next."""
-
-    def __call__(self, view: View) -> Move | None:
-        now = situation_of(seat_of(view), view.options())
-        now = now._replace(how=[*now.how, _ALSO])
-        _show(_news(self._shown, now, view), self._out)
-        self._shown, self._desk.greeted = now, True
-        move = self._ask(view, now)
-        self._desk.said = as_typed(view.state, move) if move else "pass"
-        return move
-
-    def _ask(self, view: View, now: Situation) -> Move | None:
-        out, desk = self._out, self._desk
+    def _ask(self, game: SeatedRun, now: Situation) -> str | None:
+        """Take commands until there is a legal move. None if the person undoes one, or quits."""
+        out, state = self._out, game.stepper.view.state
         parts = {
             "options": _NOTHING._replace(menu=now.menu),
             "beliefs": _NOTHING._replace(holdings=now.holdings),
@@ -70,25 +56,32 @@ class Person(Forkable, shared="_desk _out _shown"):
             try:
                 word = input("> ").strip()
             except EOFError:
-                word = "quit"
-            if word in view.state.replies or word not in (*parts, "stores", "undo", "quit"):
+                return game.leave()
+            if word in state.replies or word not in (*parts, "stores", "undo", "quit"):
                 try:
-                    return read_reply(view, word, now.menu)
+                    return game.reply(word, now)
                 except IllegalMove as refusal:
                     out.line((f"Refused by {refusal.rule}: ", "bold"), refusal.reason)
-            elif word == "undo" and desk.undoable:
-                out.line(f"Taken back: {desk.undoable}")
-                raise Undo
+            elif word == "undo" and self._history and (fork := self._history[-1].fork):
+                said, _, self.shown = self._history.pop()
+                out.line(f"Taken back: {said}")
+                return game.go_back(fork)
             elif word == "undo":
-                out.line(_STANDS if desk.has_moved else "You have made no move to take back.")
+                out.line(_STANDS if self._history else "You have made no move to take back.")
             elif word == "quit":
-                raise Left("player", 0, view.name)
+                return game.leave()
             elif word == "stores":
-                stores = view.state.commitments
+                stores = state.commitments
                 rows = [[agent, "; ".join(sorted(stores[agent])) or "(empty)"] for agent in stores]
                 out.titled(Table("Commitment stores", (), rows))
             else:
                 _show(parts[word], Terminal(everything=True))
+
+
+def _fork(game: Stepper[View]) -> Stepper[View] | None:
+    with suppress(Exception):  # Copying runs the user's code, and only `undo` needs it to work.
+        return game.fork()
+    return None
 
 
 def _show(situation: Situation, out: Terminal) -> None:
@@ -97,13 +90,11 @@ def _show(situation: Situation, out: Terminal) -> None:
         out.titled(Table(heading, (), [[line] for line in lines]))
 
 
-def _news(before: Situation, now: Situation, view: View) -> Situation:
+def _news(before: Situation, now: Situation, dialogue: str | None) -> Situation:
     """What has changed since the last turn, and the name of the dialogue if it has one."""
-    if before is _NOTHING:
-        return now
     known = {*before.words, *before.how}
     return now._replace(
-        task=now.task[-1:] if view.dialogue else (),
+        task=now.task[-1:] if dialogue else (),
         holdings={},
         said=now.said[len(before.said) :],
         words=[line for line in now.words if line not in known],

@@ -1,9 +1,9 @@
-"""A run with a person or an outside agent in one seat. `undo` returns to an earlier fork of it."""
+"""A run with a player in one seat: a person at the terminal, or an outside agent."""
 
 from collections.abc import Awaitable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from functools import partial
-from typing import NamedTuple
+from typing import Self
 
 from ...agents import Command, View
 from ...agents.agent import Agent
@@ -11,116 +11,156 @@ from ...agents.files import StrPath
 from ...agents.seat import Seat
 from ...agents.stepping import Player, Stepper
 from ...agents.thinking import StrategyLoop
-from ...protocols import BadInput, Limits
+from ...agents.view import seat_of
+from ...agents.wording.describing import as_typed, situation_of
+from ...agents.wording.reading import read_reply
+from ...agents.wording.situation import Situation
+from ...protocols import BadInput, LimitReached, Limits, Move
 from ...protocols.errors import check_known
 from ...protocols.forking import Forkable
-from ...protocols.referee.events import Record
 from ...protocols.referee.messages import Heard, Invited, Question, Reply
 from ..logs.lines import LogWriter
-from ..logs.records import Header
 from ..logs.transcript import Transcript
 from ..runtime.children import started
 from ..runtime.recording import Recorder
 from ..runtime.resuming import Resumption
 from ..runtime.staging import stage
 from ..scenario import Scenario
-from ..scenario.society import DialogueKeys
 from ..scenario.spelling import composed
-from .person import Desk, Undo
 
 HIDDEN_FAULT = "an agent or the protocol failed; the cause is not shown, as it may be private"
 
 
-class _Before(NamedTuple):
-    """The run as it was before one of the person's moves."""
+class _Left(LimitReached):
+    """The player has gone, so the run is cut off."""
 
-    game: Stepper[View] | None
-    """None if it could not be forked."""
-    said: str
+    def __str__(self) -> str:
+        return f"was left by {self.advice}"
 
 
-def seated(scenario: Scenario, agent: str, strategy: object) -> Scenario:
-    """The scenario with this strategy in that agent's seat. It has no script."""
+class _Waiting(BaseException):
+    """The player has yet to reply. This is no error, so it passes through the agent's guards."""
+
+
+class Occupant:
+    """The strategy in the player's seat. It gives the player's reply, or else stops the step."""
+
+    def __init__(self, name: str, sends_out: bool = False) -> None:
+        """`name` is what the log calls it. One that `sends_out` is treated as a language model."""
+        self.__name__, self.sends_out = name, sends_out
+        self.replies: list[Move | LimitReached | None] = []
+        """The reply that awaits its step, if any: a move, a pass, or what cuts the run off."""
+
+    def __call__(self, view: View) -> Move | None:
+        if not self.replies:
+            seat, options = seat_of(view), view.options()
+            seat.said = None  # The question will be put again, and a refusal counts only once.
+            if self.sends_out:
+                view.rng.shuffle(options)
+            raise _Waiting(situation_of(seat, options))
+        if isinstance(reply := self.replies.pop(), LimitReached):
+            raise reply
+        return reply
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # There is one player, in all dialogues and all forks.
+
+
+def seated(scenario: Scenario, agent: str, occupant: Occupant) -> Scenario:
+    """The scenario with the occupant in that agent's seat, in place of any command or script."""
     if scenario.population:
         raise BadInput("nobody can take a seat in a population", key=("population",))
     agent = check_known(composed(agent), scenario.agents, "agent")
-    if not any(agent in part.setup.participants for part in scenario.parts.values() or [scenario]):
+    joined = [name for name, part in scenario.by_dialogue.items() if agent in part.taking_part]
+    if not joined:
         raise BadInput(f"`{agent}` is not one of the participants")
-    person = {"strategy": strategy, "command": None}
-    dialogues: dict[str, DialogueKeys] = {}
-    for name, meeting in scenario.dialogues.items():
-        if agent in scenario.parts[name].agents:
-            own = meeting.agents.get(agent, {}) | person
-            keys = {"agents": meeting.agents | {agent: own}, "script": None}
-            meeting = meeting.model_copy(update=keys)
-        dialogues[name] = meeting
-    return scenario.replace(
-        agents=scenario.agents | {agent: scenario.agents[agent].changed(**person)},
-        dialogues=dialogues,
-        script=None,
-    )
+    seat, dialogues = {"strategy": occupant, "command": None}, dict(scenario.dialogues)
+    for name in filter(None, joined):
+        keys = dialogues[name]
+        own = {agent: keys.agents.get(agent, {}) | seat}
+        dialogues[name] = keys.model_copy(update={"agents": keys.agents | own, "script": None})
+    agents = scenario.agents | {agent: scenario.agents[agent].changed(**seat)}
+    return scenario.replace(agents=agents, dialogues=dialogues, script=None)
 
 
 class SeatedRun(ExitStack):
-    """A run that waits for the agent that `seated` has seated. Leaving the block ends it."""
+    """A run that waits for the player that `seated` has seated. Leaving the block ends it."""
 
     def __init__(
-        self, scenario: Scenario, agent: str, kept: Resumption, path: StrPath | None, anew: bool
+        self, scenario: Scenario, agent: str, kept: Resumption, log: StrPath | None, overwrite: bool
     ) -> None:
-        """With `anew`, a file at `path` is replaced."""
         super().__init__()
+        self.agent = composed(agent)
+        self._occupant: Occupant = scenario.agents[self.agent].strategy
         header, run, agents, _ = stage(scenario, kept, stepped=True)
+        self._recorder_for, self._log = partial(Recorder, scenario, header), log
         with ExitStack() as stack:
-            self._log = stack.enter_context(_Log(scenario, header, path, anew))
+            self._file = stack.enter_context(ExitStack())
+            self._begin_log(overwrite)
             players: dict[str, Player] = {}
             for name, own in agents.items():
                 command = scenario.commands.get(name)
                 process = command and stack.enter_context(_Process(name, command, scenario.limits))
-                players[name] = own if name == agent else _Other(own, process)
-            self.agent, self.stepper = agent, Stepper(run, players, View)
-            self.push(stack.pop_all())
-        self.callback(self._write)
-
-    def wait_for_turn(self) -> bool:
-        """Let the others move until the agent has the floor. False once the run is over."""
-        while self.stepper.speaker not in (self.agent, None):
+                players[name] = own if name == self.agent else _Other(own, process)
+            self.stepper = Stepper(run, players, View)
             self._write()
-            self.stepper.step()
+            self.push(stack.pop_all())
+
+    def advance(self) -> Situation | None:
+        """Play on until the player must reply, and give its situation. None at the run's end."""
+        try:
+            while not self.stepper.finished:
+                self._step()
+        except _Waiting as waiting:
+            return waiting.args[0]
+        return None
+
+    def reply(self, text: str, situation: Situation) -> str:
+        """Take the move that `advance` is to make next, and return it in its usual words.
+
+        One that the agent can see to be illegal raises `IllegalMove`, and changes nothing.
+        """
+        view, replies = self.stepper.view, self._occupant.replies
+        try:
+            replies.append(move := read_reply(view, text, situation.menu))
+        except LimitReached as limit:
+            replies.append(limit)
+            return text
+        return as_typed(view.state, move) if move else "pass"
+
+    def leave(self) -> None:
+        """In place of a reply, cut the dialogue off."""
+        self._occupant.replies.append(_Left("player", 0, self.agent))
+        self._step()
+
+    def go_back(self, fork: Stepper[View]) -> None:
+        """Return to an earlier fork of the `stepper`, and write the log anew."""
+        self.stepper = fork
+        self._file.close()
+        self._begin_log(overwrite=True)
         self._write()
-        return not self.stepper.finished
 
     def transcript(self) -> Transcript:
-        self._write()
-        return self._log.recorder.transcript()
+        return self._recorder.transcript()
+
+    def _step(self) -> None:
+        try:
+            self.stepper.step()
+        finally:
+            self._write()
+
+    def _begin_log(self, overwrite: bool) -> None:
+        files = [self._file.enter_context(LogWriter(self._log, overwrite))] if self._log else []
+        self._recorder, self._written = self._recorder_for([file.write for file in files]), 0
 
     def _write(self) -> None:
-        self._log.catch_up(self.stepper.records)
-
-
-def play(game: SeatedRun, desk: Desk) -> Transcript:
-    """Take a game to its end with a `Person` in the seat."""
-    history = list[_Before]()
-    while game.wait_for_turn():
-        last, fork = history[-1] if history else None, _fork(game.stepper)
-        desk.undoable = last.said if last and last.game else None
-        desk.has_moved, desk.said = bool(last), None
-        try:
-            game.stepper.step()
-        except Undo:
-            game.stepper = history.pop().game or game.stepper
-        else:
-            history += [_Before(fork, desk.said)] if desk.said else []
-    return game.transcript()
-
-
-def _fork(game: Stepper[View]) -> Stepper[View] | None:
-    with suppress(Exception):  # Copying runs the user's code, and only `undo` needs it to work.
-        return game.fork()
-    return None
+        for record in self.stepper.records[self._written :]:
+            self._recorder.add(record)
+            self._written += 1
 
 
 class _Other(Forkable, shared="_process", shallow="_told"):
-    """An agent other than the person. It answers as in a run, so `thinking_time` holds."""
+    """An agent other than the player. It answers as in a run, so `thinking_time` holds."""
 
     def __init__(self, agent: Agent, process: "_Process | None") -> None:
         self._agent, self._process, self.seats = agent, process, agent.seats
@@ -171,26 +211,3 @@ class _Process(ExitStack):
             portal.call(self._child.answer, message)
         self._sent = len(told) + isinstance(asked, Invited)
         return portal.call(self._child.answer, asked)
-
-
-class _Log(ExitStack):
-    """The run's log. It is written as the run goes, and written anew after an undo."""
-
-    def __init__(
-        self, scenario: Scenario, header: Header, path: StrPath | None, anew: bool
-    ) -> None:
-        super().__init__()
-        self._scenario, self._header, self._path = scenario, header, path
-        self._begin(anew)
-
-    def catch_up(self, records: Sequence[Record]) -> None:
-        if len(records) < self._kept:
-            self.close()
-            self._begin(anew=True)
-        for record in records[self._kept :]:
-            self.recorder.add(record)
-        self._kept = len(records)
-
-    def _begin(self, anew: bool) -> None:
-        writers = [self.enter_context(LogWriter(self._path, anew)).write] if self._path else []
-        self.recorder, self._kept = Recorder(self._scenario, self._header, writers), 0

@@ -7,10 +7,10 @@ import anyio
 import pytest
 
 from argusim.protocols import Protocol
-from argusim.sim import IllegalMove, Scenario, replay
+from argusim.sim import IllegalMove, Scenario, example, replay
 from argusim.sim.runtime.resuming import AFRESH
-from argusim.sim.views.guest import Guest, Visit
-from argusim.sim.views.playing import SeatedRun
+from argusim.sim.views.guest import Guest
+from argusim.sim.views.playing import Occupant, SeatedRun, seated
 
 AGENTS = {
     "doctor": {"beliefs": "hiv -> isolate", "strategy": "mine.py:noisy"},
@@ -115,10 +115,26 @@ def test_a_refusal_over_something_unheard_names_only_the_rule():
     def whisper(view):
         return None if view.state.moves else view.move("whisper", "hiv")
 
-    agents = {"a": {"strategy": whisper}, "b": {"strategy": Guest}}
-    scenario = Scenario(protocol=Whispers, topic="x", agents=agents)
-    with SeatedRun(scenario, "b", AFRESH, None, False) as game:
-        visit = Visit(game)
+    scenario = Scenario(protocol=Whispers, topic="x", agents={"a": {"strategy": whisper}, "b": {}})
+    with as_a_guest(scenario, "b") as game:
+        guest = Guest(game)
+        answer = guest.move("say hello")
+        assert "refused `say hello` by the rule whispers.hush." in answer and "hiv" not in answer
         with pytest.raises(IllegalMove, match=r"hush: the referee has refused this move$"):
-            visit.move("say hello")
-        assert "hiv" not in visit.move("say hush") and game.transcript().finished
+            guest.move("say hello")
+        assert "hiv" not in guest.move("say hush") and game.transcript().finished
+
+
+@pytest.mark.parametrize("steps", [5, 10, 20, 40])
+def test_a_limit_that_the_guests_own_agent_reaches_ends_the_run(steps):
+    with as_a_guest(example("mammogram").replace(limits={"steps": steps}), "patient") as game:
+        guest = Guest(game)
+        answer = guest.look()
+        while not answer.startswith("The run is over"):
+            answer = guest.move("1")
+    assert game.transcript().outcome.limit == "steps"
+
+
+def as_a_guest(scenario, agent):
+    scenario = seated(scenario, agent, Occupant("Guest", sends_out=True))
+    return SeatedRun(scenario, agent, AFRESH, None, False)

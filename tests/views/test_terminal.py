@@ -14,8 +14,9 @@ from rich.cells import cell_len
 from argusim.agents import BeliefBase
 from argusim.protocols.explain.tables import Table
 from argusim.sim import Experiment, Scenario, batch, explain, explore, replay, simulate
-from argusim.sim.views.person import Desk, Person
-from argusim.sim.views.playing import seated
+from argusim.sim.runtime.resuming import AFRESH
+from argusim.sim.views.person import Person
+from argusim.sim.views.playing import Occupant, SeatedRun, seated
 from argusim.sim.views.terminal import Terminal, show_transcript
 
 
@@ -180,7 +181,10 @@ def test_leaving_cuts_the_run_off(cli, typing):
 
 def test_a_seat_in_a_society(society_scenario, typing):
     typing(*["1"] * 40)
-    run = simulate(seated(society_scenario, "ann", {"use": Person, "desk": Desk()}))
+    scenario = seated(society_scenario, "ann", Occupant("Person"))
+    with SeatedRun(scenario, "ann", AFRESH, None, False) as game:
+        Person().play(game)
+    run = game.transcript()
     assert [part.header.strategies["ann"] for part in run.dialogues.values()] == ["Person"] * 2
     assert run.finished
 

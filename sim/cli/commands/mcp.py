@@ -5,9 +5,8 @@ from typing import Any
 from ....protocols import ArgusimError
 from ....protocols.extras import extra
 from ...runtime.resuming import AFRESH
-from ...scenario.spelling import composed
-from ...views.guest import Guest, Visit
-from ...views.playing import HIDDEN_FAULT, SeatedRun, seated
+from ...views.guest import Guest
+from ...views.playing import HIDDEN_FAULT, Occupant, SeatedRun, seated
 from .. import options
 from ..inputs import check_apart, find_scenario
 from ..output import exit_unless, minding_children
@@ -27,19 +26,17 @@ def command(
     sdk = extra("mcp.server", "mcp")
     server = sdk.MCPServer("argusim", instructions=_INSTRUCTIONS, log_level="WARNING")
     check_apart(scenario, log)
-    chosen = seated(find_scenario(scenario, allow_code, limit), agent, Guest)
-    with (
-        minding_children(chosen),
-        SeatedRun(chosen, composed(agent), AFRESH, log, overwrite) as game,
-    ):
-        visit = Visit(game)
-        for tool in (visit.look, visit.move):
+    occupant = Occupant("Guest", sends_out=True)
+    chosen = seated(find_scenario(scenario, allow_code, limit), agent, occupant)
+    with minding_children(chosen), SeatedRun(chosen, agent, AFRESH, log, overwrite) as game:
+        guest = Guest(game)
+        for tool in (guest.look, guest.move):
             server.add_tool(_explaining(tool), structured_output=False)
         try:
             server.run("stdio")
         finally:
-            visit.leave()
-        if visit.has_failed:
+            guest.leave()
+        if guest.has_failed:
             raise ArgusimError(HIDDEN_FAULT)
         exit_unless(game.transcript().finished)
 

@@ -8,10 +8,9 @@ from ....protocols import ArgusimError, BadInput
 from ....protocols.blame import blaming_users_code
 from ...logs.replaying import Replay
 from ...runtime.resuming import resumption
-from ...scenario.spelling import composed
-from ...views.person import Desk, Person
+from ...views.person import Person
 from ...views.player import show_heard
-from ...views.playing import HIDDEN_FAULT, SeatedRun, play, seated
+from ...views.playing import HIDDEN_FAULT, Occupant, SeatedRun, seated
 from ...views.terminal import Terminal
 from .. import options
 from ..inputs import check_apart, find_scenario
@@ -33,16 +32,15 @@ def command(
     chosen = find_scenario(scenario, allow_code, limit)
     if after:
         chosen = chosen.replace(seed=Replay(after, limits=chosen.limits).header.seed)
-    desk = Desk()
-    chosen = seated(chosen, agent, {"use": Person, "desk": desk})
+    chosen, person = seated(chosen, agent, Occupant("Person")), Person()
     if sys.platform != "win32" and sys.stdin and sys.stdin.isatty():
         with suppress(ImportError):
             import_module("readline")  # Arrow keys and history. A Windows console has its own.
     try:
         with minding_children(chosen), blaming_users_code():
             kept = resumption(chosen, after, at, log)
-            with SeatedRun(chosen, composed(agent), kept, log, overwrite) as game:
-                transcript = play(game, desk)
+            with SeatedRun(chosen, agent, kept, log, overwrite) as game:
+                person.play(game)
     except KeyboardInterrupt:
         print()
         raise typer.Exit(INTERRUPTED) from None
@@ -51,8 +49,9 @@ def command(
         if isinstance(error, BadInput) and (error.file == str(log) or error.key == ("at",)):
             raise
         reason = HIDDEN_FAULT
-        if after and isinstance(error, BadInput) and not desk.greeted:
+        if after and isinstance(error, BadInput) and not person.shown:
             reason = "this scenario cannot go on from that log; `argusim run --after` says why"
         raise (BadInput if isinstance(error, BadInput) else ArgusimError)(reason) from None
-    show_heard(transcript, composed(agent), Terminal())
+    transcript = game.transcript()
+    show_heard(transcript, game.agent, Terminal())
     exit_unless(transcript.finished)
