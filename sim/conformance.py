@@ -48,13 +48,14 @@ def check_protocol(scenario: Scenario, *, walks: int = 3, moves: int = 60) -> No
     Beside the scenario's own run, this takes `walks` random dialogues of up to `moves` moves,
     and one more in each class of turns that the protocol accepts.
     """
-    if scenario.dialogues:
-        for part in scenario.parts.values():
-            check_protocol(part, walks=walks, moves=moves)
-        return
-    if scenario.population:
-        agents = {name: scenario.members[name] for name in scenario.setup.participants}
-        scenario = scenario.replace(population=None, agents=agents, glossary={})
+    for part in scenario.by_dialogue.values():
+        if part.population:  # One meeting of its first agents stands for all.
+            agents = {name: part.members[name] for name in part.setup.participants}
+            part = part.replace(population=None, agents=agents, glossary={})
+        _check_dialogue(part, walks, moves)
+
+
+def _check_dialogue(scenario: Scenario, walks: int, moves: int) -> None:
     made = _check_run(scenario)
     _check_moves(scenario, made[:moves])
     with _promise("separate", "an agent and the referee can both reach"):

@@ -43,8 +43,8 @@ class Structure:
 
 def structure_of(transcript: Transcript) -> Structure:
     """How a dialogue used its turns, whatever class it ran under."""
-    names, moves = _one_dialogue(transcript).header.participants, transcript.moves
-    warn_if_partial(transcript)
+    warn_if_partial(transcript := _only_dialogue(transcript))
+    names, moves = transcript.header.participants, transcript.moves
     alternative: list[int] = []
     postponed: list[int] = []
     first_reply: dict[tuple[str, int], int] = {}
@@ -73,8 +73,9 @@ def structure_of(transcript: Transcript) -> Structure:
 
 def equivalent(first: Transcript, second: Transcript) -> bool:
     """Def. 9: the same subject, the same outcome, and a move in common. It is not transitive."""
+    first, second = _only_dialogue(first), _only_dialogue(second)
     for transcript in (first, second):
-        if not _one_dialogue(transcript).finished:
+        if not transcript.finished:
             raise BadInput("a dialogue that was cut off has no outcome to compare")
         warn_if_partial(transcript)
     one, other = Review(first), Review(second)
@@ -95,9 +96,9 @@ def _openings(transcript: Transcript) -> set[Hashable]:
     }
 
 
-def _one_dialogue(transcript: Transcript) -> Transcript:
-    if transcript.dialogues:
+def _only_dialogue(run: Transcript) -> Transcript:
+    if len(run.by_dialogue) != 1:
         raise BadInput(
             "this run holds several dialogues; choose one with --dialogue, or from `dialogues`"
         )
-    return transcript
+    return next(iter(run.by_dialogue.values()))

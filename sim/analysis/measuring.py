@@ -13,7 +13,7 @@ from ..logs.replaying import Replay
 from ..logs.transcript import Transcript
 from .course import VerdictChange, changes_in
 from .disclosures import Disclosure, Disclosures
-from .sources import Source, transcript_of
+from .sources import Source, private_parts, transcript_of
 
 Scalar = str | int | float | bool | None
 LISTS = ("rests_on", "surplus", "individuals", "lies")
@@ -78,9 +78,8 @@ class Metrics:
     @cached_property
     def by_act(self) -> dict[str, int]:
         """How many moves had each act."""
-        headers = self.header.dialogues.values() or [self.header]
         made = Counter(act for _, act in self.by_agent_and_act.elements())
-        return {act: 0 for header in headers for act in header.replies} | made
+        return {act: 0 for said in self._said.values() for act in sorted(said.state.replies)} | made
 
     # Typed `Any` rather than `None`, so that a caller with a whole log need not test for it.
     @cached_property
@@ -124,9 +123,7 @@ class Metrics:
         if not (isinstance(run := self._source, Transcript) and run.private):
             return None
         found: list[Disclosure] = []
-        # Agents that last from one dialogue to the next have one list of lies for the whole run.
-        parts = run.by_dialogue.values()
-        for part in parts if any(part.private for part in parts) else [run]:
+        for part in private_parts(run):
             for name in dict.fromkeys(move.speaker for move in part.moves):
                 if name not in part.private:
                     return None

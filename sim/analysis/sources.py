@@ -1,6 +1,7 @@
 """Transcripts and logs, as the analyses take them."""
 
 import warnings
+from collections.abc import Iterable
 from os import PathLike
 from typing import cast
 
@@ -38,6 +39,14 @@ def transcript_of(
     parts = scenario.by_dialogue.values() if scenario else ()
     own = (part.family.protocol for part in parts if not is_registered(part.family.protocol))
     return replay(source, protocol=next(own, None), limits=limits)
+
+
+def private_parts(run: Transcript) -> Iterable[Transcript]:
+    """The transcripts that hold a live run's `private` agents, which is each of its dialogues.
+
+    Agents that have `opinions` last from one dialogue to the next, so the whole run holds them.
+    """
+    return [run] if run.opinions else run.by_dialogue.values()
 
 
 def chosen_dialogue(transcript: Transcript, name: str | None) -> Transcript:

@@ -26,7 +26,7 @@ def redealt(scenario: Scenario, deal: Deal, seed: int) -> Keys:
     """The scenario's keys, with its participants' beliefs pooled and shared out anew."""
     if scenario.dialogues or scenario.script:
         raise BadInput("a society or a script fixes who says what", key=("deal",))
-    seated = [*scenario.agents] if scenario.population else scenario.setup.participants
+    seated = [name for name in scenario.taking_part if name in scenario.agents]
     if not seated:
         reason = "only the beliefs under `agents` are dealt, and there are none"
         raise BadInput(reason, key=("deal",))

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from ...agents.strategies.notes import Notes
 from ...protocols import ArgusimError
+from ..analysis.sources import private_parts
 from ..logs.transcript import Transcript
 from .rows import Row
 
@@ -65,7 +66,7 @@ def error_text(error: BaseException) -> str:
 
 def notes_of(transcript: Transcript) -> list[tuple[str, Notes]]:
     """Each strategy's notes, by agent. In a society, an agent has a strategy for each dialogue."""
-    parts = transcript.dialogues.values() if transcript.header.dialogues else [transcript]
+    parts = private_parts(transcript)
     return [(name, agent.notes) for part in parts for name, agent in part.private.items()]
 
 

@@ -1,7 +1,6 @@
 """What a scenario knows and a log does not: private beliefs, and what they conclude."""
 
 from collections.abc import Mapping
-from functools import cache
 from itertools import filterfalse
 from typing import Any
 
@@ -9,7 +8,6 @@ from ...agents import Profile
 from ...agents.wording.describing import holdings
 from ...agents.wording.glossary import entries_for
 from ...protocols import LimitReached
-from ...protocols.logic import Logic
 from ...protocols.outcomes import stopped_by
 from ..analysis.review import Review
 from ..logs.phrases import verdict_label
@@ -26,7 +24,6 @@ class Secrets:
         self._scenario, self._run = scenario, run
         self._lives = relived(scenario, run) if scenario.population else None
         self.opinions = self._lives and self._lives.opinions
-        self._in_words = cache(self._worded)  # Agents hold the same beliefs in many dialogues.
 
     def scenario_of(self, name: str | None) -> Scenario:
         return self._scenario.by_dialogue.get(name, self._scenario)
@@ -42,19 +39,21 @@ class Secrets:
         """For the report: what each agent held, when that was spoken, and its own verdict."""
         if not (profiles := self.profiles(name)):
             return None
-        scenario, state, said = self.scenario_of(name), review.start, review.said
+        scenario, state, logic = self.scenario_of(name), review.start, review.logic
         spoken: dict[str, dict[str, int]] = {agent: {} for agent in state.participants}
         anyone: dict[str, int] = {}
         for move in review.moves:
             # A premise commits its speaker, though without its level it counts as no disclosure.
-            for belief in (*state.beliefs_in(move), *filterfalse(said.of, map(str, move.gained))):
+            premises = filterfalse(review.said.of, map(str, move.gained))
+            for belief in (*state.beliefs_in(move), *premises):
                 spoken[move.speaker].setdefault(belief, move.number)
                 anyone.setdefault(belief, move.number)
 
         def fate(belief: str, own: dict[str, int]) -> list[Any]:
             """The belief, its words, and when its holder or anyone said it, whole or bare."""
-            words, bare = self._in_words(belief, review.logic, None if self._lives else name)
-            return [belief, words, [m.get(f, 0) for m in (own, anyone) for f in (belief, bare)]]
+            words = logic.in_words(belief, entries_for(scenario.glossary, [belief], logic))
+            forms = belief, logic.statement(belief)
+            return [belief, words, [by.get(form, 0) for by in (own, anyone) for form in forms]]
 
         agents: list[dict[str, Any]] = []
         for agent, own in spoken.items():
@@ -69,16 +68,9 @@ class Secrets:
             agents.append({"beliefs": beliefs, "more": held, "alone": alone})
         return {"agents": agents, "pooled": _judged(scenario, review, *profiles.values())}
 
-    def _worded(self, belief: str, logic: Logic, name: str | None) -> tuple[str, str]:
-        """A belief in the words of a dialogue's glossary, and without its level."""
-        glossary = entries_for(self.scenario_of(name).glossary, [belief], logic)
-        return logic.in_words(belief, glossary), logic.statement(belief)
-
 
 def _judged(scenario: Scenario, review: Review, *profiles: Profile) -> tuple[str, str] | None:
-    # A child's beliefs are not in the scenario.
-    if not scenario.family.judge or any(profile.command for profile in profiles):
-        return None
+    """The verdict and the reason that these agents' beliefs give when they are pooled."""
     try:
         outcome = judged(scenario.family, review.start.fork(), profiles)
     except LimitReached as limit:

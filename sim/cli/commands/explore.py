@@ -31,7 +31,7 @@ def command(
     """Find every outcome that the agents could reach, whatever their strategies."""
     chosen = find_scenario(scenario, allow_code, limit, as_published)
     if not (part := chosen.by_dialogue.get(composed(dialogue))):
-        hint = suggestion(dialogue or "", chosen.parts)
+        hint = suggestion(dialogue or "", filter(None, chosen.by_dialogue))
         raise BadInput(f"--dialogue names one of a society's dialogues{hint}")
     found = explore(part, withholding=withholding, moves=moves, branches=branches)
     if as_json:
