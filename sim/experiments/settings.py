@@ -21,9 +21,9 @@ from ..analysis.measuring import Scalar
 from ..scenario.loading import loaded
 from ..scenario.population import Group, Population
 from ..scenario.society import DialogueKeys
+from ..scenario.spelling import NAMING_CODE
 
 Keys = dict[str, Any]
-_NAMING_CODE = ("strategy", "protocol", "generator", "use", "partner", "learn")
 _NAMED_PARTS = ("agents", "dialogues")
 _TABLES = (dict, Profile, DialogueKeys, Population, Group)
 
@@ -69,7 +69,7 @@ def changed(keys: Keys, settings: Mapping[str, Any]) -> Keys:
 def _set(holder: object, path: list[str], value: object, name: str) -> Keys:
     table = table_of(holder)
     if table is None:
-        if holder is not None and name not in (*_NAMING_CODE, "network"):
+        if holder is not None and name not in (*NAMING_CODE, "network"):
             raise BadInput(f"this is not a table, so it has no `{path[0]}`")
         table = {} if holder is None else {"use": holder}
     key, *rest = path
@@ -125,7 +125,7 @@ def portable(keys: Mapping[str, Any], origin: Origin, within: str = "") -> Keys:
                 read[key] = _fetched(value, origin)
             elif last == "command" and "agents" in above and isinstance(value, list):
                 read[key] = Command.read(cast(object, value), origin.folder, origin.allow_code)
-            elif last in _NAMING_CODE and isinstance(value, str):
+            elif last in NAMING_CODE and isinstance(value, str):
                 read[key] = loaded(value, origin)
             elif last != "glossary" and isinstance(value, _TABLES):
                 read[key] = portable(table_of(cast(object, value)) or {}, origin, path)

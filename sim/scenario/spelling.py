@@ -5,21 +5,13 @@ from unicodedata import normalize
 
 from ...protocols import BadInput
 
-# Beliefs are composed as they are read. The rest may name a file, or be a strategy's own options.
-_AS_TYPED = frozenset(
-    {
-        "beliefs",
-        "beliefs_file",
-        "tables",
-        "file",
-        "strategy",
-        "protocol",
-        "scenario",
-        "generator",
-        "use",
-        "metrics",
-    }
-)
+NAMING_CODE = ("strategy", "protocol", "generator", "use", "partner", "learn")
+"""The keys that may name a Python file, as in `mine.py:Name`."""
+_NAMING_FILES = ("beliefs_file", "tables", "file", "scenario", "command", "metrics")
+_AS_TYPED = frozenset({"beliefs", *NAMING_CODE, *_NAMING_FILES})
+"""The keys that are left alone. Beliefs are composed as they are read, and files' names never."""
+_NAMED_BY_USERS = ("agents", "dialogues", "groups", "variants", "glossary")
+"""The tables whose keys are the user's own words, and so may be any of the above."""
 _DEEPEST = 100
 
 
@@ -36,10 +28,11 @@ def composed(data: Any, path: tuple[str, ...] = (), depth: int = 0) -> Any:
     if kind is not dict:
         return data
     table: dict[object, object] = {}
+    has_names = bool(path) and path[-1] in _NAMED_BY_USERS
     for key, value in data.items():
         if (name := composed(key)) in table:
             reason = "this key is given twice, with its accents typed in two ways"
             raise BadInput(reason, key=(*path, name))
-        typed = str(name).rpartition(".")[2] in _AS_TYPED
-        table[name] = value if typed else composed(value, (*path, name), depth + 1)
+        as_typed = not has_names and str(name).rpartition(".")[2] in _AS_TYPED
+        table[name] = value if as_typed else composed(value, (*path, name), depth + 1)
     return table

@@ -108,6 +108,26 @@ def test_a_files_name_is_taken_as_typed(cli):
     assert "warranted: " in cli("run", "case.toml")[1]
 
 
+def test_the_names_of_programs_are_taken_as_typed(tmp_path):
+    (program := tmp_path / decomposed("é.py")).write_text("def learn(*given): ...")
+
+    def loaded(**keys):
+        keys = {"protocol": "warrant-inquiry", "topic": "p", "agents": {"a": {}, "b": {}}} | keys
+        (tmp_path / "case.json").write_text(json.dumps(keys))
+        return Scenario.load(tmp_path / "case.json", allow_code=True)
+
+    assert loaded(population={"rounds": 1, "learn": f"{program.name}:learn"}).crowd
+    child = loaded(agents={"a": {"command": [program.name]}, "b": {}})
+    assert child.commands["a"].words == (program.name,)
+
+
+def test_a_dialogue_may_have_the_name_of_a_key():
+    names = [decomposed("zoë"), "b"]
+    talks = {"strategy": {"topic": "p", "participants": names}}
+    society = Scenario(protocol="inquiry", agents={name: {} for name in names}, dialogues=talks)
+    assert society.parts["strategy"].setup.participants == ("zoë", "b")
+
+
 @pytest.mark.parametrize(
     ("name", "text", "words"),
     [
