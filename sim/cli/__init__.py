@@ -13,6 +13,7 @@ import typer
 
 from ...protocols import ArgusimError, BadInput, LimitReached
 from ...protocols.blame import blaming_users_code
+from ..logs.transcript import PartialWarning
 from ..scenario.hints import SlipWarning
 from . import commands
 from .output import BAD_INPUT, FAILED, PARTIAL, tell
@@ -32,9 +33,10 @@ def main(args: list[str] | None = None) -> None:
     app = _app(args[0] if args else None)
     try:
         try:
-            # Slips come from private beliefs, so only the commands that ask for them show them.
+            # Each command gives its own caveats, and shows slips only if it may quote beliefs.
             quiet = warnings.catch_warnings(action="ignore", category=SlipWarning)
             with quiet, blaming_users_code():
+                warnings.simplefilter("ignore", PartialWarning)
                 app(args, prog_name="argusim")
         finally:
             sys.stdout.flush()

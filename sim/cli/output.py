@@ -3,7 +3,6 @@
 import json
 import signal
 import sys
-import warnings
 from collections.abc import Generator, Iterable
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -12,7 +11,7 @@ import typer
 
 from ...protocols.explain.text import printable
 from ..logs.phrases import Finding, caveats
-from ..logs.transcript import PartialWarning, Transcript
+from ..logs.transcript import Transcript
 from ..scenario import Scenario
 
 FAILED, BAD_INPUT, PARTIAL, INTERRUPTED = 1, 2, 3, 130
@@ -38,11 +37,8 @@ def exit_unless(is_complete: bool) -> None:
         raise typer.Exit(PARTIAL)
 
 
-@contextmanager
-def showing(*results: Finding) -> Generator[None]:
-    """After the block has printed these results, give their caveats, and exit if one is partial."""
-    with warnings.catch_warnings(action="ignore", category=PartialWarning):
-        yield
+def conclude(*results: Finding) -> None:
+    """Give the caveats of results that have been printed, and exit if one is partial."""
     if notes := caveats(*results):
         sys.stdout.flush()
         tell(" ".join(notes))
@@ -52,15 +48,15 @@ def showing(*results: Finding) -> Generator[None]:
 def show_run(
     transcript: Transcript, as_json: bool, everything: bool, hints: Iterable[str] = ()
 ) -> None:
-    with showing(transcript):
-        if as_json:
-            measures = {"measures": transcript.opinions.measures()} if transcript.opinions else {}
-            print_json(transcript.to_dict() | measures)
-        else:
-            from ..views.terminal import show_transcript  # JSON starts sooner without rich.
+    if as_json:
+        measures = {"measures": transcript.opinions.measures()} if transcript.opinions else {}
+        print_json(transcript.to_dict() | measures)
+    else:
+        from ..views.terminal import show_transcript  # JSON starts sooner without rich.
 
-            show_transcript(transcript, everything)
-        print_hints(hints)
+        show_transcript(transcript, everything)
+    print_hints(hints)
+    conclude(transcript)
 
 
 @contextmanager

@@ -50,7 +50,8 @@ def command(
         rows = job.decided(Batch(output, workers, concurrency, scheduler, logs, overwrite, tell))
     differing = [] if expect is None else rows.unexpected(expect)
     failed = [row for row in rows if row["error"]]
-    listed = {*map(id, differing or failed[:1] if output or column else rows)}
+    # With a file of results or a column to compare, only what needs attention is listed.
+    listed = set(map(id, (differing or failed[:1]) if output or column else rows))
     for number, (row, case) in enumerate(zip(rows, job.cases, strict=True), 1):
         if id(row) in listed:
             found = f"{case.topic or f'Case {number}'}: {row['verdict'] or 'failed'}"

@@ -3,7 +3,7 @@ from ...logs.phrases import flags
 from ...views.terminal import Terminal
 from .. import options
 from ..inputs import read_log
-from ..output import print_json, showing
+from ..output import conclude, print_json
 
 
 def command(
@@ -15,11 +15,11 @@ def command(
 ) -> None:
     """Say in plain words how a logged dialogue came out, and why."""
     transcript = read_log(log, dialogue, limit)
-    with showing(transcript):
-        if as_json:
-            parts = {name: explain(part) for name, part in transcript.dialogues.items()}
-            data = {"title": transcript.header.title, "verdict": transcript.outcome.verdict}
-            data |= {"explanation": explain(transcript), **flags(transcript)}
-            print_json(data | ({"dialogues": parts} if parts else {}))
-        else:
-            Terminal(everything).explanation(transcript)
+    if as_json:
+        parts = {name: explain(part) for name, part in transcript.by_dialogue.items() if name}
+        data = {"title": transcript.header.title, "verdict": transcript.outcome.verdict}
+        data |= {"explanation": explain(transcript), **flags(transcript)}
+        print_json(data | ({"dialogues": parts} if parts else {}))
+    else:
+        Terminal(everything).explanation(transcript)
+    conclude(transcript)

@@ -38,7 +38,7 @@ def command(
         print_json(found.to_dict())
     else:
         _show(found, part, everything)
-        _conclude(found, {"moves": moves, "branches": branches})
+        _tally(found, {"moves": moves, "branches": branches})
     exit_unless(found.complete)
 
 
@@ -64,7 +64,7 @@ def _show(found: Exploration, scenario: Scenario, everything: bool) -> None:
         out.line((f"... {counted(hidden, 'more outcome')} (--all shows them)", "dim"))
 
 
-def _conclude(found: Exploration, values: dict[str, int]) -> None:
+def _tally(found: Exploration, values: dict[str, int]) -> None:
     tally = f"{counted(found.dialogues, 'dialogue')}, {counted(len(found.outcomes), 'outcome')}."
     if found.complete:
         print(f"The search is complete: {tally}")

@@ -12,7 +12,7 @@ from ....protocols import BadInput
 from ...exports import FORMATS, draw, export
 from .. import options
 from ..inputs import check_apart, limits_of, read_log
-from ..output import showing, tell
+from ..output import conclude, tell
 
 _FRAMEWORKS = (".af", ".apx", ".i23", ".tgf", ".xaif")
 _TO = f"For a log: {', '.join(FORMATS)}. For a framework: svg, dot, tikz."
@@ -53,8 +53,8 @@ def command(
         reason = "svg draws a framework; export a log as apx first, or else give --semantics"
         raise BadInput(reason, str(file))
     transcript = read_log(file, dialogue, limit)
-    with showing(transcript):
-        write(export(transcript, to))
+    write(export(transcript, to))
+    conclude(transcript)
 
 
 def _chosen(framework: Framework, semantics: str | None, extension: str | None) -> frozenset[str]:

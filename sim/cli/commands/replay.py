@@ -8,9 +8,10 @@ from ...analysis import audit, metrics, moment
 from ...views.figures import show_metrics, show_moment
 from .. import options
 from ..inputs import limits_of, read_log
-from ..output import print_json, show_run, showing
+from ..output import conclude, print_json, show_run
 
 _STEPPED = 2000
+"""The most moves for which the changes of verdict are found without `--all`."""
 
 
 def command(
@@ -35,24 +36,20 @@ def command(
         found = metrics(source, limits_of(limit))
         # An outcome after every move costs more than the rest, and needs the moves in memory.
         changes = found.verdict_changes if everything or found.moves <= _STEPPED else None
-        with showing(found):
-            if as_json:
-                listed: Any = changes and [change._asdict() for change in changes]
-                print_json(found.to_dict() | {"verdict_changes": listed})
-            else:
-                show_metrics(found, changes, everything)
-        return
+        if as_json:
+            listed: Any = changes and [change._asdict() for change in changes]
+            print_json(found.to_dict() | {"verdict_changes": listed})
+        else:
+            show_metrics(found, changes, everything)
+        return conclude(found)
     transcript = read_log(log, dialogue, limit)
     if audited:
-        with showing(transcript):
-            given = audit(transcript)
-            print(json.dumps(given.rows) if as_json else given)
-        return
-    if move is None:
-        show_run(transcript, as_json, everything)
-        return
-    with showing(then := moment(transcript, move)):
-        if as_json:
-            print_json(then.to_dict())
-        else:
-            show_moment(transcript, then, everything)
+        given = audit(transcript)
+        print(json.dumps(given.rows) if as_json else given)
+    elif move is None:
+        return show_run(transcript, as_json, everything)
+    elif as_json:
+        print_json(moment(transcript, move).to_dict())
+    else:
+        show_moment(transcript, moment(transcript, move), everything)
+    return conclude(transcript)

@@ -8,7 +8,7 @@ from ...analysis.sources import transcript_of
 from ...views.report import report
 from .. import options
 from ..inputs import check_apart, find_scenario, limits_of
-from ..output import showing
+from ..output import conclude
 
 
 def command(
@@ -31,7 +31,7 @@ def command(
     chosen = None if scenario is None else find_scenario(scenario, allow_code, limit)
     limits = limits_of(limit)
     transcript = transcript_of(log, limits, chosen)
-    with showing(transcript):
-        save(report(transcript, chosen, limits), path, overwrite)
-        private = "" if scenario is None else " It holds private beliefs."
-        typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)
+    save(report(transcript, chosen, limits), path, overwrite)
+    private = "" if scenario is None else " It holds private beliefs."
+    typer.echo(f"Wrote {typer.format_filename(path)}.{private}", err=True)
+    conclude(transcript)

@@ -7,7 +7,7 @@ from ...logs.phrases import caveats, flags
 from ...structure import equivalent, structure_of
 from .. import options
 from ..inputs import read_log
-from ..output import print_json, showing
+from ..output import conclude, print_json
 
 
 def command(
@@ -21,12 +21,11 @@ def command(
 ) -> None:
     """Show how a dialogue used its turns, and which classes of protocols it fits."""
     runs = [read_log(path, dialogue, limit) for path in (log, other) if path]
-    with showing(*runs):
-        found = structure_of(runs[0])
-        alike = equivalent(*runs) if other and all(run.finished for run in runs) else None
-        if as_json:
-            print_json(found.to_dict() | {"equivalent": alike} | flags(*runs))
-            return
+    found = structure_of(runs[0])
+    alike = equivalent(*runs) if other and all(run.finished for run in runs) else None
+    if as_json:
+        print_json(found.to_dict() | {"equivalent": alike} | flags(*runs))
+    else:
         for kind, numbers in (("Alternative", found.alternative), ("Postponed", found.postponed)):
             print(f"{kind} replies: {', '.join(map(str, numbers)) or 'none'}")
         print("Classes that it fits:")
@@ -36,3 +35,4 @@ def command(
             print(f"The two dialogues are {'' if alike else 'not '}equivalent.")
         for note in caveats(*runs):
             print(note)
+    conclude(*runs)
