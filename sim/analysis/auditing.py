@@ -1,6 +1,6 @@
 """All that each speaker gave away, and to whom, for a privacy officer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,26 +108,33 @@ class _Auditor:
     def _entries(self, move: Move) -> Iterator[tuple[str, str, str, int | None]]:
         """Who gave what kind of thing away, the thing, and a count of records."""
         state, logic = self._state, self._logic
-        asks, offers, admits = state.enquiry(move)
+        _, offers, admits = state.enquiry(move)
+        asks, silent = self._questions(move)
         beliefs = sorted(map(str, state.beliefs_in(move)))
-        said = [("rule" if logic.rule_parts(b)[1] else "fact", b) for b in beliefs]
-        said = [("attested" if (move.speaker, b) in self._attested else k, b) for k, b in said]
-        silent = [(name, a) for a in asks for name in move.hearers if not self._answers(name, a)]
-        if state.forces.get(move.act) in _ASKING and move.content is not None:
-            asks = [shown(move.content)]
-            asked = [self._moves[move.target - 1].speaker] if move.target else []
-            asked = [name for name in move.hearers if name in asked] or move.hearers
-            silent = [(name, asks[0]) for name in asked if (name, move.number) not in self._replies]
-        said += (
-            ("claim", c) for c in map(str, state.claims_in(move)) if c not in (*beliefs, *asks)
-        )
-        said += [*(("offer", item) for item in offers), *(("question", item) for item in asks)]
-        said += (("sign", item) for item in admits)
+        claims = (c for c in map(str, state.claims_in(move)) if c not in (*beliefs, *asks))
+        said = [(self._kind(move.speaker, belief), belief) for belief in beliefs]
+        others = {"claim": claims, "offer": offers, "question": asks, "sign": admits}
+        said += [(kind, item) for kind, items in others.items() for item in items]
         if not said and move.content not in (None, ()) and state.says_something(move):
             said = [("claim", shown(move.content))]
         said += [("individual", name) for _, item in said for name in logic.individuals(item)]
-        yield from ((move.speaker, k, str(i), offers[i] if k == "offer" else None) for k, i in said)
+        for kind, item in said:
+            yield move.speaker, kind, str(item), offers[item] if kind == "offer" else None
         yield from ((name, "unanswered", str(item), None) for name, item in silent)
+
+    def _kind(self, speaker: str, belief: str) -> str:
+        if (speaker, belief) in self._attested:
+            return "attested"
+        return "rule" if self._logic.rule_parts(belief)[1] else "fact"
+
+    def _questions(self, move: Move) -> tuple[Sequence[str], list[tuple[str, str]]]:
+        """What a move asks, and each hearer with a question that it never answered."""
+        if self._state.forces.get(move.act) in _ASKING and move.content is not None:
+            ask, before = shown(move.content), self._moves[move.target - 1] if move.target else move
+            asked = [before.speaker] if before.speaker in move.hearers else move.hearers
+            return [ask], [(one, ask) for one in asked if (one, move.number) not in self._replies]
+        asks = self._state.enquiry(move).asks
+        return asks, [(one, a) for a in asks for one in move.hearers if not self._answers(one, a)]
 
     def _answers(self, name: str, asked: str) -> bool:
         """Whether an agent ever gave or offered something for this pattern, or against it.

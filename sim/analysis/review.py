@@ -33,7 +33,7 @@ class Review:
 
     @cached_property
     def end(self) -> Protocol:
-        """The last state. A cut-off run gives its first, as a replay could meet the same limit."""
+        """The last state. If it was cut off, the first, as a replay could reach the same limit."""
         return self.part.state if self.part.finished else self.start
 
     @cached_property

@@ -133,7 +133,7 @@ class Batch:
                     publish_at = start + max(5, 50 * (monotonic() - start))
 
     def _save(self, journal: Journal, results: list[Result]) -> None:
-        """Delete old logs, add the rows, then write new logs. No kill can then mismatch the two."""
+        """Delete old logs, add the rows, and then write the logs, so a kill leaves no stale log."""
         # A run that is repeated only for its log keeps its row, and so its failure is dropped.
         results = [one for one in results if not one.failed or journal.status(one.run) != "done"]
         logs = [(log, one) for one in results if (log := self._log_of(one.run))]

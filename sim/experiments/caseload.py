@@ -76,7 +76,7 @@ class CaseRow(NamedTuple):
 
 @dataclass(frozen=True)
 class Caseload:
-    """Cases as `Work`: one cell, whose repetitions are the cases in their order."""
+    """A table of cases as the `Work` of a batch: one cell, with a repetition for each case."""
 
     keys: Keys
     cases: Sequence[CaseRow]
@@ -170,7 +170,7 @@ def _pattern(scenario: Scenario, topic: str) -> Template:
     spell = form(str(found.trial))
 
     def fill(constants: Sequence[str]) -> str:
-        return spell(*constants)  # Reading each would set up a dialogue for each case.
+        return spell(*constants)  # To read each topic would take a dialogue for each case.
 
     return found._replace(fill=fill)
 

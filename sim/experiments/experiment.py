@@ -93,6 +93,7 @@ class Experiment(Document):
         return Job(by_id, metrics, sorted(possible), list(added), self.repetitions)
 
     def _cells(self) -> Iterator[tuple[Cell, Collection[str], Collection[str]]]:
+        """Each cell, with the verdicts and the columns that `_try_out` finds for it."""
         with under("scenario"):
             scenario = self._scenario_keys()
         given = {k: v for k in ("generator", "deal") if (v := getattr(self, k)) is not None}
@@ -206,7 +207,7 @@ def _try_out(cell: Cell, allow_models: bool) -> tuple[Collection[str], Collectio
     except Exception:
         return (), ()
     scenario = cell.scenario(instance, allow_models)
-    if scenario.dialogues or scenario.population:
+    if scenario.dialogues or scenario.population:  # The row's verdict is then no protocol's.
         return (), ()
     protocol = scenario.family.protocol
     # The user's own generator may choose another protocol for the next seed.

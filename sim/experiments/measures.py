@@ -17,7 +17,7 @@ _COUNTS = ("repetition", "moves", "turns", "depth", "disclosed", *LISTS, "acts")
 
 
 class Measure:
-    """`COLUMN` or `COLUMN=VALUE`, which is checked before any run, and again against the rows."""
+    """A measure, written `COLUMN` or `COLUMN=VALUE`. It is checked before the runs and after."""
 
     def __init__(self, text: str, job: Job) -> None:
         self.column, share, self._wanted = (part.strip() for part in text.partition("="))

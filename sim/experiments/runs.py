@@ -121,9 +121,10 @@ def _figures(transcript: Transcript, scenario: Scenario) -> Row:
         return row | _course(transcript, transcript.opinions)
     # This drops `finished`, which `status` covers, and `rules_checked`, which is always true here.
     row |= {k: v for k, v in metrics(transcript).row().items() if k in _BLANK or "." in k}
-    if scenario.dialogues:
+    if scenario.dialogues:  # A society has no verdict of its own to compare or to score.
         return row
-    return row | _agreement(transcript, scenario) | _scores(transcript, scenario)
+    row |= _agreement(transcript, scenario)
+    return row | _scores(transcript, scenario) if transcript.finished else row
 
 
 def _agreement(transcript: Transcript, scenario: Scenario) -> Row:
@@ -144,10 +145,10 @@ def _agreement(transcript: Transcript, scenario: Scenario) -> Row:
 def _scores(transcript: Transcript, scenario: Scenario) -> Row:
     """Who won, and the family's own columns. Those need the beliefs, which a child keeps."""
     row: Row = {}
-    if transcript.finished and scenario.dialogue().state.is_contest:
+    if scenario.dialogue().state.is_contest:
         winner = transcript.state.who_won()
         row = {f"won.{name}": name == winner for name in scenario.taking_part}
-    if transcript.finished and (family := scenario.family).score and not scenario.commands:
+    if (family := scenario.family).score and not scenario.commands:
         profiles = {name: scenario.agents[name].sayable() for name in scenario.taking_part}
         scores = family.score(transcript.state, profiles)
         row |= {column: _scalar(column, scores[column]) for column in family.columns}

@@ -9,6 +9,7 @@ from ...agents.strategies.notes import COUNTS
 from ...protocols.explain.layout import Layout
 from ...protocols.explain.tables import Table
 from ...protocols.explain.text import counted
+from ..exports.summary_table import summary_in_latex
 from ..populations.opinions import MEASURES
 from .experiment import Experiment
 from .intervals import Sample, agresti_min, student, wilson
@@ -150,8 +151,6 @@ class Summary:
 
     def to_latex(self) -> str:
         """The same tables, for a paper to `\\input`."""
-        from ..exports.summary_table import summary_in_latex
-
         return summary_in_latex(self.tables(), " ".join(self._notes()))
 
     def _repr_html_(self) -> str:

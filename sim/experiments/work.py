@@ -24,7 +24,7 @@ class RunId(NamedTuple):
 
 
 class Result(NamedTuple):
-    """What a run leaves. Its files are bytes, since their folder may be on another machine."""
+    """A run's row, notes and log. The files are bytes, as a worker may be on another machine."""
 
     run: RunId
     row: Row
@@ -41,7 +41,7 @@ Runner = Callable[[RunId, Path | None], Result]
 
 
 class Work(Protocol):
-    """Some cells, each to be run a number of times. It is sent to workers, so it names no file."""
+    """The runs of a batch: some cells, each repeated. Workers get a copy, so it names no file."""
 
     @property
     def cells(self) -> Collection[str]: ...

@@ -26,7 +26,7 @@ from .work import Result, RunId, Runner, Work, error_text
 _Task = TypeVar("_Task")
 _CHUNK_SECONDS, _CHUNK_RUNS = 0.2, 1_000
 _CHUNK_ROUNDS = 4
-"""How many times its concurrency a chunk may grow to. Its rows are saved only when it ends."""
+"""With concurrency, a chunk of slow runs has this many for each one that can be under way."""
 _PATIENCE = 30
 """The seconds to wait for a cluster's first worker."""
 # Each thread keeps its last work open: beliefs are slow to load, and threads may not share them.
@@ -45,7 +45,7 @@ def carried_out(
     workers: int,
     scheduler: object,
 ) -> Generator[list[Result]]:
-    """The results, a few at a time and in no set order."""
+    """Carry out the runs, and give their results in chunks, in the order in which they end."""
     if scheduler is None and workers == 1:
         with work.opened() as runner:
             yield from ([result] for result in _results(runner, runs, logged, concurrency))
@@ -68,7 +68,7 @@ def carried_out(
 def run_chunk(
     work: bytes, release: str, logged: bool, concurrency: int, runs: list[RunId]
 ) -> tuple[list[Result], int]:
-    """In a worker: the results of some runs, and how many runs the next chunk should have."""
+    """Carry out a chunk in a worker. Returns its results, and the size for the next chunk."""
     if release != RELEASE:
         raise BadInput(f"a worker has argusim {RELEASE}, and this is {release}")
     runner, start = _runner_for(work), perf_counter()
@@ -150,7 +150,7 @@ class _Workers(NamedTuple):
 def _spread(
     workers: _Workers, task: Any, size: int, runs: Iterator[RunId]
 ) -> Generator[list[Result], None, list[RunId]]:
-    """Feed the workers chunks, at first of that size, until one dies. Return the runs lost."""
+    """Hand out chunks, at first of that size. If a worker dies, stop and return the lost runs."""
 
     def submit(chunk: list[RunId]) -> Future[tuple[list[Result], int]]:
         try:

@@ -180,7 +180,7 @@ def _empty_files(key: Key, base: BeliefBase) -> Iterator[str]:
 
 
 def _without_secrets(hints: list[str], profiles: Collection[Profile]) -> list[str]:
-    """Blank each quotation that has an atom or an individual which only marked beliefs have."""
+    """Blank each quotation that names an atom or individual found only in marked beliefs."""
     if not (hints and any(profile.unsaid or profile.say_last for profile in profiles)):
         return hints
     logics = [LOGICS[name] for name in {profile.beliefs.logic for profile in profiles}]

@@ -199,7 +199,7 @@ class Scenario(Document):
 
     @cached_property
     def crowd(self) -> Crowd:
-        """Its `population` once that is read: the agents, their network and how they pair up."""
+        """The agents of its `population`, their network, and how they pair up."""
         assert self.population
         for key in ("participants", "opener", "script"):
             if getattr(self, key) is not None:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from html import escape
 from itertools import chain, cycle
+from math import ceil
 
 from ...protocols.explain.text import printable
 from ..logs.phrases import verdict_label
@@ -24,19 +25,18 @@ def verdict_chart(run: Proceedings) -> str:
     """A bar of verdicts for each round. Empty if there are no rounds, or too many dialogues."""
     if not (crowd := run.header.population) or not 0 < len(run.dialogues) <= _DIALOGUES:
         return ""
-    span, bars = -(-crowd.rounds // _BARS), dict[str, Counter[str]]()
+    span, bars = ceil(crowd.rounds / _BARS), dict[str, Counter[str]]()
     for name, part in run.dialogues.items():
         first = (Encounter.round_of(name) - 1) // span * span + 1
-        rounds = (
-            f"{first}-{last}" if (last := min(first + span - 1, crowd.rounds)) > first else first
-        )
+        last = min(first + span - 1, crowd.rounds)
+        rounds = f"{first}-{last}" if last > first else first
         bars.setdefault(f"round {rounds}", Counter())[verdict_label(part.outcome)] += 1
     key = colours(chain.from_iterable(bars.values()), run.header.topic)
     return _chart("Dialogues by their verdict", bars, key)
 
 
 def opinion_chart(opinions: Opinions, topic: str) -> str:
-    step = -(-opinions.rounds // _BARS) or 1
+    step = ceil(opinions.rounds / _BARS) or 1
     rounds = sorted({*range(0, opinions.rounds, step), opinions.rounds})
     bars = {f"round {n}" if n else "start": Counter(opinions.positions(n).values()) for n in rounds}
     return _chart("Agents by what they conclude (private)", bars, colours(opinions.held(), topic))

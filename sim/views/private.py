@@ -50,7 +50,7 @@ class Secrets:
                 anyone.setdefault(belief, move.number)
 
         def fate(belief: str, own: dict[str, int]) -> list[Any]:
-            """The belief, its words, and when its holder or anyone said it, whole or bare."""
+            """The belief, its words, and when the holder or anyone said it, level or no level."""
             words = logic.in_words(belief, entries_for(scenario.glossary, [belief], logic))
             forms = belief, logic.statement(belief)
             return [belief, words, [by.get(form, 0) for by in (own, anyone) for form in forms]]

@@ -82,3 +82,9 @@ def test_the_command(cli):
     data = json.loads(cli("structure", "one", "one", "--json")[1])
     assert (data["label"], data["equivalent"]) == ("intermediary", True)
     assert data["postponed"] and data["alternative"]
+
+
+def test_a_society_of_one_dialogue_has_that_dialogues_structure():
+    agents, talks = {"a": {"beliefs": "p"}, "b": {}}, {"only": {"topic": "p"}}
+    run = simulate(Scenario(protocol="warrant-inquiry", agents=agents, dialogues=talks))
+    assert structure_of(run) == structure_of(run.dialogues["only"]) and equivalent(run, run)

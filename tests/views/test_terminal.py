@@ -64,7 +64,8 @@ def test_an_argument_is_laid_out_as_its_steps(capsys):
 def test_answers_explorations_and_summaries_show_their_tables():
     answer = BeliefBase.parse("ill(ann); ~ill(bob)").query("ill(P)")
     found = explore(inquiry("a", "a @2", "~a"))
-    summary = batch(Experiment(scenario=inquiry("a", "a", ""), repetitions=2)).summary("moves")
+    experiment = Experiment(scenario=inquiry("a", "a", ""), repetitions=2)
+    summary = batch(experiment, workers=1).summary("moves")
     for result, words in ((answer, "bob no"), (found, "defeated"), (summary, "n mean")):
         page = ElementTree.fromstring(result._repr_html_())
         assert words in " ".join(next(page.iter("table")).itertext())

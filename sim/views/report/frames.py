@@ -7,8 +7,8 @@ from ...logs.phrases import verdict_label
 from ...logs.proceedings import Proceedings, step_again
 
 WORK, WORK_PER_MOVE, FEWEST = 60_000, 10, 8
-# A fork can cost as much as a replay, so a gap this short is searched move by move.
 _SHORT = 16
+"""A gap this short is searched move by move, since a fork can cost as much as a replay."""
 
 
 def sample(telling: Sequence[int], moves: int, size: int) -> Sequence[int]:
@@ -23,7 +23,7 @@ def sample(telling: Sequence[int], moves: int, size: int) -> Sequence[int]:
 def moments(
     part: Proceedings, telling: Sequence[int], wanted: Sequence[int]
 ) -> Iterator[tuple[int, Protocol, Outcome]]:
-    """The start, each wanted move and the end, and between them each change of verdict."""
+    """The moments to draw: the start, the `wanted` moves, the end, and changes of verdict."""
     dialogue, moves, at = part.restart(), part.moves, 0
     outcome = dialogue.outcome() if moves else part.outcome
     yield 0, dialogue.state, outcome
