@@ -71,8 +71,10 @@ class Secrets:
 
 def _judged(scenario: Scenario, review: Review, *profiles: Profile) -> tuple[str, str] | None:
     """The verdict and the reason that these agents' beliefs give when they are pooled."""
+    # A log that was read without the user's code has no rules to judge by.
+    state = review.start.fork() if review.part.rules_checked else scenario.dialogue().state
     try:
-        outcome = judged(scenario.family, review.start.fork(), profiles)
+        outcome = judged(scenario.family, state, profiles)
     except LimitReached as limit:
         outcome = stopped_by(limit)
     return outcome and (verdict_label(outcome), outcome.reason)

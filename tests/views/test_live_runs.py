@@ -69,6 +69,14 @@ def test_no_pooled_verdict_is_made_up_without_a_childs_beliefs():
     assert shown["agents"][0]["alone"][0] == "no-argument"
 
 
+def test_an_unchecked_log_is_judged_by_the_rules_of_its_scenario(tmp_path):
+    scenario = inquiry("p", "p", "~p", criterion=lambda one, other: False)
+    simulate(scenario, log=tmp_path / "log")
+    with pytest.warns(UserWarning, match="unconfirmed"):
+        [page] = page_data(report(tmp_path / "log", scenario))["dialogues"]
+    assert page["private"]["pooled"][1] == scenario.judge().reason
+
+
 def test_check_does_not_vouch_for_what_it_cannot_see(cli):
     agents = {"a": {"beliefs": "c -> t"}, "b": {"command": ["unused"]}}
     keys = {"protocol": "warrant-inquiry", "topic": "t", "agents": agents}
