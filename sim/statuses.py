@@ -31,6 +31,8 @@ def statuses(scenario: Scenario, transcript: Transcript, *, pooled: bool = False
     """Each participant's status for the topic and for its negation, before and after a run."""
     expected, game = classical_game(scenario), transcript.state
     check_provenance(scenario, transcript)
+    if not isinstance(game, Game):
+        raise BadInput("statuses need the protocol's class: pass it to `replay` as `protocol`")
 
     def status(beliefs: Iterable[str]) -> list[str]:
         answer = BeliefBase(beliefs, "classical", scenario.limits).query(expected.topic).answer

@@ -10,10 +10,11 @@ from helpers import FIXED, inquiry
 from readers import page_data
 
 from argusim.agents import BeliefBase, Command
-from argusim.sim import BadInput, Playthrough, example, explain, simulate
+from argusim.sim import BadInput, Playthrough, example, explain, replay, simulate
 from argusim.sim.analysis import move_rows
 from argusim.sim.analysis.review import Review
 from argusim.sim.exports import export
+from argusim.sim.statuses import statuses
 from argusim.sim.views.private import Secrets
 from argusim.sim.views.report import report
 
@@ -75,6 +76,14 @@ def test_an_unchecked_log_is_judged_by_the_rules_of_its_scenario(tmp_path):
     with pytest.warns(UserWarning, match="unconfirmed"):
         [page] = page_data(report(tmp_path / "log", scenario))["dialogues"]
     assert page["private"]["pooled"][1] == scenario.judge().reason
+
+
+def test_statuses_ask_for_the_class_that_a_log_was_read_without(tmp_path):
+    alibi = example("alibi")
+    scenario = alibi.replace(protocol=type("Mine", (alibi.family.protocol,), {}))
+    simulate(scenario, log=tmp_path / "log")
+    with pytest.raises(BadInput, match="need the protocol's class"):
+        statuses(scenario, replay(tmp_path / "log"))
 
 
 def test_check_does_not_vouch_for_what_it_cannot_see(cli):
