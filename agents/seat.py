@@ -109,7 +109,7 @@ class Seat(Forkable, shared="said", shallow="hearsay refused"):
             self.refused.clear()
             self.chance.restart(asked)
         elif self.said:
-            self.refused[self.check(self.said)] = asked.rule
+            self.refused[self.check(self.said)], self.said = asked.rule, None
 
     def check(self, move: Move) -> Move:
         """The move with its blanks filled in, if it is legal as far as the agent knows."""

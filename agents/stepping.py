@@ -164,12 +164,18 @@ class Stepper(Generic[_View]):
         now = f"{self.speaker} to move" if self.speaker else self.outcome.verdict
         return f"<Playthrough of {self.state.name}: {len(self.moves)} moves, {now}>"
 
-    # The rest serves searches, such as the explorer's.
+    # The rest serves our own tools, such as the explorer.
 
     @property
     def referee(self) -> Referee:
         """That of the dialogue whose turn it is."""
         return self._run.current
+
+    @blaming_users_code()
+    def answer(self) -> None:
+        """Put the open question once. Unlike `step`, this stops if the referee refuses the move."""
+        self._answer(self._open_floor())
+        self._floor()
 
     def draws(self) -> int:
         """A count that rises whenever chance has a say."""
@@ -239,7 +245,7 @@ class Stepper(Generic[_View]):
 
     def _seated(self, agent: str, question: Question) -> Seat:
         seat = self._player(agent).seat(question.dialogue)
-        if isinstance(question, Floor):
+        if isinstance(question, Floor | Refused):
             seat.take_floor(question)
         return seat
 

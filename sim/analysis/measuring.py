@@ -79,7 +79,8 @@ class Metrics:
     def by_act(self) -> dict[str, int]:
         """How many moves had each act."""
         made = Counter(act for _, act in self.by_agent_and_act.elements())
-        return {act: 0 for said in self._said.values() for act in sorted(said.state.replies)} | made
+        headers = self.header, *self.header.listed.values()
+        return {act: 0 for header in headers for act in header.replies} | made
 
     # Typed `Any` rather than `None`, so that a caller with a whole log need not test for it.
     @cached_property

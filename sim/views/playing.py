@@ -38,27 +38,17 @@ class _Left(LimitReached):
         return f"was left by {self.advice}"
 
 
-class _Waiting(BaseException):
-    """The player has yet to reply. This is no error, so it passes through the agent's guards."""
-
-
 class Occupant:
-    """The strategy in the player's seat. It gives the player's reply, or else stops the step."""
+    """The strategy in the player's seat. It is asked only once the player has replied."""
 
     def __init__(self, name: str, sends_out: bool = False) -> None:
         """`name` is what the log calls it. One that `sends_out` is treated as a language model."""
         self.__name__, self.sends_out = name, sends_out
-        self.replies: list[Move | LimitReached | None] = []
-        """The reply that awaits its step, if any: a move, a pass, or what cuts the run off."""
+        self.replies: list[Move | Exception | None] = []
+        """The reply that awaits its step, if any: a move, a pass, or what stops the agent."""
 
     def __call__(self, view: View) -> Move | None:
-        if not self.replies:
-            seat, options = seat_of(view), view.options()
-            seat.said = None  # The question will be put again, and a refusal counts only once.
-            if self.sends_out:
-                view.rng.shuffle(options)
-            raise _Waiting(situation_of(seat, options))
-        if isinstance(reply := self.replies.pop(), LimitReached):
+        if isinstance(reply := self.replies.pop(), Exception):
             raise reply
         return reply
 
@@ -108,11 +98,14 @@ class SeatedRun(ExitStack):
 
     def advance(self) -> Situation | None:
         """Play on until the player must reply, and give its situation. None at the run's end."""
-        try:
-            while not self.stepper.finished:
-                self._step()
-        except _Waiting as waiting:
-            return waiting.args[0]
+        replies = self._occupant.replies
+        while speaker := self.stepper.speaker:
+            if speaker == self.agent and not replies:
+                try:
+                    return self._situation()
+                except Exception as error:  # The agent reports it, as if its strategy had failed.
+                    replies.append(error)
+            self._step()
         return None
 
     def reply(self, text: str, situation: Situation) -> str:
@@ -143,9 +136,15 @@ class SeatedRun(ExitStack):
     def transcript(self) -> Transcript:
         return self._recorder.transcript()
 
+    def _situation(self) -> Situation:
+        options = (view := self.stepper.view).options()
+        if self._occupant.sends_out:
+            view.rng.shuffle(options)
+        return situation_of(seat_of(view), options)
+
     def _step(self) -> None:
         try:
-            self.stepper.step()
+            self.stepper.answer()
         finally:
             self._write()
 
