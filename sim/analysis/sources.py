@@ -6,13 +6,13 @@ from os import PathLike
 from typing import cast
 
 from ...agents.files import StrPath
-from ...agents.registry import is_registered
 from ...protocols.errors import BadInput, check_known
 from ...protocols.limits import DEFAULT_LIMITS, Limits
 from ..logs.phrases import caveats
 from ..logs.replaying import replay
 from ..logs.transcript import PartialWarning, Transcript
 from ..runtime.playthrough import Playthrough
+from ..runtime.resuming import replay_under
 from ..scenario import Scenario
 from ..scenario.spelling import composed
 
@@ -29,16 +29,14 @@ def warn_if_partial(transcript: Transcript) -> None:
 def transcript_of(
     source: Source, limits: Limits = DEFAULT_LIMITS, scenario: Scenario | None = None
 ) -> Transcript:
-    """A source's transcript. A log is read under the `scenario`'s own protocol, if it has one."""
+    """A source's transcript. A log is read under the `scenario`'s own code, if that is given."""
     if isinstance(source, Transcript):
         return source
     if isinstance(source, Playthrough):
         return source.transcript()
     if not isinstance(cast(object, source), str | PathLike):
         raise BadInput(f"expected a transcript or the path of a log, not {type(source).__name__}")
-    parts = scenario.by_dialogue.values() if scenario else ()
-    own = (part.family.protocol for part in parts if not is_registered(part.family.protocol))
-    return replay(source, protocol=next(own, None), limits=limits)
+    return replay_under(scenario, limits, source) if scenario else replay(source, limits=limits)
 
 
 def private_parts(run: Transcript) -> Iterable[Transcript]:

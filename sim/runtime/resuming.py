@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from os.path import exists, samefile
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from ...agents.files import StrPath
+from ...agents.registry import is_registered
 from ...agents.strategies.generic import GENERIC
 from ...protocols import BadInput, IllegalMove, Limits, Move
 from ...protocols.errors import under
@@ -86,13 +87,17 @@ def resumption(
 
 
 def replay_under(scenario: Scenario, limits: Limits, log: StrPath) -> Transcript:
-    """Read a log under the scenario's own code, if all its dialogues have the same."""
-    if not (part := scenario.by_dialogue.get(None)):
-        return replay(log, limits=limits)
-    header = header_of(part, part.dialogue())
-    functions = {key: getattr(part.setup.settings, key) for key in function_settings(header)}
-    own = None if header.built_in else part.family.protocol
-    return replay(log, protocol=own, limits=limits, **functions)
+    """Read a log under the scenario's own protocol, and each function that its parts agree on."""
+    parts = scenario.by_dialogue.values()
+    own = (part.family.protocol for part in parts if not is_registered(part.family.protocol))
+    first, *others = map(_functions, parts)
+    shared = {key: f for key, f in first.items() if all(o.get(key, f) is f for o in others)}
+    return replay(log, protocol=next(own, None), limits=limits, **shared)
+
+
+def _functions(part: Scenario) -> dict[str, Any]:
+    keys = function_settings(header_of(part, part.dialogue()))
+    return {key: getattr(part.setup.settings, key) for key in keys}
 
 
 def _check_headers(scenario: Scenario, earlier: Transcript) -> None:

@@ -74,8 +74,9 @@ def test_an_unchecked_log_is_judged_by_the_rules_of_its_scenario(tmp_path):
     scenario = inquiry("p", "p", "~p", criterion=lambda one, other: False)
     simulate(scenario, log=tmp_path / "log")
     with pytest.warns(UserWarning, match="unconfirmed"):
-        [page] = page_data(report(tmp_path / "log", scenario))["dialogues"]
+        [page] = page_data(report(replay(tmp_path / "log"), scenario))["dialogues"]
     assert page["private"]["pooled"][1] == scenario.judge().reason
+    assert "unconfirmed" not in report(tmp_path / "log", scenario)
 
 
 def test_statuses_ask_for_the_class_that_a_log_was_read_without(tmp_path):
