@@ -54,6 +54,12 @@ class Mind(Forkable, shared="profile floor", shallow="heard _told _comparing"):
     def overhear(self, hearsay: Sequence[Hearsay]) -> None:
         """Take in news from the agent's other dialogues, if the family `follows_hearsay`."""
 
+    def drop_plans(self) -> None:
+        """Drop the workings that depend on when it was asked before.
+
+        This comes before each question to a strategy that a resumed run would not ask again.
+        """
+
     def knows(self, belief: str) -> bool:
         """Whether the agent holds this belief or a rule that it is an instance of, or heard it."""
         if self.profile.beliefs.theory.holds(belief):

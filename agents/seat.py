@@ -108,6 +108,8 @@ class Seat(Forkable, shared="said", shallow="hearsay refused"):
             self.mind.floor = asked
             self.refused.clear()
             self.chance.restart(asked)
+            if not self.role.strategy.rehearses:
+                self.mind.drop_plans()
         elif self.said:
             self.refused[self.check(self.said)], self.said = asked.rule, None
 

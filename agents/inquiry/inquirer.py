@@ -33,17 +33,20 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         issue = Issue(inquiry.topic.head, sides, inquiry.ground, inquiry.participants, limits)
         self._disclosed = Disclosed(issue)
         self._hands = Hand(name, [free]), Hand(name, [whole], last)
-        self._free, self._last = (
-            Planner(h, self._disclosed, order.of_literal) for h in self._hands
-        )
-        self._budget = Budget(limits)
-        self._moves_read, self._contested_read = 0, -1
+        self._order, self._moves_read = order, 0
+        self.drop_plans()
         self._waited: dict[str, bool] = {}
         """Who has closed or only waited since the last news, and whether it has nothing to say."""
         self._offering = set[str]()
         """Who has made any offer, and so is known to answer questions."""
         self._unsound: dict[Belief, int] = {}
         """The instances that end no argument, with how many beliefs were public then."""
+
+    def drop_plans(self) -> None:
+        """Plan anew from what is public."""
+        rank = self._order.of_literal
+        self._free, self._last = (Planner(hand, self._disclosed, rank) for hand in self._hands)
+        self._budget, self._contested_read = Budget(self._inquiry.setup.limits), -1
 
     def next_move(self, view: View, everything: bool) -> Move | None:
         """The agent's next free move. With `everything`, also where it cannot turn the verdict."""

@@ -46,6 +46,10 @@ class InquiryMind(Mind, nested="_unopened"):
         last = said_last(self.profile, self.inquiry)
         return Inquirer(self.name, self.inquiry, self.own, whole, last, self.order)
 
+    def drop_plans(self) -> None:
+        if "inquirer" in vars(self):
+            self.inquirer.drop_plans()
+
     def knows(self, belief: str) -> bool:
         rule, inquiry = cast(Rule, belief), self.inquiry
         if self.unreserved:

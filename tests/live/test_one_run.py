@@ -114,11 +114,18 @@ def test_a_function_that_chooses_among_its_options_resumes_from_any_move():
 @pytest.mark.parametrize("ours", [frugal, exhaustive])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_function_that_wraps_a_built_in_strategy_resumes_from_any_move(ours, seed):
-    """With variables, it may come upon equally good arguments in another order."""
-    hands = deal([belief.replace("X", "y") for belief in FACTS + RULES], 2, Random(seed))
+    hands = deal(FACTS + RULES, 2, Random(seed))
     scenario = inquiry("p", *({"beliefs": h, "strategy": lambda view: ours(view)} for h in hands))
     whole = simulate(scenario, warn=False)
     for at in range(0, len(whole.moves), 3):
+        assert simulate(scenario, after=whole, at=at, warn=False) == whole
+
+
+def test_a_wrapped_planner_meets_equal_arguments_in_the_same_order_when_it_resumes():
+    hands = "b(x); c(w); c(X) -> b(X)", "~b(z); b(X) & c(X) -> p @2; c(z) @2; c(w)"
+    agents = [{"beliefs": hand, "strategy": lambda view: frugal(view)} for hand in hands]
+    whole = simulate(scenario := inquiry("p", *agents), warn=False)
+    for at in range(len(whole.moves)):
         assert simulate(scenario, after=whole, at=at, warn=False) == whole
 
 
