@@ -230,6 +230,26 @@ def test_a_workbook():
         held("t.xlsx")
 
 
+@pytest.mark.parametrize("form", [None, "%d.%m.%Y"])
+def test_a_count_of_days_in_a_cell_that_is_formatted_as_a_date(form):
+    book = pytest.importorskip("openpyxl").Workbook()
+    book.active.append(["born"])
+    book.active.append([18326])
+    book.active["A2"].number_format = "dd.mm.yyyy"
+    book.save("t.xlsx")
+    assert {*held("t.xlsx", facts="b({born})", date_format=form)} == {'b("1950-03-04") @1'}
+
+
+def test_a_bare_count_of_days_is_refused_where_dates_are_expected():
+    keys = {"facts": "b({id}, {born})", "date_format": "%d.%m.%Y"}
+    for other in ("04.03.1950", "18327"):
+        with pytest.raises(BadInput, match=r"t.csv:2: .*column `born`, `18326` may be a spread"):
+            read(f"id,born\nann,18326\nbo,{other}", **keys)
+    assert {*read("id,born\n18326,04.03.1950", **keys)} == {'b(18326, "1950-03-04") @1'}
+    assert not read("id,born\n18326,", **keys)
+    assert {*read("id,born\nann,18326", facts=keys["facts"])} == {"b(ann, 18326) @1"}
+
+
 def test_a_parquet_file():
     pandas = pytest.importorskip("pandas")
     frame = pandas.DataFrame(ROWS, columns=["id", "age", "drug"])

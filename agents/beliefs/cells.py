@@ -1,14 +1,16 @@
 """What one cell of a table stands for. A cell that could be read in two ways is refused."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
 
 from ...protocols import BadInput
 from ...protocols.logic.syntax.literals import constant, text_constant
+from ...protocols.logic.syntax.templates import Column
 from ...protocols.logic.syntax.values import moment, quoted_constant
+from ..validation import as_list
 
 _AS_TEXT = 'to keep such cells as text, put quotes around the column, as in "{name}"'
 _MAYBE_MISSING = frozenset(
@@ -38,8 +40,12 @@ _LOCAL_DATE = re.compile(
 _INSTANT = re.compile(r'"[-0-9]{10}T[0-9]{2}:')
 _MIDNIGHT = 'T00:00:00"'
 _SAMPLE = datetime.fromisoformat("2001-11-23T00:00Z")
-DOUBTFUL = ""
-"""What a column of constants holds for a cell that `CellReader.constant` refuses."""
+_DATE = re.compile(r'"[0-9]{4}-[0-9]{2}-[0-9]{2}["T]')
+# A spreadsheet counts days from 1900, and these counts span the years 1927 to 2119.
+_DAY_COUNT = re.compile(r"[1-7][0-9]{4}(?:\.[0-9]+)?")
+
+Reading = str | BadInput | None
+"""What a cell stands for: a constant, the reason why it is refused, or None for a blank."""
 
 
 class CellReader:
@@ -58,29 +64,38 @@ class CellReader:
             reason = 'expected the codes of a day, a month and a year, as in "%d.%m.%Y"'
             raise BadInput(reason, key=("date_format",))
         self._decimal, self._semicolons, self._date_format = decimal, semicolons, date_format
-        self._missing = {"", *([missing] if isinstance(missing, str) else missing or ())}
+        self._missing = {"", *as_list(missing or ())}
         self._doubtful = _MAYBE_MISSING if missing is None else frozenset[str]()
 
-    def column(self, cells: Sequence[object], is_text: bool) -> list[str | None]:
-        """The constant for each cell: None for a blank, and `DOUBTFUL` for one that is refused."""
+    def columns(self, table: Mapping[Column, Sequence[object]]) -> dict[Column, list[Reading]]:
+        """What each cell of some columns stands for."""
+        read = {column: self._column(column, cells) for column, cells in table.items()}
+        if self._date_format:
+            # The format is for the columns that have dates. If none has, it may be for any.
+            for column in [column for column in read if _has_dates(read[column])] or list(read):
+                read[column] = [_unless_day_count(each, column.name) for each in read[column]]
+        return read
+
+    def _column(self, column: Column, cells: Sequence[object]) -> list[Reading]:
+        name, is_text = column
         known: dict[str, str | None] = {}
 
-        def read(cell: object) -> str | None:
+        def read(cell: object) -> Reading:
             try:
                 text = cell if type(cell) is str else self._text(cell)
                 if text not in known:
                     known[text] = self.constant(text, is_text)
                 return known[text]
-            except BadInput:
-                return DOUBTFUL
+            except BadInput as error:
+                return BadInput(in_column(name, error.reason))
 
-        constants = list(map(read, cells))
+        readings = list(map(read, cells))
         # Frames and spreadsheets hold a column of dates as so many midnights.
         instants = set(filter(_INSTANT.match, filter(None, known.values())))
         if instants and not is_text and all(each.endswith(_MIDNIGHT) for each in instants):
-            days = {each: each.replace(_MIDNIGHT, '"') for each in instants}
-            return [each and days.get(each, each) for each in constants]
-        return constants
+            days: dict[Reading, str] = {each: each.replace(_MIDNIGHT, '"') for each in instants}
+            return [days.get(each, each) for each in readings]
+        return readings
 
     def _text(self, value: object) -> str:
         """A Python value as this table would write it."""
@@ -97,9 +112,8 @@ class CellReader:
             text = f"{value:f}"
         return text if ":" in text else text.replace(".", self._decimal or ".")
 
-    def constant(self, value: object, is_text: bool) -> str | None:
-        """The constant that a cell stands for, or None for a blank."""
-        cell = self._text(value)
+    def constant(self, cell: str, is_text: bool) -> str | None:
+        """The constant that a cell's text stands for, or None for a blank."""
         if not cell.isascii():
             cell = cell.translate(_PLAIN_SPACES)
         if (cell := cell.strip()) in self._missing:
@@ -153,6 +167,10 @@ class CellReader:
         return cell if number == cell or constant(number)[0] == '"' else number
 
 
+def in_column(name: str, reason: str) -> str:
+    return f"in the column `{name}`, {reason}"
+
+
 def exact(number: float, bits: int) -> float:
     """Refuse a float that is too large for its bits to tell whole numbers apart."""
     if 2**bits <= abs(number) < float("inf"):
@@ -161,6 +179,22 @@ def exact(number: float, bits: int) -> float:
             "give the column as whole numbers, decimals or text"
         )
     return number
+
+
+def _has_dates(column: Sequence[Reading]) -> bool:
+    """Whether a column holds a date, or is so empty that it could be a column of dates."""
+    constants = [each for each in set(column) if isinstance(each, str)]
+    return not constants or any(map(_DATE.match, constants))
+
+
+def _unless_day_count(reading: Reading, name: str) -> Reading:
+    if not (isinstance(reading, str) and _DAY_COUNT.fullmatch(reading)):
+        return reading
+    reason = (
+        f"`{reading}` may be a spreadsheet's count of days: format the cell as a date, "
+        "or leave `date_format` out if no fact needs a date"
+    )
+    return BadInput(in_column(name, reason))
 
 
 def _gives_days(form: str) -> bool:

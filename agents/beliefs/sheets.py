@@ -17,7 +17,7 @@ from ...protocols import BadInput, Limits
 from ...protocols.errors import check_known, suggestion
 from ...protocols.extras import extra
 from ..files import in_file, read_bytes
-from .cells import exact
+from .cells import exact, in_column
 
 _Rows = Iterator[tuple[int, list[Any]]]
 """Each row's number, for errors, and its cells."""
@@ -250,7 +250,7 @@ def _narrowed(name: str, cells: list[Any], dtype: object) -> list[Any]:
             except TypeError:  # A blank.
                 continue
             except BadInput as error:
-                raise BadInput(f"row {at + 1}: in the column `{name}`, {error.reason}") from None
+                raise BadInput(f"row {at + 1}: {in_column(name, error.reason)}") from None
             packed, shorter = struct.pack(code, number), (f"{number:.{n}g}" for n in range(1, 10))
             cells[at] = next(
                 (f for f in map(float, shorter) if struct.pack(code, f) == packed), cell

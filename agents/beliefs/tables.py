@@ -13,7 +13,7 @@ from ...protocols import BadInput, Limits, Model
 from ...protocols.errors import BadValue, under
 from ...protocols.logic import Logic
 from ...protocols.logic.syntax.templates import Template, column_of, columns_in
-from .cells import DOUBTFUL, CellReader
+from .cells import CellReader, in_column
 from .sheets import Selection, Sheet, most_beliefs, read_sheet
 
 _Error = TypeVar("_Error", bound=BadInput)
@@ -37,7 +37,8 @@ class Source:
                 if (column := column_of(term, premise, self.trial)) is not None:
                     for row, fact in zip(self.rows, self.facts, strict=False):
                         if str(fact).startswith(f"{premise} @"):
-                            return _at(_in_column(error, self.columns[column]), self.file, row)
+                            reason = in_column(self.columns[column], error.reason)
+                            return _at(replace(error, reason=reason), self.file, row)
         return None
 
 
@@ -111,27 +112,19 @@ def filled(
     sheet: Sheet, templates: Sequence[Template], cells: CellReader
 ) -> list[Iterator[object]]:
     """What each template makes of each row: a belief, None for a blank, or a `BadInput`."""
-    used = dict.fromkeys(column for template in templates for column in template.columns)
-    constants = {c: cells.column(sheet.columns[c.name], c.is_text) for c in used}
+    used = (column for template in templates for column in template.columns)
+    readings = cells.columns({column: sheet.columns[column.name] for column in used})
 
     def made(template: Template) -> Iterator[object]:
-        for at, row in enumerate(zip(*map(constants.__getitem__, template.columns), strict=True)):
-            if all(row):
-                yield template.fill(cast(Sequence[str], row))
-            elif None in row:
+        for row in zip(*(readings[column] for column in template.columns), strict=True):
+            if None in row:
                 yield None
+            elif refusals := [cell for cell in row if isinstance(cell, BadInput)]:
+                yield refusals[0]
             else:
-                name, is_text = template.columns[row.index(DOUBTFUL)]
-                try:
-                    cells.constant(sheet.columns[name][at], is_text)
-                except BadInput as error:
-                    yield _in_column(error, name)
+                yield template.fill(cast(Sequence[str], row))
 
     return list(map(made, templates))
-
-
-def _in_column(error: _Error, name: str) -> _Error:
-    return replace(error, reason=f"in the column `{name}`, {error.reason}")
 
 
 def _at(error: _Error, file: str | None, row: int) -> _Error:
