@@ -73,13 +73,12 @@ def create(path: StrPath, overwrite: bool, empty: bool = True) -> BinaryIO:
             raise
         return descriptor
 
-    try:
-        return open(os.fspath(path), "wb" if overwrite else "xb", opener=opener)
-    except FileExistsError:
-        reason = "this file exists; pass --overwrite (overwrite=True) to replace it"
-        raise BadInput(reason, str(path)) from None
-    except (OSError, ValueError) as error:
-        raise unusable(path, error) from None
+    with using(path):
+        try:
+            return open(os.fspath(path), "wb" if overwrite else "xb", opener=opener)
+        except FileExistsError:
+            reason = "this file exists; pass --overwrite (overwrite=True) to replace it"
+            raise BadInput(reason, str(path)) from None
 
 
 def _lock(descriptor: int, name: str) -> None:

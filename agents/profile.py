@@ -31,7 +31,7 @@ from .beliefs.tables import Source, TableKeys
 from .command import Command
 from .files import Fetched
 from .hearsay import Hearsay, standing
-from .validation import as_list, given_keys, validated
+from .validation import Texts, as_list, given_keys, validated
 
 
 class Origin(NamedTuple):
@@ -62,6 +62,7 @@ class Tabled(Frozen):
     """An agent's beliefs with and without its tables, so that either part can be replaced."""
 
     others: BeliefBase
+    """Those that come from no table."""
     pooled: BeliefBase
 
     @classmethod
@@ -119,11 +120,11 @@ class Profile(Model):
     """Whether it may utter only beliefs that it holds or has heard."""
     command: Command | None = None
     """The command that runs it as a child process. Any `beliefs` then only make up its options."""
-    never_say: tuple[str, ...] = ()
+    never_say: Texts = ()
     """Patterns of the beliefs that it keeps out of every dialogue."""
-    say_last: tuple[str, ...] = ()
+    say_last: Texts = ()
     """Patterns of the beliefs that it says only when nothing else could turn the verdict."""
-    attest: tuple[str, ...] = ()
+    attest: Texts = ()
     """Patterns of the conclusions that it works out in private, and says as facts."""
     _unsayable: BeliefBase | None = None
     """If it attests, the beliefs that it had before `sayable` took some away."""
@@ -247,20 +248,13 @@ class Profile(Model):
                 raise BadInput("the process chooses its own moves, so it takes no `strategy`")
             return Command.read(words, origin.folder, origin.allow_code)
 
-    @field_validator(*MARKS, mode="before")
-    @classmethod
-    def _list_marks(cls, marks: object) -> object:
-        return [marks] if isinstance(marks, str) else marks
-
     @model_validator(mode="after")
     def _check_marks(self) -> Self:
         for key in MARKS:
-            marks: tuple[str, ...] = getattr(self, key)
-            with under(key):
-                if marks and self.command and key != "attest":
-                    raise BadInput("the process chooses its own moves, so give it the marks")
-                matching(self.beliefs.logic, marks)
-                if marks:
+            if marks := getattr(self, key):
+                with under(key):
+                    if self.command and key != "attest":
+                        raise BadInput("the process chooses its own moves, so give it the marks")
                     self.beliefs.check_marks(marks, self.never_say, self.named)
         return self
 

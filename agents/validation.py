@@ -1,9 +1,9 @@
-"""Turning pydantic's errors into `BadInput`, with a suggestion for a misspelt key."""
+"""Checking users' keys with pydantic, and reporting what is wrong with them as `BadInput`."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar, cast, get_args
+from typing import Annotated, Any, TypeVar, cast, get_args
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, BeforeValidator, ValidationError
 
 from ..protocols import BadInput
 from ..protocols.errors import Key, suggestion
@@ -30,6 +30,10 @@ def as_list(given: object) -> list[Any]:
     """The items of a key that takes one item or several. Text and tables are single items."""
     is_several = isinstance(given, Iterable) and not isinstance(given, str | Mapping)
     return list(cast(Iterable[object], given)) if is_several else [given]
+
+
+Texts = Annotated[tuple[str, ...], BeforeValidator(as_list)]
+"""The type of a key that takes one text or several."""
 
 
 def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str] = ()) -> BadInput:

@@ -256,6 +256,8 @@ def test_a_parquet_file():
     frame.assign(dose=pandas.Series([0.1] * 3, dtype="float32")).to_parquet("t.parquet")
     assert held("t.parquet") == BELIEFS
     assert {*held("t.parquet", facts="d({dose})")} == {"d(0.1) @1"}
+    with pytest.raises(BadInput, match="takes `table`"):
+        held("t.parquet", table="patients")
 
 
 def test_a_database():
@@ -308,6 +310,14 @@ def test_subtraction_keeps_levels_and_declarations():
     assert base - "a; c" == BeliefBase.parse("use_criterion(specificity); a @2; b")
     with pytest.raises(BadInput, match="cannot be combined"):
         _ = base - BeliefBase.parse("a", "classical")
+
+
+def test_a_function_that_compares_arguments_outlasts_union_and_subtraction():
+    def longer(one, other):
+        return len(one.support) > len(other.support)
+
+    base = BeliefBase.parse("~a; b; b -> a").compared_by(longer)
+    assert [one.query("a").answer for one in (base, base | "c", base - "c")] == ["yes"] * 3
 
 
 def test_beliefs_and_tables_are_replaced_apart():

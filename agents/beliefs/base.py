@@ -124,11 +124,11 @@ class BeliefBase(Frozen, Collection[str]):
         files: Iterable[Fetched] = (),
         sources: Iterable[Source] = (),
     ) -> "BeliefBase":
-        """A base of other statements, with this one's logic, limits, files and sources."""
+        """A base of other statements, with this one's logic, limits, criterion and provenance."""
         base = BeliefBase(statements, self.logic, self.limits)
         base.files = tuple(dict.fromkeys([*self.files, *files]))
         base.sources = tuple(dict.fromkeys([*self.sources, *sources]))
-        return base
+        return base if self._criterion is None else base.compared_by(self._criterion)
 
     def placed(self, error: BadValue) -> BadValue:
         """The error with its file, row and column, if one of the tables gave the value."""
@@ -206,8 +206,7 @@ class BeliefBase(Frozen, Collection[str]):
         return given
 
     def _without(self, unwanted: Callable[[str], bool]) -> "BeliefBase":
-        kept = self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])
-        return kept if self._criterion is None else kept.compared_by(self._criterion)
+        return self.rebuilt([*self.theory.declarations, *filterfalse(unwanted, self)])
 
     def __contains__(self, belief: object) -> bool:
         return belief in self.theory

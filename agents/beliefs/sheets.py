@@ -25,10 +25,7 @@ _Rows = Iterator[tuple[int, list[Any]]]
 _TITLE_ROWS = 50
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.I)
 _BYTES_PER_BELIEF = 6
-_SHORT_FLOATS = {
-    r"float32|\bfloat\b": ("f", 24),
-    r"float16|halffloat": ("e", 11),
-}
+_SHORT_FLOATS = {r"float32|\bfloat\b": ("f", 24), r"float16|halffloat": ("e", 11)}
 """The `struct` code and the precision of each short float, by its names in frames and Arrow."""
 
 
@@ -54,6 +51,7 @@ class Selection(NamedTuple):
     """The columns that it must have."""
     optional: Sequence[str] = ()
     whole: bool = False
+    """Whether to keep every other column too."""
 
     def places(self, header: Sequence[str]) -> dict[str, int]:
         present = (name for name in self.optional if _folded(name) in map(_folded, header))
@@ -73,18 +71,23 @@ def read_sheet(
     encoding: str = "utf-8",
 ) -> Sheet:
     """The wanted columns of a file, whose suffix gives its format. `table` may name a sheet."""
+    suffix = path.suffix.lower()
     with in_file(path):
-        if reader := _READERS.get(path.suffix.lower()):
-            try:
-                sheet = reader(path, wanted, limits, table)
-            except BadInput:
-                raise
-            except Exception as error:  # Each library has many errors for a damaged file.
-                raise BadInput(f"cannot be read as a {path.suffix} file: {error}") from None
-        elif table is not None:
-            raise BadInput("only an `.xlsx` or a SQLite file takes `table`")
-        else:
-            sheet = csv_sheet(_decoded(read_bytes(path, limits), encoding), wanted)
+        try:
+            if suffix in (".xlsx", ".xlsm"):
+                sheet = _xlsx(path, wanted, limits, table)
+            elif suffix in (".db", ".sqlite", ".sqlite3"):
+                sheet = _sqlite(path, wanted, limits, table)
+            elif table is not None:
+                raise BadInput("only an `.xlsx` or a SQLite file takes `table`")
+            elif suffix == ".parquet":
+                sheet = _parquet(path, wanted, limits)
+            else:
+                sheet = csv_sheet(_decoded(read_bytes(path, limits), encoding), wanted)
+        except BadInput:
+            raise
+        except Exception as error:  # Each library has many errors for a damaged file.
+            raise BadInput(f"cannot be read as a {path.suffix} file: {error}") from None
     return sheet._replace(name=str(path))
 
 
@@ -97,9 +100,8 @@ def sheet_of(source: Any, wanted: Selection) -> Sheet:
 
         def column(place: int) -> tuple[list[Any], object]:
             series = source[names[place]]
-            return list(series), getattr(
-                getattr(series.dtype, "categories", None), "dtype", series.dtype
-            )
+            categories = getattr(series.dtype, "categories", None)
+            return list(series), getattr(categories, "dtype", series.dtype)
 
         return _by_column(list(map(str, names)), column, len(source), wanted)
     listed = list(cast(Iterable[Any], source)) if isinstance(source, Iterable) else [source]
@@ -177,7 +179,7 @@ def _header(readings: Mapping[str, _Rows], wanted: Selection) -> tuple[list[str]
 
 
 def _below(header: list[str], rows: _Rows) -> _Rows:
-    """The records under a header, padded to its width. Blank rows and repeated headers go."""
+    """The rows under a header, padded to its width, without blank rows or repeats of it."""
     width, titles = len(header), set(header)
     last_line, last_label = 0, ""
     for line, row in rows:
@@ -251,10 +253,9 @@ def _narrowed(name: str, cells: list[Any], dtype: object) -> list[Any]:
                 continue
             except BadInput as error:
                 raise BadInput(f"row {at + 1}: {in_column(name, error.reason)}") from None
-            packed, shorter = struct.pack(code, number), (f"{number:.{n}g}" for n in range(1, 10))
-            cells[at] = next(
-                (f for f in map(float, shorter) if struct.pack(code, f) == packed), cell
-            )
+            packed = struct.pack(code, number)
+            decimals = (float(f"{number:.{digits}g}") for digits in range(1, 10))
+            cells[at] = next((one for one in decimals if struct.pack(code, one) == packed), cell)
     return cells
 
 
@@ -294,7 +295,7 @@ def _xlsx(path: Path, wanted: Selection, limits: Limits, table: str | None) -> S
         return _gathered(header, _below(header, rows), wanted)
 
 
-def _parquet(path: Path, wanted: Selection, limits: Limits, table: str | None) -> Sheet:
+def _parquet(path: Path, wanted: Selection, limits: Limits) -> Sheet:
     with extra("pyarrow.parquet", "parquet").ParquetFile(path) as file:
         _check_rows(count := file.metadata.num_rows, limits)
         header = file.schema_arrow.names
@@ -313,10 +314,3 @@ def _sqlite(path: Path, wanted: Selection, limits: Limits, table: str | None) ->
         quoted = _chosen(table, names, "table").replace('"', '""')
         cursor = database.execute(f'select * from "{quoted}"')
         return _gathered([each[0] for each in cursor.description], _counted(cursor, limits), wanted)
-
-
-_READERS = {
-    **dict.fromkeys([".xlsx", ".xlsm"], _xlsx),
-    **dict.fromkeys([".db", ".sqlite", ".sqlite3"], _sqlite),
-    ".parquet": _parquet,
-}

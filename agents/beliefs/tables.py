@@ -13,6 +13,7 @@ from ...protocols import BadInput, Limits, Model
 from ...protocols.errors import BadValue, under
 from ...protocols.logic import Logic
 from ...protocols.logic.syntax.templates import Template, column_of, columns_in
+from ..validation import Texts
 from .cells import CellReader, in_column
 from .sheets import Selection, Sheet, most_beliefs, read_sheet
 
@@ -46,18 +47,13 @@ class TableKeys(Model):
     """One entry of an agent's `tables`: a file, and the facts that each of its rows gives."""
 
     file: InstanceOf[Sheet] | Path
-    facts: tuple[str, ...] = Field(min_length=1)
+    facts: Texts = Field(min_length=1)
     table: str | None = None
     """The sheet, table or view, if the file has several."""
     encoding: str = "utf-8"
     decimal: Literal[".", ","] | None = None
     date_format: str | None = None
-    missing: tuple[str, ...] | None = None
-
-    @field_validator("facts", "missing", mode="before")
-    @classmethod
-    def _one_or_more(cls, texts: object) -> object:
-        return [texts] if isinstance(texts, str) else texts
+    missing: Texts | None = None
 
     @field_validator("file", mode="before")
     @classmethod

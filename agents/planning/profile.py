@@ -27,12 +27,9 @@ from ...protocols.planning.beliefs import (
 )
 from ...protocols.planning.case import contradictory
 from ..profile import Profile
+from ..validation import as_list
 
 _TABLES = ("actions", "norms", "conditions", "plans")
-
-
-def _listed(items: object) -> object:
-    return [items] if isinstance(items, str) else items
 
 
 def _consistent(literals: tuple[str, ...]) -> tuple[str, ...]:
@@ -41,8 +38,8 @@ def _consistent(literals: tuple[str, ...]) -> tuple[str, ...]:
     return literals
 
 
-Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
-Literals = Annotated[tuple[Condition, ...], BeforeValidator(_listed)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(as_list)]
+Literals = Annotated[tuple[Condition, ...], BeforeValidator(as_list)]
 Conditions = Annotated[Literals, AfterValidator(_consistent)]
 
 
