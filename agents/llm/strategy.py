@@ -61,11 +61,11 @@ class LLM(Forkable, shared="_complete"):
         return step
 
     def _exchange(self, view: View) -> _Exchange:
-        seat, options, notes = seat_of(view), view.options(), self.notes
+        state, options, notes = view.state, view.options(), self.notes
         view.rng.shuffle(options)
-        situation = situation_of(seat, options if self._keys.menu else ())
+        situation = situation_of(seat_of(view), options if self._keys.menu else ())
         messages = [("system", _BRIEF), ("user", str(situation))]
-        place = {"dialogue": view.dialogue, "move": seat.mind.floor.number}
+        place = {"dialogue": view.dialogue, "move": state.turn_manager.moves + 1}
         for _ in range(1 + self._keys.retries):
             text, tokens = _completion((yield _prompt(messages)))
             notes.counts.update({} if tokens is None else {"tokens": tokens})
@@ -80,9 +80,9 @@ class LLM(Forkable, shared="_complete"):
             again = f"That was refused by {why}\nTry again, with your move on the last line."
             messages += ("assistant", text), ("user", again)
         else:
-            move = None if may_pass(seat) else _least(view.state, options)
+            move = None if may_pass(state, view.turn, view.options) else _least(state, options)
             notes.counts["fallbacks"] += 1
-            fallback = as_typed(view.state, move) if move else "pass"
+            fallback = as_typed(state, move) if move else "pass"
             notes.entries.append(place | {"fallback": fallback})
         yield move
 

@@ -1,7 +1,7 @@
 """An agent's situation in words, from nothing but what it holds and has heard."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import Any, cast
 
@@ -53,17 +53,17 @@ def _how(seat: Seat, has_menu: bool) -> Iterator[str]:
     yield f"Give {by_number}a move in the form ACT [CONTENT] [--re MOVE] [--to NAME, NAME]"
     for act in state.replies:
         yield f"{act}: {state.terms[act]}" if act in state.terms else act
-    if "pass" not in state.replies and may_pass(seat):
+    if "pass" not in state.replies and may_pass(state, seat.mind.floor.turn, seat.options):
         yield "pass: Says nothing for now."
     for move, rule in seat.refused.items():
         yield f"The referee has refused `{as_typed(state, move)}` by the rule {rule}."
 
 
-def may_pass(seat: Seat) -> bool:
-    """Whether the agent may stay silent, or has nothing that it could say."""
-    state, manager = seat.dialogue.state, seat.dialogue.turn_manager
-    in_mid_turn = seat.mind.floor.turn == manager.turn and not manager.may_end_turn
-    return (state.ends_in_silence and not in_mid_turn) or not seat.options()
+def may_pass(state: Protocol, turn: int, options: Callable[[], Sequence[Move]]) -> bool:
+    """Whether an agent may stay silent in this turn, or has no options and so must."""
+    manager = state.turn_manager
+    in_mid_turn = turn == manager.turn and not manager.may_end_turn
+    return (state.ends_in_silence and not in_mid_turn) or not options()
 
 
 def holdings(profile: Profile) -> dict[str, list[str]]:

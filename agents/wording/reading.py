@@ -59,7 +59,7 @@ def read_reply(view: View, line: str, menu: Mapping[Move, str]) -> Move | None:
         return named[0]
     if answer != "pass" or "pass" in view.state.replies:
         return read_move(view, line, list(menu))
-    if not may_pass(seat_of(view)):
+    if not may_pass(view.state, view.turn, view.options):
         raise malformed("you cannot stay silent now")
     return None
 
@@ -124,7 +124,7 @@ def _aimed(view: View, move: Move) -> Move:
         if refusal.rule != "turns.7.target" or move.target:
             raise
         refusals = [refusal]
-    for earlier in reversed(Mind.of(view).heard):
+    for earlier in reversed(view.state.moves):
         try:
             return view.check(move._replace(target=earlier.number))
         except IllegalMove as refusal:
