@@ -2,7 +2,7 @@
 
 from classical.truth_tables import ATOMS, random_base, text_of
 
-from argusim.sim import Scenario
+from argusim.sim import Playthrough, Scenario
 
 PERSUASIONS = ["persuasion", "extended-persuasion", "nested-persuasion"]
 PROTOCOLS = ["information-seeking", "inquiry", *PERSUASIONS]
@@ -19,6 +19,14 @@ def scripted(protocol, *lines, **keys):
     """Each line is a speaker, an act, and perhaps content and a target."""
     names = ("speaker", "act", "content", "target")
     return game(protocol, script=[dict(zip(names, line, strict=False)) for line in lines], **keys)
+
+
+def played(scenario):
+    """The transcript that `simulate` gives, in half the time, since it starts no thread."""
+    playthrough = Playthrough(scenario)
+    while not playthrough.finished:
+        playthrough.step()
+    return playthrough.transcript()
 
 
 def random_hand(rng, claim):

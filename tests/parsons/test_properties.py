@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 from helpers import deal
-from parsons.games import PERSUASIONS, PROTOCOLS, game, random_hand
+from parsons.games import PERSUASIONS, PROTOCOLS, game, played, random_hand
 
 from argusim.agents.parsons.generator import persuasion
 from argusim.protocols.parsons import U
@@ -47,7 +47,7 @@ def test_every_pair_of_attitudes_ends(protocol):
     rng = Random(protocol)
     attitudes = [{"assertion": a, "acceptance": b} for a, b in product(ASSERTION, ACCEPTANCE)]
     counts = {
-        check_structure(simulate(random_game(protocol, rng, a, b, as_published=published)))
+        check_structure(played(random_game(protocol, rng, a, b, as_published=published)))
         for a, b, published in product(attitudes, attitudes, (False, True))
     }
     assert 2 in counts if protocol in PERSUASIONS else counts == {0}
@@ -90,7 +90,7 @@ def test_inquiry_proves_just_what_follows_from_pooled_rules():
             known |= {head for body, head in rules if known.issuperset(body)}
         texts = [f"{' & '.join(body)} -> {head}" if body else head for body, head in rules]
         scenario = game("inquiry", *deal(texts, 2, rng))
-        verdict = simulate(scenario).outcome.verdict
+        verdict = played(scenario).outcome.verdict
         assert verdict == scenario.judge().verdict == ("proved" if "p" in known else "failed")
         verdicts[verdict] += 1
     assert min(verdicts["proved"], verdicts["failed"]) > 20
