@@ -74,11 +74,11 @@ class PlanMind(Mind, shared="plans _identified _held"):
         if any(own.disputed(*claim.key) for claim in proposal.claims):
             cases.append(Case(proposal, self.profile.world, granted=True))
         for question in self.state.catalogue.values():
-            elements, test = proposal.elements[question.about], question.test
+            elements = proposal.elements[question.about]
             self._budget.spend(len(elements))
             for element in elements:
                 for case in cases:
-                    for fault in test(case, element) if test else ():
+                    for fault in question.test(case, element):
                         grounds = Evidence(case.grounds(fault))
                         self._budget.spend(1 + len(grounds))
                         yield Query(question.id, element, fault.text or "it fails", grounds)

@@ -57,6 +57,5 @@ def faults(proposal: Proposal, world: World) -> list[str]:
     ]
     for question in map(CATALOGUE.__getitem__, _VALIDITY):
         for element in bare.elements[question.about]:
-            failed = question.test(case, element) if question.test else ()
-            found += [f"{element}: {fault.text}" for fault in failed]
+            found += [f"{element}: {fault.text}" for fault in question.test(case, element)]
     return list(dict.fromkeys(found))

@@ -48,7 +48,7 @@ class CriticalQuestion(NamedTuple):
     category: Category
     layer: Layer
     about: About
-    test: Test | None
+    test: Test
 
 
 def asks(

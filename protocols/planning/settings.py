@@ -35,15 +35,16 @@ class OwnQuestion(Model):
         return self
 
     def question(self) -> CriticalQuestion:
-        test = self._run if self.when or self.test else None
-        return CriticalQuestion(self.id, self.wording, self.category, self.layer, self.about, test)
+        return CriticalQuestion(
+            self.id, self.wording, self.category, self.layer, self.about, self._run
+        )
 
     def _run(self, case: Case, element: str) -> Iterator[Fault]:
         if self.only and element not in self.only:
             return
         if self.test:
             yield from self.test(case, element)
-        elif all(map(case.known, self.when)):
+        elif self.when and all(map(case.known, self.when)):
             grounds = [belief for literal in self.when for belief in case.why(literal)]
             yield Fault(f"{' & '.join(self.when)} holds", grounds)
 
