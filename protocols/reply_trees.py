@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from .explain.text import counted
-from .explain.trees import Row, Tree
+from .explain.trees import Row, Tree, in_reading_order
 from .forking import Forkable
 
 __all__ = ["ReplyTree"]
@@ -53,9 +53,9 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         self._threats: dict[int | None, int] | None = None
         self._relevant: frozenset[int] | None = None
         self._decisive: int | None = None
-        """The latest move, if it is known to have decided the status of move 1."""
+        """The latest move, if it is move 1 or is known to have flipped the status of move 1."""
         self._first_is_in = False
-        """The status that it decided."""
+        """The status of move 1. It is valid only while `_decisive` is set."""
 
     def add(self, number: int, target: int | None, force: Force, content: Any) -> None:
         """Take in a move. Its target may be one that this copy of the dialogue did not hear."""
@@ -123,7 +123,10 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         return Tree.split(rows)
 
     def account(self, told: Callable[[int], str]) -> Iterator[str]:
-        """A paragraph for each line of replies. `told` gives a move's sentence, or empty text."""
+        """A paragraph for each line of replies. `told` gives a move's sentence, or empty text.
+
+        Of a long dispute, only the line that leads to the last attack is told.
+        """
         order = everything = [n for _, n in self.in_reading_order() if self.replies[n].target]
         if len(order) > _MOST_TOLD:
             # The winner's last attack and what led to it say most about the result.
@@ -147,17 +150,9 @@ class ReplyTree(Forkable, shared="_threats _relevant", shallow="replies surrende
         if left:
             yield f"This leaves out {counted(left, 'more move')}."
 
-    def in_reading_order(self) -> list[tuple[int, int]]:
+    def in_reading_order(self) -> Iterator[tuple[int, int]]:
         """The depth and number of each move, with its replies straight after it."""
-        under: dict[int | None, list[int]] = {}
-        for number, (target, _, _) in reversed(self.replies.items()):
-            under.setdefault(target if target in self.replies else None, []).append(number)
-        order: list[tuple[int, int]] = []
-        pending = [(0, number) for number in under.get(None, ())]
-        while pending:
-            order.append(node := pending.pop())
-            pending += [(node[0] + 1, reply) for reply in under.get(node[1], ())]
-        return order
+        return in_reading_order({number: reply.target for number, reply in self.replies.items()})
 
     def _attackers_in(self) -> Mapping[int | None, int]:
         """For each move that is out, how many of its attackers are in."""

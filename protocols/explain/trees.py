@@ -1,9 +1,11 @@
 """The trees that explain an answer or an outcome, whatever the logic."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 from .layout import Layout
+
+_Node = TypeVar("_Node")
 
 
 class Row(NamedTuple):
@@ -26,6 +28,18 @@ def parents(rows: Iterable[Row]) -> Iterator[int | None]:
         del line[row.depth :]
         yield line[-1] if line else None
         line.append(place)
+
+
+def in_reading_order(parent_of: Mapping[_Node, _Node | None]) -> Iterator[tuple[int, _Node]]:
+    """Each node's depth and the node, before its children. A root has no parent among the nodes."""
+    children: dict[_Node | None, list[_Node]] = {}
+    for node, parent in reversed(list(parent_of.items())):
+        children.setdefault(parent if parent in parent_of else None, []).append(node)
+    pending = [(0, root) for root in children.get(None, ())]
+    while pending:
+        depth, node = pending.pop()
+        yield depth, node
+        pending += [(depth + 1, child) for child in children.get(node, ())]
 
 
 class Tree:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ..explain.trees import Row, Tree
+from ..explain.trees import Row, Tree, in_reading_order
 from ..forking import Forkable, Frozen
 from ..logic.classical import Belief, Formula, Support
 from ..moves import Move
@@ -88,15 +88,10 @@ class ProofTree(Forkable, shallow="assertions supports decisions _taken_up"):
         return self.decisions.get(self.taken_up(assertion) or assertion, "")
 
     def trees(self) -> tuple[Tree, ...]:
-        children: dict[Assertion | None, list[Assertion]] = {}
-        for assertion in reversed(self.assertions):
-            children.setdefault(assertion.parent, []).append(assertion)
-        rows, stack = list[Row](), [(0, root) for root in children.get(None, [])]
-        while stack:
-            depth, node = stack.pop()
+        rows: list[Row] = []
+        for depth, node in in_reading_order({one: one.parent for one in self.assertions}):
             relation, support = f"{node.speaker}'s {node.relation}", self.supports.get(node)
             rows.append(Row(depth, node.content, self.verdict_on(node), relation))
             if support is not None and support.formulas in ((), (node.formula,)):
                 rows.append(Row(depth + 1, support, relation="its whole support"))
-            stack += [(depth + 1, child) for child in children.get(node, [])]
         return Tree.split(rows)
