@@ -37,13 +37,22 @@ def enquiry(state: Inquiry, move: Move) -> Enquiry:
     return offered(move.content)
 
 
-def explain(state: Inquiry, outcome: Outcome, words: Narrator) -> Iterator[str]:
-    """The answer, the arguments that decide it, and the premises that were asked for in vain."""
+def explain(
+    state: Inquiry,
+    outcome: Outcome,
+    words: Narrator,
+    sides: Sequence[str] = (),
+    root: object = None,
+) -> Iterator[str]:
+    """The answer, the arguments that decide it, and the premises that were asked for in vain.
+
+    A warrant inquiry gives the claims that it set out to decide and, as published, its one `root`.
+    """
     subject = outcome.claim or state.topic.head
-    sides: tuple[str, ...] = getattr(state, "sides", (subject,))
+    sides = sides or (subject,)
     yield from _verdict(state, subject, sides, outcome, words)
     yield from _in_vain(state, sides, outcome, words)
-    if getattr(state, "root", None):
+    if root:
         yield "As in the published protocol, only the first argument for the topic was examined."
     if outcome.verdict == "defeated" and len(sides) == 1:
         yield "This does not establish the opposite, which the inquiry did not set out to decide."

@@ -124,7 +124,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
     def explain(self, outcome: Outcome, words: Narrator) -> Iterable[str]:
         if self.topic.general:
             return explaining.explain_answers(self, self.answers_from(self.public), words)
-        return explaining.explain(self, outcome, words)
+        return explaining.explain(self, outcome, words, self.sides, self.root)
 
     def position(self, moves: Sequence[Move]) -> Hashable:
         return super().position(moves), self.root
