@@ -119,7 +119,7 @@ class Profile(Model):
     sincere: StrictBool = True
     """Whether it may utter only beliefs that it holds or has heard."""
     command: Command | None = None
-    """The command that runs it as a child process. Any `beliefs` then only make up its options."""
+    """The command that runs it as a child process. Its `beliefs` then only supply its options."""
     never_say: Texts = ()
     """Patterns of the beliefs that it keeps out of every dialogue."""
     say_last: Texts = ()
@@ -174,12 +174,12 @@ class Profile(Model):
 
     @property
     def held(self) -> Iterable[str]:
-        """All that it believes, as it would utter it."""
+        """Its beliefs as it would utter them, with any that a family's own keys give."""
         return self.beliefs
 
     @property
     def named(self) -> tuple[str, ...]:
-        """What a mark could match in its other keys, beside its beliefs."""
+        """The names in a family's own keys that a mark could match."""
         return ()
 
     def replace(self, **keys: Any) -> Self:
@@ -197,7 +197,7 @@ class Profile(Model):
         return keys
 
     def having_heard(self, hearsay: Iterable[Hearsay]) -> Self:
-        """A copy that also believes what it heard elsewhere, where that suits its other keys."""
+        """A copy that also believes what it heard elsewhere, but for what its other keys forbid."""
         profile, heard = self, standing(hearsay, self.beliefs.logic)
         with suppress(BadInput):
             return self._with(heard) if heard else self
@@ -213,7 +213,7 @@ class Profile(Model):
     def believing(self, beliefs: BeliefBase) -> Self:
         """A copy with these beliefs. Raises `BadInput` if they do not suit its other keys."""
         profile = self.changed(beliefs=beliefs)
-        _ = profile.held
+        _ = profile.held  # A family's profile checks its beliefs as it works this out.
         return profile
 
     @model_validator(mode="before")

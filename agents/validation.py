@@ -47,7 +47,7 @@ def bad_input(error: ValidationError, model: type[BaseModel], also: Iterable[str
         known = dict.fromkeys([*beside, *(also if len(key) == 1 else ())])
         return BadInput(f"unknown key{suggestion(str(key[-1]), known)}", key=key)
     if first["type"] == "missing":
-        # A model that allows further keys has taken the misspelt one as such.
+        # A model that allows further keys has taken the misspelt key for one of those.
         table = cast(Iterable[str], first["input"]) if isinstance(first["input"], Mapping) else ()
         for given in map(str, table):
             hint = suggestion(given, [str(key[-1])])

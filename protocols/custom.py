@@ -178,7 +178,7 @@ class Custom(Protocol, shared="replies _last", shallow="_contents"):
         self._last, self.ends_in_silence = None, True
 
     def outcome(self) -> Outcome:
-        """A contest goes by move 1. Otherwise the claim is the last move, if nothing can follow."""
+        """A contest is won if move 1 is in. Elsewhere, a final move is the outcome's claim."""
         if tree := self.reply_tree:
             opener, trees = self.participants[0], tree.trees()
             if tree.is_in():

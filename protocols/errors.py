@@ -165,7 +165,7 @@ def known_name(
     kind: str,
     advice: Callable[[str, Iterable[str]], str] = suggestion,
 ) -> str:
-    """The known name that is meant, forgiving letter case and `_` for `-`, or `BadInput`."""
+    """The known name that is meant, forgiving letter case and `_` for `-`. Raises `BadInput`."""
     names = list(known)
     plain = name.strip().lower().replace("_", "-")
     if plain not in names:

@@ -136,7 +136,7 @@ class BeliefBase(Frozen, Collection[str]):
         return next(filter(None, found), error)
 
     def vet(self, said: Collection[str], heard: Collection[str]) -> None:
-        """Refuse to say a value that one of these rules, or of those heard, could not use."""
+        """Refuse to say a value that a rule of this base, or a `heard` one, could not compare."""
         try:
             self.theory.vet(said, heard)
         except BadValue as error:
@@ -190,7 +190,7 @@ class BeliefBase(Frozen, Collection[str]):
     def check_marks(
         self, marks: tuple[str, ...], stricter: tuple[str, ...], names: tuple[str, ...]
     ) -> None:
-        """Refuse marks that all but match a belief or a name. Copies of a profile check once."""
+        """Refuse marks that nearly match a belief or a name. Marks that passed are remembered."""
         if (marks, stricter, names) not in self._checked:
             check_near_misses(self.logic, marks, [*self, *names], stricter)
             self._checked.add((marks, stricter, names))

@@ -31,7 +31,7 @@ def matching(logic: str, marks: tuple[str, ...]) -> Callable[[str], bool]:
 def check_near_misses(
     logic: str, marks: tuple[str, ...], beliefs: Sequence[str], stricter: tuple[str, ...]
 ) -> None:
-    """Refuse a mark that all but matches a belief, unless another or a `stricter` one does."""
+    """Refuse a mark that nearly matches a belief which no mark, here or in `stricter`, matches."""
     is_marked = matching(logic, marks + stricter)
     for place, mark in enumerate(marks):
         if meant := near_mark(mark, matching(logic, (mark,)), beliefs, is_marked):

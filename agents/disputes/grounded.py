@@ -64,7 +64,7 @@ class GroundedPlayer(GamePlayer, shallow="_answers _hopeless _planned"):
         def attackers(argument: str) -> list[str]:
             if argument in game.conceded:
                 return []
-            # An open argument is no answer, and as a counter it wins: so it is undecided.
+            # The proponent cannot use an open argument, but the opponent can: make it undecided.
             if argument != counter and (argument in game.claimed or argument in game.countered):
                 return [argument]
             live = [one for one in self.attackers(argument) if one not in game.retracted]

@@ -24,7 +24,7 @@ class _Knowledge:
         self.program, self.labelling = program, Labelling(program)
 
     def __deepcopy__(self, memo: object) -> None:
-        """A fork starts without it, since it is only a cache and is too deeply linked to copy."""
+        """Give a fork None, since this is only a cache and is too deeply linked to copy."""
 
     def node(self, literal: str) -> Node:
         self.labelling.extend(self.program, [node := self.program.node(literal)])
@@ -51,7 +51,7 @@ class Persuader(Mind):
         yield from dict.fromkeys([*self.tenable(), *self.possible(), *self.surrenders()])
 
     def tenable(self) -> Iterator[Move]:
-        """The attacks that succeed on all that the agent knows. If it can force a win, these do."""
+        """The attacks that hold up against all that the agent knows. They miss no forced win."""
         game, known = self.state, self._known()
         justified, standing = known.labelling.justified, known.labelling.standing
         if not game.made:
@@ -66,7 +66,7 @@ class Persuader(Mind):
                 while proof and proof.level <= bound:
                     found.append(proof)
                     proof = proof.weaker
-                # Those that the fixpoint reaches first lead round in no circle.
+                # A proof from an earlier stage of the fixpoint cannot be circular.
                 for one in sorted(found, key=lambda one: one.stage):
                     yield Move(self.name, "since", Since(one.belief, one.level), target.number)
             for premise in game.doubtful(target):

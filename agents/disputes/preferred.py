@@ -11,9 +11,10 @@ class PreferredPlayer(GamePlayer, shared="_admitted"):
     """A player that answers from one admissible set, until it meets an unforeseen counter."""
 
     _admitted: Callable[[str], bool] | None = None
+    """Whether an argument is in the admissible set that the proponent answers from."""
     _hopeless = False
     _reviewed = 0
-    """How many heard moves it has checked against that set or, as opponent, has countered."""
+    """How many heard moves the proponent has checked against it, or the opponent is done with."""
 
     def _objections(self) -> Iterable[Move]:
         for claim in self.state.claimed:

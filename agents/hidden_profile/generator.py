@@ -161,7 +161,7 @@ def _phrases(story: _Story) -> Iterator[str]:
 
 
 def _predicate(phrase: str) -> str:
-    """A phrase as a predicate. Its bracket keeps it from matching the start of a longer one."""
+    """A phrase as a predicate and its bracket, so that a search finds no longer predicate."""
     return f"{phrase.replace(' ', '_')}("
 
 

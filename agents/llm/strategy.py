@@ -105,7 +105,7 @@ class _Keys(Model):
 
 
 class _ScenarioKeys(_Keys):
-    """A scenario's keys. None is an address, so a scenario cannot say where beliefs are sent."""
+    """A scenario's keys. They hold no address, so a scenario cannot say where beliefs are sent."""
 
     model: str = Field(min_length=1)
     temperature: float | None = Field(default=None, ge=0)

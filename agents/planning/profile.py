@@ -145,7 +145,7 @@ class PlanningProfile(Profile):
             with under("plans", name, "actions"):
                 for action in plan.actions or () if plan.proposes else ():
                     check_known(action, self.actions, "action")
-        _ = self.world
+        _ = self.world  # This refuses beliefs that are no consistent state.
         return self
 
     @property

@@ -9,7 +9,7 @@ from ...protocols.planning.catalogue import CATALOGUE
 from ...protocols.planning.proposal import Proposal
 from ...protocols.planning.record import Critique
 
-# The questions that need no second view, and that a plan must pass to be carried out rightly.
+# The questions that a valid plan passes. None of them compares two views.
 _VALIDITY = (
     "outcome-harmless",
     "side-effects-harmless",

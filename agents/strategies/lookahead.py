@@ -21,8 +21,8 @@ _HORIZON = 200
 class Lookahead:
     """A strategy that makes the move that wins most often in imagined dialogues.
 
-    The others play the protocol's default strategy on the beliefs in `model`. So does this agent
-    beyond the tree, and where it finds no way to win.
+    The others play the protocol's default strategy on the beliefs in `model`. This agent plays
+    that strategy too, once a rollout leaves the search tree and where it finds no way to win.
     """
 
     def __init__(self, model: Mapping[str, object] | None = None, rollouts: int = 64) -> None:

@@ -1,4 +1,4 @@
-"""Plain words for atoms. An entry could betray a private belief, so it waits to be uttered."""
+"""Plain words for atoms. An entry could betray a private belief until its atom is uttered."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,7 +7,7 @@ from ...protocols.logic import Logic
 
 
 def by_atom(glossary: Mapping[str, str], logic: Logic) -> dict[str, str]:
-    """With each key as moves will spell it."""
+    """The glossary with each key spelt as moves will spell it."""
     spelt: dict[str, str] = {}
     for key, words in glossary.items():
         atom = logic.glossary_key(key, words)

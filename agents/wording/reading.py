@@ -53,7 +53,7 @@ def read_move(view: View, line: str, menu: Sequence[Move] | None = None) -> Move
 
 
 def read_reply(view: View, line: str, menu: Mapping[Move, str]) -> Move | None:
-    """As `read_move`, but it takes an option's words too, and None stands for silence."""
+    """The move that a reply to this menu stands for, as in `read_move`, or None for a pass."""
     answer = _plain(re.sub(r"^\[\d+\](?=.*\w)", "", _answer_in(view, line)))
     if len(named := [move for move in menu if _plain(menu[move]) == answer]) == 1:
         return named[0]

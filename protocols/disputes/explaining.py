@@ -45,7 +45,7 @@ def exchanges(made: Mapping[int, Move], replies: ReplyTree, words: Narrator) -> 
 
 
 def opposite(opponent: str, upheld: bool, transposed: bool) -> str:
-    """What a lost claim means for its opposite, which the opponent may have upheld."""
+    """A paragraph on what a lost claim means for its opposite, which may have been `upheld`."""
     if not upheld:
         return f"This does not establish the opposite, which {opponent} did not have to show."
     advice = " With `transpose`, such a conflict would reach the premises of strict rules."

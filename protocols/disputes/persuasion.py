@@ -133,7 +133,7 @@ class PrakkenPersuasion(Protocol, shallow="made _said _replied"):
 
     @staticmethod
     def doubtful(target: Move) -> tuple[str, ...]:
-        """The claim or premises of a move, of which a `why` may ask."""
+        """What a `why` may ask of a move: its claim, or its argument's premises."""
         if target.act == "since":
             return target.content.belief.body
         return (target.content,) if target.act == "claim" else ()

@@ -15,7 +15,7 @@ from .wording import Wording
 DIALECTICAL: Mapping[str, bool] = {"U": True, "D": False}
 """The marks that any tree may bear, each with whether its node stands."""
 _Rows = Iterable[tuple[int, Any, str, str]]
-"""A `Tree`, which draws itself through this module."""
+"""The rows of a `Tree`. Its module imports this one, so the class cannot be named here."""
 _T = TypeVar("_T")
 
 
@@ -25,7 +25,7 @@ class Room(NamedTuple):
     rows: int = maxsize
     """The rows of a table, and the nodes of some trees."""
     lines: int = maxsize
-    """The lines of some trees."""
+    """The lines that some trees take up, counting the steps under each node."""
     steps: int = maxsize
     """The lines under one move or node."""
     length: int = maxsize
@@ -34,7 +34,7 @@ class Room(NamedTuple):
     dialogues: int = maxsize
     glossary: bool = True
     hint: str = ""
-    """How to see what is left out."""
+    """The end of each note about what is left out, which says how to see it."""
 
 
 WHOLE = Room()
@@ -105,7 +105,7 @@ class Layout:
         self.tables(tables)
 
     def headed(self, content: object) -> tuple[str, Sequence[str]]:
-        """The head and the steps of a node."""
+        """The first line of a tree's node and the lines under it, cut to fit."""
         (head, _), *steps = self.laid_out(content)
         kept = self.few([line for line, _ in steps], str) if head else ()
         return self.short(head or shown(content)), tuple(map(self.short, kept))

@@ -53,8 +53,8 @@ class Narrator:
         patterns: bool = False,
         title: str = "",
     ) -> None:
-        """`source` names who first disclosed a belief. `patterns` says that the glossary's keys
-        may have variables, as a scenario's may. A log's has an entry for each instance."""
+        """`source` names who first disclosed a belief. Set `patterns` for a scenario's glossary,
+        whose keys may have variables. A log's glossary has an entry for each instance."""
         self._patterns, self._title = patterns, title
         self.logic, self.glossary, self.moves, self.source = logic, glossary, moves, source
         self._subjects = set[str | None]()
@@ -68,9 +68,9 @@ class Narrator:
         return self.logic.clause(text, glossary)
 
     def answer(self, claim: str, settled: bool = True) -> str:
-        """The reply to the title, to put before the result. Empty unless it asks about this claim.
+        """A yes or a no to put before the result, if the title asks about this claim.
 
-        `settled` says whether the claim was established or agreed.
+        Otherwise it is empty. `settled` says whether the claim was established or agreed.
         """
         if asks_whether(self._title, self.clause(claim)):
             return "Yes. " if settled else "Not on what was said. "
@@ -98,7 +98,7 @@ class Narrator:
         """
         distinct = 0
         claims: set[str] = set()
-        alike = Counter[str]()  # The arguments that fall to a reply which has been told already.
+        alike = Counter[str]()  # By claim, the arguments that fall to a reply already told.
         for tree in trees:
             root, *replies = (self.logic.argument(row.content) for row in islice(tree, 2))
             if root and root in self._told:
@@ -119,7 +119,7 @@ class Narrator:
             yield f"This leaves out {counted(distinct - _TREES, 'more argument')}."
 
     def grounds(self, outcome: Outcome, subject: str | None = None) -> Iterator[str]:
-        """An outcome's trees, or failing those its arguments, or those that the moves made."""
+        """Paragraphs on an outcome's trees, or else its arguments, or else those in the moves."""
         if trees := outcome.trees or [Tree([Row(0, found)]) for found in outcome.arguments]:
             return self.trees(trees, subject)
         made = [move for move in self.moves if self.logic.argument(move.content)]
@@ -128,7 +128,7 @@ class Narrator:
     def deciding(self, outcome: Outcome, marks: Mapping[str, bool]) -> str | None:
         """A sentence on the last step of the argument that prevailed, if one did.
 
-        That is a root which stands, or else what defeats the first one. `marks` say which stand.
+        That is a root which stands, or else the first root's defeater. `marks` say which stand.
         """
         trees = outcome.trees
         roots = [tree.content for tree in trees if marks.get(tree.mark)]

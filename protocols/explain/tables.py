@@ -21,7 +21,7 @@ class Table(NamedTuple):
 
 
 def tables_of(details: Mapping[str, JsonValue]) -> list[Table]:
-    """Each list of dicts is a table. All other values share a last one, which has no title."""
+    """A table for each list of dicts, and an untitled last one for all the other values."""
     tables: list[Table] = []
     facts: list[tuple[str, str]] = []
     for key, value in details.items():

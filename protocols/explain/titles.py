@@ -1,4 +1,4 @@
-"""Whether a title is a yes-or-no question about a claim. It may well ask the opposite."""
+"""Whether a title is a yes-or-no question about a claim, and not about its opposite."""
 
 _AUXILIARIES = "am is are was were has have had can could may might must shall should will would"
 _ENDINGS = {"do": ("",), "does": ("s", "es"), "did": ("d", "ed")}

@@ -74,7 +74,7 @@ class Wording:
         return Case(str(claim), tuple(sorted(map(str, cast(Iterable[object], support)))))
 
     def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
-        """A formula in a glossary's words, or else a legend of its atoms, which may be empty."""
+        """The glossary's words for a formula, or else its entries for the formula's atoms."""
         if text in glossary:
             return glossary[text]
         known = (atom for atom in dict.fromkeys(self.atoms(text)) if atom in glossary)

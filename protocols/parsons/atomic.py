@@ -94,7 +94,7 @@ def _examine_next(game: Game, grounds: list[Assertion], nest: bool) -> Steps[lis
 
 def _responses(game: Game, assertion: Assertion, rebut: bool, hasty: bool) -> list[Cue]:
     accept, reject = cues = _verdicts(assertion)
-    # A challenge is barred where its answer could be a repetition.
+    # No locution may be repeated, so there is no challenge whose answer has been given already.
     if not game.has_supported(assertion):
         challenge = _reply("challenge", assertion, shift=1)
         cues = [accept, challenge, reject] if hasty else [accept, challenge]

@@ -17,7 +17,7 @@ _F = TypeVar("_F", bound=Callable[..., Generator[Any, Any, Any]])
 
 @dataclass(frozen=True)
 class Bookmark(Frozen):
-    """A way to start some steps in any game, with the notes that take them to where they were."""
+    """Steps at rest: how to start them in any game, and the notes that bring them up to date."""
 
     start: Callable[[object], Generator[Any, Any, Any]]
     sent: tuple[object, ...] = ()

@@ -33,7 +33,7 @@ class Cue(NamedTuple):
     act: str
     """The act that the move must have."""
     content: Content | type[Support] | type[Formula]
-    """The content that it must have. `Support` allows any for `about`, and `Formula` any step."""
+    """Its content. The class `Support` means any support for `about`, and `Formula` any step."""
     about: Assertion | None = None
     """What the move challenges, supports, contests or decides."""
     target: int | None = None
@@ -231,7 +231,7 @@ class Game(PublicState, shared="cues", shallow="_moves"):
 
     @classmethod
     def _replayed(cls, setup: Setup, moves: Sequence[Move]) -> Self:
-        """A new game after these moves: the copy for a pickle, or if steps are not `forkable`."""
+        """A new game after these moves. It copies a game whose steps are plain generators."""
         game = cls(setup)
         for move in moves:
             game.commitments.apply(move.speaker, game.apply(move))

@@ -41,7 +41,7 @@ def formula_of(content: Formula | Belief) -> Formula:
 
 
 def read_content(typed: object, expected: Iterable[Content], setup: Setup) -> Content:
-    """Read typed content. If it has no levels, it takes those of the `expected` that it matches."""
+    """Read typed content. Without levels, it stands for the `expected` content that it matches."""
     content = _read(typed, setup)
     if isinstance(content, Formula):
         matches = (e for e in expected if isinstance(e, Belief) and e.formula == content)
@@ -79,6 +79,6 @@ def _read(typed: object, setup: Setup) -> Content:
 
 
 def _has_level(text: str, beliefs: Sequence[Belief]) -> bool:
-    # A quoted constant may hold the sign too.
+    # An `@` may also occur inside a quoted constant.
     quoted = sum(belief.formula.count("@") for belief in beliefs)
     return text.count("@") > quoted or any(belief.level > 1 for belief in beliefs)

@@ -1,4 +1,4 @@
-"""A proposal seen in some view: what a critical question's test examines."""
+"""A proposal as one agent sees it, which is what a critical question's test examines."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator

@@ -119,7 +119,7 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         return write(content)
 
     def address(self, move: Move) -> tuple[int | None, tuple[str, ...]]:
-        # Before the turn manager's checks, since a move out of place has no target to fill in.
+        # This cannot wait for `check`, since a move out of place has no target to fill in.
         if move.speaker != self.speaker or move.act not in self.due:
             awaited = f"{self.speaker} must now {' or '.join(self.due)}"
             raise IllegalMove(f"planning.{move.act}.out-of-place", awaited)

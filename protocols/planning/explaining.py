@@ -81,7 +81,7 @@ def comparison(critiques: Sequence[Critique]) -> Table:
 
 
 def _finding(query: Query, glossary: Mapping[str, str]) -> str:
-    """What an objection finds wrong, as a clause. Its `fault` needs the question before it."""
+    """What an objection finds wrong, as a clause. Its own `fault` may be just "it is not"."""
     element, question = glossary.get(query.element, query.element), CATALOGUE.get(query.question)
     if question is None:
         asked = query.wording.replace("{}", element) or f"{query.question}: {element}?"

@@ -101,7 +101,7 @@ def read_proposal(content: object, setup: Setup) -> Proposal:
     )
     premises = tuple(_beliefs(given.premises if given else data.premises, setup, levels=False))
     proposal = Proposal(data.plan, data.actions, goal, promotes, demotes, premises)
-    # The one that was given may have its simulation cached.
+    # Keep an equal proposal that was given, since its cached properties may be filled.
     return given if given and given == proposal else proposal
 
 

@@ -1,4 +1,4 @@
-"""Questions that compare the proposal's claims with the view. Between them they cover each one."""
+"""Questions that compare a proposal's claims with the view. Every claim falls under one of them."""
 
 from collections.abc import Iterator
 
