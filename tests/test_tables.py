@@ -230,7 +230,7 @@ def test_a_workbook():
         held("t.xlsx")
 
 
-@pytest.mark.parametrize("form", [None, "%d.%m.%Y"])
+@pytest.mark.parametrize("form", [None, "%d.%m.%Y", "%Y-%d-%m"])
 def test_a_count_of_days_in_a_cell_that_is_formatted_as_a_date(form):
     book = pytest.importorskip("openpyxl").Workbook()
     book.active.append(["born"])

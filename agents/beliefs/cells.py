@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
+from functools import cache
 
 from ...protocols import BadInput
 from ...protocols.logic.syntax.literals import constant, text_constant
@@ -78,20 +79,18 @@ class CellReader:
 
     def _column(self, column: Column, cells: Sequence[object]) -> list[Reading]:
         name, is_text = column
-        known: dict[str, str | None] = {}
+        constant_for = cache(self.constant)
 
         def read(cell: object) -> Reading:
             try:
                 text = cell if type(cell) is str else self._text(cell)
-                if text not in known:
-                    known[text] = self.constant(text, is_text)
-                return known[text]
+                return constant_for(text, is_text, isinstance(cell, date))
             except BadInput as error:
                 return BadInput(in_column(name, error.reason))
 
         readings = list(map(read, cells))
         # Frames and spreadsheets hold a column of dates as so many midnights.
-        instants = set(filter(_INSTANT.match, filter(None, known.values())))
+        instants = list(filter(_INSTANT.match, _constants_in(readings)))
         if instants and not is_text and all(each.endswith(_MIDNIGHT) for each in instants):
             days: dict[Reading, str] = {each: each.replace(_MIDNIGHT, '"') for each in instants}
             return [days.get(each, each) for each in readings]
@@ -112,8 +111,11 @@ class CellReader:
             text = f"{value:f}"
         return text if ":" in text else text.replace(".", self._decimal or ".")
 
-    def constant(self, cell: str, is_text: bool) -> str | None:
-        """The constant that a cell's text stands for, or None for a blank."""
+    def constant(self, cell: str, is_text: bool, is_date: bool = False) -> str | None:
+        """The constant that a cell's text stands for, or None for a blank.
+
+        `is_date` says that the cell held a date, whose text is ISO whatever the `date_format`.
+        """
         if not cell.isascii():
             cell = cell.translate(_PLAIN_SPACES)
         if (cell := cell.strip()) in self._missing:
@@ -125,7 +127,7 @@ class CellReader:
                 f'`{cell}` may stand for a blank: set `missing = ["{cell}"]` if it does, '
                 "or else `missing = []`"
             )
-        if self._date_format and (when := _formatted(cell, self._date_format)):
+        if self._date_format and not is_date and (when := _formatted(cell, self._date_format)):
             cell = when
         if cell.isascii() and cell.isalnum():
             if len(cell) in (4, 5) and cell.lower() in ("true", "false"):
@@ -181,9 +183,13 @@ def exact(number: float, bits: int) -> float:
     return number
 
 
+def _constants_in(column: Sequence[Reading]) -> list[str]:
+    return [each for each in set(column) if isinstance(each, str)]
+
+
 def _has_dates(column: Sequence[Reading]) -> bool:
     """Whether a column holds a date, or is so empty that it could be a column of dates."""
-    constants = [each for each in set(column) if isinstance(each, str)]
+    constants = _constants_in(column)
     return not constants or any(map(_DATE.match, constants))
 
 
