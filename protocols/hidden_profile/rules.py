@@ -43,7 +43,7 @@ class HiddenProfile(Protocol, shallow="asked told votes _public"):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self.settings: TaskSettings = setup.settings
-        self.task = task = Task.of(setup)
+        self.task = task = Task(setup)
         self.topic = task.topic
         self.asked: dict[str, Move] = {}
         """Each fact that was asked for, with the move that asked."""

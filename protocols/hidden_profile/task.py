@@ -1,9 +1,7 @@
 """What every member of the group is told: the options, the shared beliefs and the budgets."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, Self
+from collections.abc import Sequence
+from typing import Annotated
 
 from pydantic import Field
 
@@ -29,25 +27,11 @@ class TaskSettings(Model):
     """How many questions each agent may ask."""
 
 
-@dataclass(frozen=True)
 class Task(Frozen):
     """A task's topic and settings, read into literals and beliefs."""
 
-    topic: str
-    choices: tuple[str, ...]
-    """The topic with each option in it."""
-    shared: tuple[Belief, ...]
-    conditions: tuple[tuple[str, ...], ...]
-    """For each rule and option, the premises that need a fact, as no rule concludes them."""
-
-    @cached_property
-    def premises(self) -> Collection[str]:
-        """All that may be asked for, in the order of the rules."""
-        return dict.fromkeys(premise for some in self.conditions for premise in some)
-
-    @classmethod
-    def of(cls, setup: Setup) -> Self:
-        """The task of a dialogue. Raises `BadInput` if the topic or the settings make none."""
+    def __init__(self, setup: Setup) -> None:
+        """Raises `BadInput` if the topic or the settings make no task."""
         settings: TaskSettings = setup.settings
         topic = read_literal(setup.topic, general=True, edition=setup.edition)
         if len(set(variables(topic))) != 1:
@@ -63,8 +47,13 @@ class Task(Frozen):
             tuple(premise for premise in (*rule.body, *rule.absent) if premise not in concluded)
             for rule in rules
         )
-        choices = tuple(substitute(topic, {variables(topic)[0]: option}) for option in options)
-        return cls(topic, choices, tuple(shared), tuple(filter(None, open_premises)))
+        self.topic, self.shared = topic, tuple(shared)
+        self.choices = tuple(substitute(topic, {variables(topic)[0]: name}) for name in options)
+        """The topic with each option in it."""
+        self.conditions = tuple(filter(None, open_premises))
+        """For each rule and option, the premises that need a fact, as no rule concludes them."""
+        self.premises = dict.fromkeys(premise for some in self.conditions for premise in some)
+        """All that may be asked for, in the order of the rules."""
 
 
 def _instances(belief: Belief, options: Sequence[str]) -> list[Belief]:
