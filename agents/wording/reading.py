@@ -124,7 +124,7 @@ def _aimed(view: View, move: Move) -> Move:
         if refusal.rule != "turns.7.target" or move.target:
             raise
         refusals = [refusal]
-    for earlier in reversed(view.state.moves):
+    for earlier in reversed(Mind.of(view).heard):
         try:
             return view.check(move._replace(target=earlier.number))
         except IllegalMove as refusal:
