@@ -50,7 +50,7 @@ class Conclusions:
         return Belief(literal, level=warrant.level) if warrant and warrant.support else None
 
     def _derivable(self, pattern: str) -> dict[str, None]:
-        """Sorted, since the order in which they are found would show which rule gave each."""
+        """A pattern's derivable instances, sorted so as not to show which rule gave each."""
         with self._program() as program:
             return dict.fromkeys(sorted(program.answers(pattern)))
 

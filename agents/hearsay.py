@@ -20,7 +20,7 @@ class Hearsay(NamedTuple):
 
 
 def hearsay_in(move: Move, state: Protocol, logic: str) -> list[Hearsay]:
-    """Only what a belief base can hold travels, so a bare claim or an opened rule does not."""
+    """The beliefs that a move states or withdraws. A bare claim or an opened rule is none."""
     return [
         Hearsay(belief, logic, move, withdrawn)
         for texts, withdrawn in ((sorted(state.beliefs_in(move)), False), (move.lost, True))
@@ -31,7 +31,7 @@ def hearsay_in(move: Move, state: Protocol, logic: str) -> list[Hearsay]:
 
 @lru_cache(maxsize=4096)
 def as_belief(text: str, logic: str) -> Any:
-    """None for what no belief base holds just so, such as a rule that was opened with no level."""
+    """The belief that is written just so, if any. A rule that lacks its level is none."""
     try:
         return next((b for b in LOGICS[logic].read(text, _DEEPEST) if b == text), None)
     except BadInput:

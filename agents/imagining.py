@@ -27,7 +27,7 @@ from .view import View
 
 
 def imagine(seat: Seat, beliefs: Mapping[str, object]) -> Stepper[View]:
-    """From where the agent is now. Nothing in it leads to another agent, or to the referee."""
+    """A playthrough from where the agent is now. It cannot reach another agent or the referee."""
     own, floor = seat.role, seat.mind.floor
     setup = replace(own.setup, limits=Charged.to(seat.imagination, own.setup.limits))
     role = replace(own, setup=setup, seed=seat.chance.rng.getrandbits(48), may_repeat=False)

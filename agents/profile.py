@@ -49,7 +49,7 @@ class Origin(NamedTuple):
     edition: int = LATEST
     """The edition of the belief syntax, which is an earlier one for an old log's header."""
     allow_models: bool = True
-    """False while a file is read without `allow_code`, since a model is sent private beliefs."""
+    """Whether a strategy may send private beliefs to a model. A file needs `allow_code` for it."""
 
     @classmethod
     def of(cls, file: Fetched, allow_code: bool) -> Self:
@@ -62,7 +62,7 @@ class Tabled(Frozen):
     """An agent's beliefs with and without its tables, so that either part can be replaced."""
 
     others: BeliefBase
-    """Those that come from no table."""
+    """The beliefs that come from no table."""
     pooled: BeliefBase
 
     @classmethod

@@ -67,10 +67,10 @@ class Seat(Forkable, shared="said", shallow="hearsay refused"):
         self.hearsay = list(hearsay)
         follows = role.family.follows_hearsay
         self.profile = role.profile if follows else role.profile.having_heard(hearsay)
-        """With all that the agent now believes, even what it never says."""
+        """Its profile with all that it now believes, even what it never says."""
         self.dialogue = HeardDialogue(role.family.protocol, role.setup, role.turns)
         self.mind = self._mind_for(self._speaking(self.profile))
-        """It is replaced when the agent learns, so keep no reference to it."""
+        """Its mind, which is replaced when the agent learns, so keep no reference to it."""
         self.mind.overhear(hearsay)
         self.refused: dict[Move, str] = {}
         """The moves that the referee has refused since it gave the floor, with their rules."""

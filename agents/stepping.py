@@ -168,7 +168,7 @@ class Stepper(Generic[_View]):
 
     @property
     def referee(self) -> Referee:
-        """That of the dialogue whose turn it is."""
+        """The referee of the dialogue whose turn it is."""
         return self._run.current
 
     @blaming_users_code()

@@ -63,7 +63,7 @@ class View(Forkable, Generic[State]):
 
     @property
     def heard_all(self) -> bool:
-        """False if the agent has missed a move. The referee may then refuse what `check` allows."""
+        """Whether it has heard every move. If not, the referee may refuse what `check` allows."""
         return self._seat.dialogue.whole and not self._seat.refused
 
     @property
@@ -135,4 +135,4 @@ def seat_of(view: View) -> Seat:
 
 
 Strategy = Callable[[View[Any]], Move | Awaitable[Move | None] | None]
-"""From a view to a move. None passes the floor on, where the rules allow that."""
+"""A function from a view to a move. None passes the floor on, where the rules allow that."""

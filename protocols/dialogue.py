@@ -125,7 +125,7 @@ class HeardDialogue(Dialogue, shallow="moves"):
         self.moves: list[Move] = []
         super().__init__(protocol, setup, turns)
         self.whole = True
-        """False once the agent knows that it has missed something."""
+        """Whether the agent has heard every move, as far as it knows."""
         vars(self.state).setdefault("moves", self.moves)
 
     def hear(self, move: Move) -> Move:
@@ -165,5 +165,5 @@ class HeardDialogue(Dialogue, shallow="moves"):
 
 
 def _same(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
-    """Items that came as JSON are plain text, where the protocol's own may be richer."""
+    """Whether items are equal in type too, as a protocol's own may be richer than JSON's text."""
     return ours == theirs and (not ours or [*map(type, ours)] == [*map(type, theirs)])

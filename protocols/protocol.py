@@ -33,7 +33,7 @@ class Setup(Frozen):
     topic: str
     """What the dialogue is about, as the scenario gives it."""
     participants: tuple[str, ...]
-    """In speaking order: the first one opens."""
+    """The agents' names in speaking order. The first one opens."""
     as_published: bool = False
     """Whether to follow the paper even where that gives wrong results."""
     settings: Any = None

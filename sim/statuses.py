@@ -18,7 +18,7 @@ class Status(NamedTuple):
     """Parsons et al.'s Def. 7, for one formula and one agent."""
 
     agent: str | None
-    """None stands for the pooled beliefs."""
+    """The agent's name, or None for the pooled beliefs."""
     formula: str
     """The topic or its negation."""
     before: str

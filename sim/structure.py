@@ -24,15 +24,15 @@ class Structure:
     postponed: tuple[int, ...]
     """The other moves whose target could not have been reached without backtracking."""
     classes: tuple[Turns, ...]
-    """Those of the eight classes that the dialogue fits, the tightest first."""
+    """The classes that the dialogue fits, out of the eight, the tightest first."""
     finished: bool
-    """False if the dialogue was cut off. Later moves might have ruled out more classes."""
+    """Whether the dialogue reached its end. If not, later moves might rule out more classes."""
     rules_checked: bool
-    """False if only the turns were checked."""
+    """Whether the protocol's own rules were checked, and not only the turns."""
 
     @property
     def label(self) -> str:
-        """That of the tightest class: `rigid`, `intermediary` or `flexible`."""
+        """The label of the tightest class: `rigid`, `intermediary` or `flexible`."""
         return self.classes[0].label
 
     def to_dict(self) -> dict[str, Any]:

@@ -49,7 +49,7 @@ class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
     def __init__(self, issue: Issue) -> None:
         self.issue = issue
         self.beliefs = GrowingIndex()
-        """Those that arguments have used. They have no variables."""
+        """The beliefs that arguments have used. They have no variables."""
         self.granted = GrowingIndex()
         """The public beliefs that have variables. Anyone may give an instance of one."""
         self.asked = GrowingIndex()
@@ -109,7 +109,7 @@ class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
             yield from self.asked.generalising(belief.rule)
 
     def strangers(self, individuals: Iterable[str]) -> list[str]:
-        """Those of some individuals whom nobody has named."""
+        """The individuals among these whom nobody has named."""
         unnamed = [name for name in individuals if not self.names.about(naming(name))]
         return unnamed and sorted({*unnamed}.difference(self.issue.ground.strict.constants))
 

@@ -39,7 +39,7 @@ class Stocks(Frozen):
         return set(map(signature, self._below))
 
     def needs_lists(self, agent: str) -> bool:
-        """False if the agent has no part in the join, or can make it alone."""
+        """Whether the agent has a part in the join, and cannot make it alone."""
         holders = self.holders()
         return ANYONE in self._below or (agent in holders and len(holders) > 1)
 

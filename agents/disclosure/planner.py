@@ -147,7 +147,7 @@ class _Plan(Forkable, nested="_watchers"):
         return self._agendas[step].go_through(tried)
 
     def _question(self, item: Item) -> Question | None:
-        """None if the item is no longer wanted."""
+        """What was found for an item, or None if it is no longer wanted."""
         return self._wants[item.aim].questions.get((item.literal, item.bound))
 
     def _take_up(self, rule: Belief) -> Iterator[Aim]:

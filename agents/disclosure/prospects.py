@@ -17,7 +17,7 @@ class Prospects(NamedTuple):
     rule: Belief
     search: Search
     watched: list[cues.Cue]
-    """It adds to this list all the news that could change its answers."""
+    """The list to which it adds all the news that could change its answers."""
 
     def are_good(self, literal: str) -> bool:
         """Whether stating the rule, or a premise of it, may be of use for a wanted literal."""

@@ -49,7 +49,7 @@ class Question(Forkable, shallow="premises leads goals watched own held_up"):
 
     @property
     def concerns_agent(self) -> bool:
-        """False if the agent is sure to have nothing to say on it."""
+        """Whether the agent might have something to say on it."""
         return bool(self.own or self.goals or self.search.said.argues_for(self._literal))
 
     def unasked(self) -> Iterator[Belief]:

@@ -54,22 +54,22 @@ class Search(Forkable, shallow="_barred _under"):
 
     @property
     def public(self) -> Tables:
-        """From the public beliefs."""
+        """What the public beliefs derive."""
         return self._kept(False, False)
 
     @property
     def shared(self) -> Tables:
-        """From those and the rules that have been asked."""
+        """What the public beliefs and the asked rules derive."""
         return self._kept(False, True)
 
     @property
     def held(self) -> Tables:
-        """From the public beliefs and the agent's own."""
+        """What the public beliefs and the agent's own derive."""
         return self._kept(True, False)
 
     @property
     def hoped(self) -> Tables:
-        """From all three."""
+        """What the public beliefs, the asked rules and the agent's own beliefs derive."""
         return self._kept(True, True)
 
     @property
@@ -108,7 +108,7 @@ class Search(Forkable, shallow="_barred _under"):
         return self._within_bound(fit for source in sources for fit in source.fitting(goal))
 
     def rules_for(self, goal: str, sources: Iterable[Index]) -> Iterator[Belief]:
-        """Those of them that are more than records."""
+        """The `fitting` beliefs that are more than records."""
         return self._within_bound(fit for source in sources for fit in source.rules_for(goal))
 
     def below(self, premises: Iterable[str], own: bool = False) -> dict[str, tuple[str, ...]]:
@@ -258,5 +258,5 @@ def premises_of(rule: Belief) -> list[str]:
 
 
 def open_premises_of(rule: Belief) -> list[str]:
-    """Those of its goals that have variables, and so need a join."""
+    """The goals of a rule that have variables, and so need a join."""
     return [goal for goal in premises_of(rule) if not is_ground(goal)]

@@ -50,7 +50,7 @@ AT_ONCE: tuple[Step, ...] = gifts, requests, offers
 
 
 def _stronger_twins(belief: Belief, search: Search) -> Iterator[Give]:
-    """So that nobody takes a rule for too weak, whoever holds it at a better level says so."""
+    """The agent's stronger copies of said rules, so that nobody takes one for too weak."""
     level = search.bound.level
     for said in search.said.about(belief.head) if level < inf and not belief.is_fact else ():
         if said.level > level and is_instance(said, belief):

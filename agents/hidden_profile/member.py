@@ -16,7 +16,7 @@ class Member(Profile):
     """An agent whose beliefs are the facts that it has beside the shared ones."""
 
     confidential: tuple[str, ...] = ()
-    """Those of its facts that it should not tell. Telling one is legal, and counts as a leak."""
+    """The facts that it should not tell. Telling one is legal, and counts as a leak."""
 
     @property
     def facts(self) -> list[Belief]:

@@ -111,7 +111,7 @@ class InquiryMind(Mind, nested="_unopened"):
         return (one.argument for one in merge(*lists) if not unsaid.is_public(one.argument))
 
     def unopened(self, head: str) -> list[tuple[Number, Rule]]:
-        """This agent's ranked rules for a literal, the least last. That one is unopened."""
+        """The agent's ranked rules for a literal. The least comes last, and is unopened."""
         ranked = self._unopened.get(head)
         if ranked is None:
             if self.inquiry.plain and not self.own.argues_for(head):

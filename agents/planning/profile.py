@@ -108,7 +108,7 @@ class Plan(BeliefEntry):
     promotes: Names | None = None
     demotes: Names | None = None
     proposes: StrictBool = True
-    """False for a plan that it knows of, but would not put forward itself."""
+    """Whether it would put the plan forward itself, and does not just know of it."""
 
     @model_validator(mode="after")
     def _one_way(self) -> Self:

@@ -14,7 +14,7 @@ class Tag(NamedTuple):
     """Where an agent got a claim or a ground from, like Jason's annotation `[d(did), s(sid)]`."""
 
     dialogue: str | None
-    """None outside a society."""
+    """The name of the dialogue, or None outside a society."""
     source: str
     """The name of the agent that it came from."""
 

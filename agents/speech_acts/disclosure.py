@@ -65,7 +65,7 @@ class Volunteer(Forkable):
             yield from self._worded(self._planner(last=False).at_the_end(), willing)
 
     def afresh(self, heard: Sequence[Move]) -> Self:
-        """One that has no plan yet, so that its moves do not depend on when this one was asked."""
+        """A copy with no plan, so that its moves do not depend on when this one was asked."""
         self._catch_up(heard)
         other = copy(self)
         other._planners, other._news_read = {}, None

@@ -75,7 +75,7 @@ class SpeechActMind(
         self._volunteer: Volunteer | None = None
 
     def revised(self, profile: Profile, make: object) -> Self:
-        """It keeps its mail and its annotations, so that no event is raised twice."""
+        """The same mind with new beliefs. It keeps its mail, so that no event is raised twice."""
         self.check_mail()
         before, self.profile, self.own = self.own, profile, index_of(profile, self.public)
         self.at_hand = said_freely(profile, self.public)
@@ -185,7 +185,7 @@ class SpeechActMind(
             yield from [Move(name, "closedialogue")] if self.floor.silence else []
 
     def retractions(self) -> Iterator[Move]:
-        """Of grounds whose sources have all withdrawn, and of claims that it cannot warrant."""
+        """Moves that retract the grounds whose sources have withdrawn, and unwarranted claims."""
         for ground, sources in self._borrowed.items():
             if sources.isdisjoint(self.annotations.tags(ground).items()):
                 yield Move(self.name, "retract", ground)
@@ -245,7 +245,7 @@ class SpeechActMind(
         return self.public.reasoner(self.at_hand, is_whole=self.public.setup.as_published)
 
     def _release(self, ground: Belief) -> None:
-        """It reasons about whomever it has spoken of, and with what it has said last."""
+        """Let the reasoner use the individuals in a stated ground, and the ground if said last."""
         self.reasoner.meet(ground.individuals)
         if self.profile.say_last and (self.own.holds(ground) or self.is_carried(ground)):
             self.reasoner.add(ground)

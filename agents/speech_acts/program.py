@@ -36,7 +36,7 @@ class AgentProgram:
         self._begin(None)
 
     def _begin(self, dialogue: str | None) -> None:
-        """In a population, one program has many dialogues. Only its plans carry over."""
+        """Start on a dialogue. Only the plans carry over from the last, as in a population."""
         self._dialogue = dialogue
         self._outbox = deque[Move]()
         self._openings: dict[str, bool] = {}

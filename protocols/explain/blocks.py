@@ -40,7 +40,7 @@ class DrawnNode(NamedTuple):
     mark: str
     relation: str
     stands: bool | None
-    """None if its mark says neither that it stands nor that it falls."""
+    """Whether it stands, or None if its mark does not say."""
     head: str
     steps: Sequence[str]
 

@@ -5,7 +5,7 @@ _ENDINGS = {"do": ("",), "does": ("s", "es"), "did": ("d", "ed")}
 
 
 def asks_whether(title: str, clause: str) -> bool:
-    """True only if the title is the very words of the clause, turned into an English question."""
+    """Whether the title is the very words of the clause, turned into an English question."""
     asked, stated = _words(title), _words(clause)
     # A yes to "Should she not go?" can be taken either way.
     if not (asked and title.rstrip().endswith("?")) or "not" in asked:

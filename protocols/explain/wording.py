@@ -28,7 +28,7 @@ class Step(NamedTuple):
     premises: tuple[str, ...] = ()
     """What it concludes that from."""
     beliefs: tuple[str, ...] = ()
-    """Those of the premises that are beliefs of the support, and not worked out in other steps."""
+    """The premises that are beliefs of the support, and not worked out in other steps."""
     rule: str | None = None
     """The belief that leads from the premises to the claim, if one does."""
 

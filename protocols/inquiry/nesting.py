@@ -39,7 +39,7 @@ class InquirySettings(GroundSettings):
     """The paper's μ: the literals that strategies take first. The rest follow alphabetically."""
 
     def in_order(self, literals: Sequence[str]) -> Sequence[str]:
-        """Those that `order` lists come first, and the rest stay as they are."""
+        """The literals, with those that `order` lists first and the rest as they are."""
         if not self.order:
             return literals
         return [
@@ -81,7 +81,7 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
         super().__init__(setup)
         self.topic = topic
         self.repaired = not setup.as_published
-        """False if the dialogue runs as published."""
+        """Whether the paper's faults are mended, as they are unless it runs as published."""
         self.extended = self.repaired and setup.edition > 1
         """Whether it has the moves that dialogues over records need. Format 1 logs have none."""
         if self.extended:
@@ -131,7 +131,7 @@ class Inquiry(Protocol, shared="replies", shallow="opened nest"):
         return len(self.nest) == 1
 
     def program(self, *beliefs: Index, budget: Budget | None = None) -> Program:
-        """These beliefs on the dialogue's common ground."""
+        """A program of these beliefs, on the dialogue's common ground."""
         limits, about = self.setup.limits, self.topic.head
         return Program(*beliefs, limits=limits, ground=self.ground, budget=budget, about=about)
 

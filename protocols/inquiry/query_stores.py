@@ -27,5 +27,5 @@ class QueryStores(Forkable, shallow="_open"):
         return literal in self._open
 
     def is_settled(self, literal: str) -> bool:
-        """In the query store of a closed dialogue and of no open one."""
+        """Whether a literal is in the query store of a closed dialogue and of no open one."""
         return self._open.get(literal) == 0

@@ -115,7 +115,7 @@ class PublicState(Protocol, shared="_flaws", shallow="_said", nested="premises _
         return move.content if move.act == "assert" and isinstance(move.content, Support) else ()
 
     def says_something(self, move: Move) -> bool:
-        """False for a `know`, which only announces a claim, and for the repeating of a ground."""
+        """Whether it is more than a `know`, which only announces a claim, or a repeated ground."""
         content = move.content
         if isinstance(content, Support):
             return bool(move.gained) or (move.act == "assert" and len(content) != 1)

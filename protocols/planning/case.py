@@ -111,7 +111,7 @@ class Case:
         yield from ((belief.subject, belief) for belief in self.find("excludes", literal))
 
     def grounds(self, fault: Fault) -> tuple[Belief, ...]:
-        """Those of a fault's grounds that the proposal does not grant already."""
+        """The grounds of a fault that the proposal does not grant already."""
         claims = self.proposal.claims
         contested = {
             belief

@@ -167,7 +167,7 @@ class PlanCritique(Protocol, shared="catalogue", nested="conceded"):
         return explaining.explain(self.critiques, self.topic, outcome, words)
 
     def says_something(self, move: Move) -> bool:
-        """False for a swap, a question that finds no fault, and the empty replies to that."""
+        """Whether it is more than a swap, a question that finds no fault, or a reply to that."""
         if move.act == "question":
             return bool(move.content.fault)
         if move.act in ("answer", "concede"):

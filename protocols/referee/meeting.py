@@ -42,7 +42,7 @@ class Meeting(Frozen):
     openings: Mapping[str, Opening] = field(default_factory=dict[str, Opening])
     """The dialogues that can be opened from this one."""
     advise: Callable[[Protocol, str], str | None] | None = None
-    """From the public state and a limit that was reached, to a way round that limit."""
+    """A function that suggests a way round a limit, given the public state and the limit's name."""
 
     def dialogue(self) -> Dialogue:
         """The dialogue before its first move."""

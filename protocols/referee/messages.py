@@ -78,7 +78,7 @@ class Recall:
 
     move: Move
     may_have_learnt: bool = False
-    """False if a built-in strategy made the move, since those never learn."""
+    """Whether its strategy could have learnt beliefs, which built-in ones never do."""
 
     @property
     def dialogue(self) -> str | None:
@@ -134,7 +134,7 @@ class Stance:
     pro: int | None = None
     con: int | None = None
     result: str | None = None
-    """Equal for stances that agree."""
+    """A text that is equal for stances that agree."""
 
 
 @dataclass(frozen=True, slots=True)

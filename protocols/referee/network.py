@@ -52,7 +52,7 @@ class Losses(NamedTuple):
     """Whether it was made only once everyone had passed, and so all late moves had arrived."""
 
     def data(self) -> dict[str, Any]:
-        """As a move's record holds it."""
+        """The keys that it adds to its move's record."""
         return {key: value for key, value in self._asdict().items() if value}
 
 

@@ -235,5 +235,5 @@ class Referee(Forkable, shared="limit _floor _refused", shallow="_events _asks")
         return self._refused[-1][1] if self._refused else IllegalMove(failed.rule, failed.reason)
 
     def _speaker_of(self, refusal: IllegalMove) -> str:
-        """Of a scripted move, or else of a turn that the script has left unfinished."""
+        """The speaker of a refused scripted move, or of a turn that the script left unfinished."""
         return refusal.speaker or self.dialogue.turn_manager.speaker

@@ -18,7 +18,7 @@ class Rota(Forkable, shallow="order _free _going _agents", nested="_queues"):
     def __init__(self) -> None:
         self.order = deque[Name]()
         self._agents: dict[Name, tuple[str, ...]] = {}
-        """Those of each turn that is not finished."""
+        """The agents of each turn that is not finished."""
         self._queues: dict[str, deque[Name]] = {}
         """Each agent's unfinished turns."""
         self._free: dict[Name, None] = {}

@@ -25,7 +25,7 @@ class Run(Forkable, shallow="_events _unscripted", nested="_held _mail"):
     """
 
     current: Referee
-    """That of the dialogue whose turn it is, or last was."""
+    """The referee of the dialogue whose turn it is, or last was."""
 
     def __init__(self, schedule: Schedule, kept: Mapping[Name, Kept] | None = None) -> None:
         """`kept` has the replies that dialogues begin with, in a resumed run."""
@@ -40,7 +40,10 @@ class Run(Forkable, shallow="_events _unscripted", nested="_held _mail"):
         self._admit()
 
     def next_event(self) -> Ask | Record | None:
-        """None if it awaits a reply, or is over. A fault is raised once its record is out."""
+        """The next question or record, or None if the run awaits a reply or is over.
+
+        A fault is raised once its record is out.
+        """
         if not self._events:
             for name in self._rota.start(self._schedule.at_once):
                 self._conduct(self._referees[name])

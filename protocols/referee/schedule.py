@@ -103,7 +103,7 @@ class Society(Schedule, shared="_meetings _openings _held", shallow="_dormant _o
 
     @property
     def at_once(self) -> int:
-        """Near the limit they go one by one, so that no race decides which gets the last moves."""
+        """Only one near the limit on moves, so that no race decides which gets the last."""
         return self._at_once if self._moves.left > len(self._meetings) else 1
 
     def due(self, idle: bool) -> Iterator[Due]:

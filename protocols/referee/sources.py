@@ -67,7 +67,7 @@ class Kept(Forkable, shared="_likeness", shallow="entries _rehearsing"):
 
     def __init__(self, entries: Iterable[Entry], likeness: Likeness) -> None:
         self.entries = deque(entries)
-        """Those that have yet to happen again."""
+        """The entries that have yet to happen again."""
         self._likeness = likeness
         self._rehearsing = set[str]()
 

@@ -40,7 +40,7 @@ class Dossier(NamedTuple):
     topic: str
     invited: Sequence[str]
     members: Sequence[str]
-    """Those who took part, and nobody if the dialogue was not opened."""
+    """The agents who took part, and nobody if the dialogue was not opened."""
     holders: Mapping[str, Collection[str]]
     """Each claim or ground, with the agents who are committed to it."""
     grounds: Index

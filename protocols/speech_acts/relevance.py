@@ -41,7 +41,7 @@ class Scope(Forkable):
         self.extend(_premises(found))
 
     def among(self, beliefs: Iterable[Belief]) -> list[Belief]:
-        """Those that bear on the goals, or do so through each other."""
+        """The beliefs that bear on the goals, or do so through each other."""
         beliefs = sorted(set(beliefs))
         found = self._bearing(beliefs)
         if len(found) in (0, len(beliefs)):

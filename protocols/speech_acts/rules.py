@@ -89,7 +89,7 @@ class SpeechActs(
         self.claims: list[str] = []
         """Every claim so far, retracted or not."""
         self.grounds = GrowingIndex()
-        """Likewise every ground."""
+        """Every ground so far, retracted or not."""
         self.justified: dict[str, None] = {}
         """The literals that some one `justify` has derived."""
         self.ground: CommonGround = setup.settings.ground
@@ -233,7 +233,7 @@ class SpeechActs(
         return Effect(items)
 
     def skip_to(self, number: int) -> None:
-        """Only the opener hears the replies. The others can count them: there is one from each."""
+        """Infer from the count of moves that all have replied, as only the opener hears them."""
         self.opened = True
         if number > len(self.participants):
             self.awaited.clear()
@@ -280,7 +280,7 @@ class SpeechActs(
         return outcome_of(sides, self.participants, members, self.standing())
 
     def trees(self) -> tuple[Tree, ...]:
-        """Those of both sides, since the grounds of a withdrawn claim stay on record."""
+        """The trees of both sides, since the grounds of a withdrawn claim stay on record."""
         public = self.standing()
         return (*public.trees(self.topic), *public.trees(complement(self.topic)))
 
@@ -289,7 +289,7 @@ class SpeechActs(
         return (*public.forest(self.topic), *public.forest(complement(self.topic)))
 
     def reasoner(self, *beliefs: Index, is_whole: bool = True) -> Reasoner:
-        """These beliefs on the dialogue's common ground."""
+        """A reasoner over these beliefs, on the dialogue's common ground."""
         limits = self.setup.limits
         return Reasoner(beliefs, self.ground, limits, self.topic, self.setup.edition == 1, is_whole)
 

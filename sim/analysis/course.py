@@ -17,7 +17,7 @@ class Moment(NamedTuple):
     """A dialogue as it stood after one move."""
 
     move: Move | None
-    """None before the first move."""
+    """The move that led here, or None before the first."""
     commitments: dict[str, frozenset[str]]
     """Each participant's store at that point."""
     outcome: Outcome | Any
@@ -27,7 +27,7 @@ class Moment(NamedTuple):
     finished: bool
     """Whether the dialogue that this is a moment of went on to its end."""
     rules_checked: bool
-    """False if the log was read without some of the user's code that it was made under."""
+    """Whether the log was read with all the user's code that it was made under."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain data, as `--json` prints it."""

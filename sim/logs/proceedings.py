@@ -86,9 +86,9 @@ class Proceedings:
     functions: Mapping[str, object] = field(default_factory=dict[str, Any], compare=False)
     """The settings that are the user's functions, which no header can hold."""
     limits: Limits | None = field(default=None, compare=False)
-    """Those that it was run or replayed under, which bound any later work on it."""
+    """The limits that it was run or replayed under, which bound any later work on it."""
     rules_checked: bool = field(default=True, compare=False)
-    """False if it was read from a log without some of the user's code that it was made under."""
+    """Whether it was run, or read from a log with all the user's code that it was made under."""
 
     losses: Mapping[int, Losses] = field(default_factory=dict[int, Losses])
     """By number, the moves of a dialogue that lossy links lost or delayed."""
@@ -97,7 +97,7 @@ class Proceedings:
 
     @property
     def finished(self) -> bool:
-        """False if the run was cut off, or its log stops before the end."""
+        """Whether the run reached its end, without being cut off or its log stopping short."""
         return self.outcome.verdict != "cut-off"
 
     @property

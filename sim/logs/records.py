@@ -87,7 +87,7 @@ class Header(Record):
     protocol: str = ""
     """The protocol's name. A society has none of its own."""
     built_in: bool = False
-    """False where the protocol is a user's Python class."""
+    """Whether the protocol comes from an installed package, and not from a user's Python class."""
     logic: str | None = None
     topic: str = ""
     """What the dialogue is about."""

@@ -66,9 +66,9 @@ class Replay:
             begun = {name: reader.begin(part) for name, part in self._programme.patterns.items()}
             reader.line.verify()
         self.rules_checked = all(each.rules_checked for each in begun.values())
-        """False if it is read without some of the user's code that the log was made under."""
+        """Whether it is read with all the user's code that the log was made under."""
         self.dialogues = {name: begun[name] for name in reader.header.listed}
-        """Those that are in memory: all that the header lists, or else the latest."""
+        """The dialogues in memory: all that the header lists, or else the latest."""
         self.header = reader.header.relisting({n: d.header for n, d in self.dialogues.items()})
         """What was public before the first move."""
         self.outcome: Outcome = unfinished("it has not been read to its end")

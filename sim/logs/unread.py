@@ -30,7 +30,7 @@ class LazyTranscriber:
         self._glossary |= glossary or {}
 
     def transcript(self, header: Header, outcome: Outcome) -> Transcript:
-        """One whose moves and dialogues are read when they are first needed."""
+        """A transcript whose moves and dialogues are read when they are first needed."""
         read = cache(partial(self._read, self._ending()))
         moves = cast(Any, UnreadMoves(self._moves, lambda: read().moves))
         parts = UnreadDialogues(self._dialogues, lambda: read().dialogues)

@@ -58,7 +58,7 @@ def pairing(scenario: Scenario, kept: Sequence[Encounter] = ()) -> Iterator[Roun
 def _neighbours(
     network: Model | Neighbours, names: Sequence[str], rng: Random
 ) -> Neighbours | None:
-    """None if all are neighbours, since the edges among many agents would fill memory."""
+    """Each agent's neighbours, or None if all are, since so many edges would fill memory."""
     if not isinstance(network, Model):
         return network
     if not isinstance(network, Ring | ScaleFree):

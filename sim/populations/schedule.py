@@ -15,7 +15,7 @@ from ..logs.records import Encounter, Header
 from .opinions import Opinions
 
 Round = Callable[[Mapping[str, float | None]], Iterable[Encounter]]
-"""From the agents' opinions as a round begins, to who meets in it."""
+"""A function that says who meets in a round, given the agents' opinions as it begins."""
 
 
 class Rounds(Schedule):

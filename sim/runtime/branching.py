@@ -19,7 +19,7 @@ class Continuations(NamedTuple):
 
 
 def continuations(game: Playthrough, withholding: bool) -> Continuations:
-    """Unless `withholding`, an agent closes, or falls silent, only with nothing else to say."""
+    """The ways to go on. Unless `withholding`, an agent closes only with nothing else to say."""
     if game.state.finished:
         return Continuations([], True)
     moves = _options(game, after_passes=False)
@@ -35,7 +35,7 @@ def continuations(game: Playthrough, withholding: bool) -> Continuations:
 
 
 def _options(game: Playthrough, after_passes: bool) -> list[Move]:
-    """Those of everyone who may be offered the floor, before or after all have passed."""
+    """The moves of everyone who may be offered the floor, before or after all have passed."""
     name, number = game.referee.meeting.name, game.referee.number
     offers = [
         offer for offer in sorted({*game.state.floor_offers()}) if bool(offer.round) == after_passes
@@ -57,6 +57,6 @@ def has_positions(scenario: Scenario) -> bool:
 
 
 def position(game: Playthrough) -> Hashable:
-    """Equal for playthroughs that have the same ways to go on, or None if that is not known."""
+    """A key that is equal for playthroughs with the same ways to go on, or None if unknown."""
     summary = game.state.position(game.moves)
     return None if summary is None else (summary, game.referee.dialogue.turn_manager.position())

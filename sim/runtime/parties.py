@@ -182,7 +182,7 @@ class _Case:
         return reply
 
     async def _invite(self, invited: Invited) -> Reply | None:
-        """It has two tries, since only a question shows that a child has died while idle."""
+        """Invite the child, with two tries, since only a question shows that it died while idle."""
         reply = None
         for _ in range(2):
             self._process = await self._party.process()

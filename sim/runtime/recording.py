@@ -36,7 +36,7 @@ class Recorder:
         self._rules = {name: part.dialogue().state for name, part in parts}
         """States that write each dialogue's content. Those that are not listed all have one."""
         self._words: dict[str | None, _Words] = {}
-        """Those of each open dialogue whose scenario has a glossary."""
+        """The glossary of each open dialogue whose scenario has one."""
         self._outcome = cut_off("unfinished", "the run is still going on")
         self._moves = 0
         self.moves_before: dict[str | None, int] = {}

@@ -52,7 +52,7 @@ def serve(file: StrPath, source: BinaryIO, sink: BinaryIO, allow_code: bool = Fa
 
 
 def _kind(invited: Invited) -> str:
-    """Equal for invitations that one reading of the file serves."""
+    """A key that is equal for the invitations that one reading of the file serves."""
     varies = ("topic", "participants", "strategies", "seed")
     return str([invited.name, *(item for item in invited.header.items() if item[0] not in varies)])
 

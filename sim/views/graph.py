@@ -28,7 +28,7 @@ class GameGraph:
                 self.said.setdefault(names_in(belief), move.number)
 
     def __bool__(self) -> bool:
-        """False if the dialogue is no game over a graph, or its graph is empty or too large."""
+        """Whether the dialogue is a game over a graph that is neither empty nor too large."""
         return 0 < len(_arguments(self.said)) <= MOST
 
     def labels(self, number: int) -> dict[str, str]:

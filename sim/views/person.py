@@ -21,7 +21,7 @@ class _Before(NamedTuple):
 
     said: str
     fork: Stepper[View] | None
-    """None if the run could not be forked."""
+    """A fork of the run, or None if it could not be forked."""
     shown: dict[str | None, Situation]
 
 

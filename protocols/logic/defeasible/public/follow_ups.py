@@ -101,7 +101,7 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_supposed _waiting
             self._expand(pattern)
 
     def _expand(self, goal: str) -> None:
-        """Nobody opens a strict rule, so wanting its head is asking about its premises."""
+        """Ask about the premises of the strict rules for a goal, since nobody opens those."""
         if self._ground.strict and goal not in self._expanded:
             self._expanded.add(goal)
             for rule, binding in self._ground.strict.fitting(goal):
@@ -142,7 +142,7 @@ class FollowUps(Forkable, shallow="_followed _leads", nested="_supposed _waiting
             self._pass_over(premise, lead, supposed, public)
 
     def _suppose(self, conclusion: str, public: bool) -> None:
-        """Nobody knows every individual, so let the other premises of a rule name them."""
+        """Take a conclusion about anyone as met, so that a rule's other premises name someone."""
         known = self._supposed.setdefault(signature(conclusion), {})
         if known.get(conclusion) in (True, public):
             return

@@ -88,7 +88,7 @@ class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested=
         self.changed: list[Sides] = []
         """Each claim as its points were set."""
         self.fallen = Fallen()
-        """It is replaced if a new belief may have raised one of its literals."""
+        """The fallen literals. It is replaced if a new belief may have raised one of them."""
         self._topic, self._ground, self._limits = topic, ground, limits
         self._budget = Budget(limits)
         self._beliefs: list[Belief] = []

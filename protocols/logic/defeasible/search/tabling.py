@@ -38,7 +38,7 @@ _STEPS_FOR_A_SUM = 40
 Key = str | tuple[Belief, bool]
 """A table is for a goal, or for one rule: for its whole instances if True, else for its heads."""
 Order = Callable[[Sequence[str], Collection[str]], int]
-"""From some premises and the individuals in play, to the place of the premise to take next."""
+"""A function that picks the next of some premises, given the individuals in play."""
 
 
 def naming(term: str) -> str:
