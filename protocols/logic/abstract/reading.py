@@ -50,6 +50,8 @@ def _statements(text: str, aspartix: bool) -> Numbered:
             names += () if aspartix else attack[:2]
         elif argument or first:
             names.append(name_in(argument or first))
+    if aspartix and not (names or attacks):
+        raise BadInput("this file declares no argument; expected `arg(a).` for each")
     return _numbered(names, attacks, text)
 
 
