@@ -1,16 +1,15 @@
 """Whole dialectical trees (Black & Hunter, Def. 12), and whether new beliefs add to them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from typing import NamedTuple
 
 from ....explain.trees import Row, Tree
 from ....limits import Budget
-from ...recursion import Recursion, unwind
+from ...recursion import Recursion, reachable, unwind
 from ..language.beliefs import Argument, Belief
-from ..search.derivations import Derivation, argument_of
+from ..search.derivations import argument_of
 from ..search.program import Node, Program
 from .lines import Line, LineOpening
-from .warrant import attempt_at
 
 
 class _Branch(NamedTuple):
@@ -64,7 +63,7 @@ def uses_any(program: Program, root: LineOpening, beliefs: Collection[Belief]) -
 
     def search(opening: LineOpening) -> Recursion[bool]:
         for derivation in line.continuations(opening):
-            if _uses(derivation, beliefs):
+            if any(clause.belief in beliefs for _, clause in derivation.values()):
                 return True
             line.push(derivation)
             replies = list(line.openings(derivation, opening.blocking))
@@ -79,30 +78,7 @@ def uses_any(program: Program, root: LineOpening, beliefs: Collection[Belief]) -
 
     if guided and (root.claim, False) not in leads:
         return False
-    # The lines that decide the verdict are few, and a telling belief is usually in one of them.
-    lookout = _Lookout(program, beliefs)
-    unwind(attempt_at(root, lookout))
-    return lookout.found or unwind(search(root))
-
-
-class _Lookout(Line):
-    """A line that notes whether an argument uses one of some beliefs, and then ends the search."""
-
-    def __init__(self, program: Program, beliefs: Collection[Belief]) -> None:
-        super().__init__(program)
-        self._beliefs = beliefs
-        self.found = False
-
-    def openings(self, derivation: Derivation, blocking: bool) -> Iterator[LineOpening]:
-        self.found = self.found or _uses(derivation, self._beliefs)
-        openings = () if self.found else super().openings(derivation, blocking)
-        # Their heads go first, so that no other defeater settles the matter before they are seen.
-        heads = {belief.head for belief in self._beliefs}
-        return iter(sorted(openings, key=lambda opening: opening.claim.literal not in heads))
-
-
-def _uses(derivation: Derivation, beliefs: Collection[Belief]) -> bool:
-    return any(clause.belief in beliefs for _, clause in derivation.values())
+    return unwind(search(root))
 
 
 _Place = tuple[Node, bool]
@@ -138,9 +114,5 @@ def _leads(program: Program, root: LineOpening, beliefs: Collection[Belief]) -> 
             if not blocking:
                 pending.append(((rival, True), levels, place))
     program.budget.spend(len(pending) >> 1)
-    leads: dict[_Place, int] = {}
-    for place in found:
-        if place not in leads:
-            leads[place] = len(leads)
-            found += before.get(place, ())
-    return leads
+    leads = reachable(found, lambda place: before.get(place, ()))
+    return {place: rank for rank, place in enumerate(leads)}
