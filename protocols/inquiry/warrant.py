@@ -12,8 +12,7 @@ from ..explain.trees import Tree
 from ..logic.defeasible import Argument, Belief, Rule, read_literal
 from ..logic.defeasible.delp.forest import uses_any, whole_forest
 from ..logic.defeasible.delp.lines import LineOpening
-from ..logic.defeasible.delp.semantics import Marking
-from ..logic.defeasible.delp.warrant import decide
+from ..logic.defeasible.delp.marking import Marking
 from ..logic.defeasible.language.index import Index
 from ..logic.defeasible.language.unification import match
 from ..logic.defeasible.public.follow_ups import threats
@@ -139,7 +138,7 @@ class WarrantInquiry(Inquiry, shallow="_changes", nested="threats"):
 
     def _outcome_for(self, claim: str, program: Program) -> Outcome:
         if self.root:
-            decision = Marking(decide(program, self._roots(program, claim)), program)
+            decision = Marking(program, self._roots(program, claim))
         else:
             decision = self.semantics.decide(program, claim, every_instance=not self.extended)
         program.close()

@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 from ...limits import Budget
 from ..defeasible.language.beliefs import Argument, Belief
-from ..defeasible.search.program import CERTAIN, Clause, Node, Program
+from ..defeasible.search.derivations import argument_from
+from ..defeasible.search.program import Clause, Node, Program
 from ..recursion import reachable
 
-_PREMISES = attrgetter("premises")
+ANY = float("inf")
+"""A bound on levels that every argument meets."""
 
 
 class Inference(NamedTuple):
@@ -56,13 +58,11 @@ class Proof:
 
     def parts(self) -> list["Proof"]:
         """Its subarguments, itself first."""
-        return reachable([self], _PREMISES)
+        return reachable([self], attrgetter("premises"))
 
     def argument(self) -> Argument:
         """The beliefs that it uses, as a move or a tree shows them."""
-        clauses = [part.inference.clause for part in self.parts()]
-        strict = frozenset(c.belief for c in clauses if c.level == CERTAIN)
-        return Argument(frozenset(c.belief for c in clauses) - strict, self.claim.literal, strict)
+        return argument_from([part.inference.clause for part in self.parts()])
 
     def openings(self) -> list[tuple[Node, float, "Proof"]]:
         """Each literal that could defeat it, the weakest level that would, and the part at risk."""
@@ -75,8 +75,6 @@ class Proof:
         return list(widest.values())
 
 
-ANY = float("inf")
-"""A bound on levels that every argument meets."""
 Best = dict[Node, Proof]
 """One of the strongest arguments for each literal, among some set of arguments."""
 

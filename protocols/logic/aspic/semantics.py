@@ -14,12 +14,13 @@ from ..defeasible.language.index import Index
 from ..defeasible.public.common_ground import CommonGround
 from ..defeasible.search.bounds import Bound
 from ..defeasible.search.consequences import clashes_above
+from ..defeasible.search.derivations import argument_from
 from ..defeasible.search.program import CERTAIN, Clause, Node, Program
 from ..recursion import reachable
 from ..syntax.literals import atom_of, complement
 from .disputes import TIE, UNRESOLVED, Disputes, Play
 from .labelling import Labelling
-from .proofs import ANY, Inference, Proof
+from .proofs import ANY, Proof
 
 _DEFEATS = {
     PROPER: "a stronger argument for {} defeats {}",
@@ -33,14 +34,13 @@ class Justification(Decision):
     """Whether the grounded extension has an argument for a claim, and none for its complement."""
 
     def __init__(self, program: Program, claim: str) -> None:
-        self.claim, self._node, self._limits = claim, program.node(claim), program.limits
+        self.claim, self._node = claim, program.node(claim)
         self._program, self._ground = program, program.ground
         self._labelling = labelling = Labelling(program, [self._node])
         self._proof = labelling.justified.get(self._node)
         self.argued = bool(self._node.levels)
         self._clash = self._first_clash(program, self._proof) if self._proof else None
-        self.justified = self._proof is not None
-        self.won = self.justified and self._clash is not self._node
+        self.won = self._proof is not None and self._clash is not self._node
 
     @property
     def warrant(self) -> Argument | None:
@@ -73,7 +73,7 @@ class Justification(Decision):
 
     @property
     def trees(self) -> tuple[Tree, ...]:
-        disputes, nodes = self._disputes(), Budget(self._limits, "nodes")
+        disputes, nodes = self._disputes(), Budget(self._program.limits, "nodes")
         rows: list[Row] = []
         for depth, play in disputes.walk(disputes.about(self._node)):
             nodes.spend()
@@ -129,7 +129,7 @@ class Justification(Decision):
                 yield point.literal
 
     def _disputes(self) -> Disputes:
-        return Disputes(self._labelling, Budget(self._limits))
+        return Disputes(self._labelling, Budget(self._program.limits))
 
     def _first_clash(self, program: Program, proof: Proof) -> Node | None:
         """A literal in the argument, or strictly above it, that is justified on both sides."""
@@ -162,19 +162,8 @@ class Grounded(Semantics):
 
     def arguments(self, program: Program, last: Sequence[Clause]) -> Iterator[Argument]:
         """One argument for each clause. Other ways to its premises get inquiries of their own."""
-        proofs: dict[Node, Proof] = {}
         for clause in last:
-            pending = list(clause.body)
-            while pending:
-                program.budget.spend()
-                # A node's first clause does not depend on the node itself.
-                first = pending[-1].clauses[0]
-                if lacking := [premise for premise in first.body if premise not in proofs]:
-                    pending += lacking
-                else:
-                    proofs.setdefault(pending.pop(), _unweighed(first, proofs))
-            yield _unweighed(clause, proofs).argument()
-
-
-def _unweighed(clause: Clause, proofs: dict[Node, Proof]) -> Proof:
-    return Proof(Inference(clause, None, ()), map(proofs.__getitem__, clause.body), 0)
+            # A node's first clause does not depend on the node itself.
+            needed = reachable(clause.body, lambda node: node.clauses[0].body)
+            program.budget.spend(len(needed))
+            yield argument_from([clause, *(node.clauses[0] for node in needed)])

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ....explain.trees import Row, Tree
-from ...recursion import Recursion, unwind
+from ...recursion import Recursion
 from ..search.derivations import Derivation, Derivations, argument_of
-from ..search.program import Node, Program
+from ..search.program import Node
 from .lines import ASSUMPTION, Line, LineOpening
 
 _NONE = frozenset[Node]()
@@ -43,11 +43,6 @@ class Attempt(NamedTuple):
             Row(depth, argument_of(found), "U" if attempt.won else "D", attempt.opening.relation)
             for depth, attempt, found in self.walk()
         )
-
-
-def decide(program: Program, root: LineOpening) -> Attempt:
-    """The search for an undefeated argument at the root of a tree."""
-    return unwind(attempt_at(root, Line(program)))
 
 
 def attempt_at(opening: LineOpening, line: Line) -> Recursion[Attempt]:

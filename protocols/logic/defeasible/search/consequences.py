@@ -2,20 +2,26 @@
 
 from collections.abc import Collection, Iterable
 
+from ...recursion import reachable
 from .program import CERTAIN, Clause, Node, Program
 
 
-def closure(program: Program, nodes: Iterable[Node]) -> dict[Node, None]:
-    """These literals with all that the common ground adds to them. It omits what is certain."""
-    known = dict.fromkeys(node for node in nodes if not node.levels & CERTAIN)
+def closure(
+    program: Program, nodes: Iterable[Node], support: Collection[Clause] = ()
+) -> dict[Node, None]:
+    """These literals with all that the common ground and a support add, but for what is certain."""
+    known = dict.fromkeys(_uncertain(nodes))
     pending = list(known)
     for node in pending:
-        for clause in program.strict_uses(node):
+        uses = program.strict_uses(node)
+        if support:
+            uses += [use for use in node.uses if use in support]
+        for clause in uses:
             head = clause.head
             if head not in known and not head.levels & CERTAIN and _fires(clause, known):
                 known[head] = None
                 pending.append(head)
-    program.budget.spend(len(pending))
+    program.budget.spend(len(support) + len(pending))
     return known
 
 
@@ -45,22 +51,9 @@ def clash_in(
     return needed
 
 
-def derived_by(program: Program, clauses: Collection[Clause]) -> set[Node]:
-    """What these clauses derive with the common ground, apart from what is certain."""
-    given, known, pending = set(clauses), set[Node](), list(clauses)
-    for clause in pending:
-        head = clause.head
-        if head not in known and not head.levels & CERTAIN and _fires(clause, known):
-            known.add(head)
-            pending += program.strict_uses(head)
-            pending += [use for use in head.uses if use in given]
-    program.budget.spend(len(pending))
-    return known
-
-
 def flaw_in(program: Program, claim: Node, support: Collection[Clause]) -> str | None:
     """How a support fails to be an argument: `underived`, `inconsistent` or `not-minimal`."""
-    known = derived_by(program, support)
+    known = _derived_by(program, support)
     if not (claim in known or claim.levels & CERTAIN):
         return "underived"
     assumed = [program.node(literal) for clause in support for literal in clause.belief.absent]
@@ -69,22 +62,25 @@ def flaw_in(program: Program, claim: Node, support: Collection[Clause]) -> str |
     return None if _is_minimal(program, claim, support, known) else "not-minimal"
 
 
+def _derived_by(program: Program, support: Collection[Clause]) -> Collection[Node]:
+    return closure(program, [clause.head for clause in support if _fires(clause, ())], set(support))
+
+
 def _is_minimal(
-    program: Program, claim: Node, support: Collection[Clause], known: set[Node]
+    program: Program, claim: Node, support: Collection[Clause], known: Collection[Node]
 ) -> bool:
+    if claim.levels & CERTAIN:
+        return not support
     # A clause is surely needed if it is the only way to a literal that is surely needed.
-    doubtful, needed, seen = set(support), [claim], {claim}
-    given = set(support)
+    given, doubtful, needed, seen = set(support), set(support), [claim], {claim}
     for node in needed:
         ways = [c for c in node.clauses if (c.level == CERTAIN or c in given) and _fires(c, known)]
         if len(ways) == 1 and not node.levels & CERTAIN:
             doubtful.discard(ways[0])
             needed += [premise for premise in ways[0].body if premise not in seen]
             seen.update(ways[0].body)
-    if claim.levels & CERTAIN:
-        return not support
     return not any(
-        claim in derived_by(program, [other for other in support if other is not clause])
+        claim in _derived_by(program, [other for other in support if other is not clause])
         for clause in support
         if clause in doubtful
     )
@@ -92,26 +88,24 @@ def _is_minimal(
 
 def clashes_above(program: Program, nodes: Iterable[Node]) -> list[Node]:
     """The contested literals that strict rules could lead to from these."""
-    above = dict.fromkeys(nodes)
-    pending = list(above)
-    for node in pending:
-        for clause in program.strict_uses(node):
-            if clause.head not in above and not clause.head.levels & CERTAIN:
-                above[clause.head] = None
-                pending.append(clause.head)
-    program.budget.spend(len(pending))
+    above = reachable(nodes, lambda node: _uncertain(c.head for c in program.strict_uses(node)))
+    program.budget.spend(len(above))
     return [node for node in above if (rival := program.rival(node)) and rival.levels]
 
 
 def disagreeing(program: Program, node: Node) -> list[Node]:
     """The derivable literals that, with this one, contradict the common ground."""
-    others = [n for clash in clashes_above(program, [node]) for n in (clash.rival, clash) if n]
-    tried: dict[Node, None] = {}
-    for other in others:
-        if other not in tried and not other.levels & CERTAIN:
-            tried[other] = None
-            others += [p for c in other.clauses if c.level == CERTAIN for p in c.body]
+    sides = [n for clash in clashes_above(program, [node]) for n in (clash.rival, clash) if n]
+    tried = reachable(_uncertain(sides), _strict_premises)
     return [other for other in tried if contradictory(program, closure(program, [node, other]))]
+
+
+def _strict_premises(node: Node) -> list[Node]:
+    return _uncertain(p for clause in node.clauses if clause.level == CERTAIN for p in clause.body)
+
+
+def _uncertain(nodes: Iterable[Node]) -> list[Node]:
+    return [node for node in nodes if not node.levels & CERTAIN]
 
 
 def _fires(clause: Clause, known: Collection[Node]) -> bool:

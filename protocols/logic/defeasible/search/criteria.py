@@ -1,20 +1,24 @@
 """Which of two arguments is better, under the criteria other than levels."""
 
 from ....errors import ArgusimError, BadInput
+from ...recursion import reachable
 from ..language.beliefs import STRICT, Argument
 from ..language.index import instances_as
 from ..public.common_ground import Priority
 from .derivations import Derivation, argument_of
-from .program import Program
+from .program import Node, Program
 from .specificity import more_specific
 
 
 class Preference:
+    """A comparison of arguments under a program's criterion. It remembers its results."""
+
     def __init__(self, program: Program) -> None:
         self._program = program
         self._known: dict[tuple[Argument, Argument], bool] = {}
 
     def prefers(self, one: Derivation, other: Derivation) -> bool:
+        """Whether the first argument is strictly better."""
         pair = argument_of(one), argument_of(other)
         if pair not in self._known:
             self._known[pair] = self._decide(one, other, *pair)
@@ -46,13 +50,13 @@ class Preference:
 
 def _last_link(derivation: Derivation) -> int:
     """The weakest of the defeasible beliefs that are nearest to the claim."""
-    needed, level = [next(iter(derivation))], STRICT
-    for node in needed:
-        clause = derivation[node][1]
-        level = max(level, clause.belief.level)
-        if clause.belief.level == STRICT:
-            needed += [p for p in clause.body if p in derivation and p not in needed]
-    return level
+
+    def premises(node: Node) -> list[Node]:
+        last = derivation[node][1]
+        return [p for p in last.body if p in derivation] if last.belief.level == STRICT else []
+
+    nearest = reachable([next(iter(derivation))], premises)
+    return max(derivation[node][1].belief.level for node in nearest)
 
 
 def _outranks(one: Argument, other: Argument, priorities: tuple[Priority, ...]) -> bool:

@@ -24,14 +24,20 @@ Premises that the common ground makes certain are left out.
 """
 
 _Agenda: TypeAlias = "tuple[Node, int, _Pick | None, _Agenda] | None"
+"""A linked list of the literals to derive, each with its levels and the pick that needs it."""
 _Way: TypeAlias = tuple[int, Clause, int]
+"""A level, a clause, and the place of its first premise at that level, or -1 if none must be."""
 
 # After this many dead ends in cycles, looking ahead costs less than trying every path round them.
 _TANGLED = 50
 
 
 def argument_of(derivation: Derivation) -> Argument:
-    clauses = [clause for _, clause in derivation.values()]
+    return argument_from([clause for _, clause in derivation.values()])
+
+
+def argument_from(clauses: Sequence[Clause]) -> Argument:
+    """The argument that uses these clauses, of which the first concludes its claim."""
     support = frozenset([clause.belief for clause in clauses if clause.level != CERTAIN])
     claim = clauses[0].head.literal
     if len(support) == len(clauses):
@@ -247,7 +253,7 @@ class Derivations:
                 pick.causes = (pick.causes or set()) | waiting - {pick.node}
 
     def _ways(self, node: Node, levels: int, clauses: Sequence[Clause]) -> Iterator[_Way]:
-        """Each level and clause, with the first premise that is that weak, if one must be."""
+        """The ways to derive a literal at these levels, strongest first."""
         ruled_out, denied = self._ruled_out, self._denied
         if (within := self._within) is not None:
             clauses = [c for c in clauses if c.belief in within or c.level == CERTAIN]

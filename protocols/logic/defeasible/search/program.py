@@ -5,8 +5,7 @@ arguments can have, which lets a search ask for a level and not try what cannot 
 """
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from copy import deepcopy
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, Self
@@ -26,7 +25,7 @@ CERTAIN = 1
 
 
 class Node:
-    """An interned literal."""
+    """A literal in a program, which has one node for each."""
 
     __slots__ = ("clauses", "levels", "literal", "rival", "uses")
 
@@ -34,14 +33,15 @@ class Node:
         self.literal = literal
         self.rival: Node | None = None
         self.levels = 0
-        """May overstate, as it ignores consistency. Empty exactly where there is no derivation."""
+        """The levels of its derivations, consistent or not. Empty if it has none."""
         self.clauses: list[Clause] = []
-        """Those that can fire, each after the ones that first let it fire."""
+        """The clauses for it that can fire, in the order in which they first did."""
         self.uses: list[Clause] = []
+        """The clauses that have it as a premise."""
 
 
 class Clause:
-    """An interned belief."""
+    """A belief in a program, linked to the nodes of its head and its premises."""
 
     __slots__ = ("belief", "body", "head", "level", "levels")
 
@@ -56,10 +56,8 @@ class Clause:
 _LEVELS = attrgetter("levels")
 
 
-class Program(
-    Forkable, shared="sources constants _levels _bits _lookups _nodes _compiled _followed _reached"
-):
-    """Compiles beliefs from its sources only when a goal needs them."""
+class Program(Forkable, shared="constants _levels _bits _nodes _compiled _followed _reached"):
+    """The beliefs of some sources, each compiled only when a goal needs it."""
 
     def __init__(
         self,
@@ -86,7 +84,6 @@ class Program(
         self._has_strict = bool(ground.strict)
         self.sources = (ground.strict, *sources) if self._has_strict else sources
         self.general = any(source.general for source in self.sources)
-        self._lookups = self._find_lookups()
         self._compiled: dict[Belief, Clause] = {}
         self._followed: set[Node] = set()
         self._reached: dict[object, dict[Node, int]] = {}
@@ -96,8 +93,7 @@ class Program(
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         """Nodes and clauses link up too deeply for recursion, so they are copied in two passes."""
         other = super().__deepcopy__(memo)
-        other.sources = tuple([deepcopy(source, memo) for source in self.sources])
-        other._lookups, other._reached = other._find_lookups(), {}
+        other._reached = {}
         other._nodes = nodes = {literal: Node(literal) for literal in self._nodes}
         other._followed = {nodes[node.literal] for node in self._followed}
         other._compiled = clauses = {}
@@ -112,8 +108,10 @@ class Program(
             twin.uses = [clauses[clause.belief] for clause in node.uses]
         return other
 
-    def _find_lookups(self) -> list[Callable[[str], Collection[Belief]]]:
-        return [self.instances.about] if self.general else [s.about for s in self.sources]
+    @property
+    def _lookups(self) -> Sequence[Index | Instances]:
+        """Where the beliefs about a literal are found, without variables."""
+        return [self.instances] if self.general else self.sources
 
     @cached_property
     def instances(self) -> Instances:
@@ -124,11 +122,10 @@ class Program(
         return self.instances.tables.answers(goal)
 
     def afresh(self) -> "Program":
-        """The same with nothing compiled, for another goal. They share their instances."""
+        """A copy with nothing compiled, for another goal. It shares this one's instances."""
         own = self.sources[self._has_strict :]
         other = Program(*own, limits=self.limits, ground=self.ground, budget=self.budget)
         other.instances = self.instances
-        other._lookups = other._find_lookups()
         return other
 
     def close(self) -> None:
@@ -151,7 +148,7 @@ class Program(
         return node
 
     def literals(self) -> Iterable[str]:
-        """Those compiled so far."""
+        """The literals that have been compiled so far."""
         return self._nodes
 
     def rival(self, node: Node, levels: int = ANY_LEVEL) -> Node | None:
@@ -159,13 +156,13 @@ class Program(
         if node.rival is None:
             literal = complement(node.literal)
             for lookup in self._lookups:
-                for belief in lookup(literal):
+                for belief in lookup.about(literal):
                     if self._bits[belief.level] & levels:
                         return self.node(literal)
         return node.rival
 
     def clause(self, belief: Belief) -> Clause | None:
-        """None for an instance whose premises cannot be derived."""
+        """The compiled belief, or None for an instance whose premises cannot be derived."""
         self.node(belief.head)
         return self._compiled.get(belief)
 
@@ -176,10 +173,8 @@ class Program(
         if node not in self._followed:
             self._followed.add(node)
             for rule, binding in self.ground.using(node.literal):
-                tables = self.instances.tables
-                for head in (
-                    tables.conclusions(rule.bound(binding)) if rule.general else [rule.head]
-                ):
+                conclusions = self.instances.tables.conclusions
+                for head in conclusions(rule.bound(binding)) if rule.general else [rule.head]:
                     self.node(head)
         return [clause for clause in node.uses if clause.level == CERTAIN and clause.levels]
 
@@ -245,8 +240,7 @@ class Program(
         if opposite in nodes:
             node.rival, nodes[opposite].rival = nodes[opposite], node
         for lookup in self._lookups:
-            if beliefs := lookup(literal):
-                to_compile += beliefs
+            to_compile += lookup.about(literal)
         if self._has_strict and (self.ground.mentions(literal) or self.ground.mentions(opposite)):
             self.plain = False
         return node
@@ -303,7 +297,7 @@ class Program(
 
 
 def _combined(level: int, premises: Iterable[int]) -> int:
-    """An argument is as weak as its weakest part (Black & Hunter, Def. 9)."""
+    """A clause's levels, from its own and its premises'. The weakest part decides (Def. 9)."""
     levels = floor = level
     for below in premises:
         if not below:

@@ -25,6 +25,8 @@ def more_specific(program: Program, one: Derivation, other: Derivation) -> bool:
 
 
 class _Activation:
+    """An argument, seen as the sets of literals from which its rules lead to its claim."""
+
     def __init__(self, program: Program, derivation: Derivation, presumed: list[Node]) -> None:
         self._program = program
         self._derivation = derivation
@@ -39,8 +41,10 @@ class _Activation:
             trivial = self._derives(given, self._strict_steps)
             return not (trivial or other._derives(given, other._steps))
 
+        if not allowed(frozenset()):
+            return False
         # Each literal that is needed is either given, or derived by one of its rules.
-        stack = [(frozenset[Node](), frozenset[Node](), [self._claim])] * allowed(frozenset())
+        stack = [(frozenset[Node](), frozenset[Node](), [self._claim])]
         while stack:
             given, derived, needed = stack.pop()
             needed = [node for node in needed if node not in given and node not in derived]
@@ -59,7 +63,7 @@ class _Activation:
         return False
 
     def _is_available(self, node: Node) -> bool:
-        """We ask for an argument, since a mere derivation cannot come out in a dialogue."""
+        """Whether a literal has an argument. A mere derivation cannot come out in a dialogue."""
         if node is _TRUE or node in self._derivation:
             return True
         return any(Derivations(self._program, node, ANY_LEVEL))
