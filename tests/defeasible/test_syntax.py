@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from argusim.agents import BeliefBase
+from argusim.protocols.logic.defeasible import read_literal, read_rule
 from argusim.sim import BadInput
 
 
@@ -74,3 +75,9 @@ def test_any_text_is_read_back_or_refused(text):
 def test_a_base_survives_pickling():
     base = pickle.loads(pickle.dumps(BeliefBase.parse("a; a -> b @2")))
     assert base.query("b").trees[0].content.level == 2
+
+
+@pytest.mark.parametrize("read", [read_rule, read_literal])
+def test_a_priority_is_no_rule_and_no_literal(read):
+    with pytest.raises(BadInput, match="a statement of its own"):
+        read("has_priority((a -> b), (c -> ~b))")

@@ -1,13 +1,14 @@
 """DeLP programs, as TweetyProject and the Prolog interpreter write them."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 
 from ....errors import BadInput
 from ....limits import Limits
 from ...syntax.formulas import COMPARISONS, Compound, Formula
 from ...syntax.literals import NAME, NUMBER, QUOTATION
-from .beliefs import STRICT, Belief, Rule
+from .beliefs import STRICT, Belief
 from .reading import DefeasibleReader, Statement, UseCriterion
 from .variables import mark_doubtful, refuse_doubtful
 
@@ -63,22 +64,24 @@ class _DelpReader(DefeasibleReader):
     COMPARISONS = _SPELLINGS
 
     def statements(self) -> list[Statement]:
-        read: list[Statement] = []
-        while token := self.tokens[start := self.at]:
-            if token.startswith("/*"):
-                raise self.error("this comment is not closed")
-            if token == "has_priority":
-                read.append(self.priority())
-            elif (belief := self._labelled() if token == "(" else self._clause()).head != "true":
-                read.append(self.statement(belief, start))
-            if not self.accept("."):
-                if self.tokens[self.at] in self.HINTS:
-                    raise self.unexpected("`.`")
-                raise self.error("expected `.` to end the clause here", self.at - 1, after=True)
+        read = [s for s in super().statements() if not (isinstance(s, Belief) and s.head == "true")]
         if not any(isinstance(statement, UseCriterion) for statement in read):
             labelled = "::" in self.tokens
             read.append(UseCriterion("levels" if labelled else "specificity", implied=not labelled))
         return read
+
+    def beliefs(self) -> Iterator[tuple[Formula, int, int]]:
+        while token := self.tokens[start := self.at]:
+            if token.startswith("/*"):
+                raise self.error("this comment is not closed")
+            if token == "has_priority":
+                yield self.priority(0), STRICT, start
+            else:
+                yield *(self._labelled() if token == "(" else self._clause(0)), start
+            if not self.accept("."):
+                if self.tokens[self.at] in self.HINTS:
+                    raise self.unexpected("`.`")
+                raise self.error("expected `.` to end the clause here", self.at - 1, after=True)
 
     def doubted(self, belief: Belief) -> Belief:
         return mark_doubtful(belief)
@@ -89,36 +92,36 @@ class _DelpReader(DefeasibleReader):
         clause, label = f"{name}{belief.head} -< {premises}", Decimal(1001 - belief.level) / 1000
         return f"{clause}." if label == 1 else f"({clause})::{label}."
 
-    def ranked_rule(self) -> Rule:
-        return self._clause().rule
+    def ranked_rule(self, depth: int) -> Formula:
+        return self._clause(depth)[0]
 
-    def _labelled(self) -> Belief:
-        """`(clause)::0.7`. The scale is fixed, so that the levels of different files compare."""
+    def _labelled(self) -> tuple[Formula, int]:
+        """Read `(clause)::0.7`. The scale is fixed, so the levels of different files compare."""
         self.expect("(")
-        belief = self._clause()
+        formula, level = self._clause(0)
         self.expect(")")
         if not self.accept("::"):
-            return belief
+            return formula, level
         label = self.tokens[self.at]
         if not re.fullmatch(r"0(\.[0-9]{1,3}0*)?|1(\.0+)?", label):
             raise self.unexpected("a label from 0 to 1, with at most three decimal places,")
         self.at += 1
         doubt = int(1000 * (1 - Decimal(label)))
-        level = 1 + doubt if doubt else belief.level
-        return Belief(belief.head, belief.premises, level, belief.comparisons, belief.name)
+        return formula, 1 + doubt if doubt else level
 
-    def _clause(self) -> Belief:
-        start, name, head = self.at, None, self.operand(0)
+    def _clause(self, depth: int) -> tuple[Formula, int]:
+        """Read a clause as the formula and the level that our own syntax would give."""
+        start, name, head = self.at, None, self.operand(depth)
         if self.accept(":"):
-            name, head = head, self.operand(0)
+            name, head = head, self.operand(depth)
         level = 1 if self.accept("-<") else STRICT
         premises: list[Formula] = []
         if (level or self.accept("<-")) and self.tokens[self.at] not in (".", ")"):
             while not premises or self.accept(","):
-                premises.append(self.operand(0))
+                premises.append(self.operand(depth))
         if conditions := tuple(premise for premise in premises if premise != "true"):
             head = Compound("->", (Compound("&", conditions, start), head), start)
-        return self.belief(Compound(":", (name, head), start) if name else head, level)
+        return (Compound(":", (name, head), start) if name else head), level
 
 
 class _FactReader(_DelpReader):

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import cast
 
 from ....errors import BadInput
 from ....limits import DEFAULT_LIMITS, Limits
 from ...syntax.editions import LATEST
-from ...syntax.formulas import COMPARISONS, Formula, RuleReader, premises_of
+from ...syntax.formulas import COMPARISONS, Compound, Formula, RuleReader, premises_of
 from ..public.common_ground import Priority, criterion_named
 from .beliefs import NOT, STRICT, Argument, Belief, Rule
 from .comparisons import Comparison, UntypedComparison
@@ -27,27 +28,23 @@ _NOT_DEFEASIBLE = {
     "&": "a fact, or the head of a rule, is a single literal; write one belief for each",
     "not": "`not` can stand only before a premise; for plain negation write `~`",
     ":": "a name stands before a whole rule, as in `usual(P): adult(P) -> dose(P)`",
+    "has_priority": "`has_priority` is a statement of its own",
     **dict.fromkeys(
         COMPARISONS, "a comparison can only be a premise, and takes no `not`: write its opposite"
     ),
 }
 
 
-class UseCriterion(str):
-    """A declaration of the criterion. It equals its canonical text."""
+@dataclass(frozen=True)
+class UseCriterion:
+    """A declaration of the criterion."""
 
-    __slots__ = ("implied", "name")
     name: str
-    implied: bool
+    implied: bool = field(default=False, compare=False)
     """True for the default of a DeLP program that declares none."""
 
-    def __new__(cls, name: str, implied: bool = False) -> "UseCriterion":
-        declaration = super().__new__(cls, f"use_criterion({name})")
-        declaration.name, declaration.implied = name, implied
-        return declaration
-
-    def __reduce__(self) -> tuple[object, ...]:
-        return UseCriterion, (self.name, self.implied)
+    def __str__(self) -> str:
+        return f"use_criterion({self.name})"
 
 
 Statement = Belief | UseCriterion | Priority
@@ -58,22 +55,13 @@ class DefeasibleReader(RuleReader):
 
     WORD_LEVELS = {"strict": STRICT}  # noqa: RUF012
 
-    def __init__(self, text: str, limits: Limits = DEFAULT_LIMITS, edition: int = LATEST) -> None:
-        super().__init__(text, limits, edition)
-        self._priorities: list[Priority] = []
-
     def statements(self) -> list[Statement]:
-        read: list[Statement] = []
-        for formula, level, start in self.beliefs():
-            if self._priorities:
-                if formula != "has_priority":
-                    raise self.error("`has_priority` is a statement of its own", start)
-                read.append(self._priorities.pop())
-            else:
-                read.append(self.statement(self.belief(formula, level), start))
-        return read
+        return [self._statement(formula, level, start) for formula, level, start in self.beliefs()]
 
-    def statement(self, belief: Belief, start: int) -> Statement:
+    def _statement(self, formula: Formula, level: int, start: int) -> Statement:
+        if isinstance(formula, Compound) and formula.operator == "has_priority":
+            return Priority(*(self.belief(rule).rule for rule in formula.parts))
+        belief = self.belief(formula, level)
         try:
             if belief.head.startswith("use_criterion(") and belief.is_fact:
                 name = belief.head.removeprefix("use_criterion(")[:-1]
@@ -125,12 +113,9 @@ class DefeasibleReader(RuleReader):
         raise self.error(_NOT_DEFEASIBLE[formula.operator], formula.token)
 
     def word(self, depth: int) -> Formula:
-        token, start = self.tokens[self.at], self.at
-        if token == "has_priority" and self.tokens[start + 1 : start + 3] == ["(", "("]:
-            if depth:
-                raise self.error("`has_priority` is a statement of its own")
-            self._priorities.append(self.priority())
-            return token
+        token = self.tokens[self.at]
+        if token == "has_priority" and self.tokens[self.at + 1 : self.at + 3] == ["(", "("]:
+            return self.priority(depth)
         if token in ("defeasible_rule", "strict_rule"):
             self._refuse_jason_rule(strict=token == "strict_rule")
         return self.atom()
@@ -151,19 +136,21 @@ class DefeasibleReader(RuleReader):
             raise self.error(reason, start)
         self.at = start
 
-    def priority(self) -> Priority:
+    def priority(self, depth: int) -> Compound:
+        """Read `has_priority((higher), (lower))`."""
+        start, rules = self.at, list[Formula]()
         self.at += 1
-        rules: list[Rule] = []
         for opener in "(,":
             self.expect(opener)
             self.expect("(")
-            rules.append(self.ranked_rule())
+            rules.append(self.ranked_rule(depth + 1))
             self.expect(")")
         self.expect(")")
-        return Priority(*rules)
+        return Compound("has_priority", tuple(rules), start)
 
-    def ranked_rule(self) -> Rule:
-        return self.belief(self.formula(depth=1)).rule
+    def ranked_rule(self, depth: int) -> Formula:
+        """Read one of the two rules of a priority."""
+        return self.formula(depth=depth)
 
 
 class _PatternReader(DefeasibleReader):
@@ -242,9 +229,8 @@ def read_argument(content: object, edition: int = LATEST) -> Argument:
         ):
             return content
         case Argument():
-            return read_argument(
-                {"support": list(content.support), "claim": content.claim}, edition
-            )
+            table = {"support": list(content.support), "claim": content.claim}
+            return read_argument(table, edition)
         case str():
             reader = DefeasibleReader(content, edition=edition)
             reader.expect("<")
@@ -268,7 +254,7 @@ def read_argument(content: object, edition: int = LATEST) -> Argument:
 
 @lru_cache(maxsize=1 << 14)
 def _support_line(text: str, edition: int) -> tuple[Belief, ...]:
-    """A log repeats a belief in each argument that builds on it."""
+    """The beliefs in one line. Cached, since a log repeats them in argument after argument."""
     return tuple(read_beliefs(text, pattern=True, edition=edition))
 
 

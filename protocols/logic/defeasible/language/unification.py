@@ -85,10 +85,8 @@ def specialise(head: str, goal: str) -> Binding | None:
 
     for ours, theirs in zip(take_apart(head)[1], take_apart(goal)[1], strict=True):
         # A variable of the goal stands for whichever of our terms it first meets.
-        one, other = (
-            value(ours),
-            value(met.setdefault(theirs, ours) if is_variable(theirs) else theirs),
-        )
+        theirs = met.setdefault(theirs, ours) if is_variable(theirs) else theirs
+        one, other = value(ours), value(theirs)
         if one != other:
             if not is_variable(one):
                 one, other = other, one
