@@ -5,7 +5,8 @@ import oracle
 import pytest
 
 from argusim.agents import BeliefBase
-from argusim.protocols.logic.defeasible import Argument, read_beliefs
+from argusim.protocols.logic.defeasible import Argument, Rule, read_beliefs
+from argusim.protocols.logic.defeasible.language.index import Index
 from argusim.protocols.logic.defeasible.search.derivations import flaw_of
 from argusim.sim import LimitReached, Limits
 
@@ -140,3 +141,7 @@ def test_looking_ahead_loses_no_argument(monkeypatch):
     monkeypatch.setattr("argusim.protocols.logic.defeasible.search.derivations._TANGLED", 0)
     test_equals_the_definitions(batch=10)
     test_pruned_search_agrees_with_whole_trees_on_larger_bases(batch=10)
+
+
+def test_a_strict_fact_is_held_beside_many_rules_for_its_head():
+    assert Index(read_beliefs("a @strict; b -> a; c -> a")).holds(Rule("a"))

@@ -145,7 +145,7 @@ class Index(Frozen):
             if rule in self._beliefs:
                 return True
         elif len(self.levels) < len(beliefs := self.about(rule.head)):
-            if any(f"{rule} @{level}" in self._beliefs for level in self.levels):
+            if any(f"{rule} @{level or 'strict'}" in self._beliefs for level in self.levels):
                 return True
         elif any(belief.rule == rule for belief in beliefs):
             return True
