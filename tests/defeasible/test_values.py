@@ -10,6 +10,7 @@ import pytest
 
 from argusim.agents import BeliefBase
 from argusim.protocols import ArgusimError, BadInput, LimitReached, Limits
+from argusim.protocols.logic.defeasible import read_rule
 from argusim.sim import Scenario, explain, replay, simulate
 
 PROTOCOLS = ["warrant-inquiry", "speech-acts"]
@@ -201,3 +202,8 @@ def test_a_bad_cell_troubles_only_its_own_case(ward):
 def test_slips(ward, rules, slip):
     hints = ward(rules, "a(ann)").hints()
     assert re.search(slip, "".join(hints)) if slip else not hints
+
+
+def test_a_rule_means_what_its_edition_says_whatever_was_read_before():
+    text = '"2024-01-31T09:30:00" = "2024-01-31" -> same_day'
+    assert [read_rule(text, edition).is_void for edition in (3, 2, 3)] == [False, True, False]

@@ -134,8 +134,8 @@ class Rule(Frozen, str):
 
     @property
     def rule(self) -> "Rule":
-        """The same without any level."""
-        return _without_level(self)
+        """The rule or fact without its level."""
+        return _without_level(self, *map(type, self.comparisons))
 
     def instance(self, binding: Mapping[str, str]) -> "Rule":
         """The rule, without any level, with these variables replaced."""
@@ -161,11 +161,9 @@ def _in_order(
     equations: tuple[tuple[str, str], ...], body: tuple[str, ...]
 ) -> Sequence[tuple[str, str]]:
     """Each computed variable with the side that gives its value, after those that it needs."""
-    known, found = (
-        {name for premise in body for name in variables(premise)},
-        list[tuple[str, str]](),
-    )
-    # A premise is left to bind what `=` could meet in several ways, as instants do a date.
+    known = {name for premise in body for name in variables(premise)}
+    found: list[tuple[str, str]] = []
+    # Several instants equal one date. So if a premise has the variable, `=` binds only a number.
     waiting = [(name, side) for name, side in equations if name not in known or _is_numeric(side)]
     while ready := [
         (name, side)
@@ -179,7 +177,8 @@ def _in_order(
 
 
 @lru_cache(maxsize=1 << 12)
-def _without_level(rule: Rule) -> Rule:
+def _without_level(rule: Rule, *_kinds: type) -> Rule:
+    """The kinds of its comparisons are in the key, since an old log's have the same text."""
     return Rule(rule.head, rule.premises, rule.comparisons, rule.name)
 
 
