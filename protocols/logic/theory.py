@@ -129,7 +129,9 @@ class Theory(Frozen, Collection[str]):
 
     def with_options(self, options: Mapping[str, Any]) -> "Theory":
         """The same beliefs under a query's options, such as its `semantics`."""
-        raise BadInput(f"this logic's queries take no `{min(options)}`")
+        if options:
+            raise BadInput(f"this logic's queries take no `{min(options)}`")
+        return self
 
     def compared_by(self, criterion: Any) -> "Theory":
         """The same beliefs under another comparison criterion."""

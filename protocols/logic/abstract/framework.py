@@ -13,7 +13,7 @@ from ...explain.trees import Row, Tree
 from ...forking import Frozen
 from ...limits import DEFAULT_LIMITS, Budget, Limits
 from .drawing import LOOKS, Drawing, Vertex
-from .graphs import Graph, Labelling, connected, grounded
+from .graphs import Graph, Settled, connected, grounded
 from .search import SetSearch
 from .statements import spelt_set
 
@@ -192,7 +192,7 @@ class Framework(Frozen):
         return dict(zip(self.arguments, range(len(self.arguments)), strict=True))
 
     @cached_property
-    def _settled(self) -> Labelling:
+    def _settled(self) -> Settled:
         return grounded(self._graph)
 
     @cached_property
@@ -210,7 +210,7 @@ class Framework(Frozen):
         return set(map(self._number, arguments))
 
     def _faults(self, inside: set[int], semantics: str) -> Iterator[str]:
-        """The reasons why a set is no extension. Read only the first: the rest assume it away."""
+        """The reasons why a set is no extension. Only the first is sure to be true."""
         graph, names, kind = self._graph, self.arguments, SEMANTICS[semantics]
         threats = [(one, member) for member in sorted(inside) for one in graph[member]]
         yield from (f"`{names[a]}` attacks `{names[b]}`" for a, b in threats if a in inside)
@@ -229,19 +229,17 @@ class Framework(Frozen):
         elif semantics == "preferred":
             other, words = self._search(semantics).maximal(part), "it lies in the admissible set"
         elif semantics in _WIDEST:
-            other, words = (
-                self._search(semantics).widen(part),
-                f"a wider range is that of the {kind} set",
-            )
+            other = self._search(semantics).widen(part)
+            words = f"a wider range is that of the {kind} set"
         else:
             return
         if other != part:
             yield f"{words} {spelt_set(self._named(other, semantics))}"
 
-    def _start(self, semantics: str) -> Labelling:
+    def _start(self, semantics: str) -> Settled:
         """The labels that every extension shares, as far as they are known without a search."""
         includes_grounded = SEMANTICS[semantics] in ("complete", "stable")
-        return self._settled if includes_grounded else Labelling(set(), {})
+        return self._settled if includes_grounded else Settled(set(), {})
 
     def _named(self, part: set[int], semantics: str) -> frozenset[str]:
         return frozenset(map(self.arguments.__getitem__, self._start(semantics).accepted | part))
@@ -300,11 +298,8 @@ class Framework(Frozen):
     def _dispute(self, root: int, part: set[int] | None) -> Tree | None:
         """The tree of attacks and answers that decides an argument. None if it is undecided."""
         (accepted, defeated), graph, inside = self._settled, self._graph, part or set[int]()
-        if (
-            root not in accepted
-            and root not in defeated
-            and inside.isdisjoint([root, *graph[root]])
-        ):
+        is_settled = root in accepted or root in defeated
+        if not is_settled and inside.isdisjoint([root, *graph[root]]):
             return None
         rows, seen, pending = list[Row](), set[int](), [(0, root)]
         while pending:

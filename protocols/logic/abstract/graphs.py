@@ -10,7 +10,7 @@ Graph = Sequence[Sequence[int]]
 _T = TypeVar("_T", bound=Hashable)
 
 
-class Labelling(NamedTuple):
+class Settled(NamedTuple):
     """The accepted and the defeated arguments of a graph. The rest are undecided."""
 
     accepted: set[int]
@@ -18,7 +18,7 @@ class Labelling(NamedTuple):
     """Each with the accepted argument that first attacked it."""
 
 
-def grounded(graph: Graph, assumed: Iterable[int] = ()) -> Labelling:
+def grounded(graph: Graph, assumed: Iterable[int] = ()) -> Settled:
     """The least complete labelling that accepts `assumed`, which must be admissible."""
     targets: list[list[int]] = [[] for _ in graph]
     for target, attackers in enumerate(graph):
@@ -35,7 +35,7 @@ def grounded(graph: Graph, assumed: Iterable[int] = ()) -> Labelling:
                     standing[relieved] -= 1
                     if not standing[relieved]:
                         accepted.append(relieved)
-    return Labelling(set(accepted), defeated)
+    return Settled(set(accepted), defeated)
 
 
 def connected(graph: Graph, members: Iterable[int], root: int) -> list[int]:

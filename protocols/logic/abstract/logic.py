@@ -36,15 +36,15 @@ class AbstractTheory(Theory):
         self.framework, self.semantics = framework, semantics
 
     def with_options(self, options: Mapping[str, Any]) -> Theory:
-        if others := {key: value for key, value in options.items() if key != "semantics"}:
-            return super().with_options(others)
-        return AbstractTheory(self.framework, semantics_named(str(options["semantics"])))
+        others = dict(options)
+        semantics = others.pop("semantics", self.semantics)
+        super().with_options(others)
+        return AbstractTheory(self.framework, semantics_named(str(semantics)))
 
     def query(self, question: str) -> "AbstractAnswer":
         names = (question,) if question in self.framework else names_in(question)
-        return AbstractAnswer(
-            self.framework, names[0] if len(names) == 1 else question, self.semantics
-        )
+        argument = names[0] if len(names) == 1 else question
+        return AbstractAnswer(self.framework, argument, self.semantics)
 
     def __contains__(self, belief: object) -> bool:
         names = names_in(belief)
@@ -115,11 +115,8 @@ class AbstractAnswer(Answer):
     def to_dict(self) -> dict[str, Any]:
         sides = zip((self.credulous, self.sceptical), self._witnesses, strict=True)
         some, every = ({"accepted": bool(side), "extension": members} for side, members in sides)
-        return super().to_dict() | {
-            "semantics": self.semantics,
-            "credulous": some,
-            "sceptical": every,
-        }
+        own = {"semantics": self.semantics, "credulous": some, "sceptical": every}
+        return super().to_dict() | own
 
     @cached_property
     def _witnesses(self) -> list[list[str] | None]:

@@ -6,7 +6,7 @@ from itertools import count
 
 from ...limits import Budget
 from ..sat import Solver
-from .graphs import Graph, Labelling, upstream
+from .graphs import Graph, Settled, upstream
 
 
 class SetSearch:
@@ -14,11 +14,13 @@ class SetSearch:
 
     The kind is conflict-free, admissible, complete or stable. A complete set is the grounded one
     joined to a complete set of what that leaves undecided. A set's *range* is its members and
-    what they attack. A search keeps what it has ruled out, so it serves one question.
+    what they attack. Sets are given and returned without their settled members.
+
+    A search keeps what it has ruled out, so it serves one question.
     """
 
     def __init__(
-        self, graph: Graph, settled: Labelling, roots: Iterable[int], kind: str, budget: Budget
+        self, graph: Graph, settled: Settled, roots: Iterable[int], kind: str, budget: Budget
     ) -> None:
         accepted, defeated = settled
         members, part = upstream(
@@ -34,9 +36,8 @@ class SetSearch:
             self._solver.prefer(range(1, variables + 1))
         else:
             literals = range(1, len(part) + 1)
-            encode = {"conflict-free": _conflict_free, "admissible": _admissible}.get(
-                kind, _complete
-            )
+            encodings = {"conflict-free": _conflict_free, "admissible": _admissible}
+            encode = encodings.get(kind, _complete)
             self._solver = Solver(max(1, 2 * len(part)), encode(part), budget)
         self._in = dict(zip(members, literals, strict=True))
         """The literal that says of each argument that it is in."""
@@ -44,17 +45,16 @@ class SetSearch:
     def find(
         self, accepting: Collection[int] = (), defeating: Collection[int] = ()
     ) -> set[int] | None:
-        """The open part of such a set that holds some roots and attacks others."""
+        """A set that holds some roots and attacks others, if there is one."""
         accepted, defeated = self._settled
         if any(one in defeated for one in accepting) or not accepted.isdisjoint(defeating):
             return None
         attacked = [self._in[one] + len(self._graph) for one in defeating if one not in defeated]
-        return self._solve(
-            [*(self._in[one] for one in accepting if one not in accepted), *attacked]
-        )
+        held = [self._in[one] for one in accepting if one not in accepted]
+        return self._solve(held + attacked)
 
     def without(self, root: int) -> set[int] | None:
-        """The open part of an extension that lacks a root."""
+        """A set that lacks a root, if there is one."""
         if root in self._settled.accepted:
             return None
         return self._solve([-self._in[root]] if root in self._in else [])

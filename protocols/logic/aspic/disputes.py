@@ -53,8 +53,8 @@ class Disputes:
         """
         pending, seen = [(0, play) for play in roots][::-1], set[Proof]()
         while pending:
-            yield (step := pending.pop())
-            depth, play = step
+            depth, play = pending.pop()
+            yield depth, play
             if play.answer:
                 pending.append((depth + 1, play.answer))
             elif play.proof not in seen and (whole or not play.unresolved):

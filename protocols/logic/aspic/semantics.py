@@ -36,8 +36,8 @@ class Justification(Decision):
     def __init__(self, program: Program, claim: str) -> None:
         self.claim, self._node = claim, program.node(claim)
         self._program, self._ground = program, program.ground
-        self._labelling = labelling = Labelling(program, [self._node])
-        self._proof = labelling.justified.get(self._node)
+        self._labelling = Labelling(program, [self._node])
+        self._proof = self._labelling.justified.get(self._node)
         self.argued = bool(self._node.levels)
         self._clash = self._first_clash(program, self._proof) if self._proof else None
         self.won = self._proof is not None and self._clash is not self._node
@@ -86,7 +86,7 @@ class Justification(Decision):
         disputes, opposite = self._disputes(), complement(self.claim)
         roots = list(disputes.about(self._node))
         # What defends the complement of a justified claim, or holds it down, must stay too.
-        rival = self._rival if self._proof else None
+        rival = self._node.rival if self._proof else None
         if rival and rival.levels and (self._ground.has_rules or self._clash is self._node):
             roots += disputes.about(rival)
         plays = [play for _, play in disputes.walk(roots, whole=True)]
@@ -133,12 +133,10 @@ class Justification(Decision):
 
     def _first_clash(self, program: Program, proof: Proof) -> Node | None:
         """A literal in the argument, or strictly above it, that is justified on both sides."""
-        clashes = clashes_above(program, [part.claim for part in proof.parts()])
-        self._rival, labelling = self._node.rival, self._labelling
-        for clash in clashes:
+        for clash in clashes_above(program, [part.claim for part in proof.parts()]):
             sides = [side for side in (clash, clash.rival) if side]
-            labelling.extend(program, sides)
-            if all(side in labelling.justified for side in sides):
+            self._labelling.extend(program, sides)
+            if all(side in self._labelling.justified for side in sides):
                 return clash
         return None
 

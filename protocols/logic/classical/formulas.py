@@ -52,9 +52,9 @@ class Formula(Frozen, str):
             return CONSTANTS["~" + self]
         return self.parts[0] if self.operator == "~" else Formula(f"~({self})", "~", (self,))
 
-    def split_at(self, *operators: str) -> tuple["Formula", ...]:
-        """The parts if the formula has one of these operators, else the formula itself."""
-        return self.parts if self.operator in operators else (self,)
+    def split_at(self, operator: str) -> tuple["Formula", ...]:
+        """The parts if the formula has this operator, else the formula itself."""
+        return self.parts if self.operator == operator else (self,)
 
     def atoms(self) -> Iterator[str]:
         """The atoms that occur in it."""

@@ -66,13 +66,13 @@ class ClassicalLogic(BeliefNotation):
             return f"in any case {super().clause(bare.removeprefix('true -> '), words)}"
         return super().clause(text, words)
 
-    def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:  # pyright: ignore[reportIncompatibleVariableOverride]
+    def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
         """A rule that has `true` among its premises is shown whole, since that is no reason."""
         head, premises = super().rule_parts(belief)
         return (self.statement(belief), ()) if "true" in premises else (head, premises)
 
     def matcher(self, mark: str) -> Callable[[str], bool]:
-        """A literal matches the formulas that could help to prove it, and others their equals."""
+        """A literal matches formulas that could help to prove it. Others match equivalents."""
         wanted = literal_matcher(mark) if isinstance(formula_in(mark), str) else self.claim(mark)
 
         def matches(text: str) -> bool:
@@ -85,7 +85,7 @@ class ClassicalLogic(BeliefNotation):
         return matches
 
     def slips(self, theories: Sequence[Theory], given: Iterable[str]) -> Iterable[Slip]:
-        """A conditional can be used either way round, so signs are of no account."""
+        """Slips among atoms. Signs are ignored, since a conditional works in both directions."""
         facts, rules = list[str](), list[Usage]()
         for holder, beliefs in (*enumerate(theories), (None, given)):
             for formula in filter(None, map(self._stated, beliefs)):

@@ -36,7 +36,7 @@ def belief_slips(held: Mapping[int | None, Index]) -> Iterator[Slip]:
 
 def _failed_joins(inventory: Inventory) -> Iterator[Slip]:
     """One constant spelt in two ways, in places that the rules' variables link."""
-    # Splitting is rough, since it cuts quoted text too, but it is quick to rule twins out.
+    # Splitting cuts quoted text too, but shows quickly that no two constants are spelt alike.
     pieces = {
         piece
         for name, heads in inventory.supplied.items()
@@ -58,9 +58,8 @@ def _failed_joins(inventory: Inventory) -> Iterator[Slip]:
         )
         for literal, one, other in islice(clashes, 1):
             reason = f"`{one}` and `{other}` spell an argument in two ways"
-            yield inventory.slip(
-                literal, f"{reason}, so the rules take it for two different things"
-            )
+            effect = "the rules take it for two different things"
+            yield inventory.slip(literal, f"{reason}, so {effect}")
 
 
 def _linked_places(rules: Sequence[Usage]) -> Iterator[dict[Place, str]]:
@@ -92,9 +91,9 @@ def _lower_case_variables(inventory: Inventory) -> Iterator[Slip]:
         and term.islower()
         and _looks_like_variable(term, premise, place, inventory)
     ]
-    mentioned = (
-        {term for fact in inventory.facts for term in constants_in(fact)} if suspects else ()
-    )
+    if not suspects:
+        return
+    mentioned = {term for fact in inventory.facts for term in constants_in(fact)}
     for premise, term in suspects:
         if term not in mentioned:
             reason = f"`{premise}`: `{term}` is a constant that no fact mentions"

@@ -35,23 +35,17 @@ class DefeasibleTheory(Theory):
     """An indexed set of beliefs, with the common ground that it declares."""
 
     def __init__(self, beliefs: Iterable[Statement] = (), limits: Limits = DEFAULT_LIMITS) -> None:
-        criteria: list[UseCriterion] = []
-        priorities: list[Priority] = []
-
-        def held() -> Iterator[Belief]:
-            for statement in beliefs:
-                if isinstance(statement, Belief):
-                    yield statement
-                elif isinstance(statement, Priority):
-                    priorities.append(statement)
-                elif type(statement) is UseCriterion:
-                    criteria.append(statement)
-                else:
-                    raise BadInput(
-                        f"{statement!r} is not a belief yet; use BeliefBase.parse for text"
-                    )
-
-        self.index = Index(held())
+        held, priorities, criteria = list[Belief](), list[Priority](), list[UseCriterion]()
+        for statement in beliefs:
+            if isinstance(statement, Belief):
+                held.append(statement)
+            elif isinstance(statement, Priority):
+                priorities.append(statement)
+            elif type(statement) is UseCriterion:
+                criteria.append(statement)
+            else:
+                raise BadInput(f"{statement!r} is not a belief yet; use BeliefBase.parse for text")
+        self.index = Index(held)
         self._variants: dict[tuple[str, bool], DefeasibleTheory] = {}
         self.limits = limits
         self.declared = agreed_criterion(criteria)
@@ -88,9 +82,10 @@ class DefeasibleTheory(Theory):
         return other
 
     def with_options(self, options: Mapping[str, Any]) -> "DefeasibleTheory":
-        if others := {k: v for k, v in options.items() if k not in ("semantics", "transpose")}:
-            super().with_options(others)
-        key = semantics_named(str(options.get("semantics", "delp"))), bool(options.get("transpose"))
+        others = dict(options)
+        semantics, transpose = others.pop("semantics", "delp"), others.pop("transpose", False)
+        super().with_options(others)
+        key = semantics_named(str(semantics)), bool(transpose)
         if key not in self._variants:
             ground, other = self.ground, copy(self)
             # Specificity is only DeLP's default, where a file declares no criterion.

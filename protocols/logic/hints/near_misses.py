@@ -28,7 +28,7 @@ def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
     texts = _texts(beliefs)
     variables = set(filter(is_variable, _TERM.findall(question)))
     for word in dict.fromkeys(_WORD.findall(question)):
-        if word in variables or word.isdecimal() or any(_mentions(t, word) for t in texts):
+        if word in variables or word.isdecimal() or any(_has_name(t, word) for t in texts):
             continue
         text = "\n".join(texts)
         names = sorted(set(_WORD.findall(re.sub(r" @\w+$", "", text, flags=re.M))))
@@ -40,15 +40,15 @@ def near_miss(question: str, beliefs: Iterable[str]) -> str | None:
 
 
 def unknown_individual(question: str, beliefs: Iterable[str]) -> str | None:
-    """A hint, if no belief has an individual of the question, or only another spelling fits."""
+    """A hint, if the question names an individual whom the beliefs lack or spell otherwise."""
     texts = _texts(beliefs)
     arguments = (pair for atom in names_in(question) for pair in enumerate(take_apart(atom)[1]))
     for place, term in arguments:
         here, anywhere = rf"\((?:{_ARGUMENT}, ){{{place}}}", "[( ]"
-        if is_variable(term) or _stands(term, here, texts):
+        if is_variable(term) or _is_argument(term, here, texts):
             continue
         # `1` may be known as a dose, while the patient in this place is `00001`.
-        known = _stands(term, anywhere, texts)
+        known = _is_argument(term, anywhere, texts)
         argument = re.compile(rf"{here if known else anywhere}({_ARGUMENT})(?=[,)])")
         others = {other for text in texts for other in argument.findall(text)}
         form = plain_form(term)
@@ -64,7 +64,7 @@ def _texts(beliefs: Iterable[str]) -> list[str]:
     return beliefs.texts if isinstance(beliefs, BeliefLines) else ["\n".join(beliefs)]
 
 
-def _stands(term: str, after: str, texts: Iterable[str]) -> bool:
+def _is_argument(term: str, after: str, texts: Iterable[str]) -> bool:
     """Whether a term is an argument somewhere, just after a match of this pattern."""
     return any(re.search(rf"{after}{re.escape(term)}[,)]", text) for text in texts)
 
@@ -72,15 +72,16 @@ def _stands(term: str, after: str, texts: Iterable[str]) -> bool:
 def mentions(text: str, literal: str) -> bool:
     """Whether an atom in some canonical text fits this one. A bare name fits any arguments."""
     predicate, terms = take_apart(atom_of(literal))
-    if not (terms and _mentions(text, predicate)):
-        return _mentions(text, predicate)
+    is_used = _has_name(text, predicate)
+    if not (is_used and terms):
+        return is_used
     name = re.escape(predicate)
     # A constant fits itself or a variable, which is what no lower-case letter or digit begins.
     places = (_ARGUMENT if is_variable(t) else rf"(?:{re.escape(t)}|{_CAPITAL})" for t in terms)
     return bool(re.search(rf"{name}(?<![^\s(~{{]{name})\({', '.join(places)}\)", text))
 
 
-def _mentions(text: str, word: str) -> bool:
+def _has_name(text: str, word: str) -> bool:
     """Whether some canonical text has this word as a whole name."""
     name, first = re.escape(word), text.find(word)
     whole = re.compile(rf"{name}(?<![^\s(~{{]{name})(?![^\s(),:}}])")

@@ -27,7 +27,7 @@ class Usage(NamedTuple):
     holder: int | None
     """The place of the rule's theory, as in a `Slip`."""
     undercut: str | None = None
-    """The rule's name negated, which is a premise that nobody wrote."""
+    """The rule's name negated, which counts among its premises."""
 
 
 class Inventory:
@@ -42,7 +42,7 @@ class Inventory:
         self._terms: dict[Place, Spellings] = {}
 
     def slips(self) -> Iterator[Slip]:
-        """The premises that seem mistyped. Of two reasons for one, the later is the likelier."""
+        """The premises that seem mistyped. If one comes twice, the later reason is likelier."""
         for name, premises in self.wanted.items():
             if near := self.near(name):
                 if name in self.supplied:  # Then only the facts that nobody wants are suspect.

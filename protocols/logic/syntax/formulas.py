@@ -240,14 +240,13 @@ class Reader:
 
     def _check_depth(self, depth: int) -> None:
         if depth > self._nesting:
-            raise self.error(
-                f"the formula is nested deeper than `limits.nesting` ({self._nesting})"
-            )
+            reason = f"the formula is nested deeper than `limits.nesting` ({self._nesting})"
+            raise self.error(reason)
 
     def operand(self, depth: int) -> Formula:
         self._check_depth(depth)
         token, after = self.tokens[self.at], self.tokens[self.at + 1]
-        # Most operands are literals, and show it at once.
+        # Before a bracket, only a function can begin a comparison, so most literals skip the test.
         if (after != "(" or token in _OPENS_SUM) and self._compares():
             return self._comparison(depth)
         if token == "~":
@@ -260,8 +259,7 @@ class Reader:
             inner = self.formula(1, depth + 1)
             self.expect(")")
             return inner
-        after = self.tokens[self.at + 1] if token == "not" and self.RULES else ""
-        if after and (after in ("~", "(") or is_name(after)):
+        if token == "not" and self.RULES and (after in ("~", "(") or is_name(after)):
             place = self.at
             self.at += 1
             return Compound("not", (self.operand(depth + 1),), place)

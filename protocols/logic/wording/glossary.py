@@ -1,10 +1,11 @@
 """Formulas in the plain words of a glossary. Brackets stay wherever the scope would be in doubt."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 
-from ..syntax.formulas import Formula
-from ..syntax.literals import take_apart
+from ..syntax.formulas import Compound, Formula
+from ..syntax.literals import atom_of, take_apart
 
 _PHRASES = {
     "~": "it is not so that {}",
@@ -31,24 +32,32 @@ _CONNECTIVE = re.compile(r"\b(?:and|or|if|then|unless)\b")
 _OPEN_ENDED = (_PHRASES["~"].format(""), _PHRASES["not"].format(""))
 
 
-def worded(formula: Formula, glossary: Mapping[str, str]) -> str:
-    """A sentence that says what the formula does."""
+def glossed(literal: str, glossary: Mapping[str, str]) -> str:
+    """A literal in the words for it, its predicate or its atom. Without any, the atom stays."""
+    predicate, terms = take_apart(literal)
+    if literal in glossary:
+        return glossary[literal]
+    if predicate in glossary and atom_of(literal) not in glossary:
+        return f"{glossary[predicate]} ({', '.join(terms)})"
+    if literal.startswith("~"):
+        return worded(Compound("~", (literal[1:],), 0), partial(glossed, glossary=glossary))
+    return literal
+
+
+def has_words(literal: str, glossary: Mapping[str, str]) -> bool:
+    return glossed(literal, glossary) != glossed(literal, {})
+
+
+def worded(formula: Formula, say: Callable[[str], str]) -> str:
+    """A sentence that says what the formula does, given a way to say each literal."""
     if isinstance(formula, str):
-        predicate, terms = take_apart(formula)
-        if formula in glossary:
-            return glossary[formula]
-        if predicate in glossary and formula.removeprefix("~") not in glossary:
-            return f"{glossary[predicate]} ({', '.join(terms)})"
-        if not formula.startswith("~"):
-            return formula
-        operator, parts = "~", (formula[1:],)
-    elif formula.operator in _COMPARISONS:
-        return _COMPARISONS[formula.operator].format(*formula.parts)
-    else:
-        operator, parts = formula.operator, formula.parts
+        return say(formula)
+    operator, parts, _ = formula
+    if operator in _COMPARISONS:
+        return _COMPARISONS[operator].format(*parts)
     phrases: list[str] = []
     for place, part in enumerate(parts, 1):
-        words = worded(part, glossary)
+        words = worded(part, say)
         if operator == ":":
             doubtful = False
         elif operator == "->":  # "If" and "then" are brackets enough for all but other arrows.

@@ -1,14 +1,14 @@
 """The belief syntax in prose: glossary patterns, clauses, and an argument's steps."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from collections.abc import Iterable, Mapping
+from functools import lru_cache, partial
 from typing import Any
 
 from ...errors import BadInput
 from ...explain.wording import Case, Step, Wording
 from ...limits import DEFAULT_LIMITS, Limits
-from ..syntax.formulas import COMPARISONS, Compound, Formula, formula_in
+from ..syntax.formulas import COMPARISONS, Compound, Formula, formula_in, premises_of
 from ..syntax.literals import (
     LITERAL,
     QUOTED,
@@ -19,7 +19,7 @@ from ..syntax.literals import (
     unquoted,
     variables,
 )
-from .glossary import worded
+from .glossary import glossed, has_words, worded
 
 _LITERAL, _SLOT = re.compile(LITERAL), re.compile(r"\{(\w+)\}")
 _LEVEL = re.compile(r" @([0-9]+|strict)$")
@@ -54,7 +54,7 @@ class Prose(Wording):
         return (belief[: level.start()], level[1]) if level else (belief, "")
 
     def argument(self, content: Any) -> Case | None:
-        """Facts come before rules."""
+        """The argument that some content holds, with its facts before its rules."""
         found = super().argument(content)
         return found and Case(found.claim, tuple(sorted(found.support, key=lambda b: " -> " in b)))
 
@@ -68,7 +68,7 @@ class Prose(Wording):
         return pattern
 
     def entries(self, text: str, glossary: Mapping[str, str]) -> dict[str, str]:
-        """A pattern gives an entry for the instance alone. The one with fewest variables wins."""
+        """The entries for a text. A literal that fits patterns gets the words of the closest."""
         found = {key: glossary[key] for key in (text, self.statement(text)) if key in glossary}
         for literal in filter(None, dict.fromkeys(_UNQUOTED.findall(text))):
             # The words for an atom serve its negation, but those for a negation wait for it.
@@ -90,26 +90,20 @@ class Prose(Wording):
         formula = Compound("not", (absent,), 0) if absent else formula_in(bare)
         if formula is None:
             return super().clause(bare, glossary)
-        words: dict[str, str] = {}
-        for literal in _literals(formula):
-            words[literal] = worded(literal, glossary)
-            if words[literal] == worded(literal, {}):  # The glossary has no words for it.
-                atom = atom_of(literal)
-                words[literal] = f"`{atom}` {'holds' if atom == literal else 'does not hold'}"
-        return worded(formula, words)
+        return worded(formula, partial(_as_clause, glossary=glossary))
 
     def in_words(self, text: str, glossary: Mapping[str, str]) -> str:
         bare = text if text in glossary else self.statement(text)
         if bare in glossary or not glossary:
             return glossary.get(bare, "")
         literals = filter(None, dict.fromkeys(_UNQUOTED.findall(bare)))
-        words = {literal: worded(literal, glossary) for literal in literals}
-        legend = [f"{key}: {said}" for key, said in words.items() if said != worded(key, {})]
+        say = partial(glossed, glossary=glossary)
+        legend = [f"{one}: {say(one)}" for one in literals if has_words(one, glossary)]
         formula = formula_in(bare) if legend else None
-        return worded(formula, glossary) if formula else "; ".join(legend)
+        return worded(formula, say) if formula else "; ".join(legend)
 
     def texts_in(self, content: Any) -> Iterable[str]:
-        """An argument is given in its parts, most of which have been looked up before."""
+        """For an argument, each belief and the claim, since most have been looked up before."""
         if not (argument := self.argument(content)):
             return super().texts_in(content)
         return [*argument.support, argument.claim, *sorted(getattr(content, "strict", ()))]
@@ -138,25 +132,25 @@ class Prose(Wording):
                 seen.update(premises)
         return steps if steps and used.issuperset(argument.support) else super().steps(content)
 
-    # Cached, since arguments repeat their rules. The cache holds `self`, which is never freed.
-    @lru_cache(maxsize=4096)  # noqa: B019
     def rule_parts(self, belief: str) -> tuple[str, tuple[str, ...]]:
-        statement = self.statement(belief)
-        formula = formula_in(statement)
-        if isinstance(formula, Compound) and formula.operator == ":":
-            formula = formula.parts[1]
-        match formula:
-            case Compound("->", (body, str(head)), _):
-                parts = (body,)
-                if isinstance(body, Compound) and body.operator == "&":
-                    parts = body.parts
-                premises = tuple(map(_premise, parts))
-                return (head, premises) if all(premises) else (statement, ())
-            case _:
-                return formula if isinstance(formula, str) else statement, ()
+        return _rule_parts(self.statement(belief))
+
+
+@lru_cache(maxsize=4096)  # Arguments repeat their rules.
+def _rule_parts(statement: str) -> tuple[str, tuple[str, ...]]:
+    formula = formula_in(statement)
+    if isinstance(formula, Compound) and formula.operator == ":":
+        formula = formula.parts[1]
+    match formula:
+        case Compound("->", (_, str(head)), _):
+            premises = tuple(map(_premise, premises_of(formula)))
+            return (head, premises) if all(premises) else (statement, ())
+        case _:
+            return formula if isinstance(formula, str) else statement, ()
 
 
 def _premise(formula: Formula) -> str:
+    """The text of a literal, an assumption or a comparison. Any other formula gives none."""
     match formula:
         case Compound("not", (str(absent),), _):
             return f"not {absent}"
@@ -166,13 +160,10 @@ def _premise(formula: Formula) -> str:
             return formula if isinstance(formula, str) else ""
 
 
-def _literals(formula: Formula) -> Iterator[str]:
-    pending = [formula]
-    for part in pending:
-        if isinstance(part, str):
-            yield part
-        elif part.operator not in COMPARISONS:
-            pending += part.parts
+def _as_clause(literal: str, glossary: Mapping[str, str]) -> str:
+    if has_words(literal, glossary):
+        return glossed(literal, glossary)
+    return f"`{literal[1:]}` does not hold" if literal.startswith("~") else f"`{literal}` holds"
 
 
 def _looseness(pattern: str) -> int:

@@ -24,7 +24,7 @@ class LineOpening(NamedTuple):
     targets: tuple[Derivation, ...] = ()
     """Outside the plain fragment, the subarguments that the claim disagrees with."""
     within: frozenset[Belief] | None = None
-    """Narrows a root to the one argument that has this support."""
+    """If only one argument is examined at a root: its support."""
 
     @property
     def blocking(self) -> bool:
@@ -145,9 +145,9 @@ class Line:
         """The openings under strict rules, default negation, or a criterion other than levels."""
         program, argument = self.program, argument_of(derivation)
         assumed = {program.node(literal): None for b in argument.beliefs for literal in b.absent}
-        yield from (
-            LineOpening(node, ANY_LEVEL, ASSUMPTION, node) for node in assumed if node.levels
-        )
+        for node in assumed:
+            if node.levels:
+                yield LineOpening(node, ANY_LEVEL, ASSUMPTION, node)
         points = closure(program, derivation)
         attacks: dict[Node, list[Derivation]] = {}
         for point in reversed(points) if clashes_above(program, points) else ():
@@ -158,10 +158,10 @@ class Line:
         for claim, targets in attacks.items():
             point, (level, _) = max((next(iter(t.items())) for t in targets), key=lambda p: p[1][0])
             by_level = program.ground.criterion == "levels"
-            for relation, levels in ((PROPER, level - 1), (BLOCKING, level))[: 2 - blocking]:
-                yield LineOpening(
-                    claim, levels if by_level else ANY_LEVEL, relation, point, (*targets,)
-                )
+            stronger, equal = (level - 1, level) if by_level else (ANY_LEVEL, ANY_LEVEL)
+            yield LineOpening(claim, stronger, PROPER, point, tuple(targets))
+            if not blocking:
+                yield LineOpening(claim, equal, BLOCKING, point, tuple(targets))
 
     def _relation(self, candidate: Derivation, opening: LineOpening) -> str | None:
         if self.program.ground.criterion == "levels":

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, islice, repeat
+from itertools import groupby, repeat
 from threading import Lock
 from typing import ClassVar
 
@@ -19,14 +19,14 @@ _INDEXING = Lock()
 class Index(Frozen):
     """A fixed set of beliefs, by head."""
 
-    # Most heads have one belief, and a tuple is smaller than a list.
-    _SINGLE: ClassVar[type[tuple[Belief, ...]] | type[list[Belief]]] = tuple
+    _GROWS: ClassVar[bool] = False
 
     def __init__(self, beliefs: Iterable[Belief] = ()) -> None:
         self._beliefs: dict[Belief, None] = {}
         self.by_head: dict[str, Sequence[Belief]] = {}
         """The beliefs that have no variables."""
         self.general: dict[Signature, list[Belief]] = {}
+        """The beliefs that have variables."""
         self.levels: set[int] = set()
         self.assumed: set[Signature] = set()
         """The predicates that some rule assumes absent."""
@@ -56,7 +56,8 @@ class Index(Frozen):
             if head[-1] == ")" and (belief.body or belief.absent or belief.comparisons):
                 self._rules.setdefault(signature(head), []).append(belief)
             if (others := self.by_head.get(head)) is None:
-                self.by_head[head] = self._SINGLE((belief,))
+                # Most heads have one belief, and a tuple is smaller. But a fork copies lists.
+                self.by_head[head] = [belief] if self._GROWS else (belief,)
                 if head[-1] == ")":
                     self._by_predicate.setdefault(head.partition("(")[0], []).append(head)
             elif isinstance(others, list):
@@ -70,10 +71,9 @@ class Index(Frozen):
         return self.by_head.get(literal, ())
 
     def argues_for(self, literal: str) -> bool:
-        """False if no belief could have this head."""
-        return literal in self.by_head or (
-            bool(self.general) and signature(literal) in self.general
-        )
+        """Whether some belief has this head, or a general one has its predicate."""
+        general = self.general
+        return literal in self.by_head or (bool(general) and signature(literal) in general)
 
     def fitting(self, goal: str) -> Iterator[tuple[Belief, Binding]]:
         """The beliefs that could conclude a goal, each with what the goal binds in it."""
@@ -111,12 +111,7 @@ class Index(Frozen):
         """The fewest heads that share the goal's predicate and one of its constants."""
         predicate, terms = take_apart(goal)
         fewest = heads = self._by_predicate.get(predicate, ())
-        if (
-            self._SINGLE is tuple
-            and len(heads) > _MANY
-            and len(terms) > 1
-            and not is_variable(terms[0])
-        ):
+        if len(heads) > _MANY and len(terms) > 1 and not (self._GROWS or is_variable(terms[0])):
             # In sorted order the records of one individual stand together, and sorting is quick.
             if len(ordered := self._sorted.get(predicate, ())) < len(heads):
                 ordered = self._sorted[predicate] = sorted(heads)
@@ -153,11 +148,11 @@ class Index(Frozen):
 
     def generalising(self, rule: Rule) -> Iterator[Belief]:
         """The general beliefs that a belief, or a rule at any level, is an instance of."""
+        level = rule.level if isinstance(rule, Belief) else None
         for belief in self.general.get(signature(rule.head), ()) if self.general else ():
-            if getattr(rule, "level", belief.level) == belief.level and (
-                belief.name or not rule.name
-            ):
-                yield from islice((belief for _ in instances_as(belief, rule, {})), 1)
+            alike = level in (None, belief.level) and (belief.name or not rule.name)
+            if alike and next(instances_as(belief, rule, {}), None) is not None:
+                yield belief
 
     @property
     def constants(self) -> list[str]:
@@ -193,7 +188,7 @@ class GrowingIndex(
 ):
     """A set of beliefs that changes."""
 
-    _SINGLE = list  # A fork copies lists.
+    _GROWS = True
 
     def extend(self, beliefs: Iterable[Belief]) -> list[Belief]:
         """Add beliefs and return the new ones."""
@@ -202,7 +197,8 @@ class GrowingIndex(
     def discard(self, beliefs: Iterable[Belief]) -> None:
         """Remove beliefs that have no variables. Only lookups by a whole head stop seeing them."""
         for belief in beliefs:
-            if self._beliefs.pop(belief, True) is None:
+            if belief in self._beliefs:
+                del self._beliefs[belief]
                 self.by_head[belief.head] = [b for b in self.about(belief.head) if b != belief]
 
 

@@ -108,7 +108,7 @@ class Program(Forkable, shared="constants _levels _bits _nodes _compiled _follow
             twin.uses = [clauses[clause.belief] for clause in node.uses]
         return other
 
-    @property
+    @cached_property
     def _lookups(self) -> Sequence[Index | Instances]:
         """Where the beliefs about a literal are found, without variables."""
         return [self.instances] if self.general else self.sources
