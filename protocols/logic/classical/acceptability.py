@@ -12,7 +12,6 @@ would undercut it in return. So each question leads only to questions about stro
 """
 
 from collections.abc import Iterable
-from math import inf
 
 from ...forking import Forkable
 from ..recursion import Recursion, unwind
@@ -20,14 +19,15 @@ from .formulas import Argument, Belief, Formula, Support
 from .knowledge import Allowed, Knowledge
 
 _LONG = 8
+"""The size above which a support is first searched whole for its contested beliefs."""
 
 
 class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
     """A reasoner that says which claims have acceptable arguments, and caches what it finds."""
 
-    def __init__(self, knowledge: Knowledge) -> None:
+    def __init__(self, knowledge: Knowledge, without: Belief | None = None) -> None:
         self.knowledge = knowledge
-        self._without: Belief | None = None
+        self._without = without
         self._refutations: dict[Belief, Support | None] = {}
         self._attacks: dict[Formula, Support] = {}
         self._exposed_from: dict[Formula, int] = {}
@@ -37,13 +37,11 @@ class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
     def including(self, belief: Belief) -> "Acceptability":
         """Add a belief to the knowledge. The result takes the place of this object."""
         self.knowledge.add(belief)
-        return self._untouched_by(belief)
+        return Acceptability(self.knowledge)
 
     def without(self, belief: Belief) -> "Acceptability":
         """A reasoner for the same knowledge, less one belief."""
-        other = self._untouched_by(belief)
-        other._without = belief
-        return other
+        return Acceptability(self.knowledge, without=belief)
 
     def usable(self, belief: Belief) -> bool:
         return belief != self._without
@@ -76,22 +74,6 @@ class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
         support = unwind(self._refutation(belief))
         return None if support is None else Argument(support, ~belief.formula)
 
-    def _untouched_by(self, belief: Belief) -> "Acceptability":
-        """A new reasoner, with the findings that adding or removing a belief cannot change.
-
-        Those are the ones about stronger levels, or all of them if the belief is in no conflict.
-        """
-        level = inf if self.knowledge.relevant(~belief.formula) is None else belief.level
-        other = Acceptability(self.knowledge)
-        self.knowledge.budget.spend((len(self._refutations) + len(self._safe_up_to)) // 8)
-        other._refutations = {b: s for b, s in self._refutations.items() if b.level <= level}
-        other._exposed_from = {f: n for f, n in self._exposed_from.items() if n < level}
-        other._attacks = {formula: self._attacks[formula] for formula in other._exposed_from}
-        other._safe_up_to = {
-            formula: n if n < level else belief.level - 1 for formula, n in self._safe_up_to.items()
-        }
-        return other
-
     def _unexposed(self, beliefs: Iterable[Belief], level: int) -> Allowed:
         """The beliefs that may be safe at this level, for all that is known so far."""
         exposed = self._exposed_from
@@ -110,7 +92,7 @@ class Acceptability(Forkable, shallow="_safe_up_to _accepted"):
         return None
 
     def _weak_point(self, support: Support, level: int) -> Recursion[Belief | None]:
-        # One pass can clear most of a long support, which spares a search for each belief.
+        """A member of a support that is exposed at a level, if one is."""
         for belief in self.knowledge.contested(support, level) if len(support) > _LONG else support:
             if (yield self._is_exposed(belief.formula, level)):
                 return belief
