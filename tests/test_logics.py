@@ -129,3 +129,8 @@ def test_the_manuals_logic_works_from_another_package(tmp_path):
     assert query("+dry").startswith("no")
     assert query("+dry", "--semantics", "+dry").startswith("yes")
     assert "did you mean" in query("+wakl")
+
+
+@pytest.mark.parametrize("logic", ["abstract", "classical", "defeasible"])
+def test_a_theory_under_no_options_answers_as_before(logic):
+    assert BeliefBase.parse("a", logic).theory.with_options({}).query("a").answer == "yes"

@@ -104,11 +104,12 @@ class Framework(Frozen):
         number, semantics = self._number(argument), semantics_named(semantics)
         accepted, defeated = self._settled
         if semantics in UNIQUE:
-            asking = semantics == "ideal" and number not in accepted and number not in defeated
-            part = self._search_above([number]).ideal() if asking else set[int]()
+            is_open = semantics == "ideal" and number not in accepted and number not in defeated
+            part = self._search_above([number]).ideal() if is_open else set[int]()
             holds = number in accepted or number in part
             where = "is in the" if holds else "is not in the"
             return self._acceptance(number, holds, where, semantics, part)
+        # Seek a part of an extension that holds the argument.
         if semantics == "conflict-free":
             part = None if number in self._graph[number] else {number}
         elif number in defeated and semantics != "stage":
@@ -121,7 +122,8 @@ class Framework(Frozen):
             part = self._search(semantics, around=number).widest(holding=[number])
         else:
             part = self._search_above([number]).find([number])
-        where = "is in no" if part is None else "is in an" if semantics[0] == "a" else "is in a"
+        article = "an" if semantics == "admissible" else "a"
+        where = "is in no" if part is None else f"is in {article}"
         return self._acceptance(number, part is not None, where, semantics, part)
 
     def sceptical(self, argument: object, semantics: str = "grounded") -> "Acceptance":
@@ -133,6 +135,7 @@ class Framework(Frozen):
         if semantics in ("conflict-free", "admissible"):
             reason = f"{self.arguments[number]} is missing from the smallest {semantics} set."
             return Acceptance(False, reason, self, frozenset)
+        # Seek a part of an extension that lacks the argument.
         if semantics == "stable":
             if (part := self._some_stable) is None:
                 reason = "There is no stable extension, so every argument is sceptically accepted"

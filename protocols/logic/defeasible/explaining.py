@@ -62,6 +62,7 @@ def missing(
         return not found
 
     def gaps_of(goal: str) -> Iterator[list[str]]:
+        """For each rule that could conclude a goal and does not, the premises that it lacks."""
         near = general.get(signature(goal), []) if is_ground(goal) else by_head
         for head in dict.fromkeys([goal, *near]):
             for rule in by_head.get(head, ()) if specialise(head, goal) is not None else ():

@@ -26,7 +26,7 @@ def evaluate(side: str) -> Value | None:
     values: list[Any] = [evaluate(part) for part in side.parts]
     known = [(part, v) for part, v in zip(side.parts, values, strict=True) if v is not None]
     if side.operator in ("min", "max"):
-        for part, value in known:
+        for part, value in known:  # A bad value is an error even while others are unknown.
             ordered((known[0][0], part), known[0][1], value)
         if None in values:
             return None

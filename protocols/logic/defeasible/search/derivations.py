@@ -57,7 +57,7 @@ def flaw_of(argument: Argument, limits: Limits, ground: CommonGround = NO_GROUND
 
 
 def _is_plainly_sound(argument: Argument) -> bool:
-    """One belief for each literal needed, with no cycle, rival or assumption. Spares compiling."""
+    """A quick test for one belief for each literal needed, and no cycle, rival or assumption."""
     by_head = {belief.head: belief for belief in argument.support}
     uses = Counter([premise for belief in argument.support for premise in belief.body])
     ready = [] if argument.claim in uses else [argument.claim]
@@ -155,7 +155,7 @@ class Derivations:
         return self._search() if self._program.plain else self._sifted()
 
     def _sifted(self) -> Iterator[Derivation]:
-        """Strict rules can make a support redundant or inconsistent, or reach its claim twice."""
+        """The derivations, less those that strict rules make redundant, inconsistent or alike."""
         seen: set[frozenset[Clause]] = set()
         for derivation in self._search():
             support = [clause for _, clause in derivation.values() if clause.level != CERTAIN]
@@ -180,6 +180,7 @@ class Derivations:
         return None
 
     def _search(self) -> Iterator[Derivation]:
+        """Each derivation in turn. The `causes` of a dead end are the picks that led to it."""
         side, ruled_out, budget = self._side, self._ruled_out, self._program.budget
         derivation: Derivation = {}
         picks: dict[Node, _Pick] = {}
@@ -218,9 +219,9 @@ class Derivations:
                 if causes is not None and parent:
                     causes.add(parent.node)
 
-            while (
-                way := pick and next(pick.ways if cycles < _TANGLED else self._open(pick), None)
-            ) is None:
+            # Take the pick's next way. While there is none, go back to the latest cause.
+            tangled = cycles >= _TANGLED
+            while (way := pick and next(self._open(pick) if tangled else pick.ways, None)) is None:
                 if pick:
                     causes = pick.causes or set()
                     if not causes:
@@ -264,17 +265,15 @@ class Derivations:
             for clause in clauses:
                 if node in ruled_out and ruled_out[node] & level:
                     break
-                if not clause.levels & level or (
-                    denied and denied.intersection(clause.belief.absent)
-                ):
+                if not clause.levels & level:
+                    continue
+                if denied and not denied.isdisjoint(clause.belief.absent):
                     continue
                 if clause.level == level:
                     yield level, clause, -1
                     continue
                 for place, premise in enumerate(clause.body):
-                    if premise.levels & level and not (
-                        node in ruled_out and ruled_out[node] & level
-                    ):
+                    if premise.levels & level and not ruled_out.get(node, 0) & level:
                         yield level, clause, place
                     if not premise.levels & (level - 1):
                         break

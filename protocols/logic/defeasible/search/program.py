@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from ....forking import Forkable
 from ....limits import Budget, Limits
+from ...recursion import reachable
 from ...syntax.literals import complement
 from ..language.beliefs import STRICT, Belief
 from ..language.index import Index
@@ -193,12 +194,10 @@ class Program(Forkable, shared="constants _levels _bits _nodes _compiled _follow
         # Among a few literals with many rules, the same question comes up in line after line.
         if (key := (goal, frozenset(left_out), frozenset(ruled_out.items()))) in self._reached:
             return self._reached[key]
-        levels, below = {goal: 0}, [goal]
-        for node in below:
-            for premise in (premise for clause in node.clauses for premise in clause.body):
-                if premise not in levels and premise not in left_out:
-                    levels[premise] = 0
-                    below.append(premise)
+        below = reachable(
+            [goal], lambda node: [p for one in node.clauses for p in one.body if p not in left_out]
+        )
+        levels = dict.fromkeys(below, 0)
         pending = [clause for node in below[:0:-1] for clause in node.clauses]
         for clause in pending:
             head = clause.head
@@ -277,11 +276,11 @@ class Program(Forkable, shared="constants _levels _bits _nodes _compiled _follow
         pending.reverse()
         for clause in pending:
             queued.discard(clause)
-            levels = clause.level
-            # Most clauses that cannot fire yet show it at their first premise.
-            if (body := clause.body) and not (
-                body[0].levels and (levels := _combined(levels, map(_LEVELS, body)))
-            ):
+            body = clause.body
+            if body and not body[0].levels:
+                continue  # Most clauses that cannot fire yet show it at their first premise.
+            levels = _combined(clause.level, map(_LEVELS, body)) if body else clause.level
+            if not levels:
                 continue
             head = clause.head
             if not clause.levels:
