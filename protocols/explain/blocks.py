@@ -23,13 +23,20 @@ class Grid(NamedTuple):
     columns: Sequence[str]
     rows: Sequence[Sequence[Line]]
     title: str = ""
+    chosen: int | None = None
+    """Where the rows are rivals, the place of the one that the verdict picks."""
     stacking: bool = True
     """Whether each row may become a block of its own where the words do not fit."""
 
     def cells(self) -> list[Sequence[Line]]:
-        """The head, if there is one, and the rows."""
-        head: list[Line] = [[(column, "bold")] for column in self.columns]
-        return [head, *self.rows] if head else [*self.rows]
+        """The head, if there is one, and the rows. A first column says which row was chosen."""
+        head: list[Sequence[Line]] = [[[(column, "bold")] for column in self.columns]]
+        rows = [*head, *self.rows] if self.columns else [*self.rows]
+        if self.chosen is None:
+            return rows
+        places = range(len(self.rows) - len(rows), len(self.rows))
+        flags = ([("chosen" if place == self.chosen else "", "")] for place in places)
+        return [[flag, *row] for flag, row in zip(flags, rows, strict=True)]
 
 
 class DrawnNode(NamedTuple):

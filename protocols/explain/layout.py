@@ -74,13 +74,8 @@ class Layout:
         self.line((f"{verdict}: ", "bold"), reason)
 
     def titled(self, table: Table) -> None:
-        """A table. If it has a chosen row, a first column says which."""
-        columns, rows = table.columns, table.rows[: self.room.rows]
-        if table.chosen is not None:
-            columns = columns and ["", *columns]
-            rows = [["chosen" if n == table.chosen else "", *row] for n, row in enumerate(rows)]
-        cells = [[[(self.short(text), "")] for text in row] for row in rows]
-        self.draw(Grid(columns, cells, table.title))
+        rows = [[[(self.short(text), "")] for text in row] for row in table.rows[: self.room.rows]]
+        self.draw(Grid(table.columns, rows, table.title, table.chosen))
         self._end(len(table.rows) - len(rows), "row")
 
     def tables(self, tables: Iterable[Table], *notes: str) -> Self:
