@@ -14,7 +14,7 @@ from ..protocols.logic.defeasible.public.settings import GroundSettings
 from ..protocols.logic.defeasible.slips import idle_priorities
 from ..protocols.logic.defeasible.theory import DefeasibleTheory, agreed_criterion
 from ..protocols.logic.hints.slips import Slip
-from .attesting import Attesting, conclusions_of
+from .attesting import Attesting
 from .beliefs import BeliefBase
 from .profile import Profile
 
@@ -45,7 +45,7 @@ def _attesting(
     if not profile.attest:
         return plain
     ground = cast(GroundSettings, state.setup.settings).ground
-    conclusions = conclusions_of(_theory(profile.grounds), ground, state.setup.limits)
+    conclusions = _theory(profile.grounds).conclusions(ground, state.setup.limits)
     predicates = sorted({signature(read_rule(mark).head) for mark in profile.attest})
     return Attesting(plain, conclusions, predicates, lambda f: profile.attests(f) and keep(f))
 

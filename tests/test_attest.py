@@ -1,6 +1,7 @@
 """An agent that attests says its warranted conclusions as facts, and keeps their grounds."""
 
 import json
+import pickle
 import sys
 from random import Random
 
@@ -257,3 +258,8 @@ def test_a_societys_dialogue_adds_to_what_an_agent_attests():
     part = simulate(Scenario(agents=agents, dialogues={"talk": talk})).dialogues["talk"]
     assert part.header.attests == {"office": ("low(_)", "rich(_)")}
     assert part.outcome.claim == "grant(ann)" and "yacht" not in str(said(part))
+
+
+def test_a_scenario_can_be_pickled_after_its_agent_has_attested():
+    transcript = simulate(scenario := case("warrant-inquiry"))
+    assert simulate(pickle.loads(pickle.dumps(scenario))) == transcript

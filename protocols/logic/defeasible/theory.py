@@ -13,6 +13,7 @@ from ..aspic.labelling import Labelling
 from ..syntax.literals import complement
 from ..theory import Answer, Theory
 from .answers import GeneralAnswer, GroundAnswer
+from .conclusions import Conclusions
 from .delp.forest import whole_forest
 from .delp.lines import LineOpening
 from .language.beliefs import STRICT, Argument, Belief, Rule
@@ -47,6 +48,7 @@ class DefeasibleTheory(Theory):
                 raise BadInput(f"{statement!r} is not a belief yet; use BeliefBase.parse for text")
         self.index = Index(held)
         self._variants: dict[tuple[str, bool], DefeasibleTheory] = {}
+        self._conclusions: Conclusions | None = None
         self.limits = limits
         self.declared = agreed_criterion(criteria)
         strict = [belief for belief in self.index if belief.level == STRICT]
@@ -70,6 +72,16 @@ class DefeasibleTheory(Theory):
     @cached_property
     def _comparing(self) -> list[Rule]:
         return [rule for rules in self.index.general.values() for rule in rules if compares(rule)]
+
+    def conclusions(self, ground: CommonGround, limits: Limits) -> Conclusions:
+        """What it warrants on a dialogue's ground. One case after another can use the same."""
+        known = self._conclusions
+        if known is None or known.ground is not ground or known.limits is not limits:
+            known = self._conclusions = Conclusions(self.index, ground, limits)
+        return known
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_conclusions": None}  # Its caches cannot be pickled.
 
     def compared_by(self, criterion: Criterion) -> "DefeasibleTheory":
         other = copy(self)
