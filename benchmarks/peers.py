@@ -9,6 +9,7 @@ levels as labels, so each answer that it finishes must agree with ours.
 """
 
 import asyncio
+import gc
 import os
 import subprocess
 from collections.abc import Callable, Iterator
@@ -98,7 +99,9 @@ REASONERS = {
 
 def _ten_queries(name: str, family: str) -> float:
     beliefs, topics = next(workloads(family))
-    return timed(REASONERS[name][1](BeliefBase.parse(beliefs), topics))[0]
+    job = REASONERS[name][1](BeliefBase.parse(beliefs), topics)
+    gc.collect()  # Or else one timing could hold a collection that the loading has made due.
+    return timed(job)[0]
 
 
 QUERY_SECONDS = 1.5
