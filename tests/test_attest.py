@@ -8,8 +8,9 @@ from random import Random
 import pytest
 from delp_oracle import Delp, derive, ground, random_general_program, random_program, text
 
-from argusim.agents import Command, attesting
+from argusim.agents import Command
 from argusim.protocols import BadInput, IllegalMove
+from argusim.protocols.logic.defeasible.conclusions import Conclusions
 from argusim.sim import AgentFailed, Parties, Playthrough, Scenario, explain, replay, simulate
 from argusim.sim.analysis import audit
 
@@ -153,8 +154,8 @@ def test_a_ground_that_is_not_marked_is_said_for_another_rule(protocol):
 @pytest.mark.parametrize("protocol", ALL)
 @pytest.mark.parametrize(("topic", "most"), [("grant(p7)", 1), ("aid(dee)", 70)])
 def test_a_question_about_one_does_not_decide_them_all(protocol, topic, most, monkeypatch):
-    decided, decide = [], attesting.Conclusions._fact
-    monkeypatch.setattr(attesting.Conclusions, "_fact", lambda *a: decided.append(a) or decide(*a))
+    decided, decide = [], Conclusions._fact
+    monkeypatch.setattr(Conclusions, "_fact", lambda *a: decided.append(a) or decide(*a))
     office = OFFICE | {"beliefs": [RULES, "yacht(p0)", *(f"income(p{n}, {n})" for n in range(500))]}
     council = "low(P) -> grant(P); cares(P, Q) & low(Q) -> aid(P); cares(dee, p99)"
     scenario = case(protocol, topic, council, office | {"say_last": ["low(p1)"]})

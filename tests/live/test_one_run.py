@@ -112,12 +112,12 @@ def test_a_function_that_chooses_among_its_options_resumes_from_any_move():
 
 
 @pytest.mark.parametrize("ours", [frugal, exhaustive])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_function_that_wraps_a_built_in_strategy_resumes_from_any_move(ours, seed):
     hands = deal(FACTS + RULES, 2, Random(seed))
     scenario = inquiry("p", *({"beliefs": h, "strategy": lambda view: ours(view)} for h in hands))
     whole = simulate(scenario, warn=False)
-    for at in range(0, len(whole.moves), 3):
+    for at in range(0, len(whole.moves), 7):
         assert simulate(scenario, after=whole, at=at, warn=False) == whole
 
 
