@@ -29,12 +29,16 @@ class Planner(Forkable, shallow="_pursued"):
 
     def __init__(self, hand: Hand, disclosed: Disclosed, rank: Callable[[str], Any] = str) -> None:
         """`rank` orders the literals that are wanted at the same time."""
-        self._hand, self._disclosed, self._rank = hand, disclosed, rank
+        self.hand, self._disclosed, self._rank = hand, disclosed, rank
         self._budget = Budget(disclosed.issue.limits)
         self._pursued: list[Want] = []
         self._plan: _Plan | None = None
         if not is_ground(disclosed.issue.topic):
             self.pursue([disclosed.issue.topic])
+
+    def afresh(self) -> "Planner":
+        """A planner for the same agent that has yet to plan, or to be told what to pursue."""
+        return Planner(self.hand, self._disclosed, self._rank)
 
     def pursue(self, literals: Iterable[str]) -> None:
         """Want every argument for these too, whether or not it could turn the verdict."""
@@ -56,7 +60,7 @@ class Planner(Forkable, shallow="_pursued"):
         self._disclosed.weak_points.settle()
         while True:
             if not (self._plan and self._plan.fallen is self._disclosed.weak_points.fallen):
-                self._plan = _Plan(self._hand, self._disclosed, self._rank, self._budget)
+                self._plan = _Plan(self.hand, self._disclosed, self._rank, self._budget)
             try:
                 self._plan.catch_up(self._pursued)
                 yield from intentions(self._plan)

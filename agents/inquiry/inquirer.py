@@ -32,9 +32,10 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         limits = inquiry.setup.limits
         issue = Issue(inquiry.topic.head, sides, inquiry.ground, inquiry.participants, limits)
         self._disclosed = Disclosed(issue)
-        self._hands = Hand(name, [free]), Hand(name, [whole], last)
-        self._order, self._moves_read = order, 0
-        self.drop_plans()
+        self._free = Planner(Hand(name, [free]), self._disclosed, order.of_literal)
+        self._last = Planner(Hand(name, [whole], last), self._disclosed, order.of_literal)
+        self._budget = Budget(limits)
+        self._moves_read, self._contested_read = 0, -1
         self._waited: dict[str, bool] = {}
         """Who has closed or only waited since the last news, and whether it has nothing to say."""
         self._offering = set[str]()
@@ -44,8 +45,7 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
 
     def drop_plans(self) -> None:
         """Plan anew from what is public."""
-        rank = self._order.of_literal
-        self._free, self._last = (Planner(hand, self._disclosed, rank) for hand in self._hands)
+        self._free, self._last = self._free.afresh(), self._last.afresh()
         self._budget, self._contested_read = Budget(self._inquiry.setup.limits), -1
 
     def next_move(self, view: View, everything: bool) -> Move | None:
@@ -53,7 +53,7 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         self._catch_up(view.state.moves)
         if everything:
             self._free.pursue(self._contested())
-        return self._planned(view, self._free, self._hands[0])
+        return self._planned(view, self._free)
 
     def last_word(self, view: View) -> Move | None:
         """An agent with marks waits whether or not they match, so its waiting tells nothing."""
@@ -65,10 +65,10 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
             return view.move("offer")
         if not self._disclosed.issue.sides:
             self._last.pursue(self._inquiry.nest[0].query_store)
-        return self._planned(view, self._last, self._hands[1])
+        return self._planned(view, self._last)
 
-    def _planned(self, view: View, planner: Planner, hand: Hand) -> Move | None:
-        inquiry = self._inquiry
+    def _planned(self, view: View, planner: Planner) -> Move | None:
+        inquiry, hand = self._inquiry, planner.hand
         move = self._first_legal(view, planner.at_once(), hand)
         if move or not inquiry.at_top:
             return move
@@ -79,7 +79,7 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         if move and inquiry.general and not all(name in self._waited for name in self._others()):
             return view.move("offer", self._waiting)
         # Only the last agent to close knows that no other has anything left, marked or not.
-        has_tried_all = hand.beliefs == self._hands[1].beliefs
+        has_tried_all = hand.beliefs == self._last.hand.beliefs
         if not move and has_tried_all and all(name in inquiry.closers for name in self._others()):
             return self._first_legal(view, planner.at_the_end(), hand)
         return move
