@@ -207,6 +207,12 @@ def test_strict_knowledge_beside_a_join_does_not_call_for_every_instance(dialogu
     assert simulate(scenario).outcome.claim == scenario.judge().claim == "treat"
 
 
+@pytest.mark.parametrize("known", ["", "other(k)"])
+def test_a_strict_proof_about_anyone_needs_only_a_name(dialogue, known):
+    scenario = dialogue("go", "", "", known, strict="p(X) -> go; p(_)")
+    assert simulate(scenario).outcome.claim == scenario.judge().claim == "go"
+
+
 def test_an_agent_misses_no_news_that_bears_on_a_want(dialogue, monkeypatch):
     """It says the same if any news makes it look at all its wants again."""
     rng = Random(0)

@@ -11,6 +11,8 @@ from pydantic import StrictBool
 from ...protocols import Move
 from ...protocols.logic.defeasible import Belief
 from ...protocols.logic.defeasible.language.index import GrowingIndex, Index
+from ...protocols.logic.defeasible.language.unification import constants_in
+from ...protocols.logic.defeasible.public.offers import counts_in
 from ...protocols.logic.syntax.literals import atom_of, complement
 from ...protocols.speech_acts import Grounds, SpeechActs
 from ...protocols.speech_acts.reasoner import Reasoner
@@ -80,6 +82,7 @@ class SpeechActMind(
         before, self.profile, self.own = self.own, profile, index_of(profile, self.public)
         self.at_hand = said_freely(profile, self.public)
         self.reasoner = self._new_reasoner()
+        self.reasoner.meet(_advertised(self.heard))
         self.annotations.serve(self.reasoner)
         self._volunteer = None
         for ground in [item for item in sorted(self.stated) if isinstance(item, Belief)]:
@@ -98,7 +101,8 @@ class SpeechActMind(
     def check_mail(self) -> None:
         """Put new messages in the inbox, and note what this agent has said or heard elsewhere."""
         (heard, elsewhere), self._read = self._read, (len(self.heard), len(self.elsewhere))
-        for move in self.heard[heard:]:
+        self.reasoner.meet(_advertised(news := self.heard[heard:]))
+        for move in news:
             if move.act == "retract" and isinstance(move.content, Belief):
                 self._volunteer = None
             if move.speaker == self.name:
@@ -271,3 +275,9 @@ class SpeechActMind(
             if tags and isinstance(item, Belief) and not self.own.holds(item):
                 # Only sources that came before count, or two borrowers would uphold each other.
                 self._borrowed[item] = set(tags.items())
+
+
+def _advertised(moves: Sequence[Move]) -> list[str]:
+    """The individuals that offers have named. A strict proof may need one that no ground names."""
+    offers = (item for move in moves if move.act == "advertise" for item in move.content)
+    return [name for pattern, _ in counts_in(offers) for name in constants_in(pattern)]
