@@ -208,8 +208,9 @@ def test_strict_knowledge_beside_a_join_does_not_call_for_every_instance(dialogu
 
 
 @pytest.mark.parametrize("known", ["", "other(k)"])
-def test_a_strict_proof_about_anyone_needs_only_a_name(dialogue, known):
-    scenario = dialogue("go", "", "", known, strict="p(X) -> go; p(_)")
+@pytest.mark.parametrize("held", ["", "q(X) -> r(X)"])
+def test_a_strict_proof_about_anyone_needs_only_a_name(dialogue, known, held):
+    scenario = dialogue("go", held, f"{held}; {known}", strict="p(X) -> go; p(_)")
     assert simulate(scenario).outcome.claim == scenario.judge().claim == "go"
 
 

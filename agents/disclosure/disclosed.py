@@ -120,8 +120,11 @@ class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
         self._name(name for belief in beliefs for name in belief.individuals)
 
     def _name(self, individuals: Iterable[str]) -> None:
-        new = {fact for fact in map(naming, individuals) if not self.names.about(fact)}
-        for fact in self.names.extend(Belief(name, level=STRICT) for name in new) if new else ():
+        new = sorted({name for name in individuals if not self.names.about(naming(name))})
+        if not new:
+            return
+        self.weak_points.meet(new)
+        for fact in self.names.extend(Belief(naming(name), level=STRICT) for name in new):
             self.news.append(News(fact, Kind.GIVEN))
             self._answers.add(fact)
 

@@ -21,7 +21,7 @@ Sides: TypeAlias = tuple[str, ...]
 """Claims that are decided in turn, until one is warranted."""
 
 
-class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
+class Fallen(Forkable, shallow="guards beliefs _watched _unusable", nested="_users"):
     """The literals that are beaten wherever they are used, and the beliefs that need none of them.
 
     A literal has fallen if an argument that nothing attacks is stronger than any for it. Leaving
@@ -29,7 +29,9 @@ class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
     Strict rules open other ways to attack, so nothing falls that one of them bears on.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, beliefs: Sequence[Belief] = ()) -> None:
+        self.beliefs: list[Belief] = []
+        """All the beliefs that it was given, live or not."""
         self.literals: dict[str, None] = {}
         """An assumption is among them with its `not`."""
         self.guards: list[Want] = []
@@ -40,13 +42,15 @@ class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
         """The literals that a fall depends on."""
         self._unusable = set[str]()
         """The premises that would keep a winning argument out of some line."""
+        self.add(beliefs)
 
     def admits(self, belief: Belief) -> bool:
         """Whether all that has fallen stays down if this belief is added."""
         standing = (premise for premise in _premises(belief) if premise not in self.literals)
         return belief.head not in self._watched and self._unusable.isdisjoint(standing)
 
-    def add(self, beliefs: Iterable[Belief]) -> None:
+    def add(self, beliefs: Sequence[Belief]) -> None:
+        self.beliefs += beliefs
         live = [belief for belief in beliefs if self.literals.keys().isdisjoint(_premises(belief))]
         for belief in self.live.extend(live):
             for premise in _premises(belief):
@@ -73,7 +77,7 @@ class Fallen(Forkable, shallow="guards _watched _unusable", nested="_users"):
         return True
 
 
-class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested="_readers"):
+class WeakPoints(Forkable, shallow="points changed _unsettled", nested="_readers"):
     """For each claim that is followed, the new arguments that could turn its verdict.
 
     Once nobody has anything to add at these points, or at the guards of what has fallen, the pooled
@@ -91,11 +95,11 @@ class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested=
         """The fallen literals. It is replaced if a new belief may have raised one of them."""
         self._topic, self._ground, self._limits = topic, ground, limits
         self._budget = Budget(limits)
-        self._beliefs: list[Belief] = []
         self._readers: dict[str, dict[Sides, None]] = {}
         """For each atom, the claims whose last decision looked at it."""
         self._unsettled: dict[Sides, None] = {}
         self._bars_ties = False
+        self._named: tuple[str, ...] = ()
 
     def follow(self, sides: Sides) -> None:
         """Keep the points of some claims from now on."""
@@ -109,15 +113,19 @@ class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested=
 
     def add(self, beliefs: Sequence[Belief]) -> None:
         """Take in the beliefs that one move has made public. They have no variables."""
-        self._beliefs += beliefs
         if not all(map(self.fallen.admits, beliefs)):
-            self.fallen = Fallen()
-            self.fallen.add(self._beliefs)
+            self.fallen = Fallen([*self.fallen.beliefs, *beliefs])
             return self._follow_again(self.points)
         self.fallen.add(beliefs)
         readers = (self._readers.pop(atom_of(belief.head), ()) for belief in beliefs)
         touched = dict.fromkeys(sides for some in readers for sides in some)
         return self._follow_again(self.points if self._ground.has_rules else touched)
+
+    def meet(self, individuals: Iterable[str]) -> None:
+        """Take in newly named individuals, if strict knowledge speaks of anyone at all."""
+        if self._ground.sweeps:
+            self._named += tuple(individuals)
+            self._follow_again(self.points)
 
     def bar_ties(self, bars: bool) -> None:
         """Say whether the points may pass over a literal that an equal argument blocks."""
@@ -174,8 +182,15 @@ class WeakPoints(Forkable, shallow="points changed _beliefs _unsettled", nested=
         return any_fell
 
     def _program(self) -> Program:
-        live, ground, budget = self.fallen.live, self._ground, self._budget
-        return Program(live, limits=self._limits, ground=ground, budget=budget, about=self._topic)
+        """What stands in public. It has no stand-in, so a proof that needs someone stays wanted."""
+        return Program(
+            self.fallen.live,
+            limits=self._limits,
+            ground=self._ground,
+            budget=self._budget,
+            about=self._topic,
+            named=self._named or None,
+        )
 
 
 def _premises(belief: Belief) -> Iterator[str]:
