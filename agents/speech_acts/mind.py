@@ -82,7 +82,8 @@ class SpeechActMind(
         before, self.profile, self.own = self.own, profile, index_of(profile, self.public)
         self.at_hand = said_freely(profile, self.public)
         self.reasoner = self._new_reasoner()
-        self.reasoner.meet(_advertised(self.heard))
+        for move in self.heard:
+            self._meet_advertised(move)
         self.annotations.serve(self.reasoner)
         self._volunteer = None
         for ground in [item for item in sorted(self.stated) if isinstance(item, Belief)]:
@@ -101,8 +102,8 @@ class SpeechActMind(
     def check_mail(self) -> None:
         """Put new messages in the inbox, and note what this agent has said or heard elsewhere."""
         (heard, elsewhere), self._read = self._read, (len(self.heard), len(self.elsewhere))
-        self.reasoner.meet(_advertised(news := self.heard[heard:]))
-        for move in news:
+        for move in self.heard[heard:]:
+            self._meet_advertised(move)
             if move.act == "retract" and isinstance(move.content, Belief):
                 self._volunteer = None
             if move.speaker == self.name:
@@ -248,6 +249,12 @@ class SpeechActMind(
         """Others may know of individuals, so only the planner brings in a stand-in for one."""
         return self.public.reasoner(self.at_hand, is_whole=self.public.setup.as_published)
 
+    def _meet_advertised(self, move: Move) -> None:
+        """Let the reasoner use the individuals in an offer, since a strict proof may need one."""
+        if move.act == "advertise":
+            for pattern, _ in counts_in(move.content):
+                self.reasoner.meet(constants_in(pattern))
+
     def _release(self, ground: Belief) -> None:
         """Let the reasoner use the individuals in a stated ground, and the ground if said last."""
         self.reasoner.meet(ground.individuals)
@@ -275,9 +282,3 @@ class SpeechActMind(
             if tags and isinstance(item, Belief) and not self.own.holds(item):
                 # Only sources that came before count, or two borrowers would uphold each other.
                 self._borrowed[item] = set(tags.items())
-
-
-def _advertised(moves: Sequence[Move]) -> list[str]:
-    """The individuals that offers have named. A strict proof may need one that no ground names."""
-    offers = (item for move in moves if move.act == "advertise" for item in move.content)
-    return [name for pattern, _ in counts_in(offers) for name in constants_in(pattern)]

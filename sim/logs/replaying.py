@@ -152,7 +152,7 @@ class Replay:
             return None
         if record.trees and record.trees[0][0] != 0:
             raise altered("a tree begins at depth 0")
-        if name in self.dialogues or name is not None:
+        if name is not None or None in self.dialogues:
             endings[name] = self._dialogue_in(record).ending(record)
             self._programme.add(name, endings[name])
         elif self._all_ended():

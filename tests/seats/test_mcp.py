@@ -5,8 +5,8 @@ import sys
 
 import anyio
 import pytest
+from whispers import Whispers, whisper
 
-from argusim.protocols import Protocol
 from argusim.sim import IllegalMove, Scenario, example, replay
 from argusim.sim.runtime.resuming import AFRESH
 from argusim.sim.views.guest import Guest
@@ -94,27 +94,7 @@ def test_another_agents_failure_is_not_explained(visit):
     assert all(is_error and "may be private" in text for text, is_error in results)
 
 
-class Whispers(Protocol):
-    """Once anything has been whispered, only `hush` may be said aloud."""
-
-    replies = {"say": ["say"], "whisper": ["say"]}  # noqa: RUF012
-    secret = None
-
-    def check(self, move):
-        if self.secret and move.content != "hush":
-            raise IllegalMove("whispers.hush", f"{self.secret} was whispered")
-
-    def apply(self, move):
-        self.secret = self.secret or move.content
-
-    def heard_as(self, move, hearer):
-        return move._replace(content=None)
-
-
 def test_a_refusal_over_something_unheard_names_only_the_rule():
-    def whisper(view):
-        return None if view.state.moves else view.move("whisper", "hiv")
-
     scenario = Scenario(protocol=Whispers, topic="x", agents={"a": {"strategy": whisper}, "b": {}})
     with as_a_guest(scenario, "b") as game:
         guest = Guest(game)

@@ -190,19 +190,7 @@ def test_taking_the_seat_of_an_agent_that_has_a_command(play):
 
 
 def test_a_move_that_only_the_referee_can_refuse_is_chosen_again(play):
-    code = """from argusim.protocols import IllegalMove, Protocol
-class Whispers(Protocol):
-    replies = {"say": ["say"], "whisper": ["say"]}
-    secret = None
-    def check(self, move):
-        if self.secret and move.content != "hush":
-            raise IllegalMove("whispers.hush", f"{self.secret} was whispered")
-    def apply(self, move):
-        self.secret = self.secret or move.content
-    def heard_as(self, move, hearer):
-        return move._replace(content=None)
-def whisper(view): return None if view.state.moves else view.move("whisper", "hiv")
-"""
+    code = "from whispers import Whispers, whisper"
     keys = {"protocol": "mine.py:Whispers", "topic": "x"}
     keys |= {"agents": {"a": {"strategy": "mine.py:whisper"}, "b": {}}}
     lines = ["say one", "say two", "say hush", "undo", "say hush", "pass"]

@@ -28,8 +28,8 @@ def shortcut(program: Program, claim: str, decide: Callable[[Program], Decision]
     if not program.general or program.instances.are_few(claim, _TURN):
         return decide(program)
     beliefs = _strongest(program, claim)
-    if beliefs and (decision := _grown(program, claim, set(beliefs), decide)):
-        return decision
+    if beliefs and _are_apart(beliefs, program.ground):
+        return _grown(program, claim, set(beliefs), decide) or decide(program)
     if _may_be_attacked(program, beliefs):
         return decide(program)
     ground = program.ground
@@ -43,8 +43,7 @@ def _grown(
 ) -> Decision | None:
     """The decision once no weak point has a derivation. None if the whole program must decide."""
     search, turns = cache(partial(_search, program)), count(2 * _TURN, _TURN)
-    # Strict rules can lead from a belief to conflicts that are outside the smaller program.
-    while not any(program.ground.rules_mention(belief.head) for belief in beliefs):
+    while _are_apart(beliefs, program.ground):
         decision = decide(_confined(program, beliefs, program.ground))
         bar_ties = not any(may_break(tie, program.sources) for tie in decision.ties())
         points = decision.weak_points(bar_ties)
@@ -56,6 +55,11 @@ def _grown(
             break
         beliefs |= found
     return None
+
+
+def _are_apart(beliefs: Iterable[Belief], ground: CommonGround) -> bool:
+    """Whether no strict rule can lead from these beliefs to a conflict outside them."""
+    return not any(ground.rules_mention(belief.head) for belief in beliefs)
 
 
 def may_break(tie: tuple[str, int], sources: Iterable[Index]) -> bool:
