@@ -214,6 +214,11 @@ def test_a_strict_proof_about_anyone_needs_only_a_name(dialogue, known, held):
     assert simulate(scenario).outcome.claim == scenario.judge().claim == "go"
 
 
+def test_an_inquiry_names_nobody_for_a_strict_proof_about_anyone():
+    transcript = simulate(inquiry("go", "q(X) -> r(X)", "other(c1)", strict="p(X) -> go; p(_)"))
+    assert transcript.outcome.claim == "go" and not named(transcript)
+
+
 def test_an_agent_misses_no_news_that_bears_on_a_want(dialogue, monkeypatch):
     """It says the same if any news makes it look at all its wants again."""
     rng = Random(0)

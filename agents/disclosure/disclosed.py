@@ -27,6 +27,8 @@ class Issue(NamedTuple):
     ground: CommonGround
     participants: Sequence[str]
     limits: Limits
+    stands_in: bool = False
+    """Whether the verdict lets a variable stand for `something` before anyone has said that."""
 
 
 class Kind(Enum):
@@ -60,7 +62,7 @@ class Disclosed(Forkable, shared="issue", shallow="news", nested="_askers"):
         """For each individual who has been named, the fact that meets `ANYONE`."""
         self.offers = Offers(pattern_of(issue.topic))
         self.news: list[News] = []
-        self.weak_points = WeakPoints(issue.topic, issue.ground, issue.limits)
+        self.weak_points = WeakPoints(issue.topic, issue.ground, issue.limits, issue.stands_in)
         sources = issue.ground.strict, self.beliefs, self.asked, self.names
         self._answers = Tables(sources, Budget(issue.limits), constants=None)
         """Finds the instances of a topic that has variables."""

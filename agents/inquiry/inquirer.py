@@ -29,8 +29,8 @@ class Inquirer(Forkable, shallow="_waited _unsound _offering"):
         """The agent says its `free` beliefs first, and then the `last`. The `whole` is both."""
         self._inquiry, self._name = inquiry, name
         sides = inquiry.sides if isinstance(inquiry, WarrantInquiry) else ()
-        limits = inquiry.setup.limits
-        issue = Issue(inquiry.topic.head, sides, inquiry.ground, inquiry.participants, limits)
+        topic, limits = inquiry.topic.head, inquiry.setup.limits
+        issue = Issue(topic, sides, inquiry.ground, inquiry.participants, limits, stands_in=True)
         self._disclosed = Disclosed(issue)
         self._free = Planner(Hand(name, [free]), self._disclosed, order.of_literal)
         self._last = Planner(Hand(name, [whole], last), self._disclosed, order.of_literal)

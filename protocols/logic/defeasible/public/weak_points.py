@@ -85,7 +85,8 @@ class WeakPoints(Forkable, shallow="points changed _unsettled", nested="_readers
     Call `settle` before you read them.
     """
 
-    def __init__(self, topic: str, ground: CommonGround, limits: Limits) -> None:
+    def __init__(self, topic: str, ground: CommonGround, limits: Limits, stands_in: bool) -> None:
+        """Unless `something` `stands_in` unsaid, a proof that needs someone waits for a name."""
         self.points: dict[Sides, tuple[Want, ...]] = {}
         self.ties: dict[Sides, tuple[tuple[str, int], ...]] = {}
         """The conditions on which those points pass over literals that are merely blocked."""
@@ -99,7 +100,7 @@ class WeakPoints(Forkable, shallow="points changed _unsettled", nested="_readers
         """For each atom, the claims whose last decision looked at it."""
         self._unsettled: dict[Sides, None] = {}
         self._bars_ties = False
-        self._named: tuple[str, ...] = ()
+        self._named: tuple[str, ...] | None = () if stands_in else None
 
     def follow(self, sides: Sides) -> None:
         """Keep the points of some claims from now on."""
@@ -124,7 +125,7 @@ class WeakPoints(Forkable, shallow="points changed _unsettled", nested="_readers
     def meet(self, individuals: Iterable[str]) -> None:
         """Take in newly named individuals, if strict knowledge speaks of anyone at all."""
         if self._ground.sweeps:
-            self._named += tuple(individuals)
+            self._named = (*(self._named or ()), *individuals)
             self._follow_again(self.points)
 
     def bar_ties(self, bars: bool) -> None:
@@ -182,14 +183,13 @@ class WeakPoints(Forkable, shallow="points changed _unsettled", nested="_readers
         return any_fell
 
     def _program(self) -> Program:
-        """What stands in public. It has no stand-in, so a proof that needs someone stays wanted."""
         return Program(
             self.fallen.live,
             limits=self._limits,
             ground=self._ground,
             budget=self._budget,
             about=self._topic,
-            named=self._named or None,
+            named=self._named,
         )
 
 
